@@ -3,7 +3,9 @@
 set -euo pipefail
 
 data=$(cd "$(dirname "$0")" && pwd)
-formats=(ghc-json ghc-prof ghc-eventlog ghc-timings gprof perf-script perf-data)
+formats=(ghc-json ghc-prof ghc-eventlog ghc-timings gprof perf-script perf-data pprof callgrind
+    v8-cpuprofile v8-heapprofile v8-log trace-event ninja-log pstats folded speedscope jfr massif
+    heaptrack stackprof bpftrace)
 
 # Profilers write paths into their output, so everything runs in one neutral directory.
 scratch=/tmp/flametop-data
@@ -22,6 +24,10 @@ build_search() {
 
 build_calc() {
     gcc "${cflags[@]}" -o calc programs/calc.c "$@"
+}
+
+build_threads() {
+    gcc "${cflags[@]}" -pthread -o threads programs/threads.c
 }
 
 # build_orders DIRECTORY [FLAG...]
@@ -80,7 +86,7 @@ record_perf_script() {
     build_orders v1
     build_orders v2 -DAFTER
     build_calc
-    gcc "${cflags[@]}" -pthread -o threads programs/threads.c
+    build_threads
 
     perf_record before -e cpu-clock:u -F 997 -g v1/orders 700
     perf_record after -e cpu-clock:u -F 997 -g v2/orders 700
@@ -106,6 +112,124 @@ record_perf_data() {
     read -r offset size < <(od -An -tu8 -j40 -N16 tiny.data)
     head -c $((offset + size)) tiny.data >"$out/calc.perf.data"
     dd if=/dev/zero of="$out/calc.perf.data" bs=1 seek=72 count=32 conv=notrunc status=none
+}
+
+record_pprof() {
+    (cd programs && go build -trimpath -o ../server server.go)
+    ./server
+    cp cpu.pb.gz heap.pb.gz "$out"
+}
+
+record_callgrind() {
+    build_calc
+    valgrind -q --tool=callgrind --callgrind-out-file="$out/calc.callgrind" ./calc 20
+    valgrind -q --tool=callgrind --callgrind-out-file=detailed.out --cache-sim=yes \
+        --dump-instr=yes --collect-jumps=yes ./calc 20
+    pack calc-detailed.callgrind <detailed.out
+    valgrind -q --tool=cachegrind --cachegrind-out-file=cachegrind.out --cache-sim=yes ./calc 20
+    pack calc.cachegrind <cachegrind.out
+}
+
+record_v8_cpuprofile() {
+    node --cpu-prof --cpu-prof-dir="$out" --cpu-prof-name=routes.cpuprofile programs/routes.js
+    node --cpu-prof --cpu-prof-dir=workers programs/workers.js
+    # Node names the files CPU.DATE.TIME.PID.THREAD.SEQUENCE.cpuprofile; thread 0 is the main one.
+    mkdir "$out/workers"
+    local file thread
+    for file in workers/*; do
+        thread=$(cut -d. -f5 <<<"$file")
+        mv "$file" "$out/workers/thread-$thread.cpuprofile"
+    done
+}
+
+record_v8_heapprofile() {
+    node --heap-prof --heap-prof-interval=16384 --heap-prof-dir="$out" \
+        --heap-prof-name=routes.heapprofile programs/routes.js
+}
+
+record_v8_log() {
+    node --prof --no-logfile-per-isolate --logfile=v8.log programs/routes.js
+    node --prof-process --preprocess v8.log >v8.json
+    # Leave out Node's own source text and its 40,000 unsampled C++ symbols, renumbering the rest.
+    jq -c '
+        def sampled: .ticks[].s | .[range(0; length; 2)] | select(. >= 0);
+        ([sampled, (.code | to_entries[] | select(.value.type != "CPP").key)] | unique) as $kept
+        | (sampled, .functions[].codes[]) |= (. as $old | $kept | bsearch($old))
+        | .code |= [.[$kept[]]]
+        | (.scripts[] | values).source = ""
+    ' v8.json | pack routes.v8log.json
+}
+
+build_geometry() {
+    cd programs/geometry
+    rm -f .ninja_log ./*.o
+    ninja -j2
+}
+
+record_trace_event() {
+    build_geometry
+    mkdir "$out/geometry"
+    cp ./*.json .ninja_log "$out/geometry"
+}
+
+record_ninja_log() {
+    build_geometry
+    touch sine_table.h
+    ninja -j2
+    cp .ninja_log "$out/rebuilt.ninja_log"
+}
+
+record_pstats() {
+    /usr/bin/python3 -m cProfile -o "$out/anagrams.pstats" programs/anagrams.py
+}
+
+record_folded() {
+    py-spy record --format raw --nolineno -o "$out/anagrams.folded" -- \
+        /usr/bin/python3 programs/anagrams.py
+}
+
+record_speedscope() {
+    py-spy record --format speedscope -o "$out/anagrams.speedscope.json" -- \
+        /usr/bin/python3 programs/anagrams.py
+}
+
+record_jfr() {
+    # The stock settings would also record the environment and the system properties.
+    local events=+jdk.ExecutionSample#enabled=true,+jdk.ExecutionSample#period=10ms
+    events+=,+jdk.ObjectAllocationSample#enabled=true,+jdk.ObjectAllocationSample#throttle=100/s
+    events+=,+jdk.ObjectAllocationSample#stackTrace=true
+    javac -d classes programs/Ledger.java
+    java -Xmx64m -cp classes "-XX:StartFlightRecording:filename=ledger.jfr,settings=none,$events" \
+        bank.Ledger
+    cp ledger.jfr "$out"
+}
+
+record_massif() {
+    build_orders v1
+    valgrind -q --tool=massif --massif-out-file=orders.massif v1/orders 100
+    cp orders.massif "$out"
+}
+
+record_heaptrack() {
+    build_orders v1
+    rm -f orders.heaptrack.*
+    heaptrack -o orders.heaptrack v1/orders 700
+    cp orders.heaptrack.* "$out"
+}
+
+record_stackprof() {
+    ruby programs/queens.rb cpu 10 >"$out/queens-cpu.json"
+    ruby programs/queens.rb wall 9 >"$out/queens-wall.json"
+    ruby programs/queens.rb object 5 | pack queens-object.json
+}
+
+record_bpftrace() {
+    build_calc
+    # The program has to outlive bpftrace, which looks the symbols up as it exits.
+    ./calc 100000 &
+    trap 'kill $!' EXIT
+    bpftrace -o "$out/calc.txt" \
+        -e "profile:hz:199 /pid == $!/ { @[ustack] = count(); } interval:ms:500 { exit(); }"
 }
 
 (($#)) || set -- "${formats[@]}"
