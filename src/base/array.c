@@ -1,0 +1,29 @@
+#include "base/array.h"
+
+enum { SMALLEST_CAPACITY = 16 };
+
+void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
+{
+    *capacity = MAX(wanted, MAX(*capacity * 2, (size_t)SMALLEST_CAPACITY));
+    return memory_resize(items, *capacity, size);
+}
+
+void array_fill(void *items, size_t *count, size_t wanted, size_t size, int fill)
+{
+    memset((char *)items + *count * size, fill, (wanted - *count) * size);
+    *count = wanted;
+}
+
+uint32_t *ids_new(size_t count)
+{
+    return memset(NEW_UNSET(uint32_t, count), ARRAY_FILL_NONE, count * sizeof(uint32_t));
+}
+
+void ids_reverse(IdArray *ids)
+{
+    for (size_t low = 0, high = ids->count; low + 1 < high; low++, high--) {
+        const uint32_t swapped = ids->at[low];
+        ids->at[low] = ids->at[high - 1];
+        ids->at[high - 1] = swapped;
+    }
+}

@@ -1,0 +1,65 @@
+/* Growable arrays of any type. They start zeroed; growth moves the items. The macros evaluate
+ * their array argument more than once. */
+#ifndef BASE_ARRAY_H
+#define BASE_ARRAY_H
+
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+
+/* The index that refers to nothing. */
+#define NONE UINT32_MAX
+
+#define ARRAY(type)             \
+    struct {                    \
+        type *at;               \
+        size_t count, capacity; \
+    }
+
+typedef ARRAY(uint32_t) IdArray;
+
+#define ARRAY_RESERVE(array, wanted)                                                            \
+    ((wanted) > (array)->capacity || !(array)->at                                               \
+         ? (void)((array)->at =                                                                 \
+                      array_grow((array)->at, &(array)->capacity, wanted, sizeof *(array)->at)) \
+         : (void)0)
+
+/* The item is variadic so that compound literals need no extra parentheses. */
+#define ARRAY_PUSH(array, ...)                                                              \
+    (ARRAY_RESERVE(array, (array)->count + 1), (array)->at[(array)->count] = (__VA_ARGS__), \
+     (void)(array)->count++)
+
+/* Lengthens the array to at least `wanted` items, with each new byte set to `fill`:
+ * 0 for zeros, ARRAY_FILL_NONE for ids. */
+#define ARRAY_EXTEND(array, wanted, fill)                                                \
+    ((wanted) > (array)->count                                                           \
+         ? (ARRAY_RESERVE(array, wanted),                                                \
+            array_fill((array)->at, &(array)->count, wanted, sizeof *(array)->at, fill)) \
+         : (void)0)
+#define ARRAY_FILL_NONE 0xff
+
+#define ARRAY_LAST(array) ((array)->at[(array)->count - 1])
+#define ARRAY_POP(array) ((array)->at[--(array)->count])
+#define ARRAY_FREE(array) (free((array)->at), (void)memset(array, 0, sizeof *(array)))
+
+/* Declares `item` as a pointer to each element in turn. */
+#define ARRAY_EACH(item, array)                          \
+    for (__typeof__ (&*(array)->at)(item) = (array)->at; \
+         (item) && (item) < (array)->at + (array)->count; (item)++)
+
+/* `compare` takes two item pointers and the context. */
+#define ARRAY_SORT(array, compare, context)                                                      \
+    ((array)->count > 1                                                                          \
+         ? qsort_r((array)->at, (array)->count, sizeof *(array)->at, compare, (void *)(context)) \
+         : (void)0)
+
+void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
+    __attribute__((returns_nonnull));
+void array_fill(void *items, size_t *count, size_t wanted, size_t size, int fill);
+
+/* A new array of ids that are all NONE, for the caller to free. */
+uint32_t *ids_new(size_t count);
+void ids_reverse(IdArray *ids);
+
+#endif

@@ -1,0 +1,66 @@
+#include "base/dict.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* Chunks double up to a megabyte, so that a small file costs little. */
+enum { FIRST_CHUNK = 4096, DOUBLINGS = 8 };
+
+static uint32_t hash_text(Text text)
+{
+    return (uint32_t)XXH3_64bits(text.at, text.length);
+}
+
+static uint32_t find(const Dict *dict, Text text, uint32_t hash)
+{
+    HashProbe probe = hash_probe(&dict->index, hash);
+    uint32_t id = hash_next(&probe);
+    while (id != NONE && !text_equals(dict_text(dict, id), text))
+        id = hash_next(&probe);
+    return id;
+}
+
+static Text store(Dict *dict, Text text)
+{
+    const size_t size = text.length + 1;
+    if (size > dict->free_bytes) {
+        const size_t chunk = (size_t)FIRST_CHUNK << MIN(dict->chunks.count, (size_t)DOUBLINGS);
+        dict->free_bytes = MAX(size, chunk);
+        dict->free_space = NEW_UNSET(char, dict->free_bytes);
+        ARRAY_PUSH(&dict->chunks, dict->free_space);
+    }
+    char *copy = dict->free_space;
+    if (text.length)
+        memcpy(copy, text.at, text.length);
+    copy[text.length] = '\0';
+    dict->free_space += size;
+    dict->free_bytes -= size;
+    return (Text){copy, text.length};
+}
+
+uint32_t dict_find(const Dict *dict, Text text)
+{
+    return find(dict, text, hash_text(text));
+}
+
+uint32_t dict_intern(Dict *dict, Text text)
+{
+    const uint32_t hash = hash_text(text);
+    uint32_t id = find(dict, text, hash);
+    if (id == NONE) {
+        id = dict_count(dict);
+        ARRAY_PUSH(&dict->texts, store(dict, text));
+        hash_insert(&dict->index, hash, id);
+    }
+    return id;
+}
+
+void dict_free(Dict *dict)
+{
+    ARRAY_EACH (chunk, &dict->chunks)
+        free(*chunk);
+    ARRAY_FREE(&dict->chunks);
+    ARRAY_FREE(&dict->texts);
+    hash_free(&dict->index);
+    *dict = (Dict){0};
+}

@@ -1,0 +1,24 @@
+/* Maps 64-bit keys, however sparse or large, to ids. */
+#ifndef BASE_INTMAP_H
+#define BASE_INTMAP_H
+
+#include "base/hash.h"
+
+typedef struct {
+    uint64_t key;
+    uint32_t value;
+} IntMapEntry;
+
+/* Starts zeroed. */
+typedef struct {
+    ARRAY(IntMapEntry) entries; /* In order of insertion. */
+    HashIndex index;
+} IntMap;
+
+/* NONE when the key is absent. */
+uint32_t intmap_get(const IntMap *map, uint64_t key);
+/* Where the key's value is kept, holding NONE if the key is new. Valid until the next call. */
+uint32_t *intmap_slot(IntMap *map, uint64_t key);
+void intmap_free(IntMap *map);
+
+#endif

@@ -1,0 +1,22 @@
+/* Numbers read from text, in no locale. The `take` functions pass over leading blanks, shorten
+ * their argument on success and leave it alone on failure. */
+#ifndef BASE_NUMBER_H
+#define BASE_NUMBER_H
+
+#include "base/text.h"
+
+/* Digits only. False when they do not fit. */
+bool number_take_unsigned(Text *text, uint64_t *value);
+/* Hexadecimal digits, after an optional 0x. */
+bool number_take_hex(Text *text, uint64_t *value);
+/* A decimal with optional minus, fraction and exponent, rounded as strtod does. */
+bool number_take(Text *text, double *value);
+
+/* True when the whole text, blanks aside, is one decimal. */
+bool number_parse(Text text, double *value);
+
+/* Casts that saturate, with NaN as 0, where a plain cast would be undefined. */
+int64_t number_to_int64(double value);
+uint32_t number_to_uint32(double value);
+
+#endif
