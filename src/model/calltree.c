@@ -1,0 +1,151 @@
+#include "model/calltree.h"
+
+#include "model/reshape.h"
+
+#include <math.h>
+
+/* Rebuilds the weights from the samples inside every range, and drops the other records. */
+static void keep_ranges(CallTree *tree, const Query *query)
+{
+    double from = -INFINITY;
+    double to = INFINITY;
+    ARRAY_EACH (filter, &query->filters) {
+        if (filter->kind == FILTER_RANGE) {
+            from = fmax(from, filter->from);
+            to = fmin(to, filter->to);
+        }
+    }
+    bool *inside = NEW(bool, tree->record_count);
+    ARRAY_EACH (sample, &tree->profile->samples) {
+        const bool starts_inside = sample->start >= from && sample->start < to;
+        double amount = starts_inside ? sample->amount : 0;
+        if (sample->measured && sample->duration > 0) {
+            const double end = sample->start + sample->duration;
+            const double overlap = fmin(end, to) - fmax(sample->start, from);
+            if (!starts_inside || end > to)
+                amount = round(sample->amount * fmax(overlap, 0) / sample->duration);
+        }
+        ledger_add(&tree->ranged, sample->record, sample->metric, amount);
+        if (starts_inside && sample->counter != NO_COUNTER)
+            ledger_add(&tree->ranged, sample->record, sample->counter, 1);
+        inside[sample->record] |= starts_inside || amount > 0;
+    }
+    for (size_t record = 0; record < tree->record_count; record++) {
+        if (!inside[record])
+            tree->node_of_record[record] = NONE;
+    }
+    free(inside);
+    tree->weights = &tree->ranged;
+}
+
+/* Numbers the chains, and returns the parent of each. */
+static IdArray link_chains(CallTree *tree)
+{
+    const Preorder *nodes = &tree->nodes;
+    /* Until a node gets its number, its entry says whether it has weight of its own. */
+    uint32_t *chain = tree->chain = NEW(uint32_t, (size_t)nodes->count + 1);
+    for (size_t record = 0; record < tree->record_count; record++) {
+        if (tree->node_of_record[record] != NONE)
+            chain[tree->node_of_record[record]] = true;
+    }
+    IdArray parents = {0};
+    bool continues = false;
+    for (NodeId node = ROOT; node < nodes->count; node++) {
+        if (!continues)
+            ARRAY_PUSH(&parents, node == ROOT ? NONE : chain[nodes->parent[node]]);
+        continues =
+            !chain[node] && node + 1 < nodes->end[node] && nodes->end[node + 1] == nodes->end[node];
+        chain[node] = (uint32_t)parents.count - 1;
+    }
+    chain[nodes->count] = NONE;
+    return parents;
+}
+
+static void sum_column(CallTree *tree, const IdArray *parents, MetricId column)
+{
+    double *self = tree->self[column] = NEW(double, parents->count);
+    for (size_t record = 0; record < tree->record_count; record++) {
+        const NodeId node = tree->node_of_record[record];
+        const double weight = ledger_get(tree->weights, record, column);
+        if (node != NONE && weight != 0)
+            self[tree->chain[node]] += weight;
+    }
+    double *total = tree->total[column] = NEW_UNSET(double, parents->count);
+    memcpy(total, self, parents->count * sizeof *total);
+    for (size_t chain = parents->count; chain-- > 1;)
+        total[parents->at[chain]] += total[chain];
+}
+
+CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
+{
+    Reshaped reshaped;
+    if (!reshape(&reshaped, profile, query, error))
+        return NULL;
+    CallTree *tree = NEW(CallTree, 1);
+    tree->profile = profile;
+    tree->column_count = profile_column_count(profile);
+    tree->plain = query_is_plain(query);
+    tree->inverted = query->inverted;
+    tree->weights = &profile->weights;
+    tree->record_count = reshaped.record_count;
+    tree->node_of_record = reshaped.stack_of_record;
+    reshaped.stack_of_record = NULL;
+    if (query_find(query, FILTER_RANGE) != NONE)
+        keep_ranges(tree, query);
+    tree->nodes = preorder_build(reshaped.stacks, tree->node_of_record, tree->record_count);
+    reshaped_free(&reshaped);
+
+    IdArray parents = link_chains(tree);
+    for (MetricId column = 0; column < tree->column_count; column++)
+        sum_column(tree, &parents, column);
+    ARRAY_FREE(&parents);
+    return tree;
+}
+
+void calltree_free(CallTree *tree)
+{
+    if (!tree)
+        return;
+    for (MetricId column = 0; column < tree->column_count; column++) {
+        free(tree->self[column]);
+        free(tree->total[column]);
+    }
+    preorder_free(&tree->nodes);
+    free(tree->chain);
+    free(tree->node_of_record);
+    ledger_free(&tree->ranged);
+    free(tree);
+}
+
+double calltree_matched(const CallTree *tree, const bool *functions, MetricId column)
+{
+    double sum = 0;
+    for (NodeId node = 1; node < tree->nodes.count;) {
+        if (functions[tree->nodes.function[node]]) {
+            sum += calltree_total(tree, node, column);
+            node = tree->nodes.end[node];
+        } else {
+            node++;
+        }
+    }
+    return sum;
+}
+
+double *calltree_thread_totals(const CallTree *tree, MetricId column)
+{
+    double *totals = NEW(double, tree->profile->threads.count);
+    for (size_t record = 0; record < tree->record_count; record++) {
+        if (tree->node_of_record[record] != NONE)
+            totals[tree->profile->records.at[record].thread] +=
+                ledger_get(tree->weights, record, column);
+    }
+    return totals;
+}
+
+void calltree_path(const CallTree *tree, NodeId node, IdArray *path)
+{
+    path->count = 0;
+    for (; node != ROOT; node = tree->nodes.parent[node])
+        ARRAY_PUSH(path, tree->nodes.function[node]);
+    ids_reverse(path);
+}

@@ -1,0 +1,25 @@
+/* Finds the same function in two profiles, though another tool, build directory or edit changed
+ * how it is described: exactly, then by a unique name without parameters, then by path suffix. */
+#ifndef MODEL_MATCH_H
+#define MODEL_MATCH_H
+
+#include "model/symbols.h"
+
+typedef enum {
+    /* Parts of one whole. Descriptions may lack things, but must not contradict each other. */
+    MATCH_PARTS,
+    /* Versions of one program, in which a function may have moved or changed its parameters. */
+    MATCH_VERSIONS,
+} MatchMode;
+
+/* Looks functions up in `into`, which may grow between calls. */
+typedef struct Matcher Matcher;
+
+Matcher *matcher_new(const Symbols *into, MatchMode mode);
+void matcher_free(Matcher *matcher);
+
+/* For each function of `from`, its counterpart or NONE, in an array for the caller to free. No
+ * counterpart is given out twice. */
+FunctionId *matcher_match(Matcher *matcher, const Symbols *from);
+
+#endif

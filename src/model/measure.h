@@ -1,0 +1,43 @@
+/* One figure derived from the costs of a function or frame: a table's column, and a sort order. */
+#ifndef MODEL_MEASURE_H
+#define MODEL_MEASURE_H
+
+#include "model/calltree.h"
+#include "model/rank.h"
+
+/* The figures of a function or a frame in one column. */
+typedef struct {
+    double self, total;
+} Cost;
+
+typedef enum {
+    MEASURE_NAME,
+    MEASURE_VALUE,
+    MEASURE_BASE,
+    /* The value, plus the base's in a comparison: so vanished code has width too, and children
+     * never outgrow their parent. */
+    MEASURE_WIDTH,
+    MEASURE_CHANGE,
+    MEASURE_SHARE_CHANGE, /* The share of the profile, less the share of the base. */
+    MEASURE_GAP,          /* The share of `other`, less the share of `metric`. */
+} MeasureKind;
+
+typedef struct {
+    MeasureKind kind;
+    bool inclusive; /* Of totals rather than self values. */
+    MetricId metric, other;
+} Measure;
+
+/* `costs` has a Cost for each of the tree's columns. */
+double measure_value(Measure measure, const CallTree *tree, const Cost *costs);
+/* Changes rank by their size, in either direction. */
+Ranked measure_rank(Measure measure, const CallTree *tree, const Cost *costs, FunctionId function,
+                    uint32_t id);
+
+static inline bool measure_equals(Measure a, Measure b)
+{
+    return a.kind == b.kind && a.inclusive == b.inclusive && a.metric == b.metric &&
+           a.other == b.other;
+}
+
+#endif

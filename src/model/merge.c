@@ -1,0 +1,249 @@
+#include "model/merge.h"
+
+#include "model/match.h"
+
+struct Merger {
+    Profile *into;
+    Matcher *matcher;
+};
+
+/* How the ids of one profile translate into another's. */
+typedef struct {
+    Profile *into;
+    const Profile *from;
+    MetricId columns[METRIC_LIMIT]; /* NONE for a metric that is left behind. */
+    FunctionId *functions;
+    bool as_base;
+} Transfer;
+
+static StringId move_string(const Transfer *transfer, StringId string)
+{
+    return symbols_string(transfer->into->symbols, symbols_text(transfer->from->symbols, string));
+}
+
+static FunctionId move_function(const Transfer *transfer, FunctionId id)
+{
+    if (transfer->functions[id] == NONE) {
+        Function function = transfer->from->symbols->functions.at[id];
+        function.name = move_string(transfer, function.name);
+        function.module = move_string(transfer, function.module);
+        function.file = move_string(transfer, function.file);
+        transfer->functions[id] = symbols_function(transfer->into->symbols, function);
+    }
+    return transfer->functions[id];
+}
+
+static void move_row(const Transfer *transfer, Ledger *into, size_t into_row, const Ledger *from,
+                     size_t from_row)
+{
+    for (MetricId metric = 0; metric < transfer->from->metric_count; metric++) {
+        if (transfer->columns[metric] != NONE)
+            ledger_add(into, into_row, transfer->columns[metric],
+                       ledger_get(from, from_row, metric));
+    }
+}
+
+static ThreadId *move_threads(const Transfer *transfer)
+{
+    const Profile *from = transfer->from;
+    ThreadId *threads = ids_new(from->threads.count);
+    for (ThreadId thread = 0; thread < from->threads.count; thread++) {
+        if (from->threads.at[thread].in_base)
+            continue;
+        threads[thread] = profile_add_thread(transfer->into,
+                                             move_string(transfer, from->threads.at[thread].name));
+        transfer->into->threads.at[threads[thread]].in_base = transfer->as_base;
+    }
+    return threads;
+}
+
+/* Returns what each record became, for the caller to free. */
+static RecordId *move_records(const Transfer *transfer)
+{
+    Profile *into = transfer->into;
+    const Profile *from = transfer->from;
+    StackId *stacks = NEW(StackId, from->stacks.all.count);
+    for (StackId stack = 1; stack < from->stacks.all.count; stack++)
+        stacks[stack] = stacks_call(&into->stacks, stacks[stack_parent(&from->stacks, stack)],
+                                    move_function(transfer, stack_function(&from->stacks, stack)));
+    ThreadId *threads = move_threads(transfer);
+    RecordId *records = ids_new(from->records.count);
+    for (RecordId id = 0; id < from->records.count; id++) {
+        const Record record = from->records.at[id];
+        if (threads[record.thread] == NONE)
+            continue;
+        records[id] = profile_record(into, stacks[record.stack], threads[record.thread]);
+        move_row(transfer, &into->weights, records[id], &from->weights, id);
+    }
+    free(stacks);
+    free(threads);
+    return records;
+}
+
+static void move_samples(const Transfer *transfer, const RecordId *records)
+{
+    ARRAY_EACH (original, &transfer->from->samples) {
+        Sample sample = *original;
+        sample.record = records[sample.record];
+        sample.metric = (uint8_t)transfer->columns[sample.metric];
+        if (sample.counter != NO_COUNTER)
+            sample.counter = (uint8_t)transfer->columns[sample.counter];
+        ARRAY_PUSH(&transfer->into->samples, sample);
+    }
+}
+
+static void move_lines(const Transfer *transfer)
+{
+    const LineCosts *lines = &transfer->from->lines;
+    for (size_t row = 0; row < lines->places.count; row++) {
+        Place place = lines->places.at[row];
+        place.function = move_function(transfer, place.function);
+        place.file = move_string(transfer, place.file);
+        move_row(transfer, &transfer->into->lines.costs, profile_place(transfer->into, place),
+                 &lines->costs, row);
+    }
+}
+
+static void move_graph(const Transfer *transfer)
+{
+    const CallGraph *from = &transfer->from->graph;
+    CallGraph *into = &transfer->into->graph;
+    for (size_t row = 0; row < from->edges.count; row++) {
+        Edge edge = {.caller = move_function(transfer, from->edges.at[row].caller)};
+        edge.callee = move_function(transfer, from->edges.at[row].callee);
+        move_row(transfer, &into->edge_costs, into->edges.count, &from->edge_costs, row);
+        ARRAY_PUSH(&into->edges, edge);
+    }
+    for (FunctionId function = 0; function < symbols_count(transfer->from->symbols); function++) {
+        if (transfer->functions[function] != NONE)
+            move_row(transfer, &into->totals, transfer->functions[function], &from->totals,
+                     function);
+    }
+}
+
+static void move_all(Transfer *transfer, Matcher *matcher)
+{
+    Profile *into = transfer->into;
+    const Profile *from = transfer->from;
+    transfer->functions = matcher_match(matcher, from->symbols);
+    RecordId *records = move_records(transfer);
+    move_graph(transfer);
+    /* A base's times and line numbers belong to another run and another source. */
+    if (!transfer->as_base) {
+        move_samples(transfer, records);
+        move_lines(transfer);
+    }
+    free(records);
+    free(transfer->functions);
+    into->estimated_tree |= from->estimated_tree;
+    into->incomplete |= from->incomplete;
+    ARRAY_EACH (warning, &from->warnings)
+        profile_warn(into, "%s", *warning);
+}
+
+Merger *merger_new(Profile *into)
+{
+    Merger *merger = NEW(Merger, 1);
+    *merger = (Merger){into, matcher_new(into->symbols, MATCH_PARTS)};
+    return merger;
+}
+
+void merger_free(Merger *merger)
+{
+    matcher_free(merger->matcher);
+    free(merger);
+}
+
+/* The metric of `into` that measures the same as `metric` of `from`; else NONE, with a name that
+ * is free in `name`. */
+static MetricId find_same_metric(const Profile *into, const Profile *from, MetricId metric,
+                                 Buffer *name)
+{
+    const Metric *wanted = &from->metrics[metric];
+    buffer_set(name, metric_name(from, metric));
+    for (MetricId known; (known = profile_find_metric(into, buffer_text(name))) != NONE;) {
+        const bool same_format = strcmp(into->metrics[known].format, wanted->format) == 0;
+        if (same_format && into->metrics[known].unit == wanted->unit)
+            return known;
+        buffer_format(name, ":%s", same_format ? unit_name(wanted->unit) : wanted->format);
+    }
+    return NONE;
+}
+
+static bool add_metrics(Transfer *transfer)
+{
+    Profile *into = transfer->into;
+    const uint32_t count_before = into->metric_count;
+    Buffer name = {0};
+    bool fits = true;
+    for (MetricId metric = 0; fits && metric < transfer->from->metric_count; metric++) {
+        MetricId *column = &transfer->columns[metric];
+        *column = find_same_metric(into, transfer->from, metric, &name);
+        if (*column == NONE && (fits = into->metric_count < METRIC_LIMIT)) {
+            *column = into->metric_count++;
+            into->metrics[*column] = transfer->from->metrics[metric];
+            into->metrics[*column].name = symbols_string(into->symbols, buffer_text(&name));
+        }
+    }
+    ARRAY_FREE(&name);
+    if (!fits)
+        into->metric_count = count_before;
+    return fits;
+}
+
+bool merger_add(Merger *merger, const Profile *from, Error *error)
+{
+    Profile *into = merger->into;
+    Transfer transfer = {.into = into, .from = from};
+    if (into->compared || (from->compared && into->metric_count))
+        return error_set(error, "a file with before and after counts cannot be merged with others");
+    if (!into->metric_count) {
+        into->format = from->format;
+        into->title = move_string(&transfer, from->title);
+        into->preferred_metric = from->preferred_metric;
+    }
+    if (!add_metrics(&transfer))
+        return error_set(error, "the inputs have more metrics than the limit of %d", METRIC_LIMIT);
+    if (!text_equals(symbols_text(into->symbols, into->title),
+                     symbols_text(from->symbols, from->title)))
+        into->title = EMPTY_STRING;
+    move_all(&transfer, merger->matcher);
+    into->files_read += from->files_read;
+    into->files_skipped += from->files_skipped;
+    return true;
+}
+
+bool profile_compare(Profile *profile, const Profile *base, Error *error)
+{
+    if (profile->compared)
+        return error_set(error,
+                         "the input has before and after counts of its own, so it takes no base");
+    Transfer transfer = {.into = profile, .from = base, .as_base = true};
+    bool is_shared[METRIC_LIMIT] = {false};
+    MetricId first_shared = NONE;
+    for (MetricId metric = 0; metric < base->metric_count; metric++) {
+        const MetricId same = profile_find_metric(profile, metric_name(base, metric));
+        transfer.columns[metric] = NONE;
+        if (same != NONE && profile->metrics[same].unit == base->metrics[metric].unit) {
+            transfer.columns[metric] = profile_base_column(profile, same);
+            profile->metrics[same].from_graph &= base->metrics[metric].from_graph;
+            is_shared[same] = true;
+            first_shared = MIN(first_shared, same);
+        }
+    }
+    if (first_shared == NONE)
+        return error_set(error, "the base (%s) has no metric in common with the profile (%s)",
+                         base->format, profile->format);
+    if (!is_shared[profile_default_metric(profile)])
+        profile->preferred_metric = first_shared;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (!is_shared[metric])
+            profile_warn(profile, "the base has no metric '%.*s', so all of it shows as new",
+                         TEXT_ARGS(metric_name(profile, metric)));
+    }
+    Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
+    move_all(&transfer, matcher);
+    matcher_free(matcher);
+    profile->compared = true;
+    return true;
+}

@@ -1,0 +1,24 @@
+/* Joins profiles that were loaded apart. Functions are matched as model/match.h describes. */
+#ifndef MODEL_MERGE_H
+#define MODEL_MERGE_H
+
+#include "base/error.h"
+#include "model/profile.h"
+
+/* Adds one profile after another to a sum, in time that follows the size of each addition. */
+typedef struct Merger Merger;
+
+Merger *merger_new(Profile *into);
+void merger_free(Merger *merger);
+
+/* Metrics add up only when name, unit and format agree; another metric whose name is taken
+ * becomes NAME:FORMAT. Threads stay apart. Only an empty sum takes a comparison, and takes its
+ * newer side. False, with the sum unchanged, otherwise or when there would be too many metrics. */
+bool merger_add(Merger *merger, const Profile *from, Error *error);
+
+/* Makes `profile` a comparison, with `base` in the base columns of the metrics they share. Of a
+ * base that is itself a comparison, only the newer side is taken. False, with the profile
+ * unchanged, when they share no metric. */
+bool profile_compare(Profile *profile, const Profile *base, Error *error);
+
+#endif

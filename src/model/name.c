@@ -1,0 +1,149 @@
+#include "model/name.h"
+
+#include "base/unicode.h"
+
+#include <ctype.h>
+
+static bool is_word_char(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c > 0x7f;
+}
+
+Text name_without_parameters(Text name)
+{
+    Text rest = name;
+    while (text_skip_suffix(&rest, " const") || text_skip_suffix(&rest, " &&") ||
+           text_skip_suffix(&rest, " &") || text_skip_suffix(&rest, " volatile"))
+        continue;
+    if (!text_ends(rest, ")"))
+        return name;
+    size_t depth = 0;
+    do {
+        const char c = rest.at[--rest.length];
+        depth += c == ')';
+        depth -= c == '(';
+    } while (depth && rest.length);
+    /* "(program)", "f (app.py:3)" and "operator()" end in no parameter list. */
+    if (!rest.length || text_ends(rest, " ") || text_ends(rest, ".") || text_ends(rest, "operator"))
+        return name;
+    return rest;
+}
+
+/* The length of the first qualifier with its separator, or 0. Qualifiers are words, so the dots
+ * of an operator such as `Main..>` and of anything in brackets separate nothing. */
+static size_t qualifier_length(Text name)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i + 1 < name.length; i++) {
+        const char c = name.at[i];
+        if (c == '(' || c == '<' || c == '[' || c == '{')
+            depth++;
+        else if (c == ')' || c == '>' || c == ']' || c == '}')
+            depth -= depth > 0;
+        else if (depth)
+            continue;
+        else if (c == ':' && name.at[i + 1] == ':' && i + 2 < name.length)
+            return i + 2;
+        else if (c == '/' || c == '`' || (c == '.' && i && !is_digit(name.at[i + 1])))
+            return i + 1;
+        else if (c == ' ')
+            break;
+    }
+    return 0;
+}
+
+Text name_namespace(Text name)
+{
+    Text rest = name;
+    const Text library = text_take_until(&rest, '`');
+    if (rest.length)
+        return library;
+
+    /* A path runs to the first dot after it. Otherwise two levels tell libraries apart without
+     * making a module of every class. */
+    size_t end = 0;
+    size_t levels = 0;
+    for (size_t length; levels < 2 && (length = qualifier_length(text_after(name, end))) != 0;) {
+        if (!is_word_char(name.at[end]))
+            break;
+        end += length;
+        if (name.at[end - 1] == '/')
+            levels = 1;
+        else
+            levels++;
+    }
+    Text space = text_first(name, end);
+    while (space.length && strchr(":./", space.at[space.length - 1]))
+        space.length--;
+    return text_take_until(&space, '<');
+}
+
+/* Only a `<` that follows a word opens arguments: Rust's `<T as U>::f` and operators stay. */
+static void append_without_arguments(Buffer *into, Text name)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        const char c = name.at[i];
+        const bool opens = c == '<' && (depth || (i && is_word_char(name.at[i - 1]) &&
+                                                  !text_ends(text_first(name, i), "operator")));
+        if (opens)
+            depth++;
+        else if (depth)
+            depth -= c == '>' && name.at[i - 1] != '-';
+        else
+            ARRAY_PUSH(into, c);
+    }
+}
+
+static bool fits(Text text, size_t width)
+{
+    enum { MOST_BYTES_PER_COLUMN = 4 };
+    return text.length <= width ||
+           (text.length <= width * MOST_BYTES_PER_COLUMN && unicode_text_width(text) <= width);
+}
+
+/* Tries `Source /usr/include/map` as `map`, and `void ns::f` as `ns::f`: after a leading word,
+ * what tells such frames apart comes last. */
+static Text without_leading_word(Text name)
+{
+    Text rest = name;
+    const Text word = text_take_word(&rest);
+    rest = text_trim_start(rest);
+    const bool qualified = rest.length && qualifier_length(rest) && !strchr("([{", rest.at[0]);
+    return qualified && !qualifier_length(word) ? rest : name;
+}
+
+/* `map.h` is a file, not `h` in a namespace. */
+static bool is_extension(Text last)
+{
+    static const char *const extensions[] = {"h",   "hh",  "hpp", "hxx", "c",   "cc",  "cpp",
+                                             "cxx", "o",   "a",   "so",  "tcc", "js",  "py",
+                                             "rb",  "inc", "hs",  "rs",  "go",  "txt", "json"};
+    const Text word = text_take_word(&last);
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (text_is(word, extensions[i]))
+            return true;
+    }
+    return false;
+}
+
+Text name_shorten(Buffer *into, Text name, size_t width)
+{
+    if (fits(name, width))
+        return buffer_set(into, name);
+    Text shorter = name_without_parameters(name);
+    if (fits(shorter, width))
+        return buffer_set(into, shorter);
+
+    into->count = 0;
+    append_without_arguments(into, shorter);
+    shorter = buffer_text(into);
+    if (!fits(shorter, width))
+        shorter = without_leading_word(shorter);
+    for (size_t length; !fits(shorter, width) && (length = qualifier_length(shorter)) != 0;) {
+        if (shorter.at[length - 1] == '.' && is_extension(text_after(shorter, length)))
+            break;
+        shorter = text_after(shorter, length);
+    }
+    return shorter;
+}

@@ -1,0 +1,346 @@
+#include "model/outline.h"
+
+#include "model/units.h"
+
+#include <math.h>
+
+static Cost *costs_of(Outline *outline, FrameId frame)
+{
+    return &outline->costs.at[(size_t)frame * outline->tree->column_count];
+}
+
+static FrameId add_frame(Outline *outline, FrameId parent, FunctionId function)
+{
+    const FrameId frame = (FrameId)outline->frames.count;
+    const uint32_t depth = parent == NONE ? 0 : outline_frame(outline, parent)->depth + 1;
+    ARRAY_PUSH(
+        &outline->frames,
+        (Frame){.function = function, .parent = parent, .depth = depth, .first_child = NONE});
+    ARRAY_PUSH(&outline->sorted, frame);
+    ARRAY_EXTEND(&outline->costs, outline->frames.count * outline->tree->column_count, 0);
+    return frame;
+}
+
+static Outline *new_outline(const CallTree *tree, FunctionId subject, Direction direction)
+{
+    Outline *outline = NEW(Outline, 1);
+    outline->tree = tree;
+    outline->direction = direction;
+    outline->generation = 1;
+    ARRAY_EXTEND(&outline->child_of_function, symbols_count(tree->profile->symbols), 0);
+    add_frame(outline, NONE, subject);
+    return outline;
+}
+
+static void add_root_item(Outline *outline, OutlineItem item)
+{
+    ARRAY_PUSH(&outline->items, item);
+    outline->frames.at[ROOT].item_count++;
+}
+
+static bool has_self_cost(const CallTree *tree, NodeId node)
+{
+    for (MetricId column = 0; calltree_ends_chain(tree, node) && column < tree->column_count;
+         column++) {
+        if (calltree_self(tree, node, column) > 0)
+            return true;
+    }
+    return false;
+}
+
+Outline *outline_whole(const CallTree *tree, Direction direction)
+{
+    Outline *outline = new_outline(tree, NONE, direction);
+    for (MetricId column = 0; column < tree->column_count; column++)
+        costs_of(outline, ROOT)[column].total = calltree_total(tree, ROOT, column);
+    if (direction == TO_CALLEES)
+        add_root_item(outline, (OutlineItem){ROOT, ROOT});
+    for (NodeId node = 1; direction == TO_CALLERS && node < tree->nodes.count; node++) {
+        if (has_self_cost(tree, node))
+            add_root_item(outline, (OutlineItem){node, node});
+    }
+    return outline;
+}
+
+static bool shows_graph(const CallTree *tree)
+{
+    const Profile *profile = tree->profile;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (!profile->metrics[metric].from_graph && !profile->metrics[metric].own_count)
+            return false;
+    }
+    return tree->plain && profile->graph.edges.count;
+}
+
+/* Chains together the edges that lead on from each function. */
+static void index_edges(Outline *outline)
+{
+    const CallGraph *graph = &outline->tree->profile->graph;
+    ARRAY_EXTEND(&outline->first_edge, outline->child_of_function.count, ARRAY_FILL_NONE);
+    for (uint32_t row = 0; row < graph->edges.count; row++) {
+        const Edge edge = graph->edges.at[row];
+        uint32_t *first =
+            &outline->first_edge.at[outline->direction == TO_CALLEES ? edge.caller : edge.callee];
+        ARRAY_PUSH(&outline->next_edge, *first);
+        *first = row;
+    }
+}
+
+Outline *outline_around(const Table *table, FunctionId subject, Direction direction)
+{
+    const CallTree *tree = table->tree;
+    Outline *outline = new_outline(tree, subject, direction);
+    memcpy(costs_of(outline, ROOT), table_costs(table, subject), tree->column_count * sizeof(Cost));
+    if (shows_graph(tree)) {
+        outline->graph_table = table;
+        index_edges(outline);
+        return outline;
+    }
+    for (NodeId node = 1; node < tree->nodes.count;) {
+        const bool is_subject = tree->nodes.function[node] == subject;
+        if (is_subject)
+            add_root_item(outline, (OutlineItem){node, tree->nodes.parent[node]});
+        node = is_subject ? tree->nodes.end[node] : node + 1;
+    }
+    return outline;
+}
+
+void outline_free(Outline *outline)
+{
+    if (!outline)
+        return;
+    ARRAY_FREE(&outline->frames);
+    ARRAY_FREE(&outline->first_edge);
+    ARRAY_FREE(&outline->next_edge);
+    ARRAY_FREE(&outline->costs);
+    ARRAY_FREE(&outline->items);
+    ARRAY_FREE(&outline->successors);
+    ARRAY_FREE(&outline->child_of_function);
+    ARRAY_FREE(&outline->sorted);
+    free(outline);
+}
+
+/* While `parent` is being expanded: its child for the function, added at first sight. Entries
+ * left by earlier expansions are all below its first child. */
+static FrameId gather_child(Outline *outline, FrameId parent, FunctionId function)
+{
+    FrameId *child = &outline->child_of_function.at[function];
+    if (*child < outline_frame(outline, parent)->first_child)
+        *child = add_frame(outline, parent, function);
+    return *child;
+}
+
+/* Notes an item for a child, as {source, next} with `next` still the child's own node. */
+static void gather_item(Outline *outline, FrameId parent, OutlineItem item)
+{
+    const CallTree *tree = outline->tree;
+    const FrameId child = gather_child(outline, parent, tree->nodes.function[item.next]);
+    const bool is_bottom_up =
+        outline->direction == TO_CALLERS && outline_frame(outline, ROOT)->function == NONE;
+    Cost *costs = costs_of(outline, child);
+    for (MetricId column = 0; column < tree->column_count; column++) {
+        const double self = calltree_self(tree, item.source, column);
+        costs[column].total += is_bottom_up ? self : calltree_total(tree, item.source, column);
+        costs[column].self += is_bottom_up && parent != ROOT ? 0 : self;
+    }
+    outline->frames.at[child].item_count++;
+    ARRAY_PUSH(&outline->successors, item);
+}
+
+static void expand_from_tree(Outline *outline, FrameId parent)
+{
+    const Preorder *nodes = &outline->tree->nodes;
+    const Frame frame = *outline_frame(outline, parent);
+    outline->successors.count = 0;
+    for (uint32_t i = 0; i < frame.item_count; i++) {
+        const OutlineItem item = outline->items.at[frame.first_item + i];
+        if (outline->direction == TO_CALLEES) {
+            for (NodeId node = item.source + 1; node < nodes->end[item.source];
+                 node = nodes->end[node])
+                gather_item(outline, parent, (OutlineItem){node, node});
+        } else if (item.next != ROOT) {
+            gather_item(outline, parent, item);
+        }
+    }
+
+    /* The parent is done with its items, so the children take their place if they fit. */
+    size_t position = frame.first_item;
+    if (outline->successors.count > frame.item_count) {
+        position = outline->items.count;
+        ARRAY_EXTEND(&outline->items, position + outline->successors.count, 0);
+    }
+    for (FrameId child = frame.first_child; child < outline->frames.count; child++) {
+        position += outline->frames.at[child].item_count;
+        outline->frames.at[child].first_item = (uint32_t)position;
+    }
+    for (size_t i = outline->successors.count; i--;) {
+        const OutlineItem item = outline->successors.at[i];
+        const FrameId child = outline->child_of_function.at[nodes->function[item.next]];
+        outline->items.at[--outline->frames.at[child].first_item] =
+            (OutlineItem){item.source, nodes->parent[item.next]};
+    }
+}
+
+static bool is_on_path(const Outline *outline, FrameId frame, FunctionId function)
+{
+    while (frame != NONE && outline_frame(outline, frame)->function != function)
+        frame = outline_frame(outline, frame)->parent;
+    return frame != NONE;
+}
+
+/* Direct neighbours get the file's own figures. Further out, an edge is scaled by the part of its
+ * function that the frame stands for. */
+static void gather_edge(Outline *outline, FrameId parent, FunctionId neighbour, uint32_t row)
+{
+    const Profile *profile = outline->tree->profile;
+    const FrameId child = gather_child(outline, parent, neighbour);
+    const Cost *outer = table_costs(outline->graph_table, outline_frame(outline, parent)->function);
+    const Cost *inner = table_costs(outline->graph_table, neighbour);
+    for (MetricId column = 0; column < outline->tree->column_count; column++) {
+        const double limit = outline_costs(outline, parent)[column].total;
+        const double edge = ledger_get(&profile->graph.edge_costs, row, column);
+        Cost *cost = &costs_of(outline, child)[column];
+        cost->total += parent == ROOT ? edge : edge * share_of(limit, outer[column].total);
+        if (profile->metrics[column % profile->metric_count].own_count) {
+            cost->self = cost->total;
+            continue;
+        }
+        cost->total = fmin(cost->total, fmin(limit, inner[column].total));
+        if (outline->direction == TO_CALLEES)
+            cost->self = inner[column].self * share_of(cost->total, inner[column].total);
+    }
+}
+
+static void expand_from_graph(Outline *outline, FrameId parent)
+{
+    const CallGraph *graph = &outline->tree->profile->graph;
+    for (uint32_t row = outline->first_edge.at[outline_frame(outline, parent)->function];
+         row != NONE; row = outline->next_edge.at[row]) {
+        const Edge edge = graph->edges.at[row];
+        const FunctionId neighbour = outline->direction == TO_CALLEES ? edge.callee : edge.caller;
+        if (!is_on_path(outline, parent, neighbour))
+            gather_edge(outline, parent, neighbour, row);
+    }
+}
+
+static const Frame *expand(Outline *outline, FrameId frame)
+{
+    if (outline_frame(outline, frame)->first_child == NONE) {
+        const FrameId first_child = (FrameId)outline->frames.count;
+        outline->frames.at[frame].first_child = first_child;
+        if (outline->graph_table)
+            expand_from_graph(outline, frame);
+        else
+            expand_from_tree(outline, frame);
+        outline->frames.at[frame].child_count = (uint32_t)outline->frames.count - first_child;
+    }
+    return outline_frame(outline, frame);
+}
+
+void outline_set_order(Outline *outline, Measure order)
+{
+    outline->generation += !measure_equals(outline->order, order);
+    outline->order = order;
+}
+
+Children outline_children(Outline *outline, FrameId frame)
+{
+    const Frame *parent = expand(outline, frame);
+    FrameId *sorted = outline->sorted.at + parent->first_child;
+    if (parent->child_count > 1 && parent->sorted_in != outline->generation) {
+        Ranked *entries = NEW_UNSET(Ranked, parent->child_count);
+        for (uint32_t i = 0; i < parent->child_count; i++) {
+            const FrameId child = parent->first_child + i;
+            entries[i] = measure_rank(outline->order, outline->tree, outline_costs(outline, child),
+                                      outline_frame(outline, child)->function, child);
+        }
+        rank(entries, parent->child_count, outline->tree->profile->symbols, sorted);
+        free(entries);
+        outline->frames.at[frame].sorted_in = outline->generation;
+    }
+    return (Children){sorted, parent->child_count};
+}
+
+FrameId outline_child(Outline *outline, FrameId frame, FunctionId function)
+{
+    const Frame *parent = expand(outline, frame);
+    for (FrameId child = parent->first_child; child < parent->first_child + parent->child_count;
+         child++) {
+        if (outline_frame(outline, child)->function == function)
+            return child;
+    }
+    return NONE;
+}
+
+void outline_path(const Outline *outline, FrameId frame, IdArray *path)
+{
+    path->count = 0;
+    for (; frame != ROOT; frame = outline_frame(outline, frame)->parent)
+        ARRAY_PUSH(path, outline_frame(outline, frame)->function);
+    ids_reverse(path);
+}
+
+FrameId outline_follow(Outline *outline, const IdArray *path)
+{
+    FrameId frame = ROOT;
+    ARRAY_EACH (function, path) {
+        const FrameId child = outline_child(outline, frame, *function);
+        if (child != NONE)
+            frame = child;
+    }
+    return frame;
+}
+
+static double node_width(const CallTree *tree, NodeId node, MetricId metric, bool inclusive)
+{
+    double width = 0;
+    for (MetricId column = metric; column < tree->column_count;
+         column += tree->profile->metric_count)
+        width += inclusive ? calltree_total(tree, node, column) : calltree_self(tree, node, column);
+    return width;
+}
+
+/* Top down, that is the function's heaviest node. Bottom up, it is the function's own first-level
+ * frame if it has self cost, else its place above the heaviest leaf that it leads to. */
+FrameId outline_find(Outline *outline, FunctionId function, MetricId metric)
+{
+    const CallTree *tree = outline->tree;
+    const Preorder *nodes = &tree->nodes;
+    if (outline->direction == TO_CALLERS) {
+        const FrameId own = outline_child(outline, ROOT, function);
+        if (own != NONE && outline_width(outline, own, metric) > 0)
+            return own;
+    }
+    NodeId best = NONE;
+    for (NodeId node = 1; node < nodes->count; node++) {
+        if (nodes->function[node] == function &&
+            (best == NONE ||
+             node_width(tree, node, metric, true) > node_width(tree, best, metric, true)))
+            best = node;
+    }
+    if (best == NONE)
+        return NONE;
+
+    IdArray path = {0};
+    if (outline->direction == TO_CALLEES) {
+        calltree_path(tree, best, &path);
+    } else {
+        NodeId leaf = best;
+        for (NodeId node = best; node < nodes->end[best]; node++) {
+            if (node_width(tree, node, metric, false) > node_width(tree, leaf, metric, false))
+                leaf = node;
+        }
+        for (; leaf != nodes->parent[best]; leaf = nodes->parent[leaf])
+            ARRAY_PUSH(&path, nodes->function[leaf]);
+    }
+    const FrameId found = outline_follow(outline, &path);
+    ARRAY_FREE(&path);
+    return outline_frame(outline, found)->function == function ? found : NONE;
+}
+
+bool outline_within(const Outline *outline, FrameId frame, FrameId ancestor)
+{
+    while (outline_frame(outline, frame)->depth > outline_frame(outline, ancestor)->depth)
+        frame = outline_frame(outline, frame)->parent;
+    return frame == ancestor;
+}

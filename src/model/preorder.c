@@ -1,0 +1,52 @@
+#include "model/preorder.h"
+
+Preorder preorder_build(const Stacks *stacks, uint32_t *used, size_t used_count)
+{
+    /* First the size of each stack's subtree; then, once the stack is placed, its node. */
+    uint32_t *of_stack = NEW(uint32_t, stacks->all.count);
+    of_stack[ROOT] = 1;
+    for (size_t i = 0; i < used_count; i++) {
+        if (used[i] != NONE)
+            of_stack[used[i]] = 1;
+    }
+    for (StackId stack = (StackId)stacks->all.count - 1; stack != ROOT; stack--) {
+        uint32_t *parent_size = &of_stack[stack_parent(stacks, stack)];
+        if (of_stack[stack])
+            *parent_size = MAX(*parent_size, 1) + of_stack[stack];
+    }
+
+    const uint32_t count = of_stack[ROOT];
+    const Preorder nodes = {count, NEW_UNSET(FunctionId, count), NEW_UNSET(NodeId, count),
+                            NEW_UNSET(NodeId, count)};
+    nodes.function[ROOT] = nodes.parent[ROOT] = NONE;
+    nodes.end[ROOT] = 1;
+    of_stack[ROOT] = ROOT;
+    /* A node's end grows with each child, so it is also where the next child goes. */
+    for (StackId stack = 1; stack < stacks->all.count; stack++) {
+        const uint32_t size = of_stack[stack];
+        if (!size)
+            continue;
+        const NodeId parent = of_stack[stack_parent(stacks, stack)];
+        const NodeId node = nodes.end[parent];
+        nodes.end[parent] += size;
+        nodes.function[node] = stack_function(stacks, stack);
+        nodes.parent[node] = parent;
+        nodes.end[node] = node + 1;
+        of_stack[stack] = node;
+    }
+
+    for (size_t i = 0; i < used_count; i++) {
+        if (used[i] != NONE)
+            used[i] = of_stack[used[i]];
+    }
+    free(of_stack);
+    return nodes;
+}
+
+void preorder_free(Preorder *nodes)
+{
+    free(nodes->function);
+    free(nodes->parent);
+    free(nodes->end);
+    *nodes = (Preorder){0};
+}

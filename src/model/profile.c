@@ -1,0 +1,123 @@
+#include "model/profile.h"
+
+Profile *profile_new(void)
+{
+    Profile *profile = NEW(Profile, 1);
+    profile->format = "";
+    profile->preferred_metric = NONE;
+    profile->symbols = symbols_new();
+    stacks_init(&profile->stacks);
+    return profile;
+}
+
+void profile_free(Profile *profile)
+{
+    if (!profile)
+        return;
+    ARRAY_EACH (warning, &profile->warnings)
+        free(*warning);
+    ARRAY_FREE(&profile->warnings);
+    symbols_free(profile->symbols);
+    stacks_free(&profile->stacks);
+    ARRAY_FREE(&profile->threads);
+    ARRAY_FREE(&profile->records);
+    ledger_free(&profile->weights);
+    ARRAY_FREE(&profile->samples);
+    ARRAY_FREE(&profile->lines.places);
+    hash_free(&profile->lines.index);
+    ledger_free(&profile->lines.costs);
+    ARRAY_FREE(&profile->graph.edges);
+    ledger_free(&profile->graph.edge_costs);
+    ledger_free(&profile->graph.totals);
+    free(profile);
+}
+
+ThreadId profile_add_thread(Profile *profile, StringId name)
+{
+    ARRAY_PUSH(&profile->threads, (Thread){.name = name});
+    return (ThreadId)profile->threads.count - 1;
+}
+
+/* Only the stack's latest record is reused. Threads that take turns on a stack add a record each
+ * time, but formats that interleave threads keep a sample for each turn anyway. */
+RecordId profile_record(Profile *profile, StackId stack, ThreadId thread)
+{
+    RecordId *latest = &profile->stacks.all.at[stack].record;
+    if (*latest == NONE || profile->records.at[*latest].thread != thread) {
+        *latest = (RecordId)profile->records.count;
+        ARRAY_PUSH(&profile->records, (Record){stack, thread});
+    }
+    return *latest;
+}
+
+uint32_t profile_place(Profile *profile, Place place)
+{
+    LineCosts *lines = &profile->lines;
+    const uint32_t hash =
+        hash_integer(pair_key(place.function, place.line ^ hash_integer(place.file)));
+    HashProbe probe = hash_probe(&lines->index, hash);
+    for (uint32_t row; (row = hash_next(&probe)) != NONE;) {
+        const Place *known = &lines->places.at[row];
+        if (known->function == place.function && known->file == place.file &&
+            known->line == place.line)
+            return row;
+    }
+    hash_insert(&lines->index, hash, (uint32_t)lines->places.count);
+    ARRAY_PUSH(&lines->places, place);
+    return (uint32_t)lines->places.count - 1;
+}
+
+void profile_warn(Profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ARRAY_PUSH(&profile->warnings, string_vformat(format, arguments));
+    va_end(arguments);
+}
+
+MetricId profile_find_metric(const Profile *profile, Text name)
+{
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (text_equals(metric_name(profile, metric), name))
+            return metric;
+    }
+    return NONE;
+}
+
+double profile_total(const Profile *profile, MetricId column)
+{
+    double total = 0;
+    for (size_t record = 0; record < profile->records.count; record++)
+        total += ledger_get(&profile->weights, record, column);
+    return total;
+}
+
+static bool has_weight(const Profile *profile, MetricId metric)
+{
+    return metric != NONE && profile_total(profile, metric) > 0;
+}
+
+MetricId profile_default_metric(const Profile *profile)
+{
+    if (has_weight(profile, profile->preferred_metric))
+        return profile->preferred_metric;
+    const MetricId time = profile_find_metric(profile, text_of("time"));
+    if (has_weight(profile, time))
+        return time;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (has_weight(profile, metric))
+            return metric;
+    }
+    return 0;
+}
+
+const char *unit_name(Unit unit)
+{
+    static const char *const names[] = {
+        [UNIT_NANOSECONDS] = "nanoseconds",
+        [UNIT_BYTES] = "bytes",
+        [UNIT_CYCLES] = "cycles",
+        [UNIT_COUNT] = "count",
+    };
+    return names[unit];
+}

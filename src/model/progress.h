@@ -1,0 +1,24 @@
+/* How a load tells a screen where it stands, without either knowing the other. */
+#ifndef MODEL_PROGRESS_H
+#define MODEL_PROGRESS_H
+
+#include "model/profile.h"
+
+typedef struct {
+    const char *name;
+    uint64_t bytes_read, size; /* The size of a pipe is 0. */
+    size_t file_index, file_count;
+    /* What has been read of a lone input, or NULL. It only grows, until a later call names
+     * another profile or the load returns; the one returned, if any, is then this same one. */
+    const Profile *partial;
+    int wait_for; /* A descriptor, or -1. */
+} Progress;
+
+/* Lets a screen stay alive during a load. */
+typedef struct {
+    /* Called often. With `wait_for`, it returns only once that is readable. False cancels. */
+    bool (*attend)(void *context, const Progress *progress);
+    void *context;
+} Watcher;
+
+#endif

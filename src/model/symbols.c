@@ -1,0 +1,73 @@
+#include "model/symbols.h"
+
+Symbols *symbols_new(void)
+{
+    Symbols *symbols = NEW(Symbols, 1);
+    dict_intern(&symbols->strings, text_of(""));
+    return symbols;
+}
+
+void symbols_free(Symbols *symbols)
+{
+    dict_free(&symbols->strings);
+    ARRAY_FREE(&symbols->functions);
+    hash_free(&symbols->index);
+    free(symbols);
+}
+
+StringId symbols_string(Symbols *symbols, Text text)
+{
+    return text.length ? dict_intern(&symbols->strings, text) : EMPTY_STRING;
+}
+
+static uint32_t identifying_line(const Function *function)
+{
+    return function->anonymous ? function->line : 0;
+}
+
+static uint32_t hash_function(const Function *function)
+{
+    const uint32_t place = hash_integer(pair_key(function->file, identifying_line(function)));
+    return hash_integer(pair_key(function->name, function->module ^ place));
+}
+
+FunctionId symbols_find(const Symbols *symbols, Function function)
+{
+    HashProbe probe = hash_probe(&symbols->index, hash_function(&function));
+    for (FunctionId id; (id = hash_next(&probe)) != NONE;) {
+        const Function *known = &symbols->functions.at[id];
+        if (known->name == function.name && known->module == function.module &&
+            known->file == function.file && identifying_line(known) == identifying_line(&function))
+            return id;
+    }
+    return NONE;
+}
+
+FunctionId symbols_function(Symbols *symbols, Function function)
+{
+    FunctionId id = symbols_find(symbols, function);
+    if (id == NONE) {
+        id = (FunctionId)symbols_count(symbols);
+        ARRAY_PUSH(&symbols->functions, function);
+        hash_insert(&symbols->index, hash_function(&function), id);
+    } else if (!function_line(symbols, id) && !function.anonymous &&
+               !symbols->functions.at[id].anonymous) {
+        symbols->functions.at[id].line = function.line;
+    }
+    return id;
+}
+
+FunctionId symbols_named(Symbols *symbols, Text name)
+{
+    return symbols_function(symbols, (Function){.name = symbols_string(symbols, name)});
+}
+
+int function_compare(const Symbols *symbols, FunctionId a, FunctionId b)
+{
+    int order = text_compare(function_name(symbols, a), function_name(symbols, b));
+    if (!order)
+        order = text_compare(function_module(symbols, a), function_module(symbols, b));
+    if (!order)
+        order = text_compare(function_file(symbols, a), function_file(symbols, b));
+    return order ? order : ORDER(function_line(symbols, a), function_line(symbols, b));
+}

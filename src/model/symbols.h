@@ -1,0 +1,71 @@
+/* The strings and functions of a profile, each stored once. Ids are stable, and texts stay valid
+ * and NUL-terminated until symbols_free(). They are the file's bytes: whoever writes them out
+ * makes them safe (base/unicode.h). */
+#ifndef MODEL_SYMBOLS_H
+#define MODEL_SYMBOLS_H
+
+#include "base/dict.h"
+
+typedef uint32_t StringId;
+typedef uint32_t FunctionId;
+
+enum { EMPTY_STRING = 0 };
+
+/* Name, module and file tell functions apart; the line does so only for anonymous ones. */
+typedef struct {
+    StringId name, module, file;
+    uint32_t line; /* 0 when unknown. */
+    bool anonymous;
+} Function;
+
+typedef struct {
+    Dict strings;
+    ARRAY(Function) functions;
+    HashIndex index;
+} Symbols;
+
+Symbols *symbols_new(void);
+void symbols_free(Symbols *symbols);
+
+StringId symbols_string(Symbols *symbols, Text text);
+/* Finds or adds the function. A known function keeps the first line it was given. */
+FunctionId symbols_function(Symbols *symbols, Function function);
+/* NONE when there is no such function. */
+FunctionId symbols_find(const Symbols *symbols, Function function);
+/* A function that has only a name. */
+FunctionId symbols_named(Symbols *symbols, Text name);
+
+static inline size_t symbols_count(const Symbols *symbols)
+{
+    return symbols->functions.count;
+}
+
+static inline Text symbols_text(const Symbols *symbols, StringId string)
+{
+    return dict_text(&symbols->strings, string);
+}
+
+static inline Text function_name(const Symbols *symbols, FunctionId function)
+{
+    return symbols_text(symbols, symbols->functions.at[function].name);
+}
+
+static inline Text function_module(const Symbols *symbols, FunctionId function)
+{
+    return symbols_text(symbols, symbols->functions.at[function].module);
+}
+
+static inline Text function_file(const Symbols *symbols, FunctionId function)
+{
+    return symbols_text(symbols, symbols->functions.at[function].file);
+}
+
+static inline uint32_t function_line(const Symbols *symbols, FunctionId function)
+{
+    return symbols->functions.at[function].line;
+}
+
+/* A total order: by name, then module, file and line. It breaks every tie in every list. */
+int function_compare(const Symbols *symbols, FunctionId a, FunctionId b);
+
+#endif

@@ -1,0 +1,94 @@
+#include "model/table.h"
+
+#include <math.h>
+
+static Cost *costs_of(Table *table, FunctionId function)
+{
+    return &table->costs[(size_t)function * table->tree->column_count];
+}
+
+static void sum_nodes(Table *table)
+{
+    const CallTree *tree = table->tree;
+    /* Where the subtree of each function's latest outermost node ends. */
+    NodeId *covered_until = NEW(NodeId, table->known_count);
+    for (NodeId node = 1; node < tree->nodes.count; node++) {
+        const FunctionId function = tree->nodes.function[node];
+        const uint32_t chain = tree->chain[node];
+        Cost *costs = costs_of(table, function);
+        if (!covered_until[function])
+            ARRAY_PUSH(&table->functions, function);
+        if (node >= covered_until[function]) {
+            covered_until[function] = tree->nodes.end[node];
+            for (MetricId column = 0; column < tree->column_count; column++)
+                costs[column].total += tree->total[column][chain];
+        }
+        if (calltree_ends_chain(tree, node)) {
+            for (MetricId column = 0; column < tree->column_count; column++)
+                costs[column].self += tree->self[column][chain];
+        }
+    }
+    free(covered_until);
+}
+
+static void take_graph_totals(Table *table, MetricId column)
+{
+    const Ledger *totals = &table->tree->profile->graph.totals;
+    const double whole = calltree_total(table->tree, ROOT, column);
+    ARRAY_EACH (function, &table->functions) {
+        Cost *cost = &costs_of(table, *function)[column];
+        cost->total = fmax(cost->self, fmin(ledger_get(totals, *function, column), whole));
+    }
+}
+
+Table *table_new(const CallTree *tree)
+{
+    const Profile *profile = tree->profile;
+    Table *table = NEW(Table, 1);
+    table->tree = tree;
+    table->known_count = symbols_count(profile->symbols);
+    /* A last row of zeros answers for functions that are added later. */
+    table->costs = NEW(Cost, (table->known_count + 1) * tree->column_count);
+    sum_nodes(table);
+    for (MetricId column = 0; tree->plain && column < tree->column_count; column++) {
+        if (profile->metrics[column % profile->metric_count].from_graph)
+            take_graph_totals(table, column);
+    }
+    return table;
+}
+
+void table_free(Table *table)
+{
+    if (!table)
+        return;
+    ARRAY_FREE(&table->functions);
+    free(table->costs);
+    free(table);
+}
+
+static Ranked ranked(const Table *table, FunctionId function, Measure measure)
+{
+    return measure_rank(measure, table->tree, table_costs(table, function), function, function);
+}
+
+void table_sort(const Table *table, IdArray *functions, Measure measure)
+{
+    Ranked *entries = NEW_UNSET(Ranked, functions->count);
+    for (size_t i = 0; i < functions->count; i++)
+        entries[i] = ranked(table, functions->at[i], measure);
+    rank(entries, functions->count, table->tree->profile->symbols, functions->at);
+    free(entries);
+}
+
+FunctionId table_heaviest(const Table *table, const bool *functions, Measure measure)
+{
+    Ranked best = {.id = NONE};
+    ARRAY_EACH (function, &table->functions) {
+        if (functions && !functions[*function])
+            continue;
+        const Ranked entry = ranked(table, *function, measure);
+        if (best.id == NONE || rank_compare(&entry, &best, table->tree->profile->symbols) < 0)
+            best = entry;
+    }
+    return best.id;
+}
