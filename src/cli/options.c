@@ -1,0 +1,280 @@
+#include "cli/options.h"
+
+#include "base/number.h"
+
+#include <getopt.h>
+
+enum { DEFAULT_PRINT_WIDTH = 120, WIDEST_PRINT = 2000, FIRST_LONG_CODE = 256 };
+
+typedef enum { SWITCH_INVERT, SWITCH_FLATTEN, SWITCH_BY_NAME, SWITCH_BY_SHARE } Switch;
+typedef enum { TEXT_METRIC, TEXT_AGAINST, TEXT_OUTPUT, TEXT_BASE, TEXT_SOURCE_PATH } TextOption;
+typedef enum { CHOICE_VIEW, CHOICE_GROUPING, CHOICE_FORMAT, CHOICE_EXPORT } ChoiceOption;
+typedef enum { NUMBER_LIMIT, NUMBER_WIDTH } NumberOption;
+
+static const char *view_choice(size_t index)
+{
+    static const char *const ids[VIEW_COUNT + 1] = {"flame", "top", "sandwich", "tree", "timeline"};
+    return ids[index];
+}
+
+static const char *grouping_choice(size_t index)
+{
+    return index < GROUPING_COUNT ? grouping_name((Grouping)index) : NULL;
+}
+
+static const char *format_choice(size_t index)
+{
+    return formats[index] ? formats[index]->id : NULL;
+}
+
+static const char *export_choice(size_t index)
+{
+    return exporters[index].id;
+}
+
+static bool choose_task(Options *options, Task task, Error *error)
+{
+    const bool is_question = MAX(task, options->task) >= TASK_LIST_FORMATS;
+    if (options->task != TASK_DEFAULT && options->task != task && !is_question)
+        return error_set(error, "choose one of --print, --json and --export");
+    options->task = MAX(task, options->task);
+    return true;
+}
+
+static bool set_task(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    (void)argument;
+    return choose_task(options, (Task)spec->code, error);
+}
+
+static bool set_switch(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    (void)argument;
+    (void)error;
+    Settings *settings = &options->settings;
+    bool *const switches[] = {
+        [SWITCH_INVERT] = &settings->query.inverted,
+        [SWITCH_FLATTEN] = &settings->query.flatten_recursion,
+        [SWITCH_BY_NAME] = &settings->by_name,
+        [SWITCH_BY_SHARE] = &settings->by_share,
+    };
+    return *switches[spec->code] = true;
+}
+
+static bool set_text(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    switch ((TextOption)spec->code) {
+    case TEXT_METRIC:
+        options->settings.metric = argument;
+        break;
+    case TEXT_AGAINST:
+        options->settings.against = argument;
+        break;
+    case TEXT_OUTPUT:
+        options->output = argument;
+        break;
+    case TEXT_BASE:
+        ARRAY_PUSH(&options->base_paths, argument);
+        break;
+    case TEXT_SOURCE_PATH:
+        ARRAY_PUSH(&options->settings.source_paths, argument);
+        break;
+    }
+    return *argument || error_set(error, "--%s needs a %s", spec->name, spec->argument);
+}
+
+static bool refuse_choice(const OptionSpec *spec, const char *argument, Error *error)
+{
+    Buffer choices = {0};
+    for (size_t index = 0; spec->choice(index); index++)
+        buffer_format(&choices, "%s%s", index ? ", " : "", spec->choice(index));
+    error_set(error, "unknown --%s '%s'; choose from %s", spec->name, argument,
+              buffer_string(&choices));
+    ARRAY_FREE(&choices);
+    return false;
+}
+
+static bool set_choice(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    size_t index = 0;
+    while (spec->choice(index) && strcmp(spec->choice(index), argument) != 0)
+        index++;
+    if (!spec->choice(index))
+        return refuse_choice(spec, argument, error);
+    switch ((ChoiceOption)spec->code) {
+    case CHOICE_VIEW:
+        options->settings.view = (ViewId)index;
+        options->settings.view_was_named = true;
+        break;
+    case CHOICE_GROUPING:
+        options->settings.query.grouping = (Grouping)index;
+        break;
+    case CHOICE_FORMAT:
+        options->format = formats[index];
+        break;
+    case CHOICE_EXPORT:
+        options->exporter = &exporters[index];
+        return choose_task(options, TASK_EXPORT, error);
+    }
+    return true;
+}
+
+static bool set_number(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    Text rest = text_of(argument);
+    uint64_t number;
+    if (!number_take_unsigned(&rest, &number) || rest.length)
+        return error_set(error, "--%s needs a whole number, not '%s'", spec->name, argument);
+    if (spec->code == NUMBER_LIMIT)
+        options->settings.limit = number;
+    else if (number >= 1 && number <= WIDEST_PRINT)
+        options->settings.width = (int)number;
+    else
+        return error_set(error, "--width must be from 1 to %d", WIDEST_PRINT);
+    return true;
+}
+
+static bool set_gate(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    Text text = text_of(argument);
+    text_skip_suffix(&text, "%");
+    double percent;
+    if (!number_parse(text, &percent) || percent < 0)
+        return error_set(error, "--%s needs a percentage, not '%s'", spec->name, argument);
+    options->has_gate = true;
+    options->allowed_growth = percent / 100;
+    return true;
+}
+
+static bool set_select(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    (void)spec;
+    pattern_free(options->settings.select);
+    options->settings.select = pattern_new(argument, PATTERN_STRICT, error);
+    return options->settings.select != NULL;
+}
+
+static bool add_filter(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    return query_add_pattern(&options->settings.query, (FilterKind)spec->code, argument,
+                             PATTERN_STRICT, error);
+}
+
+/* clang-format off */
+const OptionSpec option_specs[] = {
+    {"Showing", "view", 0, TAKES_CHOICE, "VIEW",
+     "open or print flame, top, sandwich, tree or timeline", view_choice, set_choice, CHOICE_VIEW},
+    {NULL, "metric", 0, TAKES_TEXT, "NAME",
+     "the metric that sets widths and order", NULL, set_text, TEXT_METRIC},
+    {NULL, "against", 0, TAKES_TEXT, "NAME",
+     "show a second metric beside it", NULL, set_text, TEXT_AGAINST},
+    {NULL, "select", 0, TAKES_TEXT, "REGEX",
+     "start on the heaviest matching function", NULL, set_select, 0},
+    {NULL, "by-name", 0, TAKES_NOTHING, NULL,
+     "order by name instead of weight", NULL, set_switch, SWITCH_BY_NAME},
+    {NULL, "source-path", 0, TAKES_DIRECTORY, "DIR",
+     "also look for source files here", NULL, set_text, TEXT_SOURCE_PATH},
+    {NULL, "format", 0, TAKES_CHOICE, "ID",
+     "read the input as this format, without detection", format_choice, set_choice, CHOICE_FORMAT},
+
+    {"Filtering and reshaping", "focus", 0, TAKES_TEXT, "REGEX",
+     "keep only the stacks that pass through a match", NULL, add_filter, FILTER_FOCUS},
+    {NULL, "drop", 0, TAKES_TEXT, "REGEX",
+     "remove the stacks that pass through a match", NULL, add_filter, FILTER_DROP},
+    {NULL, "hide", 0, TAKES_TEXT, "REGEX",
+     "remove matching frames and charge their callers", NULL, add_filter, FILTER_HIDE},
+    {NULL, "thread", 0, TAKES_TEXT, "REGEX",
+     "keep only matching threads or input files", NULL, add_filter, FILTER_THREADS},
+    {NULL, "invert", 0, TAKES_NOTHING, NULL,
+     "start stacks at their innermost function", NULL, set_switch, SWITCH_INVERT},
+    {NULL, "flatten-recursion", 0, TAKES_NOTHING, NULL,
+     "fold recursive calls into the outermost one", NULL, set_switch, SWITCH_FLATTEN},
+    {NULL, "group-by", 0, TAKES_CHOICE, "WHAT",
+     "group by function, module, file or thread", grouping_choice, set_choice, CHOICE_GROUPING},
+
+    {"Comparing", "base", 0, TAKES_FILE, "FILE|DIR",
+     "compare with this earlier profile", NULL, set_text, TEXT_BASE},
+    {NULL, "by-share", 0, TAKES_NOTHING, NULL,
+     "show changes in share, not absolute changes", NULL, set_switch, SWITCH_BY_SHARE},
+    {NULL, "fail-above", 0, TAKES_TEXT, "PERCENT",
+     "exit with 3 when the total grew by more than this", NULL, set_gate, 0},
+
+    {"Writing", "print", 0, TAKES_NOTHING, NULL,
+     "write the view as text; the default off a terminal", NULL, set_task, TASK_PRINT},
+    {NULL, "limit", 0, TAKES_TEXT, "N",
+     "print at most this many rows", NULL, set_number, NUMBER_LIMIT},
+    {NULL, "width", 0, TAKES_TEXT, "N",
+     "columns of a printed flame or timeline (120)", NULL, set_number, NUMBER_WIDTH},
+    {NULL, "json", 0, TAKES_NOTHING, NULL,
+     "write every function with every metric as JSON", NULL, set_task, TASK_JSON},
+    {NULL, "export", 0, TAKES_CHOICE, "FORMAT",
+     "convert to folded, speedscope, pprof or svg", export_choice, set_choice, CHOICE_EXPORT},
+    {NULL, "output", 'o', TAKES_FILE, "FILE",
+     "write to this file, not to standard output", NULL, set_text, TEXT_OUTPUT},
+
+    {"Information", "list-formats", 0, TAKES_NOTHING, NULL,
+     "list the formats that can be read", NULL, set_task, TASK_LIST_FORMATS},
+    {NULL, "help", 'h', TAKES_NOTHING, NULL, "show the options", NULL, set_task, TASK_HELP},
+    {NULL, "version", 'V', TAKES_NOTHING, NULL, "show the version", NULL, set_task, TASK_VERSION},
+    {0},
+};
+/* clang-format on */
+
+static const OptionSpec *spec_of(int code)
+{
+    for (const OptionSpec *spec = option_specs; spec->name; spec++) {
+        if (code == FIRST_LONG_CODE + (spec - option_specs) || (code && code == spec->letter))
+            return spec;
+    }
+    return NULL;
+}
+
+static bool parse_each(Options *options, int count, char **arguments, Error *error)
+{
+    struct option long_options[COUNT_OF(option_specs)] = {0};
+    char letters[2 * COUNT_OF(option_specs)] = ":";
+    for (int i = 0; option_specs[i].name; i++) {
+        const OptionSpec *spec = &option_specs[i];
+        const int takes = spec->takes == TAKES_NOTHING ? no_argument : required_argument;
+        long_options[i] = (struct option){spec->name, takes, NULL, FIRST_LONG_CODE + i};
+        if (spec->letter)
+            memcpy(strchr(letters, '\0'), (char[]){spec->letter, takes ? ':' : '\0'}, 2);
+    }
+    optind = 0;
+    for (int code; (code = getopt_long(count, arguments, letters, long_options, NULL)) != -1;) {
+        const OptionSpec *spec = spec_of(code);
+        const OptionSpec *misused = spec_of(optopt);
+        if (spec && !spec->apply(options, spec, optarg, error))
+            return false;
+        if (spec)
+            continue;
+        if (misused)
+            return error_set(error, "--%s %s", misused->name,
+                             code == ':' ? "needs an argument" : "takes no argument");
+        if (optopt)
+            return error_set(error, "unknown option '-%c'", optopt);
+        return error_set(error, "unknown option '%s'", arguments[optind - 1]);
+    }
+    for (int i = optind; i < count; i++)
+        ARRAY_PUSH(&options->paths, arguments[i]);
+    return true;
+}
+
+bool options_parse(Options *options, int count, char **arguments, Error *error)
+{
+    *options = (Options){.settings.width = DEFAULT_PRINT_WIDTH};
+    if (!parse_each(options, count, arguments, error))
+        return false;
+    if (options->task == TASK_DEFAULT && (options->has_gate || options->output))
+        options->task = TASK_PRINT;
+    return true;
+}
+
+void options_free(Options *options)
+{
+    ARRAY_FREE(&options->paths);
+    ARRAY_FREE(&options->base_paths);
+    ARRAY_FREE(&options->settings.source_paths);
+    pattern_free(options->settings.select);
+    query_free(&options->settings.query);
+}

@@ -1,0 +1,84 @@
+/* What an importer builds a profile through. It copies what it keeps, demangles names, and checks
+ * weights and limits. A breach fails the input and yields a harmless id, so importers check
+ * nothing here: their next read finds the stream ended. */
+#ifndef PARSERS_CORE_IMPORT_H
+#define PARSERS_CORE_IMPORT_H
+
+#include "model/profile.h"
+#include "parsers/core/cursor.h"
+
+#define NANOSECONDS_PER_MICROSECOND 1e3
+#define NANOSECONDS_PER_MILLISECOND 1e6
+#define NANOSECONDS_PER_SECOND 1e9
+
+typedef struct {
+    Input *input;
+    Cursor json; /* On `input`; for a JSON format it starts at the document. */
+    Profile *profile;
+    bool format_was_named; /* The user chose the format; it was not detected. */
+    ThreadId thread;       /* Takes the weights; NONE means the file's one unnamed thread. */
+
+    /* The rest is private. */
+    IdArray readable; /* For each string used as a name, what it demangles to. */
+    Buffer scratch;
+    IdArray thread_of_name;
+    uint64_t skipped_lines, first_skipped_line;
+    Dict *facts; /* Shared by the files of one load. */
+    uint32_t earlier_facts;
+    bool saw_repeat;
+} Import;
+
+/* `facts` may be NULL. import_finish() hands over the profile, or NULL when the input failed or
+ * held nothing. */
+void import_start(Import *import, Input *input, const char *format, Dict *facts);
+Profile *import_finish(Import *import);
+
+/* Finds or adds a metric. They are listed in the order of first mention. */
+MetricId import_metric(Import *import, Text name, Unit unit);
+/* The same for `calls` and `entries`. */
+MetricId import_own_count(Import *import, const char *name);
+
+/* Finds or adds the thread of this name, and gives it the weights that follow. */
+ThreadId import_thread(Import *import, Text name);
+void import_rename_thread(Import *import, ThreadId thread, Text name);
+/* The profiled program, for the title and as the name of a file's one thread. */
+void import_title(Import *import, Text title);
+
+StringId import_string(Import *import, Text text);
+/* An empty name becomes "(anonymous)", which its line then tells apart. */
+FunctionId import_function(Import *import, Function function);
+/* A function that has only a name. */
+FunctionId import_name(Import *import, Text name);
+/* A function by its texts; any may be empty, and the line 0. */
+FunctionId import_symbol(Import *import, Text name, Text module, Text file, uint32_t line);
+
+/* The stack in which `parent`, or ROOT, calls the function. */
+StackId import_call(Import *import, StackId parent, FunctionId function);
+/* The stack beneath `parent` of functions that are listed leaf first. */
+StackId import_leaf_first(Import *import, StackId parent, const IdArray *functions);
+
+/* True for a value that can be a weight. Otherwise the input fails. */
+bool import_check_weight(Import *import, double value);
+/* Adds self cost. ROOT's goes to "[no stack]". Adding 0 still lists the stack. */
+void import_add(Import *import, StackId stack, MetricId metric, double value);
+/* Adds self cost that has a place in time: the sample's amount, and 1 to its counter. This sets
+ * its record. A metric's cost must come all through samples, or a time range loses the rest. */
+void import_sample(Import *import, StackId stack, Sample sample);
+/* Notes the self cost of a source line, beside the stacks. Line 0 is ignored. */
+void import_line_cost(Import *import, Place place, MetricId metric, double value);
+
+/* Counts the line just read as not understood. If it was the last and had no newline, the file is
+ * taken as cut short. */
+void import_skip_line(Import *import);
+/* Says that the file ends early; `how` completes "the file is incomplete: ". */
+void import_incomplete(Import *import, const char *how);
+/* Warns when the file's own total for a metric is further than `tolerance` from what was read. */
+void import_check_total(Import *import, MetricId metric, double stated, double tolerance);
+/* Adds "NAME: ..." to the profile's warnings. */
+void import_warn(Import *import, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* For formats in which one run is often saved in several files: true when an earlier file of this
+ * load had the same fact, in any bytes that identify it, so that it must not count again. */
+bool import_is_repeat(Import *import, Text fact);
+
+#endif

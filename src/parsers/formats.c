@@ -1,0 +1,63 @@
+#include "parsers/core/format.h"
+
+/* In order of precedence. Each row is a file in this directory. */
+#define FORMATS(ROW)                   \
+    /* Binary */                       \
+    ROW(perf_data)                     \
+    ROW(jfr)                           \
+    ROW(ghc_eventlog)                  \
+    ROW(pstats)                        \
+    ROW(pprof)                         \
+    /* JSON */                         \
+    ROW(ghc_json)                      \
+    ROW(speedscope)                    \
+    ROW(firefox)                       \
+    ROW(safari)                        \
+    ROW(stackprof)                     \
+    ROW(v8_log)                        \
+    ROW(v8_heapprofile)                \
+    ROW(v8_cpuprofile)                 \
+    ROW(trace_event)                   \
+    ROW(chrome_timeline)               \
+    /* Text with a header */           \
+    ROW(ghc_prof)                      \
+    ROW(gprof)                         \
+    ROW(instruments)                   \
+    ROW(callgrind)                     \
+    ROW(xctrace)                       \
+    ROW(sample)                        \
+    ROW(vtune)                         \
+    ROW(pmcstat)                       \
+    ROW(massif)                        \
+    ROW(heaptrack)                     \
+    ROW(ghc_timings)                   \
+    ROW(ninja_log)                     \
+    /* Text known only by its shape */ \
+    ROW(perf_script)                   \
+    ROW(bpftrace)                      \
+    ROW(dtrace)                        \
+    ROW(folded)
+
+#define DECLARE(name) extern const Format name##_format __attribute__((weak));
+#define ADDRESS(name) &name##_format,
+
+FORMATS(DECLARE)
+
+static const Format *const rows[] = {FORMATS(ADDRESS)};
+const Format *formats[COUNT_OF(rows) + 1];
+
+__attribute__((constructor)) static void list_linked_formats(void)
+{
+    for (size_t row = 0, count = 0; row < COUNT_OF(rows); row++) {
+        if (rows[row])
+            formats[count++] = rows[row];
+    }
+}
+
+const Format *format_find(const char *id)
+{
+    const Format *const *format = formats;
+    while (*format && strcmp((*format)->id, id) != 0)
+        format++;
+    return *format;
+}

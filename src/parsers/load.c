@@ -1,0 +1,243 @@
+#include "parsers/load.h"
+
+#include "model/merge.h"
+#include "parsers/core/bounds.h"
+#include "parsers/core/detect.h"
+#include "parsers/core/directory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const Format *format;
+    const Watcher *watcher;
+    Error *error;
+    Progress progress;
+    bool is_lone, cancelled;
+
+    Profile *sum;
+    Merger *merger;
+    Dict files_seen, facts;
+} Load;
+
+/* A second document would be lost without a word. */
+static void warn_of_more_json(Import *import)
+{
+    Cursor *json = &import->json;
+    if (!cursor_ok(json))
+        return;
+    const CursorKind next = cursor_kind(json);
+    json->ran_out = false;
+    if (next == CURSOR_OBJECT || next == CURSOR_ARRAY)
+        import_warn(import, "only the first JSON document was read; give each as a file");
+}
+
+/* A checksum comes last, and a program that writes to a pipe should not die of SIGPIPE. */
+static void drain(Input *input)
+{
+    do
+        input->at = input->end;
+    while (input->beneath || !input->origin->is_regular ? input_more(input) : false);
+}
+
+Profile *load_input(Input *input, const Format *format, Dict *facts, const Profile **partial)
+{
+    Profile *profile = NULL;
+    const Detected detected = detect(&input, format, PREAMBLE_LIMIT);
+    if (detected.format) {
+        Import import;
+        import_start(&import, input, detected.format->id, facts);
+        import.format_was_named = format != NULL;
+        if (partial)
+            *partial = import.profile;
+        detected.read(&import);
+        if (detected.is_json)
+            warn_of_more_json(&import);
+        drain(input);
+        profile = import_finish(&import);
+        if (partial)
+            *partial = NULL;
+    }
+    input_free(input);
+    return profile;
+}
+
+static bool attend(const Origin *origin, bool wait)
+{
+    Load *load = origin->context;
+    load->progress.name = origin->name;
+    load->progress.bytes_read = origin->bytes_read;
+    load->progress.size = origin->size;
+    load->progress.wait_for = wait ? origin->fd : -1;
+    load->cancelled |= !load->watcher->attend(load->watcher->context, &load->progress);
+    return !load->cancelled;
+}
+
+static Origin new_origin(Load *load, const char *name, Error *error)
+{
+    return (Origin){
+        .name = name,
+        .fd = -1,
+        .error = error,
+        .attend = load->watcher ? attend : NULL,
+        .context = load,
+    };
+}
+
+static bool was_seen(Load *load, const struct stat *status)
+{
+    const uint64_t identity[] = {status->st_dev, status->st_ino};
+    const uint32_t known = dict_count(&load->files_seen);
+    return dict_intern(&load->files_seen, (Text){(const char *)identity, sizeof identity}) < known;
+}
+
+/* NULL without an error for a file that was read before. */
+static Profile *read_file(Load *load, const char *path, Error *error)
+{
+    const bool is_stdin = strcmp(path, "-") == 0;
+    Origin origin = new_origin(load, is_stdin ? "standard input" : path, error);
+    origin.fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    Profile *profile = NULL;
+    struct stat status;
+    if (origin.fd < 0 || fstat(origin.fd, &status) != 0) {
+        error_set(error, "%s: %s", origin.name, strerror(errno));
+    } else if (!was_seen(load, &status)) {
+        origin.is_regular = S_ISREG(status.st_mode) && !is_stdin;
+        origin.size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+        profile = load_input(input_from_fd(&origin), load->format, &load->facts,
+                             load->is_lone ? &load->progress.partial : NULL);
+    }
+    if (origin.fd >= 0)
+        close(origin.fd);
+    return profile;
+}
+
+/* Among several inputs, a file's name is what tells its threads from the others'. */
+static void label_threads(Profile *profile, const char *label)
+{
+    Buffer name = {0};
+    for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
+        buffer_set(&name, text_of(label));
+        if (profile->threads.count > 1)
+            buffer_format(&name, ": %.*s", TEXT_ARGS(thread_name(profile, thread)));
+        profile->threads.at[thread].name = symbols_string(profile->symbols, buffer_text(&name));
+    }
+    ARRAY_FREE(&name);
+}
+
+/* Takes over the profile. One that is NULL or empty repeated an earlier file. */
+static bool add_profile(Load *load, Profile *profile, const char *label)
+{
+    bool added = true;
+    if (!profile || !profile->records.count) {
+        if (load->sum) {
+            profile_warn(load->sum, "%s: skipped, as it repeats what was read already", label);
+            load->sum->files_skipped++;
+        }
+    } else {
+        if (!load->is_lone)
+            label_threads(profile, label);
+        if (!load->sum) {
+            load->sum = profile;
+            return true;
+        }
+        if (!load->merger)
+            load->merger = merger_new(load->sum);
+        added = merger_add(load->merger, profile, load->error);
+    }
+    profile_free(profile);
+    return added;
+}
+
+static bool add_file(Load *load, const char *path, const char *label)
+{
+    Profile *profile = read_file(load, path, load->error);
+    load->progress.file_index++;
+    return !load->error->message && add_profile(load, profile, label);
+}
+
+typedef ARRAY(Error) Errors;
+
+/* A directory collects the leavings of killed runs, so a file that fails is reported and the
+ * rest are shown, marked as incomplete. */
+static void add_listed_files(Load *load, const Listing *listing, const char *directory,
+                             Errors *failures)
+{
+    ARRAY_EACH (path, &listing->paths) {
+        Error failure = {0};
+        Profile *profile = read_file(load, *path, &failure);
+        load->progress.file_index++;
+        const char *label = *path + strlen(directory);
+        if (failure.message)
+            ARRAY_PUSH(failures, failure);
+        else if (!add_profile(load, profile, label + (*label == '/')))
+            break;
+        if (load->cancelled)
+            break;
+    }
+}
+
+static bool add_directory(Load *load, const char *directory)
+{
+    const Origin origin = new_origin(load, directory, load->error);
+    Listing listing;
+    Errors failures = {0};
+    const uint32_t read_before = load->sum ? load->sum->files_read : 0;
+    const uint32_t skipped_before = load->sum ? load->sum->files_skipped : 0;
+    load->is_lone = false;
+    if (directory_list(&listing, &origin, load->format)) {
+        load->progress.file_count += listing.paths.count - 1;
+        add_listed_files(load, &listing, directory, &failures);
+    }
+    Profile *sum = load->sum;
+    if (failures.count && (!sum || load->cancelled))
+        error_set(load->error, "%s", ARRAY_LAST(&failures).message);
+    if (sum && !load->error->message) {
+        ARRAY_EACH (failure, &failures)
+            profile_warn(sum, "%s; the sum is incomplete without this file", failure->message);
+        sum->incomplete |= failures.count > 0;
+        sum->files_skipped += listing.skipped + (uint32_t)failures.count;
+        const uint32_t read = sum->files_read - read_before;
+        profile_warn(sum, "%s: read %u %s file%s, skipped %u%s%s", directory, read,
+                     listing.format->id, read == 1 ? "" : "s", sum->files_skipped - skipped_before,
+                     listing.skipped_summary ? ": " : "",
+                     listing.skipped_summary ? listing.skipped_summary : "");
+    }
+    ARRAY_EACH (failure, &failures)
+        error_clear(failure);
+    ARRAY_FREE(&failures);
+    listing_free(&listing);
+    return !load->error->message;
+}
+
+static bool is_directory(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
+                      Error *error)
+{
+    Load load = {
+        .format = format,
+        .watcher = watcher,
+        .error = error,
+        .progress.file_count = paths->count,
+        .is_lone = paths->count == 1,
+    };
+    ARRAY_EACH (path, paths) {
+        if (!(is_directory(*path) ? add_directory(&load, *path) : add_file(&load, *path, *path)))
+            break;
+    }
+    if (load.merger)
+        merger_free(load.merger);
+    dict_free(&load.files_seen);
+    dict_free(&load.facts);
+    if (!error->message)
+        return load.sum;
+    profile_free(load.sum);
+    return NULL;
+}

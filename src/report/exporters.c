@@ -1,0 +1,15 @@
+#include "report/report.h"
+
+const Exporter exporters[] = {
+    {"folded", ".folded", write_folded, false},
+    {0},
+};
+
+const Exporter *exporter_find(const char *id)
+{
+    for (const Exporter *exporter = exporters; exporter->id; exporter++) {
+        if (strcmp(exporter->id, id) == 0)
+            return exporter;
+    }
+    return NULL;
+}

@@ -1,0 +1,30 @@
+/* Writes a call tree for other programs. Write errors stay in the stream, for whoever closes it. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "model/calltree.h"
+
+#include <stdio.h>
+
+/* `metric` sets the order, or the weights where a format has room for only one. */
+typedef void Writer(FILE *out, const CallTree *tree, MetricId metric);
+
+/* The function table, as --json. */
+Writer write_json;
+
+Writer write_folded;
+
+typedef struct {
+    const char *id;
+    const char *extension;
+    Writer *write;
+    bool is_binary;
+} Exporter;
+
+/* Ends in a row without an ID. */
+extern const Exporter exporters[];
+
+/* NULL for an unknown ID. */
+const Exporter *exporter_find(const char *id);
+
+#endif
