@@ -111,6 +111,12 @@ MetricId profile_default_metric(const Profile *profile)
     return 0;
 }
 
+FunctionId profile_idle_function(const Profile *profile)
+{
+    const StringId name = dict_find(&profile->symbols->strings, text_of("(idle)"));
+    return symbols_find(profile->symbols, (Function){.name = name});
+}
+
 const char *unit_name(Unit unit)
 {
     static const char *const names[] = {

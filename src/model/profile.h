@@ -113,6 +113,9 @@ MetricId profile_default_metric(const Profile *profile);
 /* The sum of a column over all records. */
 double profile_total(const Profile *profile, MetricId column);
 
+/* What V8 charges while a thread waits, which must not make it look busy; or NONE. */
+FunctionId profile_idle_function(const Profile *profile);
+
 const char *unit_name(Unit unit);
 
 static inline Text metric_name(const Profile *profile, MetricId metric)

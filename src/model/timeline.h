@@ -1,0 +1,46 @@
+/* The samples of one thread in order of time, with the stacks that a query leaves. Time ranges
+ * are not applied: the timeline is where they are chosen. */
+#ifndef MODEL_TIMELINE_H
+#define MODEL_TIMELINE_H
+
+#include "model/preorder.h"
+#include "model/query.h"
+
+/* Slices are sorted, and neither overlap nor are empty. */
+typedef struct {
+    double start, end;
+    double busy_before; /* The length of all earlier slices. */
+    NodeId node;
+} Slice;
+
+typedef struct {
+    const Profile *profile;
+    MetricId metric;
+    Preorder nodes;
+    NodeId *node_of_record;
+    size_t sample_count;
+    IdArray threads;   /* Those with samples, busiest first. */
+    double start, end; /* Of all threads together. */
+
+    ThreadId thread;
+    ARRAY(Slice) slices;
+} Timeline;
+
+/* Shows the busiest thread. NULL when no sample of the metric passes the query. */
+Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metric);
+void timeline_free(Timeline *timeline);
+
+void timeline_show_thread(Timeline *timeline, ThreadId thread);
+
+/* The first slice that ends after this time; the count if none does. */
+size_t timeline_find(const Timeline *timeline, double time);
+/* The slice that stands for a stretch of time: the one at its middle, else the first within it.
+ * NULL in a gap. */
+const Slice *timeline_pick(const Timeline *timeline, double from, double to);
+/* The fraction of a stretch that slices cover. */
+double timeline_activity(const Timeline *timeline, double from, double to);
+/* The unbroken stretch around a slice during which `node` is on the stack. */
+void timeline_extent(const Timeline *timeline, const Slice *slice, NodeId node, double *from,
+                     double *to);
+
+#endif
