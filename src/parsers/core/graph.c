@@ -59,7 +59,7 @@ static double plain_total(const Graph *graph, const Shape *shape, FunctionId fun
     if (stated > 0)
         return stated;
     double total = ledger_get(&graph->selves, function, metric);
-    EACH_LINK (edge, &shape->outgoing, function)
+    ARRAY_EACH (edge, &shape->outgoing.of[function])
         total += ledger_get(&shape->graph->edge_costs, *edge, metric);
     return total;
 }
@@ -104,10 +104,10 @@ static double *find_uncalled_costs(const Graph *graph, const Shape *shape, Metri
     for (FunctionId function = 0; metric != graph->calls && function < shape->count; function++) {
         const double total = plain_total(graph, shape, function, metric);
         double rest = total;
-        EACH_LINK (edge, &shape->incoming, function)
+        ARRAY_EACH (edge, &shape->incoming.of[function])
             rest -= ledger_get(&shape->graph->edge_costs, *edge, metric);
         /* Where the calls have no cost at all, it is they that are wrong. */
-        const bool lacks_costs = rest == total && links_count(&shape->incoming, function);
+        const bool lacks_costs = rest == total && shape->incoming.of[function].count;
         if (rest > total * most_noise && !lacks_costs)
             uncalled[function] = rest;
     }

@@ -11,16 +11,16 @@ static Links group_edges(const Shape *shape, bool by_caller)
 {
     const Edge *edges = shape->graph->edges.at;
     const EdgeId edge_count = (EdgeId)shape->graph->edges.count;
-    Links links = {NEW_UNSET(EdgeId, edge_count), NEW(uint32_t, shape->count + 1)};
+    const Links links = {NEW(EdgeList, shape->count), NEW_UNSET(EdgeId, edge_count)};
     for (EdgeId edge = 0; edge < edge_count; edge++)
-        links.start[by_caller ? edges[edge].caller : edges[edge].callee]++;
+        links.of[by_caller ? edges[edge].caller : edges[edge].callee].count++;
+    EdgeId *end = links.all;
     for (FunctionId function = 0; function < shape->count; function++)
-        links.start[function + 1] += links.start[function];
+        links.of[function].at = end += links.of[function].count;
     for (EdgeId edge = edge_count; edge--;)
-        links.edges[--links.start[by_caller ? edges[edge].caller : edges[edge].callee]] = edge;
+        *--links.of[by_caller ? edges[edge].caller : edges[edge].callee].at = edge;
     for (FunctionId function = 0; function < shape->count; function++)
-        qsort_r(links.edges + links.start[function], links_count(&links, function), sizeof(EdgeId),
-                heavier_first, (void *)shape);
+        ARRAY_SORT(&links.of[function], heavier_first, shape);
     return links;
 }
 
@@ -34,23 +34,24 @@ typedef struct {
 
 static void walk_from(Walk *walk, FunctionId start)
 {
-    const Links *outgoing = &walk->shape->outgoing;
+    const EdgeList *outgoing = walk->shape->outgoing.of;
     if (walk->next_link[start] != NONE)
         return;
     IdArray path = {0};
     ARRAY_PUSH(&path, start);
-    walk->next_link[start] = outgoing->start[start];
+    walk->next_link[start] = 0;
     while (path.count) {
         const FunctionId function = ARRAY_LAST(&path);
-        if (walk->next_link[function] == outgoing->start[function + 1]) {
+        if (walk->next_link[function] == outgoing[function].count) {
             ARRAY_PUSH(&walk->finished, ARRAY_POP(&path));
             continue;
         }
-        const EdgeId edge = outgoing->edges[walk->next_link[function]++];
+        const EdgeId edge = outgoing[function].at[walk->next_link[function]++];
         const FunctionId callee = walk->shape->graph->edges.at[edge].callee;
         if (walk->next_link[callee] == NONE &&
-            (!walk->least_weight || shape_weight(walk->shape, edge) >= walk->least_weight[callee])) {
-            walk->next_link[callee] = outgoing->start[callee];
+            (!walk->least_weight ||
+             shape_weight(walk->shape, edge) >= walk->least_weight[callee])) {
+            walk->next_link[callee] = 0;
             ARRAY_PUSH(&path, callee);
         }
     }
@@ -74,7 +75,7 @@ static void find_components(Shape *shape)
         ARRAY_PUSH(&members, first);
         while (members.count) {
             const FunctionId member = ARRAY_POP(&members);
-            EACH_LINK (edge, &shape->incoming, member) {
+            ARRAY_EACH (edge, &shape->incoming.of[member]) {
                 const FunctionId caller = shape->graph->edges.at[*edge].caller;
                 if (shape->component[caller] == NONE) {
                     shape->component[caller] = shape->component[first];
@@ -169,7 +170,7 @@ static IdArray find_main_entries(const Shape *shape, const double *uncalled, dou
         least_weight[entry.function] = entry.weight * least_share;
         if (entry.from_outside)
             ARRAY_PUSH(&roots, entry.function);
-        EACH_LINK (edge, &shape->outgoing, entry.function) {
+        ARRAY_EACH (edge, &shape->outgoing.of[entry.function]) {
             const FunctionId callee = shape->graph->edges.at[*edge].callee;
             if (!is_reached[callee])
                 heap_push(&heap, (Entry){shape_weight(shape, *edge), callee, false});
@@ -215,10 +216,10 @@ void shape_order(Shape *shape, const double *uncalled)
 
 void shape_free(Shape *shape)
 {
-    free(shape->outgoing.edges);
-    free(shape->outgoing.start);
-    free(shape->incoming.edges);
-    free(shape->incoming.start);
+    free(shape->outgoing.of);
+    free(shape->outgoing.all);
+    free(shape->incoming.of);
+    free(shape->incoming.all);
     free(shape->component);
     free(shape->order);
     free(shape->position);

@@ -5,20 +5,16 @@
 
 #include "parsers/core/graph.h"
 
+typedef struct {
+    EdgeId *at;
+    uint32_t count;
+} EdgeList;
+
 /* Edges grouped by one of their ends, heaviest first. */
 typedef struct {
-    EdgeId *edges;
-    uint32_t *start; /* For each function, and one more. */
+    EdgeList *of; /* For each function, a part of `all`. */
+    EdgeId *all;
 } Links;
-
-#define EACH_LINK(edge, links, function)                                  \
-    for (const EdgeId *(edge) = (links)->edges + (links)->start[function]; \
-         (edge) < (links)->edges + (links)->start[(function) + 1]; (edge)++)
-
-static inline uint32_t links_count(const Links *links, FunctionId function)
-{
-    return links->start[function + 1] - links->start[function];
-}
 
 typedef struct {
     const CallGraph *graph;

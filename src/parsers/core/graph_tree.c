@@ -60,7 +60,7 @@ static double edge_measure(const Shape *shape, EdgeId edge, MetricId by)
 static double sum_incoming(const Shape *shape, FunctionId function, MetricId by)
 {
     double sum = 0;
-    EACH_LINK (edge, &shape->incoming, function)
+    ARRAY_EACH (edge, &shape->incoming.of[function])
         sum += leads_forwards(shape, *edge) ? edge_measure(shape, *edge, by) : 0;
     return sum;
 }
@@ -69,6 +69,8 @@ static double sum_incoming(const Shape *shape, FunctionId function, MetricId by)
 static Division divide(const Inference *inference, FunctionId function, MetricId metric)
 {
     const Graph *graph = inference->graph;
+    if (inference->shape->incoming.of[function].count == 1)
+        return (Division){NONE, 1};
     const MetricId choices[] = {graph->splits_by_calls ? graph->calls : metric,
                                 inference->shape->guide, graph->calls, NONE};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
@@ -96,7 +98,7 @@ static double importance(const Inference *inference, FunctionId function, const 
 static void follow_edge(Inference *inference, Edge edge, const double *shares)
 {
     const uint32_t *first = &inference->first_instance[inference->shape->position[edge.caller]];
-    const double weight = importance(inference, edge.callee, shares);
+    const double weight = first[1] - first[0] > 1 ? importance(inference, edge.callee, shares) : 0;
     double left[METRIC_LIMIT];
     memcpy(left, shares, inference->metric_count * sizeof *left);
     for (uint32_t i = first[0] + 1; i < first[1] && inference->allowance; i++) {
@@ -132,7 +134,7 @@ static void add_instances(Inference *inference, FunctionId function)
     Division divisions[METRIC_LIMIT];
     for (MetricId metric = 0; metric < inference->metric_count; metric++)
         divisions[metric] = divide(inference, function, metric);
-    EACH_LINK (edge, &shape->incoming, function) {
+    ARRAY_EACH (edge, &shape->incoming.of[function]) {
         if (!leads_forwards(shape, *edge))
             continue;
         double shares[METRIC_LIMIT];
@@ -159,7 +161,7 @@ static void split_self(const Inference *inference, const Instance *instances, si
 {
     Import *import = inference->graph->import;
     double fraction = 0, given = 0;
-    for (size_t i = count; --i;) {
+    for (size_t i = count; self > 0 && --i;) {
         fraction += fractions_of(inference, &instances[i])[metric];
         const double due = floor(MIN(self * fraction + 0.5, self));
         if (due > given)

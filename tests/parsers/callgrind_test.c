@@ -1,0 +1,83 @@
+#include "support/fixture.h"
+
+TEST(self_costs_are_those_of_callgrind_annotate)
+{
+    const Profile *profile = load_file("data/callgrind/calc.callgrind");
+    ck_assert_str_eq(profile->format, "callgrind");
+    ck_assert_str_eq(warnings_of(profile), "");
+    ck_assert_double_eq(grand_total(profile, "Ir"), 19353964);
+    ck_assert_double_eq(self_of(profile, "multiply", "Ir"), 9896660);
+    ck_assert_double_eq(self_of(profile, "parse_product'2", "Ir"), 540000);
+    assert_contains(stacks_of(profile, "Ir"), ";main;checksum 3410640\n");
+}
+
+TEST(instructions_jumps_and_cache_events_are_read)
+{
+    const Profile *profile = load_file("data/callgrind/calc-detailed.callgrind.gz");
+    ck_assert_str_eq(warnings_of(profile), "");
+    ck_assert_double_eq(grand_total(profile, "DLmw"), 674);
+    ck_assert_double_eq(self_of(profile, "multiply", "Dw"), 1312540);
+}
+
+TEST(cachegrind_has_no_calls_and_so_no_estimate)
+{
+    const Profile *profile = load_file("data/callgrind/calc.cachegrind.gz");
+    ck_assert_str_eq(warnings_of(profile), "");
+    ck_assert(!profile->estimated_tree);
+    ck_assert_uint_eq(profile->metric_count, 9);
+    ck_assert_double_eq(self_of(profile, "parse_product", "Dr"), 340200);
+}
+
+TEST(lines_may_be_relative_and_in_an_inlined_file)
+{
+    const Profile *profile = load_text("positions: instr line\nevents: A B\n"
+                                       "fl=(1) a.c\nfn=(1) main\n0x10 10 1\n+4 +2 2 0x10\n"
+                                       "fi=(2) b.h\n* -5 4\ncfn=(2) f\ncalls=3 0x90 20\n* * 8\n"
+                                       "fe=(1)\njump=1 +9 +9\n+1 12\n* * 16\n"
+                                       "fl=(2)\nfn=(2)\n0x90 20 8\n");
+    ck_assert_str_eq(stacks_of(profile, "A"), "main 23\nmain;f 8\n");
+    ck_assert_double_eq(self_of(profile, "main", "B"), 16);
+    ck_assert_double_eq(self_of(profile, "f", "calls"), 3);
+    ck_assert_uint_eq(function_line(profile->symbols, function_of(profile, "main")), 10);
+    const Place *places = profile->lines.places.at;
+    ck_assert_uint_eq(places[1].line, 12);
+    ck_assert_double_eq(ledger_get(&profile->lines.costs, 1, 0), 18);
+    ck_assert_uint_eq(places[2].line, 7);
+    ck_assert(text_is(symbols_text(profile->symbols, places[2].file), "b.h"));
+}
+
+TEST(parts_add_up_and_may_differ_in_their_events)
+{
+    const Profile *profile = load_text("part: 1\nevents: A B\nfn=(1) f\n1 1 2\ntotals: 1 2\n"
+                                       "part: 2\nevents: B\nfn=(1)\n1 4\ntotals: 4\n5 6\n");
+    ck_assert_str_eq(stacks_of(profile, "A"), "f 1\n");
+    ck_assert_str_eq(stacks_of(profile, "B"), "f 6\n");
+    ck_assert_str_eq(warnings_of(profile), "");
+}
+
+TEST(xdebug_repeats_functions_and_may_free_memory)
+{
+    const Profile *profile =
+        load_text("creator: xdebug 2.9.8\nevents: Time Memory\n\nfl=(1) php:internal\n"
+                  "fn=(1) php::sort\n3 5 64\n\nfl=(1)\nfn=(1)\n4 7 -32\n\nfl=(2) a.php\n"
+                  "fn=(2) {main}\n\nsummary: 99 4096\n\n1 1 0\ncfl=(1)\ncfn=(1)\ncalls=1 0 0\n"
+                  "3 5 64\ncfl=(1)\ncfn=(1)\ncalls=1 0 0\n4 7 -32\n");
+    ck_assert_str_eq(stacks_of(profile, "Time"), "{main} 1\n{main};php::sort 12\n");
+    ck_assert_double_eq(grand_total(profile, "Memory"), 64);
+    ck_assert_str_eq(warnings_of(profile),
+                     "test: negative costs, such as freed memory, were taken as 0\n");
+}
+
+TEST(a_name_may_start_with_a_parenthesis_or_stay_undefined)
+{
+    ck_assert_str_eq(stacks_of(load_text("events: A\nfn=(below main)\n1 1\nfn=(7)\n1 2\n"), "A"),
+                     "(7) 2\n(below main) 1\n");
+}
+
+TEST(losses_are_reported)
+{
+    ck_assert(load_text("creator: callgrind-3.19.0\nevents: A\nfn=f\n1 1\n")->incomplete);
+    ck_assert(load_text("events: A\nfn=f\n1 1\ncfn=g\ncalls=1 1\n")->incomplete);
+    assert_contains(warnings_of(load_text("events: A\nfn=f\n1 1\ntotals: 2\n")), "own total is 2");
+    assert_contains(warnings_of(load_text("events: A\nfn=f\n1 1\n1 2x\n")), "skipped line 4");
+}
