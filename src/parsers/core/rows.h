@@ -1,0 +1,62 @@
+/* A printed tree whose figures include those of the rows beneath, and may be rounded. It is held
+ * until its last row, because a row's self cost depends on the rows that follow. */
+#ifndef PARSERS_CORE_ROWS_H
+#define PARSERS_CORE_ROWS_H
+
+#include "parsers/core/import.h"
+#include "parsers/core/nesting.h"
+
+enum { ROW_COLUMNS = 2 };
+
+typedef struct {
+    double total, self;
+    float margin; /* How far rounding may have moved each of the two. */
+} Figure;
+
+typedef struct {
+    uint32_t parent;     /* An earlier row, or NONE. */
+    FunctionId function; /* NONE for a heading, which is no frame. */
+    StackId stack;       /* Set by rows_place(). */
+    Figure figures[ROW_COLUMNS];
+} Row;
+
+/* Starts zeroed. */
+typedef struct {
+    ARRAY(Row) all;
+    Nesting nesting;
+    size_t placed;
+} Rows;
+
+/* One column of figures, and what it becomes. */
+typedef struct {
+    size_t index;
+    MetricId metric;
+    double scale; /* The metric's units in one of the column's. */
+} RowColumn;
+
+/* The row is valid until the next one is added. */
+Row *rows_add(Rows *rows, size_t indent, FunctionId function);
+/* Gives the rows that have none yet their stack, with callers above callees. */
+void rows_place(Rows *rows, Import *import);
+void rows_free(Rows *rows);
+
+/* Replaces the nesting by one in which the rows beneath each row add up to its total less its
+ * self cost. True when that put any row beneath another. */
+bool rows_infer_nesting(Rows *rows, size_t column);
+/* True when the last row, or one above it, lacks more than rounding explains. */
+bool rows_end_early(const Rows *rows, size_t column);
+
+/* Each of these adds a column's costs to the profile, in whole units. They differ in which of the
+ * printed figures they go by. */
+
+/* Totals alone: self is what a row has beyond the rows beneath it and their rounding. */
+void rows_import_totals(Rows *rows, Import *import, RowColumn column);
+/* The same for a tree in which the rows beneath a function are its callers. */
+void rows_import_inverted(Rows *rows, Import *import, RowColumn column);
+/* Totals first, then selves. From the top down, parts that exceed their whole are scaled to fit,
+ * and what they fall short by goes to "[rounding]". */
+void rows_import_shares(Rows *rows, Import *import, RowColumn column);
+/* Selves as they are. What a total has beyond them and their rounding goes to "[not listed]". */
+void rows_import_selves(Rows *rows, Import *import, RowColumn column);
+
+#endif
