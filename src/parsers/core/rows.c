@@ -6,6 +6,8 @@ enum { ROWS_BETWEEN_ATTENDING = 4096 };
 
 /* Less than this share of a total is an artefact of floating point. */
 static const double noise = 1e-12;
+/* To lack less than this share of the tree changes no figure that is shown. */
+static const double invisible_share = 1e-6;
 
 /* What a row consists of: its self cost and the totals of the rows beneath it. */
 typedef struct {
@@ -105,8 +107,10 @@ bool rows_end_early(const Rows *rows, size_t column)
     if (!rows->all.count)
         return false;
     Parts *parts = sum_parts(rows, column);
+    const double least = invisible_share * rows->all.at[0].figures[column].total;
     uint32_t i = (uint32_t)rows->all.count - 1;
-    while (i != NONE && rows->all.at[i].figures[column].total - parts[i].sum <= parts[i].margin)
+    while (i != NONE &&
+           rows->all.at[i].figures[column].total - parts[i].sum <= MAX(parts[i].margin, least))
         i = rows->all.at[i].parent;
     free(parts);
     return i != NONE;
