@@ -1,10 +1,8 @@
 #include "parsers/core/cursor.h"
 
-#include "base/number.h"
-#include "base/scan.h"
 #include "base/unicode.h"
 
-enum { END_OF_INPUT = -1 };
+enum { END_OF_INPUT = -1, EXCERPT = 24 };
 
 void cursor_free(Cursor *cursor)
 {
@@ -48,7 +46,6 @@ static inline int next_char(Cursor *cursor)
 
 static __attribute__((cold)) bool expected(Cursor *cursor, const char *what)
 {
-    enum { EXCERPT = 24 };
     Input *input = cursor->input;
     if (!cursor_ok(cursor))
         return false;
@@ -137,19 +134,13 @@ static inline bool advance(Cursor *cursor, char closer)
     return true;
 }
 
-bool cursor_item(Cursor *cursor)
+bool cursor_item_slowly(Cursor *cursor)
 {
-    return advance(cursor, ']') && next_char(cursor) != END_OF_INPUT;
-}
-
-/* The next quote, backslash or NUL; the window ends in a NUL. */
-static inline const char *find_string_stop(const char *at)
-{
-    for (;; at += SCAN_WIDTH) {
-        const uint32_t stops = scan_for(at, '"') | scan_for(at, '\\') | scan_for(at, '\0');
-        if (stops)
-            return at + scan_first(stops);
-    }
+    if (!advance(cursor, ']'))
+        return false;
+    const int c = next_char(cursor);
+    cursor->input->at += c == ']';
+    return c != ']' && c != END_OF_INPUT;
 }
 
 /* The offset in the window just past the string whose contents start at `offset`; 0 if it never
@@ -158,7 +149,7 @@ static size_t find_string_end(Cursor *cursor, size_t offset)
 {
     Input *input = cursor->input;
     for (;;) {
-        const char *stop = find_string_stop(input->at + offset);
+        const char *stop = cursor_string_stop(input->at + offset);
         offset = (size_t)(stop - input->at);
         const size_t step = *stop == '\\' ? 2 : 1;
         if (*stop == '"')
@@ -225,7 +216,7 @@ static Text unescape(Buffer *into, Text rest)
 }
 
 /* Copies the string, so that it also outlasts a refill. */
-static __attribute__((noinline)) Text take_string_slowly(Cursor *cursor)
+static __attribute__((noinline)) Text copy_string(Cursor *cursor)
 {
     const size_t length = find_string_end(cursor, 1);
     if (!length)
@@ -235,34 +226,34 @@ static __attribute__((noinline)) Text take_string_slowly(Cursor *cursor)
     return unescape(&cursor->unescaped, contents);
 }
 
-Text cursor_string(Cursor *cursor)
+Text cursor_string_slowly(Cursor *cursor)
 {
     if (next_char(cursor) != '"') {
         null_instead(cursor, "a string");
         return (Text){0};
     }
     const char *start = cursor->input->at + 1;
-    const char *stop = find_string_stop(start);
+    const char *stop = cursor_string_stop(start);
     if (*stop != '"')
-        return take_string_slowly(cursor);
+        return copy_string(cursor);
     cursor->input->at = stop + 1;
     return text_between(start, stop);
 }
 
-bool cursor_key(Cursor *cursor, Text *key)
+bool cursor_key_slowly(Cursor *cursor, Text *key)
 {
     if (!advance(cursor, '}'))
         return false;
     if (next_char(cursor) != '"')
         return expected(cursor, "a key");
     Input *input = cursor->input;
-    const char *stop = find_string_stop(input->at + 1);
+    const char *stop = cursor_string_stop(input->at + 1);
     if (stop[0] == '"' && stop[1] == ':') {
         *key = text_between(input->at + 1, stop);
         input->at = stop + 2;
         return true;
     }
-    *key = take_string_slowly(cursor);
+    *key = copy_string(cursor);
     if (next_char(cursor) != ':')
         return expected(cursor, "':'");
     input->at++;
@@ -271,7 +262,7 @@ bool cursor_key(Cursor *cursor, Text *key)
 
 static inline bool ends_scalar(char c)
 {
-    return c == ',' || c == '}' || c == ']' || (unsigned char)c <= ' ';
+    return c == ',' || c == '}' || c == ']' || c == '"' || (unsigned char)c <= ' ';
 }
 
 /* The length of the number or word that comes next; 0 if the input ends in it, since its last
@@ -289,36 +280,49 @@ static size_t measure_scalar(Cursor *cursor)
     return 0;
 }
 
-static __attribute__((noinline)) double take_number_slowly(Cursor *cursor)
+double cursor_number_slowly(Cursor *cursor)
 {
-    double value = 0;
     if (cursor_kind(cursor) != CURSOR_NUMBER)
         return null_instead(cursor, "a number");
+    int64_t whole;
+    if (cursor_take_digits(cursor, &whole))
+        return (double)whole;
     const size_t length = measure_scalar(cursor);
+    double value;
     if (!number_parse((Text){cursor->input->at, length}, &value))
         return expected(cursor, "a number");
     cursor->input->at += length;
     return value;
 }
 
-double cursor_number(Cursor *cursor)
+Text cursor_label(Cursor *cursor)
 {
-    enum { MOST_DIGITS = 18 };
-    next_char(cursor);
     const char *start = cursor->input->at;
-    const char *at = start;
-    uint64_t value = 0;
-    for (; is_digit(*at); at++)
-        value = value * 10 + (uint64_t)(*at - '0');
-    if (at == start || at - start > MOST_DIGITS || !*at || !ends_scalar(*at))
-        return take_number_slowly(cursor);
-    cursor->input->at = at;
-    return (double)(int64_t)value;
+    int64_t ignored;
+    if (cursor_take_digits(cursor, &ignored))
+        return text_between(start, cursor->input->at);
+    return cursor_kind(cursor) == CURSOR_NUMBER ? cursor_raw(cursor) : cursor_string(cursor);
 }
 
-int64_t cursor_integer(Cursor *cursor)
+double cursor_quoted_number(Cursor *cursor)
 {
-    return number_to_int64(cursor_number(cursor));
+    if (next_char(cursor) != '"')
+        return cursor_number(cursor);
+    const Text text = cursor_string(cursor);
+    double value = 0;
+    if (!number_parse(text, &value) && cursor_ok(cursor))
+        return input_fail(cursor->input, "'%.*s' is not a number",
+                          TEXT_ARGS(text_first(text, EXCERPT)));
+    return value;
+}
+
+void cursor_numbers(Cursor *cursor, Numbers *numbers)
+{
+    CURSOR_EACH_ITEM (cursor) {
+        const double number = cursor_number(cursor);
+        if (cursor_ok(cursor))
+            ARRAY_PUSH(numbers, number);
+    }
 }
 
 bool cursor_boolean(Cursor *cursor)
@@ -389,7 +393,11 @@ static Text take_value(Cursor *cursor, bool keep)
 
 void cursor_skip(Cursor *cursor)
 {
-    take_value(cursor, false);
+    int64_t ignored;
+    if (*cursor->input->at == '"')
+        cursor_string(cursor);
+    else if (!cursor_take_digits(cursor, &ignored))
+        take_value(cursor, false);
 }
 
 Text cursor_raw(Cursor *cursor)

@@ -7,13 +7,16 @@
  *             cursor_skip(json);
  *     }
  *
- * After each key or item, consume exactly one value. `null`
- * stands in for any type: it is an empty object, array or string, or 0. Another type, or bad
- * syntax, fails the input. At a failure or an early end every loop stops and every value is
- * empty, so check cursor_ok() before using a record that might be partial. */
+ * After each key or item, consume exactly one value. `null` stands in for any type: it is an empty
+ * object, array or string, or 0. Another type, or bad syntax, fails the input; only a comma after
+ * an array's last item is let pass, since tracers that append leave one. At a failure or an early
+ * end every loop stops and every value is empty, so check cursor_ok() before using a record that
+ * might be partial. */
 #ifndef PARSERS_CORE_CURSOR_H
 #define PARSERS_CORE_CURSOR_H
 
+#include "base/number.h"
+#include "base/scan.h"
 #include "parsers/core/input.h"
 
 #include <jansson.h>
@@ -36,6 +39,8 @@ typedef struct {
     Buffer unescaped;
 } Cursor;
 
+#define CURSOR_INLINE static inline __attribute__((always_inline))
+
 void cursor_free(Cursor *cursor);
 
 static inline bool cursor_ok(const Cursor *cursor)
@@ -51,8 +56,8 @@ bool cursor_object(Cursor *cursor);
 bool cursor_array(Cursor *cursor);
 /* Step to the next value of the innermost open object or array; false on leaving it. The key is
  * valid until the next call on the cursor. */
-bool cursor_key(Cursor *cursor, Text *key);
-bool cursor_item(Cursor *cursor);
+CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key);
+CURSOR_INLINE bool cursor_item(Cursor *cursor);
 
 #define CURSOR_JOIN(a, b) a##b
 #define CURSOR_ENTERED(line) CURSOR_JOIN(entered_, line)
@@ -65,11 +70,20 @@ bool cursor_item(Cursor *cursor);
          CURSOR_ENTERED(__LINE__) && cursor_item(cursor);)
 
 /* Unescaped, and valid until the next call on the cursor. */
-Text cursor_string(Cursor *cursor);
-double cursor_number(Cursor *cursor);
+CURSOR_INLINE Text cursor_string(Cursor *cursor);
+CURSOR_INLINE double cursor_number(Cursor *cursor);
 /* A number as an id or index; it saturates. */
-int64_t cursor_integer(Cursor *cursor);
+CURSOR_INLINE int64_t cursor_integer(Cursor *cursor);
 bool cursor_boolean(Cursor *cursor);
+/* For what some producers quote and others do not: a string or a number's own text, and a number
+ * or a string that holds one. */
+Text cursor_label(Cursor *cursor);
+double cursor_quoted_number(Cursor *cursor);
+
+typedef ARRAY(double) Numbers;
+
+/* Appends an array's numbers, as far as they are whole. */
+void cursor_numbers(Cursor *cursor, Numbers *numbers);
 
 /* Passes over a value, checking only that its strings and brackets close. */
 void cursor_skip(Cursor *cursor);
@@ -83,6 +97,95 @@ json_t *cursor_value(Cursor *cursor);
 static inline Text json_text(const json_t *string)
 {
     return (Text){json_string_value(string), json_string_length(string)};
+}
+
+/* The rest is private. Compact JSON that lies whole in the window is read inline; white space,
+ * escapes, refills and faults go to the general functions. */
+
+bool cursor_key_slowly(Cursor *cursor, Text *key);
+bool cursor_item_slowly(Cursor *cursor);
+Text cursor_string_slowly(Cursor *cursor);
+double cursor_number_slowly(Cursor *cursor);
+
+/* The next quote, backslash or NUL; the window ends in a NUL. */
+CURSOR_INLINE const char *cursor_string_stop(const char *at)
+{
+    for (;; at += SCAN_WIDTH) {
+        const uint32_t stops = scan_for(at, '"') | scan_for(at, '\\') | scan_for(at, '\0');
+        if (stops)
+            return at + scan_first(stops);
+    }
+}
+
+CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key)
+{
+    const char *at = cursor->input->at;
+    if (*at == '}') {
+        cursor->input->at = at + 1;
+        return cursor->is_first = false;
+    }
+    if ((cursor->is_first || *at++ == ',') && *at == '"') {
+        const char *stop = cursor_string_stop(at + 1);
+        if (stop[0] == '"' && stop[1] == ':') {
+            *key = text_between(at + 1, stop);
+            cursor->input->at = stop + 2;
+            cursor->is_first = false;
+            return true;
+        }
+    }
+    Text found = {0}; /* Lets the caller's key stay in registers. */
+    const bool has_key = cursor_key_slowly(cursor, &found);
+    *key = found;
+    return has_key;
+}
+
+CURSOR_INLINE bool cursor_item(Cursor *cursor)
+{
+    const char *at = cursor->input->at;
+    if (cursor->is_first || at[0] != ',' || at[1] <= ' ' || at[1] == ']')
+        return cursor_item_slowly(cursor);
+    cursor->input->at = at + 1;
+    return true;
+}
+
+CURSOR_INLINE Text cursor_string(Cursor *cursor)
+{
+    const char *at = cursor->input->at;
+    const char *stop = *at == '"' ? cursor_string_stop(at + 1) : at;
+    if (*stop != '"')
+        return cursor_string_slowly(cursor);
+    cursor->input->at = stop + 1;
+    return text_between(at + 1, stop);
+}
+
+/* Takes a plain whole number, if one comes next. */
+CURSOR_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number)
+{
+    enum { MOST_DIGITS = 18 };
+    const char *start = cursor->input->at;
+    const char *at = start;
+    uint64_t value = 0;
+    for (; is_digit(*at); at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    if (at == start || at - start > MOST_DIGITS || (*at != ',' && *at != '}' && *at != ']'))
+        return false;
+    cursor->input->at = at;
+    *number = (int64_t)value;
+    return true;
+}
+
+CURSOR_INLINE double cursor_number(Cursor *cursor)
+{
+    int64_t whole;
+    return cursor_take_digits(cursor, &whole) ? (double)whole : cursor_number_slowly(cursor);
+}
+
+/* Through a double either way, so that an id means the same however it is spaced. */
+CURSOR_INLINE int64_t cursor_integer(Cursor *cursor)
+{
+    int64_t whole;
+    return cursor_take_digits(cursor, &whole) ? (int64_t)(double)whole
+                                              : number_to_int64(cursor_number_slowly(cursor));
 }
 
 #endif

@@ -35,10 +35,20 @@ static void survey_value(Survey *survey, int keys, int arrays)
     }
 }
 
+/* A mark may list several paths, between blanks, which must all be there. */
+static bool has_paths(Text mark, const Dict *paths)
+{
+    while (mark.length) {
+        if (dict_find(paths, text_take_word(&mark)) == NONE)
+            return false;
+    }
+    return true;
+}
+
 static bool has_mark(const Format *format, const Dict *paths)
 {
     for (size_t i = 0; i < MOST_JSON_MARKS && format->json_marks[i]; i++) {
-        if (dict_find(paths, text_of(format->json_marks[i])) != NONE)
+        if (has_paths(text_of(format->json_marks[i]), paths))
             return true;
     }
     return false;
