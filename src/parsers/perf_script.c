@@ -1,0 +1,380 @@
+/* The text of `perf script`. A sample is a header line and then, if call chains were recorded, its
+ * frames, leaf first, and a blank line. The first sample shows which fields were chosen. */
+#include "parsers/core/format.h"
+
+#include "base/number.h"
+#include "parsers/core/bounds.h"
+#include "parsers/core/native.h"
+#include "parsers/core/perf_chain.h"
+#include "parsers/core/perf_header.h"
+
+/* A line with either of these is a header, wherever it stands. */
+enum { ANCHORS = PERF_TIME | PERF_EVENT };
+
+typedef struct {
+    MetricId count, period; /* The period is NONE until a sample has one. */
+} Event;
+
+/* The sample being read. */
+typedef struct {
+    bool is_open;
+    bool frame_is_inline; /* Its one frame is from the header, and yields to a call chain. */
+    unsigned fields;
+    double time, period;
+    uint32_t event;
+    Place leaf; /* From -F +srcline. */
+} Pending;
+
+typedef struct {
+    Import *import;
+    PerfChain chain;
+    Dict event_names;
+    ARRAY(Event) events;
+    Buffer scratch;
+    Pending sample;
+    unsigned fields; /* Of the first header. */
+    bool has_headers, has_chains, has_dsos;
+} Reader;
+
+static bool is_side_band(const PerfHeader *header)
+{
+    return text_starts(header->event, "PERF_RECORD_") ||
+           text_starts(header->command, "PERF_RECORD_") ||
+           text_starts(text_trim_start(header->details), "PERF_RECORD_");
+}
+
+static bool is_padded_frame(Text line)
+{
+    Text rest = line;
+    const Text address = text_take_word(&rest);
+    NativeFrame frame;
+    return text_starts(line, "\t") && text_end(address) - line.at == PERF_ADDRESS_WIDTH + 1 &&
+           native_parse_frame(line, &frame);
+}
+
+/* True for a line that is a sample whatever follows it. */
+static bool is_evident(const PerfHeader *header)
+{
+    const bool has_thread_and_time = (header->fields & PERF_IDS) && (header->fields & PERF_TIME);
+    if (has_thread_and_time && ((header->fields & PERF_EVENT) || !header->details.length))
+        return true;
+    /* Tables of addresses pad with zeros or hold short numbers. */
+    Text frame = header->frame;
+    const Text address = text_take_word(&frame);
+    return address.length >= sizeof "400000" - 1 && *address.at != '0' &&
+           ((header->fields & ANCHORS) || text_ends(frame, ")") ||
+            address.length >= sizeof "550000000000" - 1);
+}
+
+/* True when `line` is the first frame of a sample with this header. */
+static bool starts_chain(const PerfHeader *header, Text line)
+{
+    /* bpftrace can print the stacks of its maps in perf's manner. */
+    if (text_starts(header->command, "@") || text_starts(header->command, ","))
+        return false;
+    NativeFrame frame;
+    return is_padded_frame(line) || ((header->fields & ANCHORS) && (header->fields & PERF_IDS) &&
+                                     native_parse_frame(line, &frame) && frame.dso.length);
+}
+
+static bool probe(const Head *head)
+{
+    Text rest = head->text;
+    PerfHeader previous = {0};
+    size_t evident = 0;
+    for (Text line; text_take_line(&rest, &line);) {
+        if (starts_chain(&previous, line))
+            return true;
+        if (is_padded_frame(line))
+            return false;
+        previous = perf_header_parse(line);
+        if (!is_evident(&previous))
+            evident = text_starts(line, "  ") || text_starts(line, "|") ? evident : 0;
+        else if (++evident > 1 || ((previous.fields & PERF_TIME) && text_ends(previous.frame, ")")))
+            return true;
+    }
+    return evident && head->is_whole && previous.fields & PERF_TIME;
+}
+
+/* Events are named like `cycles:u`, `cpu-clock/freq=99/` and `cpu_core/cycles/`. */
+static Unit unit_of(Text event)
+{
+    Text terms = text_take_until(&event, ':');
+    while (terms.length) {
+        Text term = text_take_until(&terms, '/');
+        term = text_take_until(&term, ',');
+        if (text_is(term, "cpu-clock") || text_is(term, "task-clock"))
+            return UNIT_NANOSECONDS;
+        if (text_is(term, "cycles") || text_ends(term, "-cycles"))
+            return UNIT_CYCLES;
+    }
+    return UNIT_COUNT;
+}
+
+static Text count_name(Reader *reader, uint32_t event)
+{
+    buffer_set(&reader->scratch, dict_text(&reader->event_names, event));
+    buffer_append(&reader->scratch, text_of(" samples"));
+    return buffer_text(&reader->scratch);
+}
+
+/* The first event's count is plain `samples` until a second event turns up. */
+static MetricId add_count(Reader *reader, uint32_t event)
+{
+    Import *import = reader->import;
+    if (event == 1)
+        import->profile->metrics[reader->events.at[0].count].name =
+            import_string(import, count_name(reader, 0));
+    return import_metric(import, event ? count_name(reader, event) : text_of("samples"),
+                         UNIT_COUNT);
+}
+
+static const Event *event_of(Reader *reader, const Pending *sample)
+{
+    Import *import = reader->import;
+    ARRAY_EXTEND(&reader->events, (size_t)sample->event + 1, ARRAY_FILL_NONE);
+    Event *event = &reader->events.at[sample->event];
+    if (event->period == NONE && sample->fields & PERF_PERIOD) {
+        const Text name = dict_text(&reader->event_names, sample->event);
+        event->period = import_metric(import, name, unit_of(name));
+        if (sample->event == 0)
+            import->profile->preferred_metric = event->period;
+    }
+    if (event->count == NONE)
+        event->count = add_count(reader, sample->event);
+    return event;
+}
+
+static void add_sample(Reader *reader, StackId stack)
+{
+    Import *import = reader->import;
+    const Pending sample = reader->sample;
+    reader->sample.is_open = false;
+    const Event *event = event_of(reader, &sample);
+    const bool has_period = sample.fields & PERF_PERIOD;
+    if (sample.fields & PERF_TIME) {
+        import_sample(import, stack,
+                      (Sample){.start = sample.time,
+                               .amount = has_period ? sample.period : 1,
+                               .metric = (uint8_t)(has_period ? event->period : event->count),
+                               .counter = has_period ? (uint8_t)event->count : NO_COUNTER});
+    } else {
+        import_add(import, stack, event->count, 1);
+        if (has_period)
+            import_add(import, stack, event->period, sample.period);
+    }
+    if (sample.leaf.line && stack != ROOT) {
+        Place place = sample.leaf;
+        place.function = stack_function(&import->profile->stacks, stack);
+        import_line_cost(import, place, event->count, 1);
+        if (has_period)
+            import_line_cost(import, place, event->period, sample.period);
+    }
+}
+
+static void close_sample(Reader *reader)
+{
+    if (!reader->sample.is_open)
+        return;
+    PerfChain *chain = &reader->chain;
+    if (chain->frames.count) {
+        reader->has_dsos = ARRAY_LAST(&chain->frames).has_dso;
+        reader->has_chains |= !reader->sample.frame_is_inline;
+    }
+    add_sample(reader, perf_chain_finish(chain));
+}
+
+static void open_sample(Reader *reader, const PerfHeader *header)
+{
+    close_sample(reader);
+    buffer_set(&reader->scratch, header->command);
+    if (header->command.length && header->ids.length)
+        ARRAY_PUSH(&reader->scratch, ' ');
+    buffer_append(&reader->scratch, header->ids);
+    import_thread(reader->import, buffer_text(&reader->scratch));
+    const Text event = header->event.length ? header->event : text_of("period");
+    reader->sample = (Pending){
+        .is_open = true,
+        .frame_is_inline = header->frame.length && perf_chain_push(&reader->chain, header->frame),
+        .fields = header->fields,
+        .time = header->time,
+        .period = (double)header->period,
+        .event = dict_intern(&reader->event_names, event),
+    };
+}
+
+static void take_chain_at_once(Reader *reader)
+{
+    const StackId stack = perf_chain_take(&reader->chain);
+    if (stack != NONE) {
+        reader->chain.frames.count = 0;
+        reader->has_chains = true;
+        add_sample(reader, stack);
+    }
+}
+
+static bool add_frame(Reader *reader, Text line)
+{
+    if (!reader->sample.is_open && !reader->has_headers)
+        open_sample(reader, &(PerfHeader){0});
+    PerfChain *chain = &reader->chain;
+    if (!reader->sample.is_open || !perf_chain_push(chain, line))
+        return false;
+    if (reader->sample.frame_is_inline)
+        chain->frames.at[0] = chain->frames.at[--chain->frames.count];
+    reader->sample.frame_is_inline = false;
+    if (chain->frames.count > DEPTH_LIMIT)
+        close_sample(reader);
+    return true;
+}
+
+/* `  FILE:LINE`, where perf may add ` (inlined)`, or put the DSO and address instead. */
+static void add_source_line(Reader *reader, Text line)
+{
+    text_skip_suffix(&line, " (inlined)");
+    const char *colon = text_find_last_char(line, ':');
+    double number = 0;
+    Place place = {0};
+    if (colon && number_parse(text_between(colon + 1, text_end(line)), &number) && number >= 1) {
+        place.file = import_string(reader->import, text_trim(text_between(line.at, colon)));
+        place.line = number_to_uint32(number);
+    }
+    perf_chain_locate(&reader->chain, place.file, place.line);
+    if (reader->chain.frames.count == 1)
+        reader->sample.leaf = place;
+}
+
+static bool is_header(const Reader *reader, const PerfHeader *header, Text line)
+{
+    if (reader->fields & ANCHORS)
+        return (header->fields & ANCHORS) == (reader->fields & ANCHORS) &&
+               (header->fields & PERF_IDS) >= (reader->fields & PERF_IDS);
+    if (reader->fields & PERF_FRAME)
+        return header->fields & PERF_FRAME;
+    /* A bare command could be any line, so it takes a frame after it. */
+    const Input *input = reader->import->input;
+    return reader->has_headers && !text_starts(line, "#") &&
+           (reader->fields ? header->fields == reader->fields
+                           : !is_blank(*line.at) && (*input->at == '\t' || !input->ended));
+}
+
+/* What -F adds below a frame or a sample: source lines and code, instructions and registers. */
+static bool read_annotation(Reader *reader, Text line)
+{
+    if (text_starts(line, "  ") && reader->chain.frames.count)
+        add_source_line(reader, line);
+    else if (*line.at == '|' || (*line.at == ' ' && reader->sample.is_open))
+        close_sample(reader);
+    else
+        return *line.at == '#';
+    return true;
+}
+
+static bool read_line(Reader *reader, Text line)
+{
+    const bool in_chain = reader->chain.frames.count && !reader->sample.frame_is_inline;
+    if (in_chain && perf_chain_push_known(&reader->chain, line))
+        return true;
+    if (*line.at == '\t')
+        return add_frame(reader, line);
+    const PerfHeader header = perf_header_parse(line);
+    if (is_side_band(&header)) {
+        close_sample(reader);
+        return true;
+    }
+    if (is_header(reader, &header, line)) {
+        open_sample(reader, &header);
+        take_chain_at_once(reader);
+        return true;
+    }
+    /* Editors and other tools change the tab before a frame. */
+    NativeFrame frame;
+    if (native_parse_frame(line, &frame) && frame.symbol.length)
+        return add_frame(reader, line);
+    return read_annotation(reader, line);
+}
+
+/* Passes over comments and other text, and opens the first sample. */
+static void find_first_sample(Reader *reader)
+{
+    Buffer previous = {0};
+    PerfHeader header = {0};
+    for (Text line; input_line(reader->import->input, &line);) {
+        const bool is_frame = starts_chain(&header, line);
+        if (!is_frame)
+            header = perf_header_parse(buffer_set(&previous, line));
+        if (is_frame || (is_evident(&header) && !is_side_band(&header))) {
+            reader->fields = header.fields;
+            reader->has_headers = previous.count > 0;
+            open_sample(reader, &header);
+            if (is_frame)
+                add_frame(reader, line);
+            break;
+        }
+    }
+    ARRAY_FREE(&previous);
+}
+
+/* True when the function has had callers, and has never been without. */
+static bool is_never_outermost(const Stacks *stacks, FunctionId function)
+{
+    bool was_called = false;
+    ARRAY_EACH (stack, &stacks->all) {
+        if (stack->function == function && stack->parent == ROOT)
+            return false;
+        was_called |= stack->function == function;
+    }
+    return was_called;
+}
+
+/* People drop the last blank line, so its absence alone does not show a cut. */
+static bool last_sample_is_cut(const Reader *reader)
+{
+    enum { KERNEL_DEPTH_LIMIT = 127 };
+    const Input *input = reader->import->input;
+    const Profile *profile = reader->import->profile;
+    const size_t depth = reader->chain.frames.count;
+    if (!depth)
+        return reader->has_chains || (input->last_line_open && reader->fields & PERF_FRAME);
+    const PerfFrame *outermost = &ARRAY_LAST(&reader->chain.frames);
+    if (input->origin->cut_short && !reader->sample.frame_is_inline)
+        return true;
+    if (input->last_line_open)
+        return !outermost->has_dso && (reader->has_dsos || reader->chain.frames.at[0].has_dso);
+    /* A process that is exiting has kernel frames alone. */
+    return !reader->sample.frame_is_inline && depth < KERNEL_DEPTH_LIMIT &&
+           !native_is_kernel(function_module(profile->symbols, outermost->function)) &&
+           is_never_outermost(&profile->stacks, outermost->function);
+}
+
+static void read_perf_script(Import *import)
+{
+    Reader reader = {.import = import, .chain.import = import};
+    find_first_sample(&reader);
+    for (Text line; input_line(import->input, &line);) {
+        if (!line.length) {
+            close_sample(&reader);
+            if (!reader.has_headers && *import->input->at == '\t') {
+                open_sample(&reader, &(PerfHeader){0});
+                take_chain_at_once(&reader);
+            }
+        } else if (!read_line(&reader, line)) {
+            import_skip_line(import);
+        }
+    }
+    if (reader.sample.is_open && last_sample_is_cut(&reader))
+        import_incomplete(import, "its last sample is cut short, and was left out");
+    else
+        close_sample(&reader);
+    perf_chain_free(&reader.chain);
+    dict_free(&reader.event_names);
+    ARRAY_FREE(&reader.events);
+    ARRAY_FREE(&reader.scratch);
+}
+
+const Format perf_script_format = {
+    .id = "perf-script",
+    .description = "The text of Linux perf script, with any fields; also simpleperf's",
+    .probe_text = probe,
+    .read = read_perf_script,
+};
