@@ -1,0 +1,22 @@
+/* One event of a trace, as it is written. */
+#ifndef PARSERS_CORE_TRACE_RECORD_H
+#define PARSERS_CORE_TRACE_RECORD_H
+
+#include "parsers/core/cursor.h"
+
+/* Keys come in any order, so an event's texts are copied until it is whole. Starts zeroed. */
+typedef struct {
+    char phase;
+    Buffer name, category, pid, tid, id;
+    double time, duration, thread_duration; /* Microseconds; NaN when absent. */
+    Buffer detail, given_name, data;        /* From `args`. */
+    bool is_summary;
+} TraceRecord;
+
+/* Replaces the record with the next value. */
+void trace_record_read(Cursor *json, TraceRecord *event);
+/* True when `data` holds a CPU profile, or a part of one. */
+bool trace_record_has_cpu_profile(const TraceRecord *event);
+void trace_record_free(TraceRecord *event);
+
+#endif
