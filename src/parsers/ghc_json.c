@@ -1,6 +1,6 @@
 /* GHC's JSON profile (+RTS -pj): a table of cost centres, and a tree of their ids with self costs.
- * The tree is gathered first, since a tool that sorts keys puts a node's id after its children and
- * the tick interval after the tree. */
+ * Nodes stream into the profile. They wait only where a tool has reordered the keys, so that an id
+ * follows its node's children, or the tick interval follows the tree. */
 #include "parsers/core/format.h"
 
 #include "base/intmap.h"
@@ -12,14 +12,17 @@
 
 typedef struct {
     uint32_t parent; /* An earlier node, or NONE. */
-    uint32_t id;     /* Its cost centre, or NONE; once the node is imported, its stack. */
+    uint32_t id;     /* Its cost centre, or NONE. */
+    StackId stack;   /* NONE until it is placed. */
     double ticks, alloc, entries;
 } Node;
 
 typedef struct {
     Import *import;
-    IntMap functions; /* By the id of a cost centre. */
-    ARRAY(Node) nodes;
+    IntMap functions;  /* By the id of a cost centre. */
+    ARRAY(Node) nodes; /* Those that are open or waiting. */
+    MetricId time, alloc, entries;
+    double tick; /* What one adds to `time`; 0 until the metrics are made. */
     double tick_interval, total_ticks, total_alloc; /* NAN until they are read. */
 } Reader;
 
@@ -65,7 +68,7 @@ static uint32_t enter_node(Reader *reader, uint32_t parent)
         input_fail(reader->import->input, "more nodes than the limit of %u", STACK_LIMIT);
     if (!cursor_object(&reader->import->json))
         return parent;
-    ARRAY_PUSH(&reader->nodes, (Node){.parent = parent, .id = NONE});
+    ARRAY_PUSH(&reader->nodes, (Node){.parent = parent, .id = NONE, .stack = NONE});
     return (uint32_t)reader->nodes.count - 1;
 }
 
@@ -84,15 +87,64 @@ static double read_weight(Import *import)
     return weight >= 0 || import_check_weight(import, weight) ? weight : 0;
 }
 
+static void make_metrics(Reader *reader)
+{
+    Import *import = reader->import;
+    const bool has_interval = reader->tick_interval > 0;
+    reader->tick = has_interval ? reader->tick_interval * NANOSECONDS_PER_MICROSECOND : 1;
+    reader->time = has_interval ? import_metric(import, text_of("time"), UNIT_NANOSECONDS)
+                                : import_metric(import, text_of("ticks"), UNIT_COUNT);
+    reader->alloc = import_metric(import, text_of("alloc"), UNIT_BYTES);
+    reader->entries = import_own_count(import, "entries");
+}
+
+/* False while the node, or one above it, cannot be named. */
+static inline bool place_node(Reader *reader, Node *node)
+{
+    if (node->stack == NONE) {
+        const StackId parent = node->parent == NONE ? ROOT : reader->nodes.at[node->parent].stack;
+        const FunctionId function = intmap_get(&reader->functions, node->id);
+        if (function != NONE && parent != NONE)
+            node->stack = import_call(reader->import, parent, function);
+    }
+    return node->stack != NONE;
+}
+
+static void add_costs(Reader *reader, const Node *node)
+{
+    import_add(reader->import, node->stack, reader->entries, node->entries);
+    if (node->alloc > 0)
+        import_add(reader->import, node->stack, reader->alloc, node->alloc);
+    if (node->ticks > 0)
+        import_add(reader->import, node->stack, reader->time, node->ticks * reader->tick);
+}
+
+/* Returns the node to go on with. */
+static uint32_t leave_node(Reader *reader, Node *node)
+{
+    const uint32_t parent = node->parent;
+    if (reader->tick > 0 && node == &ARRAY_LAST(&reader->nodes) && place_node(reader, node))
+        add_costs(reader, &ARRAY_POP(&reader->nodes));
+    return parent == NONE ? NONE : enter_next_child(reader, parent);
+}
+
+static uint32_t enter_children(Reader *reader, uint32_t node)
+{
+    place_node(reader, &reader->nodes.at[node]);
+    return cursor_array(&reader->import->json) ? enter_next_child(reader, node) : node;
+}
+
 static void read_tree(Reader *reader)
 {
     Import *import = reader->import;
     Cursor *json = &import->json;
+    if (reader->tick_interval > 0)
+        make_metrics(reader);
     uint32_t current = enter_node(reader, NONE);
     for (Text key; current != NONE;) {
         Node *node = &reader->nodes.at[current];
         if (!cursor_key(json, &key))
-            current = node->parent == NONE ? NONE : enter_next_child(reader, node->parent);
+            current = leave_node(reader, node);
         else if (text_is(key, "id"))
             node->id = read_id(json);
         else if (text_is(key, "entries"))
@@ -101,53 +153,30 @@ static void read_tree(Reader *reader)
             node->alloc = read_weight(import);
         else if (text_is(key, "ticks"))
             node->ticks = read_weight(import);
-        else if (!text_is(key, "children"))
+        else if (text_is(key, "children"))
+            current = enter_children(reader, current);
+        else
             cursor_skip(json);
-        else if (cursor_array(json))
-            current = enter_next_child(reader, current);
     }
 }
 
-/* NONE when the file ended before the node, or one above it, could be named. */
-static StackId place_node(Reader *reader, const Node *node)
+static void finish_tree(Reader *reader)
 {
     Import *import = reader->import;
-    const StackId parent = node->parent == NONE ? ROOT : reader->nodes.at[node->parent].id;
-    const FunctionId function = intmap_get(&reader->functions, node->id);
-    if (function != NONE && parent != NONE)
-        return import_call(import, parent, function);
-    if (!import->json.ran_out && node->id == NONE)
-        input_refuse(import->input, "a node of the tree has no id");
-    else if (!import->json.ran_out)
-        input_refuse(import->input, "the cost centre %u is not in \"cost_centres\"", node->id);
-    return NONE;
-}
-
-static void import_tree(Reader *reader)
-{
-    Import *import = reader->import;
-    const bool has_interval = reader->tick_interval > 0;
-    const double tick = has_interval ? reader->tick_interval * NANOSECONDS_PER_MICROSECOND : 1;
-    const MetricId time = has_interval ? import_metric(import, text_of("time"), UNIT_NANOSECONDS)
-                                       : import_metric(import, text_of("ticks"), UNIT_COUNT);
-    const MetricId alloc = import_metric(import, text_of("alloc"), UNIT_BYTES);
-    const MetricId entries = import_own_count(import, "entries");
+    if (reader->tick == 0)
+        make_metrics(reader);
     ARRAY_EACH (node, &reader->nodes) {
-        if (input_failed(import->input))
-            return;
-        const StackId stack = node->id = place_node(reader, node);
-        if (stack == NONE)
-            continue;
-        import_add(import, stack, entries, node->entries);
-        if (node->alloc > 0)
-            import_add(import, stack, alloc, node->alloc);
-        if (node->ticks > 0)
-            import_add(import, stack, time, node->ticks * tick);
+        if (place_node(reader, node))
+            add_costs(reader, node);
+        else if (cursor_ok(&import->json) && node->id == NONE)
+            input_refuse(import->input, "a node of the tree has no id");
+        else if (cursor_ok(&import->json))
+            input_refuse(import->input, "the cost centre %u is not in \"cost_centres\"", node->id);
     }
     if (cursor_ok(&import->json) && !isnan(reader->total_ticks))
-        import_check_total(import, time, reader->total_ticks * tick, 0);
+        import_check_total(import, reader->time, reader->total_ticks * reader->tick, 0);
     if (cursor_ok(&import->json) && !isnan(reader->total_alloc))
-        import_check_total(import, alloc, reader->total_alloc, 0);
+        import_check_total(import, reader->alloc, reader->total_alloc, 0);
 }
 
 static void read_ghc_json(Import *import)
@@ -170,7 +199,7 @@ static void read_ghc_json(Import *import)
         else
             cursor_skip(json);
     }
-    import_tree(&reader);
+    finish_tree(&reader);
     intmap_free(&reader.functions);
     ARRAY_FREE(&reader.nodes);
 }

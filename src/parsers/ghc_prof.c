@@ -9,6 +9,7 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
+#include "base/scan.h"
 #include "parsers/core/cost_centre.h"
 #include "parsers/core/rows.h"
 #include "parsers/core/strays.h"
@@ -20,7 +21,7 @@ enum { WHOLE_SHARE = 1000 };
 
 typedef struct {
     size_t indent;
-    Text label, origin; /* The origin is the module and the span, with their padding. */
+    Text label, origin; /* The label and a blank; then the module, its padding and the span. */
     uint64_t entries, individual[COSTS], inherited[COSTS], exact[COSTS];
 } Line;
 
@@ -98,6 +99,29 @@ static bool probe(const Head *head)
     return false;
 }
 
+/* Half of a report is padding, in runs of every length, which is where a loop over bytes is slow.
+ * The input's own padding makes it safe to look past the end of a line. */
+static inline const char *skip_run(const char *at, const char *end, bool of_spaces)
+{
+    const uint32_t all = (1U << SCAN_WIDTH) - 1;
+    for (; at < end; at += SCAN_WIDTH) {
+        const uint32_t stops = scan_for(at, ' ') ^ (of_spaces ? all : 0);
+        if (stops)
+            return MIN(at + scan_first(stops), end);
+    }
+    return end;
+}
+
+static inline Text trim_padding(Text text)
+{
+    for (; text.length >= SCAN_WIDTH; text.length -= SCAN_WIDTH) {
+        const uint32_t others = ~scan_for(text.at + text.length - SCAN_WIDTH, ' ') << SCAN_WIDTH;
+        if (others)
+            return (Text){text.at, text.length - (size_t)__builtin_clz(others)};
+    }
+    return text_trim_end(text);
+}
+
 /* Adds the last word to `value`, if it is all digits; its last digit is worth `place`. */
 static inline bool take_last_digits(Text *text, uint64_t *value, uint64_t place)
 {
@@ -106,7 +130,7 @@ static inline bool take_last_digits(Text *text, uint64_t *value, uint64_t place)
     for (; length && is_digit(text->at[length - 1]); length--, place *= 10)
         *value += place * (uint64_t)(text->at[length - 1] - '0');
     const size_t digits = text->length - length;
-    *text = text_trim_end(text_first(*text, length));
+    *text = trim_padding((Text){text->at, length});
     return digits && digits <= MOST_DIGITS && text->length < length;
 }
 
@@ -153,23 +177,25 @@ static bool parse_line(Text text, bool is_exact, Line *line)
         !take_last_share(&text, &line->individual[TIME]) ||
         !take_last_count(&text, &line->entries) || !skip_last_id(&text))
         return false;
-    line->indent = nesting_take_indent(&text);
-    line->label = text_take_word(&text);
-    line->origin = text_trim_start(text);
+    const char *end = text_end(text);
+    const char *label = skip_run(text.at, end, true);
+    const char *gap = skip_run(label, end, false);
+    line->indent = (size_t)(label - text.at);
+    line->label = text_between(label, gap + (gap < end));
+    line->origin = text_between(skip_run(gap, end, true), end);
     return line->origin.length > 0;
 }
 
 static FunctionId function_of_line(Reader *reader, const Line *line)
 {
     buffer_set(&reader->key, line->label);
-    ARRAY_PUSH(&reader->key, ' ');
     buffer_append(&reader->key, line->origin);
     const uint32_t known = dict_intern(&reader->seen, buffer_text(&reader->key));
     if (known == reader->functions.count) {
         Text span = line->origin;
         const Text module = text_take_word(&span);
-        ARRAY_PUSH(&reader->functions,
-                   cost_centre_function(reader->import, line->label, module, text_trim(span)));
+        ARRAY_PUSH(&reader->functions, cost_centre_function(reader->import, text_trim(line->label),
+                                                            module, text_trim(span)));
     }
     return reader->functions.at[known];
 }
