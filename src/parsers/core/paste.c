@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+#define COLOUR_START "\x1b["
+
 /* Fewer numbered lines than this could be a coincidence, unless they are the whole file. */
 enum { SHORTEST_GUTTER = 4, PROBED_LINES = 400 };
 
@@ -15,7 +17,7 @@ static const char *const wide_blanks[] = {"\xc2\xa0", "\xe2\x80\x87", "\xe2\x80\
 
 typedef struct {
     const char *separator; /* NULL when lines are not numbered. */
-    bool has_time_stamps, has_wide_blanks;
+    bool has_time_stamps, has_wide_blanks, has_colours;
     uint64_t next_number;
     Buffer line;
     Text pending;
@@ -37,22 +39,35 @@ static bool skip_number(Text *line, uint64_t expected, const char *separator)
     return true;
 }
 
-/* True when most lines count up from 1 with this separator. */
-static bool is_gutter(Text head, const char *separator)
+/* True when most lines count up from `first` with this separator. */
+static bool is_gutter(Text head, uint64_t first, const char *separator)
 {
     uint64_t numbered = 0;
     size_t with_content = 0;
     size_t others = 0;
     Text line;
     for (int i = 0; i < PROBED_LINES && text_take_line(&head, &line); i++) {
-        if (skip_number(&line, numbered + 1, separator)) {
+        if (skip_number(&line, first + numbered, separator)) {
             numbered++;
             with_content += line.length > 0;
         } else {
             others += line.length > 0;
         }
     }
-    return with_content > others && numbered >= (others ? SHORTEST_GUTTER : 2);
+    return with_content > others && numbered >= (others || first > 1 ? SHORTEST_GUTTER : 2);
+}
+
+/* An excerpt may start at any number, but after a mere blank such numbers could be data. */
+static void find_gutter(Paste *paste, Text head)
+{
+    uint64_t first = 1;
+    number_take_unsigned(&(Text){head.at, head.length}, &first);
+    for (size_t i = 0; i < COUNT_OF(separators) && !paste->separator; i++) {
+        const bool is_mark = text_trim(text_of(separators[i])).length > 0;
+        paste->next_number = is_mark && is_gutter(head, first, separators[i]) ? first : 1;
+        if (is_gutter(head, paste->next_number, separators[i]))
+            paste->separator = separators[i];
+    }
 }
 
 /* Removes a stamp such as `2027-01-01T05:11:50.1234567Z `, as CI services put before each line. */
@@ -77,6 +92,11 @@ static bool has_time_stamps(Text head)
     return stamped * 2 > lines;
 }
 
+static bool is_beside_spacing(char c)
+{
+    return c == '\n' || is_blank(c) || is_digit(c);
+}
+
 /* True when one is used as spacing, rather than between the letters of a name. */
 static bool has_wide_blanks(Text head)
 {
@@ -84,27 +104,58 @@ static bool has_wide_blanks(Text head)
         Text rest = head;
         for (const char *found; (found = text_find(rest, wide_blanks[i])) != NULL;) {
             rest = text_between(found + strlen(wide_blanks[i]), text_end(rest));
-            if (found == head.at || found[-1] == '\n' || is_blank(found[-1]) ||
-                is_digit(found[-1]) || (rest.length && (is_blank(*rest.at) || is_digit(*rest.at))))
+            if (found == head.at || is_beside_spacing(found[-1]) ||
+                (rest.length && is_beside_spacing(*rest.at)))
                 return true;
         }
     }
     return false;
 }
 
-static Text narrow_blanks(Buffer *into, Text line)
+static bool skip_wide_blank(Text *text)
 {
-    into->count = 0;
-    while (line.length) {
-        bool is_wide = false;
-        for (size_t i = 0; i < COUNT_OF(wide_blanks) && (unsigned char)*line.at > 0x7f; i++) {
-            if ((is_wide = text_skip(&line, wide_blanks[i])))
-                break;
-        }
-        ARRAY_PUSH(into, is_wide ? (char)' ' : *line.at);
-        line = text_after(line, !is_wide);
+    for (size_t i = 0; i < COUNT_OF(wide_blanks) && (unsigned char)*text->at > 0x7f; i++) {
+        if (text_skip(text, wide_blanks[i]))
+            return true;
     }
-    return text_trim_end(buffer_text(into));
+    return false;
+}
+
+/* Removes a terminal's sequence that sets a colour or clears the line. */
+static bool skip_colour(Text *text)
+{
+    Text rest = *text;
+    if (!text_skip(&rest, COLOUR_START))
+        return false;
+    while (rest.length && (is_digit(*rest.at) || *rest.at == ';'))
+        rest = text_after(rest, 1);
+    if (!text_skip(&rest, "m") && !text_skip(&rest, "K"))
+        return false;
+    *text = rest;
+    return true;
+}
+
+/* True when a line starts in colour, as those of logs do; one inside a name is the name's. */
+static bool has_colours(Text head)
+{
+    return skip_colour(&head) || text_find(head, "\n" COLOUR_START);
+}
+
+/* A copy without wide blanks and colours, valid until the next. */
+static Text plain_text(Paste *paste, Text text)
+{
+    if (!paste->has_wide_blanks && !paste->has_colours)
+        return buffer_set(&paste->line, text);
+    paste->line.count = 0;
+    while (text.length) {
+        if (paste->has_wide_blanks && skip_wide_blank(&text)) {
+            ARRAY_PUSH(&paste->line, ' ');
+        } else if (!paste->has_colours || !skip_colour(&text)) {
+            ARRAY_PUSH(&paste->line, *text.at);
+            text = text_after(text, 1);
+        }
+    }
+    return text_trim_end(buffer_text(&paste->line));
 }
 
 static bool clean_next_line(Paste *paste, Input *beneath)
@@ -112,8 +163,7 @@ static bool clean_next_line(Paste *paste, Input *beneath)
     Text line;
     if (!input_line(beneath, &line))
         return false;
-    line =
-        paste->has_wide_blanks ? narrow_blanks(&paste->line, line) : buffer_set(&paste->line, line);
+    line = plain_text(paste, line);
     if (paste->has_time_stamps)
         skip_time_stamp(&line);
     if (paste->separator && skip_number(&line, paste->next_number, paste->separator))
@@ -156,16 +206,12 @@ Input *decode_paste(Input *input)
     const Text head = text_first(input_glance(input, HEAD_SIZE), HEAD_SIZE);
     if (text_find_char(head, '\0'))
         return input;
-    Paste paste = {
-        .has_time_stamps = has_time_stamps(head),
-        .has_wide_blanks = has_wide_blanks(head),
-        .next_number = 1,
-    };
-    for (size_t i = 0; i < COUNT_OF(separators) && !paste.separator; i++) {
-        if (is_gutter(head, separators[i]))
-            paste.separator = separators[i];
-    }
-    if (!paste.separator && !paste.has_time_stamps && !paste.has_wide_blanks)
+    Paste paste = {.has_wide_blanks = has_wide_blanks(head), .has_colours = has_colours(head)};
+    const Text plain = plain_text(&paste, head);
+    paste.has_time_stamps = has_time_stamps(plain);
+    find_gutter(&paste, plain);
+    ARRAY_FREE(&paste.line);
+    if (!paste.separator && !paste.has_time_stamps && !paste.has_wide_blanks && !paste.has_colours)
         return input;
     return input_stack(input, &cleaned, memcpy(NEW(Paste, 1), &paste, sizeof paste));
 }
