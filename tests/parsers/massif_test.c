@@ -1,0 +1,52 @@
+#include "support/fixture.h"
+
+#define HEADER "desc: (none)\ncmd: ./kiln 3\ntime_unit: i\n"
+#define SNAPSHOT(bytes, kind) "snapshot=0\nmem_heap_B=" bytes "\nheap_tree=" kind "\n"
+#define ONE_CALLER(bytes, kind) \
+    SNAPSHOT(bytes, kind)       \
+    "n1: " bytes " (heap allocation functions)\n n0: " bytes " 0x1: f (a.c:1)\n"
+
+TEST(the_peak_has_the_figures_of_ms_print)
+{
+    const Profile *profile = load_file("data/massif/orders.massif");
+    ck_assert_str_eq(profile->format, "massif");
+    ck_assert_str_eq(warnings_of(profile), "");
+    ck_assert_double_eq(grand_total(profile, "peak"), 212704);
+    ck_assert_double_eq(self_of(profile, "shop::print_receipt(unsigned long)", "peak"), 99328);
+    const FunctionId function = function_of(profile, "_IO_file_doallocate");
+    ck_assert_str_eq(function_file(profile->symbols, function).at, "filedoalloc.c");
+}
+
+TEST(callers_are_turned_into_stacks)
+{
+    const Profile *profile = load_text(
+        HEADER SNAPSHOT("10", "peak") "n2: 10 (heap allocation functions)\n"
+                                      " n1: 9 0x1: f(int) (in /lib/a (1).so)\n"
+                                      "  n0: 9 0x2: (below main) (start.c:3)\n"
+                                      " n0: 1 in 2 places, all below massif's threshold (1.00%)\n");
+    ck_assert_str_eq(stacks_of(profile, "peak"), "(below main);f(int) 9\n[below threshold] 1\n");
+}
+
+TEST(the_peak_rules_and_else_the_largest_tree)
+{
+    const Profile *marked = load_text(HEADER ONE_CALLER("5", "peak") ONE_CALLER("6", "detailed"));
+    ck_assert_double_eq(grand_total(marked, "peak"), 5);
+    const Profile *unmarked = load_text(HEADER ONE_CALLER("6", "detailed")
+                                            ONE_CALLER("5", "detailed") SNAPSHOT("7", "empty"));
+    ck_assert_double_eq(grand_total(unmarked, "peak"), 6);
+    assert_contains(warnings_of(unmarked), "no snapshot is marked as the peak");
+}
+
+TEST(a_cut_snapshot_is_left_out)
+{
+    const Profile *profile =
+        load_text(HEADER ONE_CALLER("5", "detailed") SNAPSHOT("9", "peak") "n1: 9 (heap)\n");
+    ck_assert(profile->incomplete);
+    ck_assert_double_eq(grand_total(profile, "peak"), 5);
+}
+
+TEST(a_missing_row_is_refused)
+{
+    assert_contains(refusal_of(HEADER SNAPSHOT("9", "peak") "n1: 9 (heap)\nsnapshot=1\n"),
+                    "test:8: expected a row");
+}
