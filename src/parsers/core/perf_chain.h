@@ -20,7 +20,7 @@ typedef struct {
 } PerfLevel;
 
 typedef struct {
-    Buffer text;
+    Buffer text; /* It lies at the end of its capacity, so that a shared tail need not move. */
     ARRAY(PerfLevel) levels; /* Outermost first. */
 } PerfRecent;
 
@@ -31,9 +31,10 @@ typedef struct {
     Import *import;
     ARRAY(PerfFrame) frames; /* Gathered by perf_chain_push(), leaf first. */
 
-    Dict lines;
-    ARRAY(PerfFrame) frame_of_line;
-    IdArray located; /* For each function, the same with its source file. */
+    ARRAY(struct PerfMemo) memos; /* A hash table of the lines that have been parsed. */
+    size_t memos_used;
+    ARRAY(struct PerfLine) lines; /* Of the chain being taken, outermost first. */
+    IdArray located;              /* For each function, the same with its source file. */
     PerfRecent recent[PERF_RECENT_THREADS];
 } PerfChain;
 
@@ -42,9 +43,9 @@ typedef struct {
 StackId perf_chain_take(PerfChain *chain);
 
 /* False when the line is no frame. */
-bool perf_chain_push(PerfChain *chain, Text line);
+bool perf_chain_push(PerfChain *chain, Text text);
 /* The same, but only for a line that has been a frame before, which costs no parsing. */
-bool perf_chain_push_known(PerfChain *chain, Text line);
+bool perf_chain_push_known(PerfChain *chain, Text text);
 /* Gives the latest frame's function a source file, if this is the first word on it. */
 void perf_chain_locate(PerfChain *chain, StringId file, uint32_t line);
 /* The stack of the gathered frames, which it drops. */

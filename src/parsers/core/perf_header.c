@@ -3,13 +3,18 @@
 #include "base/number.h"
 #include "parsers/core/import.h"
 
-/* The kernel allows a command 15 bytes, but Android's simpleperf prints whole package names. */
-enum { PERIOD_WIDTH = 10, LONGEST_LEAD = 256 };
+enum {
+    PERIOD_WIDTH = 10,
+    NANOSECOND_DIGITS = 9,
+    /* The kernel allows a command 15 bytes, but Android's simpleperf prints whole package names. */
+    LONGEST_LEAD = 256,
+};
 
-static bool consists_of(Text word, const char *characters)
+/* True for a word of digits and these other characters. */
+static bool is_numeral(Text word, const char *others)
 {
     for (size_t i = 0; i < word.length; i++) {
-        if (!word.at[i] || !strchr(characters, word.at[i]))
+        if (!is_digit(word.at[i]) && (!word.at[i] || !strchr(others, word.at[i])))
             return false;
     }
     return word.length > 0;
@@ -17,7 +22,15 @@ static bool consists_of(Text word, const char *characters)
 
 static bool is_ids(Text word)
 {
-    return consists_of(word, "0123456789/-") && is_digit(word.at[word.length - 1]);
+    return is_numeral(word, "/-") && is_digit(word.at[word.length - 1]);
+}
+
+/* The letters of -F +misc. */
+static bool is_flags(Text word)
+{
+    while (word.length && text_find_char(text_of("KUHGgMESp"), *word.at))
+        word = text_after(word, 1);
+    return !word.length;
 }
 
 static bool is_cpu(Text word)
@@ -29,14 +42,12 @@ static bool parse_time(Text word, double *nanoseconds)
 {
     uint64_t seconds;
     if (!text_skip_suffix(&word, ":") || !number_take_unsigned(&word, &seconds) ||
-        !text_skip(&word, ".") || !consists_of(word, "0123456789"))
+        !text_skip(&word, ".") || !is_numeral(word, ""))
         return false;
-    double place = NANOSECONDS_PER_SECOND;
-    *nanoseconds = (double)seconds * place;
-    for (size_t i = 0; i < word.length; i++) {
-        place /= 10;
-        *nanoseconds += (word.at[i] - '0') * place;
-    }
+    int fraction = 0;
+    for (size_t i = 0; i < NANOSECOND_DIGITS; i++)
+        fraction = fraction * 10 + (i < word.length ? word.at[i] - '0' : 0);
+    *nanoseconds = (double)seconds * NANOSECONDS_PER_SECOND + fraction;
     return true;
 }
 
@@ -96,7 +107,7 @@ static void take_period_and_event(PerfHeader *header)
     Text word = text_take_word(&rest);
     Text digits = word;
     /* An address can be all digits too, but its field is wider. */
-    if (consists_of(word, "0123456789") &&
+    if (is_numeral(word, "") &&
         !is_padded(text_between(header->details.at, word.at), word, PERF_ADDRESS_WIDTH + 1) &&
         number_take_unsigned(&digits, &header->period)) {
         header->fields |= PERF_PERIOD;
@@ -118,7 +129,7 @@ static const char *find_padded_address(Text text)
         const char *gap = rest.at;
         const Text word = text_take_word(&rest);
         if ((size_t)(text_end(word) - gap) > PERF_ADDRESS_WIDTH &&
-            word.length <= PERF_ADDRESS_WIDTH && consists_of(word, "0123456789abcdef") &&
+            word.length <= PERF_ADDRESS_WIDTH && is_numeral(word, "abcdef") &&
             (rest.length || !address))
             address = word.at;
     }
@@ -150,8 +161,7 @@ static Text find_frame(PerfHeader *header, Text text)
     Text rest = text;
     const Text first = text_take_word(&rest);
     /* Pasting can collapse the padding. */
-    if (!address && header->event.length && text_ends(text, ")") &&
-        consists_of(first, "0123456789abcdef"))
+    if (!address && header->event.length && text_ends(text, ")") && is_numeral(first, "abcdef"))
         address = first.at;
     if (!address)
         return text;
@@ -164,7 +174,7 @@ static void take_last_period(PerfHeader *header, Text *lead)
 {
     Text before = *lead;
     Text word = text_take_last_word(&before);
-    if (consists_of(word, "0123456789") && is_padded(before, word, PERIOD_WIDTH) &&
+    if (is_numeral(word, "") && is_padded(before, word, PERIOD_WIDTH) &&
         number_take_unsigned(&word, &header->period)) {
         header->fields |= PERF_PERIOD;
         *lead = before;
@@ -175,12 +185,12 @@ static void parse_lead(PerfHeader *header, Text lead)
 {
     Text before = lead;
     Text word = text_take_last_word(&before);
-    if (consists_of(word, "0123456789:.") && text_find_char(word, ':')) {
+    if (is_numeral(word, ":.") && text_find_char(word, ':')) {
         text_take_last_word(&before); /* The date that comes with the time of day. */
         lead = before;
         word = text_take_last_word(&before);
     }
-    if (consists_of(word, "KUHGgMESp")) /* The flags of -F +misc. */
+    if (is_flags(word))
         word = text_take_last_word(&before);
     if (is_cpu(word)) {
         lead = before;

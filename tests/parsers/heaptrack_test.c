@@ -1,0 +1,44 @@
+#include "support/fixture.h"
+
+/* Kinds 0 and 1: 16 bytes for `a` through operator new, and 100 for `b`, inlined in main. */
+#define PRELUDE                                                                                   \
+    "v 10400 3\nX ./app 1\ns 3 app\ns 4 main\ns 1 a\ns 1 b\ns 1b operator new(unsigned long)\n"   \
+    "i 10 1 2\ni 20 1 3\ni 30 1 4 0 7 2 0 9\ni 40 1 5\nt 1 0\nt 2 1\nt 4 2\nt 3 0\na 10 3\na 64 " \
+    "4\n"
+#define END "# strings: 5\n# ips: 4\n"
+
+TEST(a_recording_has_the_figures_of_heaptrack_print)
+{
+    const Profile *profile = load_file("data/heaptrack/orders.heaptrack.zst");
+    ck_assert_double_eq(grand_total(profile, "allocations"), 9103);
+    ck_assert_double_eq_tol(grand_total(profile, "peak"), 829150, 5);
+    ck_assert_double_eq_tol(grand_total(profile, "leaked"), 720900, 5);
+    ck_assert_double_eq(self_of(profile, "shop::print_receipt(unsigned long)", "allocations"), 700);
+    ck_assert_double_eq_tol(self_of(profile, "shop::print_receipt(unsigned long)", "peak"), 715780,
+                            5);
+    ck_assert_str_eq(warnings_of(profile), "");
+}
+
+TEST(the_peak_is_what_was_live_at_the_highest_point)
+{
+    const Profile *profile = load_text(PRELUDE "+ 0\n+ 0\n- 0\nc a\n+ 1\n- 1\n+ 0\n+ 0\n" END);
+    ck_assert_str_eq(stacks_of(profile, "peak"), "main;a 16\nmain;b 100\n");
+    ck_assert_str_eq(stacks_of(profile, "leaked"), "main;a 48\n");
+    ck_assert_str_eq(stacks_of(profile, "alloc"), "main;a 64\nmain;b 100\n");
+    ck_assert_str_eq(stacks_of(profile, "allocations"), "main;a 4\nmain;b 1\n");
+    ck_assert(!profile->incomplete);
+}
+
+TEST(a_file_without_its_last_lines_is_incomplete)
+{
+    const Profile *profile = load_text(PRELUDE "+ 0\n+ 1");
+    ck_assert(profile->incomplete);
+    ck_assert_double_eq(grand_total(profile, "alloc"), 16);
+}
+
+TEST(damage_is_refused_with_its_line)
+{
+    assert_contains(refusal_of(PRELUDE "t 1 5\n"), "test:18: 5 refers to nothing");
+    assert_contains(refusal_of(PRELUDE "a zz\n"), "test:18: this 'a' line is damaged");
+    assert_contains(refusal_of(PRELUDE "- 0\n"), "test:18: memory is freed that was not");
+}

@@ -1,0 +1,69 @@
+#include "support/fixture.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define RECORDING "data/perf-data/calc.perf.data"
+
+/* Makes a shell script the only perf there is; NULL leaves none. */
+static void install_perf(const char *script)
+{
+    const char *path =
+        scratch_file("perf", script ? keep_string(string_format("#!/bin/sh\n%s\n", script)) : NULL);
+    chmod(path, S_IRWXU);
+    const Text directory = text_between(path, strrchr(path, '/'));
+    setenv("PATH", keep_string(text_copy(directory)), 1);
+}
+
+static const char *refusal_with(const Watcher *watcher)
+{
+    const char *path = RECORDING;
+    const Paths paths = {.at = &path, .count = 1};
+    Error error = {0};
+    ck_assert_ptr_null(load_profile(&paths, NULL, watcher, &error));
+    return keep_string(error.message);
+}
+
+TEST(what_perf_prints_is_the_profile)
+{
+    install_perf("printf 'app 1 5.0: cycles:\\n\\t%16x %s (/bin/app)\\n\\n' 1 \"$*\"\n"
+                 "echo 'Processed 9 events and lost 2 chunks!' >&2");
+    const Profile *profile = load_file(RECORDING);
+    ck_assert_str_eq(profile->format, "perf-data");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "--no-pager script --input=" RECORDING " 1\n");
+    assert_contains(warnings_of(profile), "lost 2 chunks");
+    ck_assert(!profile->incomplete);
+}
+
+TEST(a_failure_gives_the_last_message_of_perf)
+{
+    install_perf("echo first >&2; echo 'incompatible file format' >&2; echo >&2; exit 3");
+    ck_assert_str_eq(refusal_with(NULL),
+                     RECORDING ": perf script failed with status 3: incompatible file format");
+}
+
+TEST(a_missing_perf_is_named)
+{
+    install_perf(NULL);
+    assert_contains(refusal_with(NULL), "needs perf, which is not installed");
+}
+
+static bool cancel_at_a_pipe(void *context, const Progress *progress)
+{
+    (void)context;
+    return progress->wait_for < 0;
+}
+
+TEST(cancelling_ends_and_reaps_perf)
+{
+    install_perf("exec /bin/sleep 600");
+    assert_contains(refusal_with(&(Watcher){.attend = cancel_at_a_pipe}), "cancelled");
+    ck_assert(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);
+}
+
+TEST(data_from_a_pipe_gets_advice)
+{
+    assert_contains(refusal_of_bytes(file_bytes(RECORDING)), "perf script -i FILE | flametop");
+}

@@ -1,0 +1,173 @@
+#include "support/fixture.h"
+
+#define HEADER "app    17  5.000100:        250 cycles: \n"
+#define LEAF "\t            1290 leaf+0x10 (/bin/app)\n"
+#define WORK "\t            12d0 work+0x11 (/bin/app)\n"
+#define MAIN "\t            1310 main+0x12 (/bin/app)\n"
+#define SAMPLE HEADER LEAF WORK MAIN "\n"
+
+static const char *module_of(const Profile *profile, const char *function)
+{
+    return function_module(profile->symbols, function_of(profile, function)).at;
+}
+
+/* The figures of `perf report --no-children -n`. */
+static const struct {
+    const char *file, *event, *heaviest;
+    double samples, period, self;
+} recordings[] = {
+    {"before.txt.gz", "cpu-clock:u", "shop::with_interest<120u>", 610, 611835490, 344},
+    {"calc.txt", "cpu-clock:u", "multiply", 59, 296482375, 39},
+    {"no-call-chains.txt", "cpu-clock:u", "multiply", 58, 291457250, 30},
+    {"threads.txt", "cpu-clock", "collatz_steps", 59, 118236472, 49},
+};
+
+TEST_EACH(recordings_have_the_figures_of_perf_report, COUNT_OF(recordings))
+{
+    const Profile *profile =
+        load_file(keep_string(string_format("data/perf-script/%s", recordings[_i].file)));
+    const MetricId event = metric_of(profile, recordings[_i].event);
+    ck_assert_uint_eq(profile_default_metric(profile), event);
+    ck_assert_int_eq(profile->metrics[event].unit, UNIT_NANOSECONDS);
+    ck_assert_double_eq(profile_total(profile, event), recordings[_i].period);
+    ck_assert_double_eq(grand_total(profile, "samples"), recordings[_i].samples);
+    ck_assert_double_eq(self_of(profile, recordings[_i].heaviest, "samples"), recordings[_i].self);
+    ck_assert_double_eq((double)profile->samples.count, recordings[_i].samples);
+    ck_assert_str_eq(warnings_of(profile), "");
+}
+
+TEST(each_event_has_its_period_and_its_count)
+{
+    const Profile *profile = load_file("data/perf-script/two-events.txt");
+    ck_assert_uint_eq(profile->metric_count, 4);
+    ck_assert_double_eq(grand_total(profile, "cpu-clock/freq=199/u"), 95477375);
+    ck_assert_double_eq(grand_total(profile, "cpu-clock/freq=199/u samples"), 19);
+    ck_assert_double_eq(grand_total(profile, "page-faults/period=200/u"), 8000);
+    ck_assert_double_eq(grand_total(profile, "page-faults/period=200/u samples"), 40);
+}
+
+static const struct {
+    const char *header, *thread, *period_metric;
+} headers[] = {
+    {"Pool 2    17  5.000100:        250 cycles:u: ", "Pool 2 17", "cycles:u"},
+    {"[IO 0] 16/17 [003] U      5.000100123: cycles: ", "[IO 0] 16/17", NULL},
+    {"tmux: server    17        250 cycles: ", "tmux: server 17", "cycles"},
+    {"app\t17 [001] 5.000100:\t\t250 task-clock:u:", "app 17", "task-clock:u"},
+    {"app    17 [000] 2027-01-01 05:00:00.000100     5.000100: x: ", "app 17", NULL},
+    {"app    17 [001]  5.000100: sched:sched_switch: prev_pid=17 ==> 1.5: x", "app 17", NULL},
+    {":-1    -1 [001]  5.000100: cycles: ", ":-1 -1", NULL},
+    {"app        250 ", "app", "period"},
+    {"   17 ", "17", NULL},
+    {"app ", "app", NULL},
+    {"", "test", NULL},
+};
+
+TEST_EACH(any_fields_may_be_chosen, COUNT_OF(headers))
+{
+    const char *sample = keep_string(string_format("%s\n" LEAF MAIN "\n", headers[_i].header));
+    const Profile *profile = load_text(keep_string(string_format("# x\n%s%s", sample, sample)));
+    ck_assert_str_eq(stacks_of(profile, "samples"), "main;leaf 2\n");
+    ck_assert_str_eq(thread_name(profile, 0).at, headers[_i].thread);
+    ck_assert_uint_eq(profile->metric_count, headers[_i].period_metric ? 2 : 1);
+    if (headers[_i].period_metric)
+        ck_assert_double_eq(grand_total(profile, headers[_i].period_metric), 500);
+    ck_assert_str_eq(warnings_of(profile), "");
+}
+
+static const char *const single_lines[] = {
+    "     55d1209de430 add\n",
+    "   app    17  5.1:           401230 add (/bin/app)\n",
+    "   app    17  5.1: cycles:      55d1209de430 add+0x1 (/bin/app) ilen: 2 insn: 48 8d\n",
+    "   app    17  5.1: faults:     562dfc2ff1e0 data (/bin/app)      55d1209de430 add "
+    "(/bin/app)\n",
+    "app 17 5.1: 1 cycles: 55d1209de430 add+0x1 (/bin/app)\n",
+    "   app    17  5.1: cycles:      55d1209de430 add (/bin/app)\n  app.c:3\n|3   a += b;\n",
+};
+
+TEST_EACH(without_call_chains_a_line_is_a_sample, COUNT_OF(single_lines))
+{
+    const Profile *profile =
+        load_text(keep_string(string_format("%s%s", single_lines[_i], single_lines[_i])));
+    ck_assert_str_eq(stacks_of(profile, "samples"), "add 2\n");
+    ck_assert_str_eq(warnings_of(profile), "");
+}
+
+TEST(modules_are_the_same_in_every_run)
+{
+    const Profile *profile =
+        load_text(HEADER "\tffffffffc0001000 ext4_read+0x1 ([ext4])\n"
+                         "\tffffffff81001000 vfs_read+0x1 (/boot/vmlinux-6.1)\n"
+                         "\t    7f0000001000 [unknown] (/lib/libz.so (deleted))\n"
+                         "\t    7f0000002000 JS:*run (a.js)+0x1 (/tmp/perf-17.map)\n"
+                         "\t            1290 operator+(A, B)+0x1 (inlined)\n" LEAF "\n");
+    ck_assert_str_eq(module_of(profile, "ext4_read"), "[kernel ext4]");
+    ck_assert_str_eq(module_of(profile, "vfs_read"), "[kernel.kallsyms]");
+    ck_assert_str_eq(module_of(profile, "[unknown in libz.so]"), "libz.so");
+    ck_assert_str_eq(module_of(profile, "JS:*run (a.js)"), "[jit]");
+    const FunctionId inlined = stack_function(&profile->stacks, 2);
+    ck_assert_str_eq(function_name(profile->symbols, inlined).at, "operator+(A, B)");
+    ck_assert_str_eq(function_module(profile->symbols, inlined).at, "app");
+}
+
+TEST(source_lines_locate_functions_without_splitting_them)
+{
+    const Profile *profile = load_text(HEADER LEAF "  app.c:9\n" MAIN "  ??:0\n\n" HEADER LEAF
+                                                   "  util.h:4\n" MAIN "  ??:0\n\n");
+    ck_assert_uint_eq(profile->records.count, 1);
+    const FunctionId leaf = stack_function(&profile->stacks, profile->records.at[0].stack);
+    ck_assert_str_eq(function_file(profile->symbols, leaf).at, "app.c");
+    ck_assert_uint_eq(profile->lines.places.count, 2);
+    ck_assert_double_eq(ledger_get(&profile->lines.costs, 1, metric_of(profile, "cycles")), 250);
+}
+
+TEST(side_band_records_are_no_samples)
+{
+    const Profile *profile = load_text("app 17 0.000000: PERF_RECORD_COMM exec: app:17/17\n" SAMPLE
+                                       "app 17 6.000000: PERF_RECORD_EXIT(17:17):(1:1)\n"
+                                       "PERF_RECORD_FINISHED_ROUND\n");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "main;work;leaf 1\n");
+    ck_assert_str_eq(warnings_of(profile), "");
+}
+
+TEST(a_cut_sample_is_never_charged_to_a_wrong_root)
+{
+    const Text whole = text_of(SAMPLE SAMPLE SAMPLE);
+    const size_t start = strlen(SAMPLE SAMPLE);
+    for (size_t length = start + 1; length <= whole.length; length++) {
+        const bool is_whole = length >= whole.length - 2;
+        /* A file ends like this when its last newlines were trimmed. */
+        if (!is_whole && whole.at[length - 1] == ')')
+            continue;
+        const Profile *profile = load_bytes(text_first(whole, length));
+        ck_assert_msg(profile->incomplete == !is_whole, "cut at %zu", length - start);
+        ck_assert_str_eq(stacks_of(profile, "samples"),
+                         is_whole ? "main;work;leaf 3\n" : "main;work;leaf 2\n");
+    }
+}
+
+/* Chains in perf's own layout reuse the previous one; with blanks for tabs, none does. */
+TEST_EACH(reusing_outer_frames_changes_no_stack, 8)
+{
+    Random random = random_seeded(_i);
+    Buffer text = {0};
+    for (int sample = 0; sample < 300; sample++) {
+        buffer_format(&text, "app %u 5.%06d: cycles:\n", random_below(&random, 3), sample);
+        for (uint32_t depth = random_below(&random, 6); depth--;) {
+            const uint32_t function = random_below(&random, depth ? 400 : 2);
+            buffer_format(&text, "\t%16x f%u (/bin/app)\n", function, function % 3);
+        }
+        buffer_append(&text, text_of("\n"));
+    }
+    const char *stacks = stacks_of(load_text(buffer_string(&text)), "samples");
+    ARRAY_EACH (byte, &text)
+        *byte = *byte == '\t' ? (char)' ' : *byte;
+    ck_assert_str_eq(stacks_of(load_text(buffer_string(&text)), "samples"), stacks);
+    ARRAY_FREE(&text);
+}
+
+TEST(tables_of_addresses_and_logs_are_no_profile)
+{
+    assert_contains(refusal_of("0000000000001139 T main\n0000000000001040 T _start\n"), "not a");
+    assert_contains(refusal_of("[   12.345678] usb 1-1: new device\nworker 3 1.5: done.\n"),
+                    "not a");
+}
