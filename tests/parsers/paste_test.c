@@ -37,6 +37,11 @@ TEST(the_gutter_of_an_excerpt_starts_at_any_number)
     ck_assert_str_eq(cleaned("98: a\n99:  b\n100: c\n101: d\n"), "a\n b\nc\nd\n");
 }
 
+TEST(a_gutter_may_skip_a_number)
+{
+    ck_assert_str_eq(cleaned("1. a\n3. b\n4. c\n6. d\n"), "a\nb\nc\nd\n");
+}
+
 static const char *const untouched[] = {
     "1 a\n3 b\n4 c\n5 d\n9 e\n",
     "1\n2\n3\n4\n5\nbody\n",

@@ -5,7 +5,7 @@
 #define COLOUR_START "\x1b["
 
 /* Fewer numbered lines than this could be a coincidence, unless they are the whole file. */
-enum { SHORTEST_GUTTER = 4, PROBED_LINES = 400 };
+enum { SHORTEST_GUTTER = 4, PROBED_LINES = 400, MOST_DROPPED_LINES = 3 };
 
 /* What follows the number, in the style of cat -n, pastebins, grep -n, compilers and editors.
  * A longer one comes before its own prefix. */
@@ -23,12 +23,20 @@ typedef struct {
     Text pending;
 } Paste;
 
-/* Removes the number of a line, if it has the expected one. */
-static bool skip_number(Text *line, uint64_t expected, const char *separator)
+/* After mere blanks, numbers that roughly count up could be data. */
+static bool is_mark(const char *separator)
+{
+    return text_trim(text_of(separator)).length > 0;
+}
+
+/* Removes the number of a line, if it has the expected one, and expects the next. A page may drop
+ * a few lines, such as those that hold only a form feed. */
+static bool skip_number(Text *line, uint64_t *expected, const char *separator)
 {
     Text rest = *line;
     uint64_t number;
-    if (!number_take_unsigned(&rest, &number) || number != expected)
+    if (!number_take_unsigned(&rest, &number) ||
+        number - *expected > (is_mark(separator) ? MOST_DROPPED_LINES : 0))
         return false;
     /* An empty line has lost the separator's trailing blank. */
     if (text_equals(rest, text_trim_end(text_of(separator))))
@@ -36,35 +44,38 @@ static bool skip_number(Text *line, uint64_t expected, const char *separator)
     else if (!text_skip(&rest, separator))
         return false;
     *line = rest;
+    *expected = number + 1;
     return true;
 }
 
 /* True when most lines count up from `first` with this separator. */
 static bool is_gutter(Text head, uint64_t first, const char *separator)
 {
-    uint64_t numbered = 0;
+    uint64_t expected = first;
+    size_t numbered = 0;
     size_t with_content = 0;
     size_t others = 0;
     Text line;
     for (int i = 0; i < PROBED_LINES && text_take_line(&head, &line); i++) {
-        if (skip_number(&line, first + numbered, separator)) {
+        if (skip_number(&line, &expected, separator)) {
             numbered++;
             with_content += line.length > 0;
         } else {
             others += line.length > 0;
         }
     }
-    return with_content > others && numbered >= (others || first > 1 ? SHORTEST_GUTTER : 2);
+    return with_content > others &&
+           numbered >= (others || expected != numbered + 1 ? SHORTEST_GUTTER : 2);
 }
 
-/* An excerpt may start at any number, but after a mere blank such numbers could be data. */
+/* An excerpt may start at any number. */
 static void find_gutter(Paste *paste, Text head)
 {
     uint64_t first = 1;
     number_take_unsigned(&(Text){head.at, head.length}, &first);
     for (size_t i = 0; i < COUNT_OF(separators) && !paste->separator; i++) {
-        const bool is_mark = text_trim(text_of(separators[i])).length > 0;
-        paste->next_number = is_mark && is_gutter(head, first, separators[i]) ? first : 1;
+        paste->next_number =
+            is_mark(separators[i]) && is_gutter(head, first, separators[i]) ? first : 1;
         if (is_gutter(head, paste->next_number, separators[i]))
             paste->separator = separators[i];
     }
@@ -166,8 +177,8 @@ static bool clean_next_line(Paste *paste, Input *beneath)
     line = plain_text(paste, line);
     if (paste->has_time_stamps)
         skip_time_stamp(&line);
-    if (paste->separator && skip_number(&line, paste->next_number, paste->separator))
-        paste->next_number++;
+    if (paste->separator)
+        skip_number(&line, &paste->next_number, paste->separator);
     const size_t start = line.length ? (size_t)(line.at - paste->line.at) : 0;
     paste->line.count = start + line.length;
     if (!beneath->last_line_open)
