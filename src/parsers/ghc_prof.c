@@ -267,8 +267,8 @@ static void settle_cost(Reader *reader, size_t cost)
         import_warn(import, "the tree has %.15g %s, but the header says %.15g", report->sums[cost],
                     cost == TIME ? "ticks" : "bytes", total);
     if (!report->is_exact && report->rows.all.count > 1)
-        rows_import_shares(
-            &report->rows, import,
+        rows_import(
+            &report->rows, import, ROWS_BY_SHARES,
             (RowColumn){cost, reader->metrics[cost], total * report->units[cost] / WHOLE_SHARE});
 }
 

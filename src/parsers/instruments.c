@@ -59,12 +59,14 @@ static bool parse_header(Text line, Header *header)
     size_t i = 0;
     while (i < COUNT_OF(weights) && !text_starts(line, weights[i]))
         i++;
-    if (i == COUNT_OF(weights) ||
-        !(text_ends(line, "Symbol Name") || text_ends(line, "Symbol Names")))
+    const bool has_tabs = text_find_char(line, '\t') != NULL;
+    const bool ends_in_name = text_ends(line, "Symbol Name") || text_ends(line, "Symbol Names");
+    if (i == COUNT_OF(weights) || text_find_char(line, ';') ||
+        !(ends_in_name || (has_tabs && text_find(line, "\tSymbol Name"))))
         return false;
     *header = (Header){' ', NONE, NONE, NONE, NONE, false};
-    if (text_find_char(line, '\t') || text_find_char(line, ',')) {
-        header->separator = text_find_char(line, '\t') ? '\t' : ',';
+    if (has_tabs || text_find_char(line, ',')) {
+        header->separator = has_tabs ? '\t' : ',';
         find_columns(line, header);
     } else if (text_find(line, " Self")) {
         header->self = 1;
@@ -115,12 +117,15 @@ static bool parse_cells(Text *text, const Header *header, Line *line)
         Text cell = text_take_until(text, header->separator);
         if (!text->length || (column == 0 && !take_weight(&cell, &line->weight)) ||
             (column == header->self && !take_self(&cell, header, &line->self)) ||
-            (column == header->count && !amount_take_number(&cell, &line->count)))
+            (column == header->count &&
+             (!amount_take_number(&cell, &line->count) || text_trim(cell).length)))
             return false;
         if (column == header->library)
             line->library = text_trim(cell);
     }
-    return header->name > 0;
+    if (header->separator == '\t')
+        *text = text_trim_end(text_take_until(text, '\t'));
+    return header->name != NONE;
 }
 
 static bool parse_words(Text *text, const Header *header, Line *line)
@@ -205,13 +210,13 @@ static void import_with_selves(Reader *reader, RowColumn weight)
         import->profile->estimated_tree = rows_infer_nesting(rows, WEIGHT);
     } else if (is_inverted(rows)) {
         keep_functions_and_callers(rows);
-        rows_import_inverted(rows, import, weight);
+        rows_import(rows, import, ROWS_INVERTED, weight);
         return;
     }
     if (rows_end_early(rows, WEIGHT))
         import_incomplete(import,
                           "its last rows have weight that no row beneath them accounts for");
-    rows_import_selves(rows, import, weight);
+    rows_import(rows, import, ROWS_BY_SELVES, weight);
 }
 
 static void import_rows(Reader *reader)
@@ -231,10 +236,10 @@ static void import_rows(Reader *reader)
         input_refuse(import->input, "pasting lost this tree's indentation, and it has no Self "
                                     "column to recover it from; save the copy as plain text");
     import->profile->estimated_tree = reader->header.separator == ' ';
-    rows_import_totals(&reader->rows, import, weight);
+    rows_import(&reader->rows, import, ROWS_BY_TOTALS, weight);
     if (reader->header.count != NONE)
-        rows_import_totals(
-            &reader->rows, import,
+        rows_import(
+            &reader->rows, import, ROWS_BY_TOTALS,
             (RowColumn){COUNT, import_metric(import, text_of("allocations"), UNIT_COUNT), 1});
 }
 

@@ -121,7 +121,7 @@ static void read_massif(Import *import)
     if (reader.is_open)
         import_incomplete(import, "it ends inside a snapshot");
     const MetricId peak = import_metric(import, text_of("peak"), UNIT_BYTES);
-    rows_import_inverted(&reader.best.rows, import, (RowColumn){0, peak, 1});
+    rows_import(&reader.best.rows, import, ROWS_INVERTED, (RowColumn){0, peak, 1});
     import_check_total(import, peak, reader.best.bytes, 0);
     if (!reader.best.is_peak)
         import_warn(import, "no snapshot is marked as the peak; this is the largest with a tree");

@@ -71,7 +71,7 @@ static void finish_counter(Reader *reader)
 {
     Import *import = reader->import;
     if (reader->metric != NONE)
-        rows_import_inverted(&reader->rows, import, (RowColumn){0, reader->metric, 1});
+        rows_import(&reader->rows, import, ROWS_INVERTED, (RowColumn){0, reader->metric, 1});
     if (reader->sum < reader->stated)
         import_incomplete(import, "it lists fewer samples than its heading says");
     else if (reader->sum > reader->stated)

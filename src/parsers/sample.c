@@ -135,10 +135,10 @@ static void finish_thread(Reader *reader)
     Import *import = reader->import;
     if (reader->interval > 0) {
         const MetricId time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
-        rows_import_totals(&reader->rows, import, (RowColumn){0, time, reader->interval});
+        rows_import(&reader->rows, import, ROWS_BY_TOTALS, (RowColumn){0, time, reader->interval});
     }
     const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
-    rows_import_totals(&reader->rows, import, (RowColumn){0, samples, 1});
+    rows_import(&reader->rows, import, ROWS_BY_TOTALS, (RowColumn){0, samples, 1});
     rows_free(&reader->rows);
 }
 

@@ -71,6 +71,8 @@ static const char *const layouts[] = {
     "Running Time Self (ms) Symbol Name\n3.0ms 99.9% 1 s\n2.0ms 66.6% 2 f(a, b)\n",
     "Weight\tSelf Weight\tSymbol Names\n3.00 ms\u2007100.0%\t1.00 ms\t   s\n"
     "2.00 ms\u2007\u20070.0%\t2.00 ms\t    f(a, b)\n",
+    "Weight\tSelf %\tSelf Weight\tSymbol Name\tNote\n3.00 ms\t33%\t1.00 ms\ts\tx\n"
+    "2.00 ms\t66%\t2.00 ms\t f(a, b)\tx\n",
     /* Inverted. */
     HEADER "2.00 ms 66.6%\t2.00 ms\t \tf(a, b)\n2.00 ms 66.6%\t0 s\t \t s\n"
            "1.00 ms 33.3%\t1.00 ms\t \ts\n",
@@ -88,6 +90,15 @@ TEST(weight_without_rows_is_kept_and_means_a_cut)
     const Profile *profile = load_text(HEADER "9 ns 100%\t-\t \ta\n2 ns 22%\t2 ns\t \t b\n");
     ck_assert(profile->incomplete);
     ck_assert_str_eq(stacks_of(profile, "time"), "a;[not listed] 7\na;b 2\n");
+}
+
+TEST(a_collapsed_row_is_reported)
+{
+    const Profile *profile = load_text(HEADER "9 ns 100%\t-\t \ta\n7 ns 78%\t-\t \t b\n"
+                                              "2 ns 22%\t2 ns\t \t c\n");
+    ck_assert(!profile->incomplete);
+    assert_contains(warnings_of(profile), "see [not listed]");
+    ck_assert_str_eq(stacks_of(profile, "time"), "a;b;[not listed] 7\na;c 2\n");
 }
 
 TEST(mixed_units_are_refused)

@@ -16,11 +16,14 @@ typedef struct {
     double factor; /* What makes the parts fit the cost that the row was given. */
 } Parts;
 
-/* Rounds amounts to whole units so that they still add up. */
+/* The state of importing one column. */
 typedef struct {
     Import *import;
+    const Rows *rows;
     RowColumn column;
-    double carry;
+    Parts *parts; /* For each row. */
+    double carry; /* Left over from rounding to whole units, so that the amounts still add up. */
+    bool has_unlisted;
 } Payer;
 
 Row *rows_add(Rows *rows, size_t indent, FunctionId function)
@@ -102,15 +105,17 @@ bool rows_infer_nesting(Rows *rows, size_t column)
     return is_nested;
 }
 
+static bool is_visibly_short(const Rows *rows, size_t column, const Row *row, const Parts *parts)
+{
+    const double least = invisible_share * rows->all.at[0].figures[column].total;
+    return row->figures[column].total - parts->sum > MAX(parts->margin, least);
+}
+
 bool rows_end_early(const Rows *rows, size_t column)
 {
-    if (!rows->all.count)
-        return false;
     Parts *parts = sum_parts(rows, column);
-    const double least = invisible_share * rows->all.at[0].figures[column].total;
-    uint32_t i = (uint32_t)rows->all.count - 1;
-    while (i != NONE &&
-           rows->all.at[i].figures[column].total - parts[i].sum <= MAX(parts[i].margin, least))
+    uint32_t i = rows->all.count ? (uint32_t)rows->all.count - 1 : NONE;
+    while (i != NONE && !is_visibly_short(rows, column, &rows->all.at[i], &parts[i]))
         i = rows->all.at[i].parent;
     free(parts);
     return i != NONE;
@@ -146,86 +151,79 @@ static void pay_beneath(Payer *payer, StackId stack, const char *name, double am
 }
 
 /* A row's total, once the rows above it were made to fit. */
-static double fitted_total(const Row *row, size_t column, const Parts *parts)
+static double fitted_total(const Payer *payer, const Row *row)
 {
-    return row->figures[column].total * (row->parent == NONE ? 1 : parts[row->parent].factor);
+    const double factor = row->parent == NONE ? 1 : payer->parts[row->parent].factor;
+    return row->figures[payer->column.index].total * factor;
 }
 
-/* Self cost for a tree of totals. Call it on the rows in order. */
-static double take_remainder(const Row *row, size_t column, Parts *parts, size_t index)
+/* Self cost in a tree of totals. */
+static double take_remainder(const Payer *payer, const Row *row, Parts *parts)
 {
-    Parts *own = &parts[index];
-    const double total = fitted_total(row, column, parts);
-    const double printed = row->figures[column].total;
-    const bool has_self = !(own->sum > 0) || printed - own->sum > own->margin;
-    const double whole = has_self ? printed : own->sum;
-    own->factor = whole > 0 ? total / whole : 0;
-    return has_self ? (printed - own->sum) * own->factor : 0;
+    const double printed = row->figures[payer->column.index].total;
+    const bool has_self = !(parts->sum > 0) || printed - parts->sum > parts->margin;
+    const double whole = has_self ? printed : parts->sum;
+    parts->factor = whole > 0 ? fitted_total(payer, row) / whole : 0;
+    return has_self ? (printed - parts->sum) * parts->factor : 0;
 }
 
-void rows_import_totals(Rows *rows, Import *import, RowColumn column)
+static void pay_remainder(Payer *payer, const Row *row, Parts *parts)
 {
-    Payer payer = {import, column, 0};
-    Parts *parts = sum_parts(rows, column.index);
-    warn_of_excess(rows, import, column.index, parts);
-    rows_place(rows, import);
-    for (size_t i = 0; i < rows->all.count; i++) {
-        const Row *row = &rows->all.at[i];
-        pay(&payer, row->stack, take_remainder(row, column.index, parts, i));
+    pay(payer, row->stack, take_remainder(payer, row, parts));
+}
+
+static void pay_inverted(Payer *payer, const Row *row, Parts *parts)
+{
+    const double self = take_remainder(payer, row, parts);
+    if (!(self > 0))
+        return;
+    StackId stack = call(payer->import, ROOT, row);
+    while (row->parent != NONE) {
+        row = &payer->rows->all.at[row->parent];
+        stack = call(payer->import, stack, row);
     }
-    free(parts);
+    pay(payer, stack, self);
 }
 
-void rows_import_inverted(Rows *rows, Import *import, RowColumn column)
+static void pay_share(Payer *payer, const Row *row, Parts *parts)
 {
-    Payer payer = {import, column, 0};
-    Parts *parts = sum_parts(rows, column.index);
-    warn_of_excess(rows, import, column.index, parts);
-    for (uint32_t i = 0; i < rows->all.count; i++) {
-        if (i % ROWS_BETWEEN_ATTENDING == 0 && !input_attend(import->input))
+    const double total = fitted_total(payer, row);
+    const double shortfall = total - parts->sum;
+    if (shortfall < 0)
+        parts->factor = total / parts->sum;
+    pay(payer, row->stack, row->figures[payer->column.index].self * parts->factor);
+    if (shortfall > noise * total && payer->column.scale > 0)
+        pay_beneath(payer, row->stack, "[rounding]", shortfall);
+}
+
+static void pay_self(Payer *payer, const Row *row, Parts *parts)
+{
+    const Figure *figure = &row->figures[payer->column.index];
+    const double shortfall = figure->total - parts->sum;
+    pay(payer, row->stack, figure->self);
+    if (shortfall > parts->margin)
+        pay_beneath(payer, row->stack, "[not listed]", shortfall);
+    payer->has_unlisted |= is_visibly_short(payer->rows, payer->column.index, row, parts);
+}
+
+void rows_import(Rows *rows, Import *import, RowRule rule, RowColumn column)
+{
+    static void (*const steps[])(Payer *, const Row *, Parts *) = {
+        [ROWS_BY_TOTALS] = pay_remainder,
+        [ROWS_INVERTED] = pay_inverted,
+        [ROWS_BY_SHARES] = pay_share,
+        [ROWS_BY_SELVES] = pay_self,
+    };
+    Payer payer = {import, rows, column, .parts = sum_parts(rows, column.index)};
+    warn_of_excess(rows, import, column.index, payer.parts);
+    if (rule != ROWS_INVERTED)
+        rows_place(rows, import);
+    for (size_t i = 0; i < rows->all.count; i++) {
+        if ((i + 1) % ROWS_BETWEEN_ATTENDING == 0 && !input_attend(import->input))
             break;
-        const double self = take_remainder(&rows->all.at[i], column.index, parts, i);
-        if (self > 0) {
-            StackId stack = ROOT;
-            for (uint32_t callee = i; callee != NONE; callee = rows->all.at[callee].parent)
-                stack = call(import, stack, &rows->all.at[callee]);
-            pay(&payer, stack, self);
-        }
+        steps[rule](&payer, &rows->all.at[i], &payer.parts[i]);
     }
-    free(parts);
-}
-
-void rows_import_shares(Rows *rows, Import *import, RowColumn column)
-{
-    Payer payer = {import, column, 0};
-    Parts *parts = sum_parts(rows, column.index);
-    warn_of_excess(rows, import, column.index, parts);
-    rows_place(rows, import);
-    for (size_t i = 0; i < rows->all.count; i++) {
-        const Row *row = &rows->all.at[i];
-        const double total = fitted_total(row, column.index, parts);
-        const double shortfall = total - parts[i].sum;
-        if (shortfall < 0)
-            parts[i].factor = total / parts[i].sum;
-        pay(&payer, row->stack, row->figures[column.index].self * parts[i].factor);
-        if (shortfall > noise * total && column.scale > 0)
-            pay_beneath(&payer, row->stack, "[rounding]", shortfall);
-    }
-    free(parts);
-}
-
-void rows_import_selves(Rows *rows, Import *import, RowColumn column)
-{
-    Payer payer = {import, column, 0};
-    Parts *parts = sum_parts(rows, column.index);
-    warn_of_excess(rows, import, column.index, parts);
-    rows_place(rows, import);
-    for (size_t i = 0; i < rows->all.count; i++) {
-        const Row *row = &rows->all.at[i];
-        const double shortfall = row->figures[column.index].total - parts[i].sum;
-        pay(&payer, row->stack, row->figures[column.index].self);
-        if (shortfall > parts[i].margin)
-            pay_beneath(&payer, row->stack, "[not listed]", shortfall);
-    }
-    free(parts);
+    if (payer.has_unlisted && !import->profile->incomplete)
+        import_warn(import, "some rows have more than the rows beneath them; see [not listed]");
+    free(payer.parts);
 }

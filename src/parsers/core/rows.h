@@ -34,6 +34,20 @@ typedef struct {
     double scale; /* The metric's units in one of the column's. */
 } RowColumn;
 
+/* Which of the printed figures decide a row's self cost. */
+typedef enum {
+    /* Self is what a row has beyond the rows beneath it and their rounding. */
+    ROWS_BY_TOTALS,
+    /* The same, where the rows beneath a function are its callers. */
+    ROWS_INVERTED,
+    /* Totals first, then selves. From the top down, parts that exceed their whole are scaled to
+     * fit, and what they fall short by goes to "[rounding]". */
+    ROWS_BY_SHARES,
+    /* Selves as they are. What a total has beyond its parts and their rounding is "[not listed]".
+     */
+    ROWS_BY_SELVES,
+} RowRule;
+
 /* The row is valid until the next one is added. */
 Row *rows_add(Rows *rows, size_t indent, FunctionId function);
 /* Gives the rows that have none yet their stack, with callers above callees. */
@@ -46,17 +60,7 @@ bool rows_infer_nesting(Rows *rows, size_t column);
 /* True when the last row, or one above it, lacks more than rounding explains. */
 bool rows_end_early(const Rows *rows, size_t column);
 
-/* Each of these adds a column's costs to the profile, in whole units. They differ in which of the
- * printed figures they go by. */
-
-/* Totals alone: self is what a row has beyond the rows beneath it and their rounding. */
-void rows_import_totals(Rows *rows, Import *import, RowColumn column);
-/* The same for a tree in which the rows beneath a function are its callers. */
-void rows_import_inverted(Rows *rows, Import *import, RowColumn column);
-/* Totals first, then selves. From the top down, parts that exceed their whole are scaled to fit,
- * and what they fall short by goes to "[rounding]". */
-void rows_import_shares(Rows *rows, Import *import, RowColumn column);
-/* Selves as they are. What a total has beyond them and their rounding goes to "[not listed]". */
-void rows_import_selves(Rows *rows, Import *import, RowColumn column);
+/* Adds a column's costs to the profile, in whole units. */
+void rows_import(Rows *rows, Import *import, RowRule rule, RowColumn column);
 
 #endif
