@@ -9,6 +9,12 @@
 
 typedef enum { OBJECT_NAME, FILE_NAME, FUNCTION_NAME, NAME_KINDS } NameKind;
 
+/* From `(id)` to StringId. Ids mostly count up from 1, but need not. */
+typedef struct {
+    IdArray of_small_id;
+    IntMap of_large_id;
+} Names;
+
 /* A cost line's numbers. Those left out at its end are 0. */
 typedef struct {
     double at[METRIC_LIMIT];
@@ -18,7 +24,7 @@ typedef struct {
 typedef struct {
     Import *import;
     Graph graph;
-    IntMap names[NAME_KINDS]; /* From `(id)` to StringId. */
+    Names names[NAME_KINDS];
 
     /* The header of the current part. */
     MetricId events[METRIC_LIMIT];
@@ -88,7 +94,8 @@ static void book_self_cost(Reader *reader)
 }
 
 /* What is not a short decimal: hexadecimal, a fraction, a negative, or cachegrind's `.` for 0. */
-static const char *scan_rare_number(const char *at, const char *end, double *value)
+__attribute__((cold, noinline)) static const char *scan_rare_number(const char *at, const char *end,
+                                                                    double *value)
 {
     Text rest = text_between(at, end);
     Text word = text_take_word(&rest);
@@ -102,20 +109,6 @@ static const char *scan_rare_number(const char *at, const char *end, double *val
     return number_parse(word, value) ? after : NULL;
 }
 
-/* Returns where the number ends, or NULL. No digit follows a line, so the loop needs no bound. */
-static inline const char *scan_number(const char *at, const char *end, double *value)
-{
-    enum { MOST_DIGITS = 18 };
-    const char *after = at;
-    uint64_t sum = 0;
-    for (; is_digit(*after); after++)
-        sum = sum * 10 + (uint64_t)(*after - '0');
-    if ((*after != ' ' && after != end) || after == at || after - at > MOST_DIGITS)
-        return scan_rare_number(at, end, value);
-    *value = (double)(int64_t)sum;
-    return after;
-}
-
 static inline const char *skip_blanks(const char *at, const char *end)
 {
     while (at < end && is_blank(*at))
@@ -123,10 +116,30 @@ static inline const char *skip_blanks(const char *at, const char *end)
     return at;
 }
 
+/* Returns where the next word starts, or NULL for no number. Nearly all of a file is short decimals
+ * with one space between. No digit follows a line, so the loop needs no bound. */
+static inline const char *scan_number(const char *at, const char *end, double *value)
+{
+    enum { MOST_DIGITS = 18 };
+    if (is_digit(*at)) {
+        const char *after = at + 1;
+        uint64_t sum = (uint64_t)(*at - '0');
+        for (; is_digit(*after); after++)
+            sum = sum * 10 + (uint64_t)(*after - '0');
+        *value = (double)(int64_t)sum;
+        if (after - at <= MOST_DIGITS && after == end)
+            return end;
+        if (after - at <= MOST_DIGITS && after[0] == ' ' && after[1] > ' ')
+            return after + 1;
+    }
+    at = scan_rare_number(at, end, value);
+    return at ? skip_blanks(at, end) : NULL;
+}
+
 static inline bool scan_costs(const Reader *reader, const char *at, const char *end, Costs *costs)
 {
     uint32_t count = 0;
-    while ((at = skip_blanks(at, end)) < end) {
+    while (at < end) {
         if (count == reader->event_count || !(at = scan_number(at, end, &costs->at[count++])))
             return false;
     }
@@ -134,18 +147,18 @@ static inline bool scan_costs(const Reader *reader, const char *at, const char *
     return true;
 }
 
-/* Each position is absolute, `+n`, `-n` or `*`. Returns where they end, or NULL. */
+/* Each position is absolute, `+n`, `-n` or `*`. Returns where the costs start, or NULL. */
 static inline const char *scan_positions(const Reader *reader, const char *at, const char *end,
                                          uint32_t *line)
 {
-    for (uint32_t i = 0; i < reader->position_count; i++) {
-        at = skip_blanks(at, end);
+    for (uint32_t i = 0; at && i < reader->position_count; i++) {
         const char sign = *at;
         double value = 0;
-        if (sign == '*')
-            at++;
-        else if (!(at = scan_number(at + (sign == '+' || sign == '-'), end, &value)))
-            return NULL;
+        if (sign == '*') {
+            at = skip_blanks(at + 1, end);
+            continue;
+        }
+        at = scan_number(at + (sign == '+' || sign == '-'), end, &value);
         if (i != reader->line_position)
             continue;
         if (!is_digit(sign))
@@ -157,6 +170,8 @@ static inline const char *scan_positions(const Reader *reader, const char *at, c
 
 static bool read_cost_line(Reader *reader, Text text)
 {
+    const bool is_call = reader->is_call_cost_next;
+    reader->is_call_cost_next = false;
     uint32_t line = reader->place.line;
     Costs costs;
     const char *at = scan_positions(reader, text.at, text_end(text), &line);
@@ -166,8 +181,6 @@ static bool read_cost_line(Reader *reader, Text text)
         book_self_cost(reader);
         reader->place.line = line;
     }
-    const bool is_call = reader->is_call_cost_next;
-    reader->is_call_cost_next = false;
     for (uint32_t i = 0; i < costs.count; i++) {
         if (costs.at[i] < 0)
             reader->saw_negative = true;
@@ -181,13 +194,22 @@ static bool read_cost_line(Reader *reader, Text text)
     return true;
 }
 
+static StringId *name_slot(Names *names, uint64_t id)
+{
+    enum { SMALL_ID_LIMIT = 1 << 20 };
+    if (id >= SMALL_ID_LIMIT)
+        return intmap_slot(&names->of_large_id, id);
+    ARRAY_EXTEND(&names->of_small_id, id + 1, ARRAY_FILL_NONE);
+    return &names->of_small_id.at[id];
+}
+
 /* `name`, `(id) name`, or `(id)` for a name given earlier. */
 static StringId read_name(Reader *reader, NameKind kind, Text text)
 {
     Text rest = text = text_trim_start(text);
     uint64_t id;
     if (text_skip(&rest, "(") && number_take_unsigned(&rest, &id) && text_skip(&rest, ")")) {
-        StringId *name = intmap_slot(&reader->names[kind], id);
+        StringId *name = name_slot(&reader->names[kind], id);
         if (rest.length)
             *name = import_string(reader->import, text_trim_start(rest));
         else if (*name == NONE)
@@ -371,8 +393,10 @@ static void read_callgrind(Import *import)
             import_skip_line(import);
     }
     book_self_cost(&reader);
-    for (NameKind kind = 0; kind < NAME_KINDS; kind++)
-        intmap_free(&reader.names[kind]);
+    for (NameKind kind = 0; kind < NAME_KINDS; kind++) {
+        ARRAY_FREE(&reader.names[kind].of_small_id);
+        intmap_free(&reader.names[kind].of_large_id);
+    }
     graph_finish(&reader.graph);
     check_totals(&reader);
 }

@@ -24,7 +24,8 @@ typedef struct {
     Text name;
     Text file; /* With the line, under -l or --inline-file-names. */
     uint32_t line;
-    uint64_t index; /* Of its entry in the call graph; 0 when it has none. */
+    bool is_one_line; /* Of a function, under -l. */
+    uint64_t index;   /* Of its entry in the call graph; 0 when it has none. */
 } Label;
 
 typedef struct {
@@ -40,7 +41,7 @@ typedef struct {
 
     double percent_sum, self_sum, cumulative;
     size_t flat_rows, entries;
-    bool in_entry;
+    bool is_by_line, in_entry;
     FunctionId subject; /* Of the entry, once its primary line is read; NONE for a whole cycle. */
     uint64_t last_index, last_index_mentioned;
 } Reader;
@@ -128,10 +129,12 @@ static Label parse_label(Text text)
     if (!open || open == text.at || open[-1] != ' ' || !text_skip_suffix(&text, ")"))
         return label;
     Text place = text_between(open + 1, text_end(text));
+    const bool has_address = text_find(place, " @ ") != NULL;
     place = text_trim_end(text_take_until(&place, '@'));
     label.line = number_to_uint32((double)take_suffix(&place, ":", ""));
     if (label.line) {
         label.file = place;
+        label.is_one_line = has_address;
         label.name = text_between(text.at, open - 1);
     }
     return label;
@@ -142,6 +145,7 @@ static FunctionId function_labelled(Reader *reader, const Label *label)
 {
     const FunctionId function = import_name(reader->import, label->name);
     ARRAY_EXTEND(&reader->figures, (size_t)function + 1, 0);
+    reader->is_by_line |= label->is_one_line;
     reader->last_index_mentioned = MAX(reader->last_index_mentioned, label->index);
     return function;
 }
@@ -339,6 +343,8 @@ static void read_gprof(Import *import)
     const MetricId cost = cost_metric(&reader);
     add_figures(&reader, cost);
     graph_finish(&reader.graph);
+    /* Under -l, callers are charged for a function's first line only, so the tree knows better. */
+    import->profile->metrics[cost].from_graph &= !reader.is_by_line;
     check_completeness(&reader, cost);
     ARRAY_FREE(&reader.figures);
 }

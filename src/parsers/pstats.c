@@ -13,6 +13,7 @@
 /* A type code with this bit adds its value to those that `r` can refer to. */
 enum { REMEMBER = 0x80 };
 enum { KEY_SIZE = 3, CALLER_SIZE = 4, ENTRY_SIZE = 5 };
+enum { SELF = 2, TOTAL = 3 }; /* In an entry and in a caller. */
 
 typedef struct {
     double number;
@@ -226,7 +227,16 @@ static double nanoseconds(Scalar seconds)
                : round(seconds.number * NANOSECONDS_PER_SECOND);
 }
 
-static void read_callers(Reader *reader, FunctionId callee)
+/* The `profile` module only counts a caller's calls, so each is taken to be an average one. */
+static double time_under_caller(const Value *entry, const Value *caller)
+{
+    if (caller->count == CALLER_SIZE)
+        return nanoseconds(caller->at[TOTAL]);
+    const double share = fmin(caller->at[0].number / fmax(entry->at[0].number, 1), 1);
+    return round(nanoseconds(entry->at[TOTAL]) * share);
+}
+
+static void read_callers(Reader *reader, FunctionId callee, const Value *entry)
 {
     Graph *graph = &reader->graph;
     expect(reader, take_type(reader).code == '{', "a dictionary of callers");
@@ -237,7 +247,7 @@ static void read_callers(Reader *reader, FunctionId callee)
             return;
         const EdgeId edge = graph_edge(graph, function_of_key(reader, &key), callee);
         graph_add_to_edge(graph, edge, graph_calls(graph), figures.at[0].number);
-        graph_add_to_edge(graph, edge, reader->time, nanoseconds(figures.at[3]));
+        graph_add_to_edge(graph, edge, reader->time, time_under_caller(entry, &figures));
     }
 }
 
@@ -250,9 +260,9 @@ static void read_entry(Reader *reader, const Value *key)
         return;
     const FunctionId function = function_of_key(reader, key);
     graph_add_self(graph, function, graph_calls(graph), figures.at[1].number);
-    graph_add_self(graph, function, reader->time, nanoseconds(figures.at[2]));
-    graph_add_total(graph, function, reader->time, nanoseconds(figures.at[3]));
-    read_callers(reader, function);
+    graph_add_self(graph, function, reader->time, nanoseconds(figures.at[SELF]));
+    graph_add_total(graph, function, reader->time, nanoseconds(figures.at[TOTAL]));
+    read_callers(reader, function, &figures);
 }
 
 static void read_pstats(Import *import)

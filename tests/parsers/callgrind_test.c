@@ -81,3 +81,11 @@ TEST(losses_are_reported)
     assert_contains(warnings_of(load_text("events: A\nfn=f\n1 1\ntotals: 2\n")), "own total is 2");
     assert_contains(warnings_of(load_text("events: A\nfn=f\n1 1\n1 2x\n")), "skipped line 4");
 }
+
+TEST(ids_may_be_huge_and_blanks_may_vary)
+{
+    const Profile *profile =
+        load_text("events: A B\nfn=(99999999999) f\n1\t1  2\nfn=(99999999999)\n*  . 4\n");
+    ck_assert_str_eq(stacks_of(profile, "A"), "f 1\n");
+    ck_assert_str_eq(stacks_of(profile, "B"), "f 6\n");
+}

@@ -70,6 +70,16 @@ TEST(rows_for_lines_add_up_to_their_function)
     ck_assert_double_eq(ledger_get(&profile->lines.costs, 1, 0), 10e6);
 }
 
+TEST(totals_by_line_come_from_the_tree)
+{
+    const Profile *profile =
+        load_text(FLAT_HEADING "100.00 0.03 0.03 f (a.c:12 @ 11d6)\n" GRAPH_HEADING
+                               "[1] 0.0 0.00 0.00 main (a.c:20 @ 1200) [1]\n"
+                               "        0.00 0.00 1/1 f (a.c:11 @ 11d0) [2]\n" RULE
+                               "[2] 0.0 0.00 0.00 1 f (a.c:11 @ 11d0) [2]\n" RULE);
+    ck_assert_double_eq(total_of(profile, "main", "time"), 30e6);
+}
+
 TEST(destructors_of_one_name_count_once)
 {
     const Profile *profile = load_text(GRAPH_HEADING "[1] 50.0 1.00 0.00   main [1]\n" RULE

@@ -202,6 +202,7 @@ void shape_order(Shape *shape, const double *uncalled)
     double *least_weight = NEW(double, shape->count);
     IdArray roots = find_main_entries(shape, uncalled, least_weight);
     Walk walk = {.shape = shape, .least_weight = least_weight, .next_link = ids_new(shape->count)};
+    ARRAY_RESERVE(&walk.finished, shape->count);
     ARRAY_EACH (root, &roots)
         walk_from(&walk, *root);
     shape->order = walk.finished.at;

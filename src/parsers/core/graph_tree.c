@@ -1,5 +1,6 @@
 #include "parsers/core/graph_tree.h"
 
+#include <float.h>
 #include <math.h>
 
 /* An edge always appears under its caller's heaviest instance. Under the others it appears where
@@ -22,6 +23,10 @@ typedef struct {
     ARRAY(Instance) instances;   /* In the shape's order; a function's heaviest first. */
     uint32_t *first_instance;    /* For each position, and one more. */
     ARRAY(float) fractions;
+
+    /* Of the function being placed: the edges from placed callers, and their costs' sums. */
+    IdArray edges;
+    double sums[METRIC_LIMIT];
 } Inference;
 
 /* How a function is divided among its callers, in one metric. */
@@ -46,39 +51,42 @@ static float *add_instance(Inference *inference, StackId parent, FunctionId func
     return fractions_of(inference, &instance);
 }
 
-static bool leads_forwards(const Shape *shape, EdgeId edge)
-{
-    const Edge ends = shape->graph->edges.at[edge];
-    return shape->position[ends.caller] < shape->position[ends.callee];
-}
-
 static double edge_measure(const Shape *shape, EdgeId edge, MetricId by)
 {
     return by == NONE ? 1 : ledger_get(&shape->graph->edge_costs, edge, by);
 }
 
-static double sum_incoming(const Shape *shape, FunctionId function, MetricId by)
+/* Leaves out the edges that lead backwards, which is what breaks the cycles. */
+static void gather_edges(Inference *inference, FunctionId function)
 {
-    double sum = 0;
-    ARRAY_EACH (edge, &shape->incoming.of[function])
-        sum += leads_forwards(shape, *edge) ? edge_measure(shape, *edge, by) : 0;
-    return sum;
+    const Shape *shape = inference->shape;
+    IdArray *edges = &inference->edges;
+    edges->count = 0;
+    ARRAY_EACH (edge, &shape->incoming.of[function]) {
+        if (shape->position[shape->graph->edges.at[*edge].caller] < shape->position[function])
+            ARRAY_PUSH(edges, *edge);
+    }
+    /* Most functions have one caller, which gets everything whatever its edge says. */
+    const bool is_divided = edges->count > 1 || inference->uncalled[function] > 0;
+    for (MetricId metric = 0; metric < inference->metric_count; metric++) {
+        double sum = 0;
+        for (size_t i = 0; is_divided && i < edges->count; i++)
+            sum += edge_measure(shape, edges->at[i], metric);
+        inference->sums[metric] = sum;
+    }
 }
 
 /* Where the edges have none of a metric, the next best measure stands in. */
-static Division divide(const Inference *inference, FunctionId function, MetricId metric)
+static Division divide(const Inference *inference, MetricId metric)
 {
     const Graph *graph = inference->graph;
-    if (inference->shape->incoming.of[function].count == 1)
-        return (Division){NONE, 1};
     const MetricId choices[] = {graph->splits_by_calls ? graph->calls : metric,
-                                inference->shape->guide, graph->calls, NONE};
+                                inference->shape->guide, graph->calls};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
-        const double sum = sum_incoming(inference->shape, function, choices[i]);
-        if (sum > 0x1p-64)
-            return (Division){choices[i], 1 / sum};
+        if (choices[i] != NONE && inference->sums[choices[i]] >= DBL_MIN)
+            return (Division){choices[i], 1 / inference->sums[choices[i]]};
     }
-    return (Division){NONE, 0};
+    return (Division){NONE, 1 / (double)MAX(inference->edges.count, 1)};
 }
 
 /* The greatest part of any metric's whole that these shares of the function are. */
@@ -99,21 +107,22 @@ static void follow_edge(Inference *inference, Edge edge, const double *shares)
 {
     const uint32_t *first = &inference->first_instance[inference->shape->position[edge.caller]];
     const double weight = first[1] - first[0] > 1 ? importance(inference, edge.callee, shares) : 0;
+    const uint32_t metric_count = inference->metric_count;
     double left[METRIC_LIMIT];
-    memcpy(left, shares, inference->metric_count * sizeof *left);
+    memcpy(left, shares, metric_count * sizeof *left);
     for (uint32_t i = first[0] + 1; i < first[1] && inference->allowance; i++) {
         const Instance parent = inference->instances.at[i];
         if (fractions_of(inference, &parent)[inference->shape->guide] * weight < LEAST_SHARE)
             break;
         inference->allowance--;
         float *fractions = add_instance(inference, parent.stack, edge.callee);
-        for (MetricId metric = 0; metric < inference->metric_count; metric++) {
+        for (MetricId metric = 0; metric < metric_count; metric++) {
             fractions[metric] = (float)(shares[metric] * fractions_of(inference, &parent)[metric]);
             left[metric] -= fractions[metric];
         }
     }
     float *fractions = add_instance(inference, inference->instances.at[*first].stack, edge.callee);
-    for (MetricId metric = 0; metric < inference->metric_count; metric++)
+    for (MetricId metric = 0; metric < metric_count; metric++)
         fractions[metric] = (float)MAX(left[metric], 0);
 }
 
@@ -121,10 +130,10 @@ static void add_instances(Inference *inference, FunctionId function)
 {
     const Shape *shape = inference->shape;
     const double uncalled = inference->uncalled[function];
-    double at_top = 1;
-    if (sum_incoming(shape, function, NONE) > 0)
-        at_top =
-            uncalled > 0 ? uncalled / (uncalled + sum_incoming(shape, function, shape->guide)) : 0;
+    gather_edges(inference, function);
+    double at_top = inference->edges.count ? 0 : 1;
+    if (uncalled > 0)
+        at_top = uncalled / (uncalled + inference->sums[shape->guide]);
     if (at_top > 0) {
         float *fractions = add_instance(inference, ROOT, function);
         for (MetricId metric = 0; metric < inference->metric_count; metric++)
@@ -133,11 +142,9 @@ static void add_instances(Inference *inference, FunctionId function)
 
     Division divisions[METRIC_LIMIT];
     for (MetricId metric = 0; metric < inference->metric_count; metric++)
-        divisions[metric] = divide(inference, function, metric);
-    ARRAY_EACH (edge, &shape->incoming.of[function]) {
-        if (!leads_forwards(shape, *edge))
-            continue;
-        double shares[METRIC_LIMIT];
+        divisions[metric] = divide(inference, metric);
+    double shares[METRIC_LIMIT] = {0};
+    ARRAY_EACH (edge, &inference->edges) {
         for (MetricId metric = 0; metric < inference->metric_count; metric++)
             shares[metric] = (1 - at_top) * divisions[metric].scale *
                              edge_measure(shape, *edge, divisions[metric].by);
@@ -200,11 +207,13 @@ void graph_infer_tree(const Graph *graph, const Shape *shape, const double *unca
         for (FunctionId function = 0; metric != graph->calls && function < shape->count; function++)
             inference.wholes[metric] += ledger_get(&graph->selves, function, metric);
     }
+    ARRAY_RESERVE(&inference.instances, shape->count + shape->graph->edges.count);
     for (uint32_t position = 0; position < shape->count; position++) {
         if (position % ATTEND_EVERY == 0 && !input_attend(graph->import->input))
             break;
         place_function(&inference, position);
     }
+    ARRAY_FREE(&inference.edges);
     ARRAY_FREE(&inference.instances);
     ARRAY_FREE(&inference.fractions);
     free(inference.first_instance);
