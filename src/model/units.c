@@ -94,12 +94,20 @@ Human human_share_change(double fraction)
     return human;
 }
 
+/* Reports write millions of whole numbers, which printf would spend most of their time on. */
 Human exact_value(double value)
 {
-    Human human;
-    if (value == floor(value) && fabs(value) < 0x1p63)
-        snprintf(human.text, sizeof human.text, "%lld", (long long)value);
-    else
+    Human human = {"-"};
+    if (!is_whole_value(value)) {
         snprintf(human.text, sizeof human.text, "%.15g", value);
+        return human;
+    }
+    uint64_t rest = (uint64_t)fabs(value);
+    size_t length = value < 0 ? 2 : 1;
+    for (uint64_t higher = rest / 10; higher; higher /= 10)
+        length++;
+    do
+        human.text[--length] = (char)('0' + rest % 10);
+    while (rest /= 10);
     return human;
 }

@@ -18,6 +18,12 @@ Human human_share_change(double fraction);
 /* Every digit of a whole number, and up to 15 of any other. */
 Human exact_value(double value);
 
+/* True when an int64_t holds the value exactly. */
+static inline bool is_whole_value(double value)
+{
+    return value > -0x1p63 && value < 0x1p63 && value == (double)(int64_t)value;
+}
+
 /* 0 when the whole is. */
 static inline double share_of(double part, double whole)
 {

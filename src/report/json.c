@@ -1,29 +1,68 @@
+/* The function table as JSON. It can have a million rows, so what they repeat is encoded once. */
 #include "report/report.h"
 
 #include "model/table.h"
 #include "report/json_writer.h"
 
-/* The metrics' names, which are the keys of every set of values. */
 typedef struct {
-    const Profile *profile;
-    json_t *names[METRIC_LIMIT];
-} Keys;
+    FILE *out;
+    const CallTree *tree;
+    Buffer keys[METRIC_LIMIT]; /* What comes before each metric's value in a set of values. */
+    ARRAY(Buffer) strings;     /* Modules and files, by StringId. */
+    Buffer row;
+} Report;
 
-static void set_value(json_t *values, const Keys *keys, MetricId metric, double value)
+static void encode_keys(Report *report)
 {
-    const json_t *name = keys->names[metric];
-    json_object_setn_new_nocheck(values, json_string_value(name), json_string_length(name),
-                                 json_from_value(value));
+    const Profile *profile = report->tree->profile;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        Buffer *key = &report->keys[metric];
+        json_append(key, metric ? ", " : "{", json_from_text(metric_name(profile, metric)));
+        buffer_append(key, text_of(": "));
+        buffer_string(key);
+    }
 }
 
-static json_t *describe_metrics(const Keys *keys, const CallTree *tree)
+static void append_values(Report *report, const char *before, const double *values)
+{
+    buffer_append(&report->row, text_of(before));
+    for (MetricId metric = 0; metric < report->tree->profile->metric_count; metric++)
+        json_append_value(&report->row, report->keys[metric].at, values[metric]);
+    ARRAY_PUSH(&report->row, '}');
+}
+
+static void append_shared_string(Report *report, const char *before, StringId string)
+{
+    ARRAY_EXTEND(&report->strings, (size_t)string + 1, 0);
+    Buffer *encoded = &report->strings.at[string];
+    if (!encoded->count)
+        json_append(encoded, "",
+                    json_from_text(symbols_text(report->tree->profile->symbols, string)));
+    buffer_append(&report->row, text_of(before));
+    buffer_append(&report->row, buffer_text(encoded));
+}
+
+static void start_row(Report *report, bool is_first, Text name)
+{
+    buffer_set(&report->row, text_of(is_first ? "\n  " : ",\n  "));
+    json_append(&report->row, "{\"name\": ", json_from_text(name));
+}
+
+static void end_row(Report *report)
+{
+    ARRAY_PUSH(&report->row, '}');
+    fwrite(report->row.at, 1, report->row.count, report->out);
+}
+
+static json_t *describe_metrics(const CallTree *tree)
 {
     const Profile *profile = tree->profile;
     json_t *metrics = json_array();
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
-        json_t *entry = json_pack("{sO ss so}", "name", keys->names[metric], "unit",
-                                  unit_name(profile->metrics[metric].unit), "total",
-                                  json_from_value(calltree_total(tree, ROOT, metric)));
+        json_t *entry =
+            json_pack("{so ss so}", "name", json_from_text(metric_name(profile, metric)), "unit",
+                      unit_name(profile->metrics[metric].unit), "total",
+                      json_from_value(calltree_total(tree, ROOT, metric)));
         if (profile->compared)
             json_object_set_new(
                 entry, "base_total",
@@ -33,8 +72,9 @@ static json_t *describe_metrics(const Keys *keys, const CallTree *tree)
     return metrics;
 }
 
-static void write_threads(FILE *out, const Keys *keys, const CallTree *tree)
+static void write_threads(Report *report)
 {
+    const CallTree *tree = report->tree;
     const Profile *profile = tree->profile;
     bool *is_present = NEW(bool, profile->threads.count);
     for (size_t record = 0; record < tree->record_count; record++)
@@ -43,69 +83,62 @@ static void write_threads(FILE *out, const Keys *keys, const CallTree *tree)
     for (MetricId metric = 0; metric < profile->metric_count; metric++)
         totals[metric] = calltree_thread_totals(tree, metric);
 
-    const char *separator = "\n  ";
+    size_t rows = 0;
     for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
         if (!is_present[thread] || profile->threads.at[thread].in_base)
             continue;
-        json_t *values = json_object();
+        double values[METRIC_LIMIT];
         for (MetricId metric = 0; metric < profile->metric_count; metric++)
-            set_value(values, keys, metric, totals[metric][thread]);
-        json_write(out, separator,
-                   json_pack("{so so}", "name", json_from_text(thread_name(profile, thread)),
-                             "total", values));
-        separator = ",\n  ";
+            values[metric] = totals[metric][thread];
+        start_row(report, !rows++, thread_name(profile, thread));
+        append_values(report, ", \"total\": ", values);
+        end_row(report);
     }
     for (MetricId metric = 0; metric < profile->metric_count; metric++)
         free(totals[metric]);
     free(is_present);
 }
 
-static void set_costs(json_t *entry, const char *self_key, const char *total_key, const Keys *keys,
-                      const Cost *costs)
+static void append_costs(Report *report, const char *self_key, const char *total_key,
+                         const Cost *costs)
 {
-    json_t *self = json_object();
-    json_t *total = json_object();
-    for (MetricId metric = 0; metric < keys->profile->metric_count; metric++) {
-        set_value(self, keys, metric, costs[metric].self);
-        set_value(total, keys, metric, costs[metric].total);
+    double self[METRIC_LIMIT];
+    double total[METRIC_LIMIT];
+    for (MetricId metric = 0; metric < report->tree->profile->metric_count; metric++) {
+        self[metric] = costs[metric].self;
+        total[metric] = costs[metric].total;
     }
-    json_object_set_new_nocheck(entry, self_key, self);
-    json_object_set_new_nocheck(entry, total_key, total);
+    append_values(report, self_key, self);
+    append_values(report, total_key, total);
 }
 
-static json_t *describe_function(const Keys *keys, const Table *table, FunctionId function)
+static void write_functions(Report *report, MetricId metric)
 {
-    const Profile *profile = keys->profile;
-    const Symbols *symbols = profile->symbols;
-    json_t *entry = json_object();
-    json_object_set_new_nocheck(entry, "name", json_from_text(function_name(symbols, function)));
-    json_object_set_new_nocheck(entry, "module",
-                                json_from_text(function_module(symbols, function)));
-    json_object_set_new_nocheck(entry, "file", json_from_text(function_file(symbols, function)));
-    json_object_set_new_nocheck(entry, "line", json_integer(function_line(symbols, function)));
-    const Cost *costs = table_costs(table, function);
-    set_costs(entry, "self", "total", keys, costs);
-    if (profile->compared)
-        set_costs(entry, "base_self", "base_total", keys, costs + profile->metric_count);
-    return entry;
-}
-
-static void write_functions(FILE *out, const Keys *keys, const CallTree *tree, MetricId metric)
-{
-    Table *table = table_new(tree);
+    const Profile *profile = report->tree->profile;
+    Table *table = table_new(report->tree);
     table_sort(table, &table->functions, (Measure){.kind = MEASURE_VALUE, .metric = metric});
-    for (size_t i = 0; i < table->functions.count && !ferror(out); i++)
-        json_write(out, i ? ",\n  " : "\n  ",
-                   describe_function(keys, table, table->functions.at[i]));
+    for (size_t i = 0; i < table->functions.count && !ferror(report->out); i++) {
+        const FunctionId id = table->functions.at[i];
+        const Function *function = &profile->symbols->functions.at[id];
+        const Cost *costs = table_costs(table, id);
+        start_row(report, i == 0, function_name(profile->symbols, id));
+        append_shared_string(report, ", \"module\": ", function->module);
+        append_shared_string(report, ", \"file\": ", function->file);
+        json_append_value(&report->row, ", \"line\": ", function->line);
+        append_costs(report, ", \"self\": ", ", \"total\": ", costs);
+        if (profile->compared)
+            append_costs(report, ", \"base_self\": ", ", \"base_total\": ",
+                         costs + profile->metric_count);
+        end_row(report);
+    }
     table_free(table);
 }
 
 void write_json(FILE *out, const CallTree *tree, MetricId metric)
 {
     const Profile *profile = tree->profile;
-    Keys keys = {.profile = profile};
-    for (MetricId each = 0; each < profile->metric_count; each++)
-        keys.names[each] = json_from_text(metric_name(profile, each));
+    Report report = {.out = out, .tree = tree};
+    encode_keys(&report);
     json_t *warnings = json_array();
     ARRAY_EACH (warning, &profile->warnings)
         json_array_append_new(warnings, json_from_text(text_of(*warning)));
@@ -113,13 +146,18 @@ void write_json(FILE *out, const CallTree *tree, MetricId metric)
     json_write(out, "{\"format\": ", json_string(profile->format));
     json_write(out, ",\n \"estimated_tree\": ", json_boolean(profile->estimated_tree));
     json_write(out, ",\n \"incomplete\": ", json_boolean(profile->incomplete));
-    json_write(out, ",\n \"metrics\": ", describe_metrics(&keys, tree));
+    json_write(out, ",\n \"metrics\": ", describe_metrics(tree));
     fputs(",\n \"threads\": [", out);
-    write_threads(out, &keys, tree);
+    write_threads(&report);
     fputs("],\n \"functions\": [", out);
-    write_functions(out, &keys, tree, metric);
+    write_functions(&report, metric);
     json_write(out, "],\n \"warnings\": ", warnings);
     fputs("}\n", out);
+
     for (MetricId each = 0; each < profile->metric_count; each++)
-        json_decref(keys.names[each]);
+        ARRAY_FREE(&report.keys[each]);
+    ARRAY_EACH (string, &report.strings)
+        ARRAY_FREE(string);
+    ARRAY_FREE(&report.strings);
+    ARRAY_FREE(&report.row);
 }

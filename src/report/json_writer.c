@@ -1,8 +1,7 @@
 #include "report/json_writer.h"
 
 #include "base/unicode.h"
-
-#include <math.h>
+#include "model/units.h"
 
 json_t *json_from_text(Text text)
 {
@@ -15,21 +14,39 @@ json_t *json_from_text(Text text)
 
 json_t *json_from_value(double value)
 {
-    const bool is_whole = value == floor(value) && fabs(value) < 0x1p63;
-    return is_whole ? json_integer((json_int_t)value) : json_real(value);
+    return is_whole_value(value) ? json_integer((json_int_t)value) : json_real(value);
 }
 
-static int write_part(const char *part, size_t length, void *out)
+static int append_part(const char *part, size_t length, void *into)
 {
-    fwrite_unlocked(part, 1, length, out);
+    buffer_append(into, (Text){part, length});
     return 0;
+}
+
+void json_append(Buffer *into, const char *before, json_t *value)
+{
+    enum { EXACT_DIGITS = 15 };
+    buffer_append(into, text_of(before));
+    json_dump_callback(value, append_part, into,
+                       JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(EXACT_DIGITS));
+    json_decref(value);
+}
+
+void json_append_value(Buffer *into, const char *before, double value)
+{
+    if (!is_whole_value(value)) {
+        json_append(into, before, json_real(value));
+        return;
+    }
+    const Human digits = exact_value(value);
+    buffer_append(into, text_of(before));
+    buffer_append(into, text_of(digits.text));
 }
 
 void json_write(FILE *out, const char *before, json_t *value)
 {
-    enum { EXACT_DIGITS = 15 };
-    fputs(before, out);
-    json_dump_callback(value, write_part, out,
-                       JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(EXACT_DIGITS));
-    json_decref(value);
+    Buffer text = {0};
+    json_append(&text, before, value);
+    fwrite(text.at, 1, text.count, out);
+    ARRAY_FREE(&text);
 }

@@ -13,6 +13,10 @@ typedef void Writer(FILE *out, const CallTree *tree, MetricId metric);
 Writer write_json;
 
 Writer write_folded;
+/* These two hold every metric and thread, and open on `metric`. */
+Writer write_speedscope;
+Writer write_pprof;
+Writer write_svg;
 
 typedef struct {
     const char *id;

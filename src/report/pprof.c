@@ -1,0 +1,198 @@
+/* pprof's gzipped protobuf, with a location for each function and a mapping for each module. The
+ * base of a comparison becomes negative samples, as `pprof -diff_base` saves them. */
+#include "report/report.h"
+
+#include "base/number.h"
+#include "base/pprof_schema.h"
+#include "base/protobuf.h"
+#include "base/unicode.h"
+#include "report/stack_list.h"
+
+#include <math.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { BLOCK_SIZE = 64 << 10 };
+
+typedef struct {
+    FILE *out;
+    const CallTree *tree;
+    z_stream gzip;
+    Buffer unpacked;
+    Buffer message, inner; /* Being built. */
+    Dict strings, modules;
+    Speller speller;
+    Ledger remainders; /* What rounding has left of each function's values. */
+} Export;
+
+static void pack(Export *export, int flush)
+{
+    unsigned char packed[BLOCK_SIZE];
+    export->gzip.next_in = (const Bytef *)export->unpacked.at;
+    export->gzip.avail_in = (uInt)export->unpacked.count;
+    do {
+        export->gzip.next_out = packed;
+        export->gzip.avail_out = sizeof packed;
+        deflate(&export->gzip, flush);
+        fwrite(packed, 1, sizeof packed - export->gzip.avail_out, export->out);
+    } while (!export->gzip.avail_out);
+    export->unpacked.count = 0;
+}
+
+/* Empties `message` into a field of `outer`. */
+static void nest(Buffer *outer, uint32_t number, Buffer *message)
+{
+    protobuf_append_bytes(outer, number, buffer_text(message));
+    message->count = 0;
+}
+
+static void emit(Export *export, uint32_t number)
+{
+    nest(&export->unpacked, number, &export->message);
+    if (export->unpacked.count >= BLOCK_SIZE)
+        pack(export, Z_NO_FLUSH);
+}
+
+static void append_string(Export *export, Buffer *message, uint32_t number, Text text)
+{
+    protobuf_append_integer(message, number, dict_intern(&export->strings, text));
+}
+
+static void append_label(Export *export, const char *key, Text text)
+{
+    append_string(export, &export->inner, PPROF_LABEL_KEY, text_of(key));
+    append_string(export, &export->inner, PPROF_LABEL_TEXT, text);
+    nest(&export->message, PPROF_SAMPLE_LABEL, &export->inner);
+}
+
+static void write_sample_types(Export *export, MetricId preferred)
+{
+    const Profile *profile = export->tree->profile;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        append_string(export, &export->message, PPROF_TYPE_NAME, metric_name(profile, metric));
+        append_string(export, &export->message, PPROF_TYPE_UNIT,
+                      text_of(unit_name(profile->metrics[metric].unit)));
+        emit(export, PPROF_SAMPLE_TYPE);
+    }
+    append_string(export, &export->unpacked, PPROF_DEFAULT_SAMPLE_TYPE,
+                  metric_name(profile, preferred));
+}
+
+static void spell_id(Buffer *into, const Symbols *symbols, FunctionId function, uint32_t number)
+{
+    (void)symbols;
+    (void)function;
+    protobuf_append_varint(into, (uint64_t)number + 1);
+}
+
+/* pprof has only integers. Carrying the fractions keeps each function's self value true. */
+static int64_t round_for(Export *export, NodeId node, MetricId column, double weight)
+{
+    const FunctionId function = export->tree->nodes.function[node];
+    const double whole = fmax(round(weight + ledger_get(&export->remainders, function, column)), 0);
+    ledger_add(&export->remainders, function, column, weight - whole);
+    return number_to_int64(whole);
+}
+
+static void write_sample(Export *export, const Ledger *weights, const ListedStack *stack,
+                         bool of_base)
+{
+    const Profile *profile = export->tree->profile;
+    bool has_weight = false;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        const MetricId column = of_base ? profile_base_column(profile, metric) : metric;
+        const int64_t value =
+            round_for(export, stack->node, column, ledger_get(weights, stack->row, column));
+        protobuf_append_varint(&export->inner, (uint64_t)(of_base ? -value : value));
+        has_weight |= value != 0;
+    }
+    if (!has_weight) {
+        export->inner.count = 0;
+        return;
+    }
+    protobuf_append_bytes(&export->message, PPROF_SAMPLE_LOCATIONS,
+                          speller_stack(&export->speller, stack->node));
+    nest(&export->message, PPROF_SAMPLE_VALUES, &export->inner);
+    if (profile->threads.count > 1)
+        append_label(export, "thread", thread_name(profile, stack->thread));
+    if (of_base)
+        append_label(export, "pprof::base", text_of("true"));
+    emit(export, PPROF_SAMPLE);
+}
+
+static void write_samples(Export *export)
+{
+    StackList list = stack_list_new(export->tree);
+    for (size_t i = 0; i < list.stacks.count && !ferror(export->out); i++) {
+        write_sample(export, &list.weights, &list.stacks.at[i], false);
+        if (export->tree->profile->compared)
+            write_sample(export, &list.weights, &list.stacks.at[i], true);
+    }
+    stack_list_free(&list);
+}
+
+/* Having functions stops pprof from looking for the binary. */
+static uint64_t write_mapping(Export *export, Text module)
+{
+    const uint32_t known = dict_count(&export->modules);
+    const uint64_t id = (uint64_t)dict_intern(&export->modules, module) + 1;
+    if (id > known) {
+        protobuf_append_integer(&export->message, PPROF_ID, id);
+        append_string(export, &export->message, PPROF_MAPPING_FILE, module);
+        protobuf_append_integer(&export->message, PPROF_MAPPING_HAS_FUNCTIONS, true);
+        emit(export, PPROF_MAPPING);
+    }
+    return id;
+}
+
+/* Without a system name, pprof leaves the name as it is. */
+static void write_function(Export *export, FunctionId function, uint64_t id)
+{
+    const Symbols *symbols = export->tree->profile->symbols;
+    Buffer *message = &export->message;
+    const uint64_t mapping = write_mapping(export, function_module(symbols, function));
+    protobuf_append_integer(message, PPROF_ID, id);
+    protobuf_append_integer(message, PPROF_LOCATION_MAPPING, mapping);
+    protobuf_append_integer(&export->inner, PPROF_LINE_FUNCTION, id);
+    nest(message, PPROF_LOCATION_LINE, &export->inner);
+    emit(export, PPROF_LOCATION);
+
+    protobuf_append_integer(message, PPROF_ID, id);
+    append_string(export, message, PPROF_FUNCTION_NAME, function_name(symbols, function));
+    append_string(export, message, PPROF_FUNCTION_FILE, function_file(symbols, function));
+    protobuf_append_integer(message, PPROF_FUNCTION_START_LINE, function_line(symbols, function));
+    emit(export, PPROF_FUNCTION);
+}
+
+void write_pprof(FILE *out, const CallTree *tree, MetricId metric)
+{
+    enum { GZIP_WRAPPER = 16, MEMORY_LEVEL = 8 };
+    Export export = {
+        .out = out,
+        .tree = tree,
+        .speller = {.tree = tree, .spell_frame = spell_id, .leaf_first = !tree->inverted},
+    };
+    if (deflateInit2(&export.gzip, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        fatal("out of memory");
+    dict_intern(&export.strings, text_of(""));
+    write_sample_types(&export, metric);
+    write_samples(&export);
+    for (size_t i = 0; i < export.speller.functions.count; i++)
+        write_function(&export, export.speller.functions.at[i], i + 1);
+    ARRAY_EACH (string, &export.strings.texts) {
+        unicode_append_valid(&export.message, *string);
+        emit(&export, PPROF_STRING);
+    }
+    pack(&export, Z_FINISH);
+
+    deflateEnd(&export.gzip);
+    ARRAY_FREE(&export.unpacked);
+    ARRAY_FREE(&export.message);
+    ARRAY_FREE(&export.inner);
+    dict_free(&export.strings);
+    dict_free(&export.modules);
+    speller_free(&export.speller);
+    ledger_free(&export.remainders);
+}

@@ -1,0 +1,48 @@
+/* What the exports of whole stacks share: which stacks to write, and how to spell one. */
+#ifndef REPORT_STACK_LIST_H
+#define REPORT_STACK_LIST_H
+
+#include "model/calltree.h"
+
+typedef struct {
+    ThreadId thread;
+    NodeId node;
+    uint32_t row; /* In `weights`. */
+} ListedStack;
+
+/* Each stack of each thread once, by thread and then depth first. */
+typedef struct {
+    ARRAY(ListedStack) stacks;
+    Ledger weights;
+} StackList;
+
+StackList stack_list_new(const CallTree *tree);
+void stack_list_free(StackList *list);
+
+/* Appends the bytes that stand for a function in a stack. `number` counts functions from 0, in
+ * the order that they are first spelled. */
+typedef void SpellFrame(Buffer *into, const Symbols *symbols, FunctionId function, uint32_t number);
+
+typedef struct {
+    size_t start, length;
+} Spelling;
+
+/* Starts zeroed but for the first three members. */
+typedef struct {
+    const CallTree *tree;
+    SpellFrame *spell_frame;
+    bool leaf_first;
+    IdArray functions; /* By number. */
+
+    /* Private. */
+    Buffer frames, stack;
+    ARRAY(Spelling) spellings; /* By function. */
+    NodeId spelled;            /* Root first, the node that `stack` holds. */
+    IdArray pending;
+} Speller;
+
+/* The node's frames, joined; valid until the next call. It is quickest in depth-first order. */
+Text speller_stack(Speller *speller, NodeId node);
+void speller_free(Speller *speller);
+
+#endif
