@@ -1,5 +1,6 @@
 /* Finds the same function in two profiles, though another tool, build directory or edit changed
- * how it is described: exactly, then by a unique name without parameters, then by path suffix. */
+ * how it is described: exactly, then by ever plainer forms of its name, within what module and file
+ * allow. What is ambiguous stays unmatched, since two rows mislead less than a false sum. */
 #ifndef MODEL_MATCH_H
 #define MODEL_MATCH_H
 
@@ -12,7 +13,8 @@ typedef enum {
     MATCH_VERSIONS,
 } MatchMode;
 
-/* Looks functions up in `into`, which may grow between calls. */
+/* Looks functions up in `into`, which may grow between calls, and in which the functions that
+ * were matched may gain details. */
 typedef struct Matcher Matcher;
 
 Matcher *matcher_new(const Symbols *into, MatchMode mode);

@@ -1,10 +1,12 @@
 #include "model/merge.h"
 
 #include "model/match.h"
+#include "model/name.h"
 
 struct Merger {
     Profile *into;
     Matcher *matcher;
+    StringId sampled[METRIC_LIMIT]; /* For each metric, sampled_quantity() in its own file. */
 };
 
 /* How the ids of one profile translate into another's. */
@@ -28,9 +30,46 @@ static FunctionId move_function(const Transfer *transfer, FunctionId id)
         function.name = move_string(transfer, function.name);
         function.module = move_string(transfer, function.module);
         function.file = move_string(transfer, function.file);
+        /* After an edit, another anonymous function can stand on the line that this one had. */
+        if (transfer->as_base && symbols_find(transfer->into->symbols, function) != NONE) {
+            char *name =
+                string_format("%.*s [base]", TEXT_ARGS(function_name(transfer->from->symbols, id)));
+            function.name = symbols_string(transfer->into->symbols, text_of(name));
+            free(name);
+        }
         transfer->functions[id] = symbols_function(transfer->into->symbols, function);
     }
     return transfer->functions[id];
+}
+
+static bool lacks_parameters(Text name)
+{
+    return name_without_parameters(name).length == name.length;
+}
+
+/* A row has all that any tool knows of its function, in whichever order the files come. That also
+ * keeps a second overload, or a namesake in another file, from joining it later. */
+static void complete_functions(const Transfer *transfer)
+{
+    Symbols *into = transfer->into->symbols;
+    const Symbols *from = transfer->from->symbols;
+    for (FunctionId id = 0; id < symbols_count(from); id++) {
+        const FunctionId counterpart = transfer->functions[id];
+        if (counterpart == NONE)
+            continue;
+        const Function *known = &from->functions.at[id];
+        Function fuller = into->functions.at[counterpart];
+        if (!lacks_parameters(function_name(from, id)) &&
+            lacks_parameters(function_name(into, counterpart)))
+            fuller.name = move_string(transfer, known->name);
+        if (!fuller.module)
+            fuller.module = move_string(transfer, known->module);
+        if (!fuller.file)
+            fuller.file = move_string(transfer, known->file);
+        if (!fuller.line && !fuller.anonymous)
+            fuller.line = known->line;
+        symbols_refine(into, counterpart, fuller);
+    }
 }
 
 static void move_row(const Transfer *transfer, Ledger *into, size_t into_row, const Ledger *from,
@@ -111,6 +150,8 @@ static void move_graph(const Transfer *transfer)
     for (size_t row = 0; row < from->edges.count; row++) {
         Edge edge = {.caller = move_function(transfer, from->edges.at[row].caller)};
         edge.callee = move_function(transfer, from->edges.at[row].callee);
+        if (edge.caller == edge.callee)
+            continue;
         move_row(transfer, &into->edge_costs, into->edges.count, &from->edge_costs, row);
         ARRAY_PUSH(&into->edges, edge);
     }
@@ -126,6 +167,8 @@ static void move_all(Transfer *transfer, Matcher *matcher)
     Profile *into = transfer->into;
     const Profile *from = transfer->from;
     transfer->functions = matcher_match(matcher, from->symbols);
+    if (!transfer->as_base)
+        complete_functions(transfer);
     RecordId *records = move_records(transfer);
     move_graph(transfer);
     /* A base's times and line numbers belong to another run and another source. */
@@ -141,10 +184,22 @@ static void move_all(Transfer *transfer, Matcher *matcher)
         profile_warn(into, "%s", *warning);
 }
 
+/* A count of samples is named alike whatever was sampled, which only the metric beside it tells.
+ * Empty for any other metric. */
+static Text sampled_quantity(const Profile *profile, MetricId metric)
+{
+    if (profile->metric_count == 1 || !text_is(metric_name(profile, metric), "samples"))
+        return (Text){0};
+    return metric_name(profile, metric == 0 ? 1 : 0);
+}
+
 Merger *merger_new(Profile *into)
 {
     Merger *merger = NEW(Merger, 1);
-    *merger = (Merger){into, matcher_new(into->symbols, MATCH_PARTS)};
+    merger->into = into;
+    merger->matcher = matcher_new(into->symbols, MATCH_PARTS);
+    for (MetricId metric = 0; metric < into->metric_count; metric++)
+        merger->sampled[metric] = symbols_string(into->symbols, sampled_quantity(into, metric));
     return merger;
 }
 
@@ -154,23 +209,31 @@ void merger_free(Merger *merger)
     free(merger);
 }
 
-/* The metric of `into` that measures the same as `metric` of `from`; else NONE, with a name that
+/* The metric of the sum that measures the same as `metric` of `from`; else NONE, with a name that
  * is free in `name`. */
-static MetricId find_same_metric(const Profile *into, const Profile *from, MetricId metric,
+static MetricId find_same_metric(const Merger *merger, const Profile *from, MetricId metric,
                                  Buffer *name)
 {
+    const Profile *into = merger->into;
     const Metric *wanted = &from->metrics[metric];
+    const Text sampled = sampled_quantity(from, metric);
     buffer_set(name, metric_name(from, metric));
     for (MetricId known; (known = profile_find_metric(into, buffer_text(name))) != NONE;) {
-        const bool same_format = strcmp(into->metrics[known].format, wanted->format) == 0;
-        if (same_format && into->metrics[known].unit == wanted->unit)
+        Text difference;
+        if (strcmp(into->metrics[known].format, wanted->format) != 0)
+            difference = text_of(wanted->format);
+        else if (into->metrics[known].unit != wanted->unit)
+            difference = text_of(unit_name(wanted->unit));
+        else if (!text_equals(symbols_text(into->symbols, merger->sampled[known]), sampled))
+            difference = sampled.length ? sampled : text_of(wanted->format);
+        else
             return known;
-        buffer_format(name, ":%s", same_format ? unit_name(wanted->unit) : wanted->format);
+        buffer_format(name, ":%.*s", TEXT_ARGS(difference));
     }
     return NONE;
 }
 
-static bool add_metrics(Transfer *transfer)
+static bool add_metrics(Merger *merger, Transfer *transfer)
 {
     Profile *into = transfer->into;
     const uint32_t count_before = into->metric_count;
@@ -178,11 +241,13 @@ static bool add_metrics(Transfer *transfer)
     bool fits = true;
     for (MetricId metric = 0; fits && metric < transfer->from->metric_count; metric++) {
         MetricId *column = &transfer->columns[metric];
-        *column = find_same_metric(into, transfer->from, metric, &name);
+        *column = find_same_metric(merger, transfer->from, metric, &name);
         if (*column == NONE && (fits = into->metric_count < METRIC_LIMIT)) {
             *column = into->metric_count++;
             into->metrics[*column] = transfer->from->metrics[metric];
             into->metrics[*column].name = symbols_string(into->symbols, buffer_text(&name));
+            merger->sampled[*column] =
+                symbols_string(into->symbols, sampled_quantity(transfer->from, metric));
         }
     }
     ARRAY_FREE(&name);
@@ -202,7 +267,7 @@ bool merger_add(Merger *merger, const Profile *from, Error *error)
         into->title = move_string(&transfer, from->title);
         into->preferred_metric = from->preferred_metric;
     }
-    if (!add_metrics(&transfer))
+    if (!add_metrics(merger, &transfer))
         return error_set(error, "the inputs have more metrics than the limit of %d", METRIC_LIMIT);
     if (!text_equals(symbols_text(into->symbols, into->title),
                      symbols_text(from->symbols, from->title)))
@@ -211,6 +276,18 @@ bool merger_add(Merger *merger, const Profile *from, Error *error)
     into->files_read += from->files_read;
     into->files_skipped += from->files_skipped;
     return true;
+}
+
+/* Two formats may name one quantity differently, so only within a format does a name tell. */
+static bool is_comparable(const Profile *profile, MetricId metric, const Profile *base,
+                          MetricId base_metric)
+{
+    const Metric *new = &profile->metrics[metric];
+    const Metric *old = &base->metrics[base_metric];
+    const Text sampled = sampled_quantity(base, base_metric);
+    return new->unit == old->unit &&
+           (strcmp(new->format, old->format) != 0 || !sampled.length ||
+            profile->metric_count == 1 || profile_find_metric(profile, sampled) != NONE);
 }
 
 bool profile_compare(Profile *profile, const Profile *base, Error *error)
@@ -224,7 +301,7 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
     for (MetricId metric = 0; metric < base->metric_count; metric++) {
         const MetricId same = profile_find_metric(profile, metric_name(base, metric));
         transfer.columns[metric] = NONE;
-        if (same != NONE && profile->metrics[same].unit == base->metrics[metric].unit) {
+        if (same != NONE && is_comparable(profile, same, base, metric)) {
             transfer.columns[metric] = profile_base_column(profile, same);
             profile->metrics[same].from_graph &= base->metrics[metric].from_graph;
             is_shared[same] = true;

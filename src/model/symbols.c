@@ -57,6 +57,16 @@ FunctionId symbols_function(Symbols *symbols, Function function)
     return id;
 }
 
+/* The old entry stays in the index, where it no longer compares equal to anything. */
+void symbols_refine(Symbols *symbols, FunctionId id, Function function)
+{
+    const FunctionId known = symbols_find(symbols, function);
+    if (known == NONE)
+        hash_insert(&symbols->index, hash_function(&function), id);
+    if (known == NONE || known == id)
+        symbols->functions.at[id] = function;
+}
+
 FunctionId symbols_named(Symbols *symbols, Text name)
 {
     return symbols_function(symbols, (Function){.name = symbols_string(symbols, name)});

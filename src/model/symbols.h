@@ -30,6 +30,8 @@ void symbols_free(Symbols *symbols);
 StringId symbols_string(Symbols *symbols, Text text);
 /* Finds or adds the function. A known function keeps the first line it was given. */
 FunctionId symbols_function(Symbols *symbols, Function function);
+/* Gives a function a fuller description, unless another function has that one. */
+void symbols_refine(Symbols *symbols, FunctionId id, Function function);
 /* NONE when there is no such function. */
 FunctionId symbols_find(const Symbols *symbols, Function function);
 /* A function that has only a name. */

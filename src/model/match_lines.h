@@ -1,0 +1,17 @@
+/* Follows functions that only their line tells apart across an edit of their file. Such a function
+ * is expected to have moved as far as the named ones above or below it. */
+#ifndef MODEL_MATCH_LINES_H
+#define MODEL_MATCH_LINES_H
+
+#include "model/description.h"
+
+static inline bool is_matched_by_line(const Description *function)
+{
+    return function->by_line && function->paths[PATH_FILE];
+}
+
+/* `counterparts` has the matches of the other functions, and gains these. The paths in `from` must
+ * be those of `into` already. */
+void match_lines(const Descriptions *from, const Descriptions *into, FunctionId *counterparts);
+
+#endif
