@@ -7,12 +7,8 @@ static void read_heapprofile(Import *import)
 {
     Cursor *json = &import->json;
     V8Nodes nodes = {0};
-    CURSOR_EACH_KEY (json, key) {
-        if (text_is(key, "head"))
-            v8_nodes_read(import, &nodes);
-        else
-            cursor_skip(json);
-    }
+    for (bool is_object = cursor_object(json); is_object && cursor_seek(json, "head");)
+        v8_nodes_read(import, &nodes);
     v8_nodes_add_self(import, &nodes, import_metric(import, text_of("alloc"), UNIT_BYTES), 1);
     v8_nodes_free(&nodes);
 }

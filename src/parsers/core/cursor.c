@@ -260,6 +260,15 @@ bool cursor_key_slowly(Cursor *cursor, Text *key)
     return true;
 }
 
+bool cursor_seek(Cursor *cursor, const char *key)
+{
+    for (Text found; cursor_key(cursor, &found); cursor_skip(cursor)) {
+        if (text_is(found, key))
+            return true;
+    }
+    return false;
+}
+
 static inline bool ends_scalar(char c)
 {
     return c == ',' || c == '}' || c == ']' || c == '"' || (unsigned char)c <= ' ';

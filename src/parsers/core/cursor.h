@@ -58,6 +58,8 @@ bool cursor_array(Cursor *cursor);
  * valid until the next call on the cursor. */
 CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key);
 CURSOR_INLINE bool cursor_item(Cursor *cursor);
+/* Like cursor_key(), but skips the values of all other keys. */
+bool cursor_seek(Cursor *cursor, const char *key);
 
 #define CURSOR_JOIN(a, b) a##b
 #define CURSOR_ENTERED(line) CURSOR_JOIN(entered_, line)

@@ -3,6 +3,7 @@
 #include "parsers/core/demangle.h"
 #include "parsers/core/spans.h"
 #include "parsers/core/trace_record.h"
+#include "parsers/core/trace_samples.h"
 #include "parsers/core/v8_cpu.h"
 
 #include <math.h>
@@ -27,6 +28,7 @@ typedef struct {
     Dict track_keys, profile_keys; /* "pid/tid" and "pid/id" */
     ARRAY(Track) tracks;
     ARRAY(CpuProfile) profiles;
+    TraceSamples samples;
     uint32_t latest_track;
     IdArray function_of_label;
     Buffer text, symbol;
@@ -57,13 +59,11 @@ static Track *event_track(Trace *trace)
     return &trace->tracks.at[track];
 }
 
-/* Nanoseconds since 1970 do not fit a double, so such clocks count from the first event. */
 static double nanoseconds(Trace *trace, double time)
 {
-    const double largest_exact = 0x1p53 / NANOSECONDS_PER_MICROSECOND;
     if (isnan(trace->origin))
-        trace->origin = fabs(time) > largest_exact ? floor(time) : 0;
-    return rint((time - trace->origin) * NANOSECONDS_PER_MICROSECOND);
+        trace->origin = ticks_origin(time);
+    return ticks_nanoseconds(time - trace->origin);
 }
 
 /* clang's events are `NAME DETAIL`. Their module is the name, so that grouping sums each kind. */
@@ -125,8 +125,7 @@ static void add_complete_event(Trace *trace)
         return;
     const double start = nanoseconds(trace, event->time);
     const FunctionId function = event_function(trace);
-    spans_add(&event_track(trace)->spans, start,
-              start + rint(duration * NANOSECONDS_PER_MICROSECOND), function);
+    spans_add(&event_track(trace)->spans, start, start + ticks_nanoseconds(duration), function);
 }
 
 static void add_timed_event(Trace *trace)
@@ -210,6 +209,18 @@ static bool read_events(Trace *trace)
     return true;
 }
 
+static void read_samples(Trace *trace)
+{
+    Cursor *json = &trace->import->json;
+    const TraceRecord *sample = &trace->event;
+    CURSOR_EACH_ITEM (json) {
+        trace_record_read(json, &trace->event);
+        if (cursor_ok(json) && sample->frame.count)
+            trace_samples_add(&trace->samples, find_track(trace, buffer_text(&sample->tid)),
+                              nanoseconds(trace, sample->time), buffer_text(&sample->frame));
+    }
+}
+
 static void read_document(Trace *trace)
 {
     Cursor *json = &trace->import->json;
@@ -222,6 +233,10 @@ static void read_document(Trace *trace)
     CURSOR_EACH_KEY (json, key) {
         if (text_is(key, "traceEvents"))
             read_events(trace);
+        else if (text_is(key, "stackFrames") && cursor_kind(json) == CURSOR_OBJECT)
+            trace_samples_read_frames(trace->import, &trace->samples);
+        else if (text_is(key, "samples") && cursor_kind(json) == CURSOR_ARRAY)
+            read_samples(trace);
         else
             cursor_skip(json);
     }
@@ -260,6 +275,18 @@ static bool import_cpu_profiles(Trace *trace)
     return found;
 }
 
+/* A trace is shown by its samples only if it has no timed events: both cover the same time. */
+static void import_samples(Trace *trace)
+{
+    const TraceSamples *samples = &trace->samples;
+    for (uint32_t track = 0; track < samples->of_track.count; track++) {
+        if (samples->of_track.at[track].count) {
+            choose_thread(trace, track);
+            trace_samples_import(trace->import, &trace->samples, track);
+        }
+    }
+}
+
 static void import_events(Trace *trace)
 {
     Import *import = trace->import;
@@ -287,6 +314,7 @@ static void import_events(Trace *trace)
 static void free_trace(Trace *trace)
 {
     trace_record_free(&trace->event);
+    trace_samples_free(&trace->samples);
     ARRAY_FREE(&trace->text);
     ARRAY_FREE(&trace->symbol);
     ARRAY_EACH (track, &trace->tracks) {
@@ -308,5 +336,7 @@ void trace_read(Import *import, TraceContent wanted)
     read_document(&trace);
     if (!import_cpu_profiles(&trace))
         import_events(&trace);
+    if (!import->profile->records.count && (wanted & TRACE_EVENTS))
+        import_samples(&trace);
     free_trace(&trace);
 }

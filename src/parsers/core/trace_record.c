@@ -38,6 +38,7 @@ void trace_record_read(Cursor *json, TraceRecord *event)
 {
     event->phase = 0;
     event->is_summary = false;
+    event->frame.count = 0;
     event->time = event->duration = event->thread_duration = NAN;
     event->name.count = event->category.count = event->pid.count = event->tid.count = 0;
     event->id.count = event->detail.count = event->given_name.count = event->data.count = 0;
@@ -63,6 +64,8 @@ void trace_record_read(Cursor *json, TraceRecord *event)
             event->thread_duration = cursor_quoted_number(json);
         } else if (text_is(key, "id")) {
             buffer_set(&event->id, cursor_label(json));
+        } else if (text_is(key, "sf")) {
+            buffer_set(&event->frame, cursor_label(json));
         } else {
             cursor_skip(json);
         }
@@ -78,8 +81,8 @@ bool trace_record_has_cpu_profile(const TraceRecord *event)
 
 void trace_record_free(TraceRecord *event)
 {
-    Buffer *buffers[] = {&event->name, &event->category, &event->pid,        &event->tid,
-                         &event->id,   &event->detail,   &event->given_name, &event->data};
+    Buffer *buffers[] = {&event->name,   &event->category,   &event->pid,  &event->tid,  &event->id,
+                         &event->detail, &event->given_name, &event->data, &event->frame};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         ARRAY_FREE(buffers[i]);
 }

@@ -10,6 +10,7 @@ typedef struct {
     Buffer name, category, pid, tid, id;
     double time, duration, thread_duration; /* Microseconds; NaN when absent. */
     Buffer detail, given_name, data;        /* From `args`. */
+    Buffer frame;                           /* A sample's leaf in `stackFrames`. */
     bool is_summary;
 } TraceRecord;
 

@@ -1,13 +1,8 @@
 #include "parsers/core/v8_cpu.h"
 
+#include "parsers/core/ticks.h"
+
 #include <math.h>
-
-typedef struct {
-    double time;
-    uint32_t row, order;
-} Tick;
-
-typedef ARRAY(Tick) Ticks;
 
 static void read_key(Import *import, V8Cpu *cpu, Text key)
 {
@@ -47,31 +42,20 @@ void v8_cpu_read(Import *import, V8Cpu *cpu)
     }
 }
 
-static int compare_ticks(const void *left, const void *right, void *context)
-{
-    (void)context;
-    const Tick *a = left, *b = right;
-    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
-}
-
-/* Deltas can be negative: V8 writes some samples out of order. */
-static Ticks ticks_in_order(Import *import, const V8Cpu *cpu)
+/* What precedes the first sample is the profiler starting up. A delta can be negative. */
+static Ticks list_ticks(Import *import, const V8Cpu *cpu, double origin)
 {
     const size_t timed = cpu->deltas.count ? cpu->deltas.count : cpu->timestamps.count;
     if (timed < cpu->samples.count && cursor_ok(&import->json))
         input_refuse(import->input, "it has %zu samples, but times for only %zu",
                      cpu->samples.count, timed);
     Ticks ticks = {0};
-    bool is_sorted = true;
-    double time = cpu->start;
-    for (uint32_t i = 0; i < MIN(timed, cpu->samples.count); i++) {
-        time = cpu->deltas.count ? time + cpu->deltas.at[i] : cpu->timestamps.at[i];
-        is_sorted &= !i || time >= ARRAY_LAST(&ticks).time;
-        const uint32_t row = v8_nodes_find(&cpu->nodes, number_to_int64(cpu->samples.at[i]));
-        ARRAY_PUSH(&ticks, (Tick){time, row, i});
+    double time = cpu->start - origin;
+    for (size_t i = 0; i < MIN(timed, cpu->samples.count); i++) {
+        time = cpu->deltas.count ? time + cpu->deltas.at[i] : cpu->timestamps.at[i] - origin;
+        ticks_add(&ticks, ticks_nanoseconds(time),
+                  v8_nodes_find(&cpu->nodes, number_to_int64(cpu->samples.at[i])));
     }
-    if (!is_sorted)
-        ARRAY_SORT(&ticks, compare_ticks, NULL);
     return ticks;
 }
 
@@ -90,32 +74,27 @@ static void add_line_costs(Import *import, const V8Nodes *nodes, MetricId metric
     }
 }
 
-/* A sample lasts until the next one. What precedes the first is the profiler starting up. */
 static void add_timed_samples(Import *import, V8Cpu *cpu)
 {
-    const MetricId time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
-    const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
-    Ticks ticks = ticks_in_order(import, cpu);
-    double *time_of_row = NEW(double, cpu->nodes.self.count);
-    double *samples_of_row = NEW(double, cpu->nodes.self.count);
-    const double end = cursor_ok(&import->json) && cpu->end ? cpu->end : -INFINITY;
+    const double origin = ticks_origin(cpu->start);
+    const bool has_end = cursor_ok(&import->json) && cpu->end != 0;
+    Ticks ticks = list_ticks(import, cpu, origin);
+    ticks_import(import, &ticks, &cpu->nodes.links,
+                 has_end ? ticks_nanoseconds(cpu->end - origin) : -INFINITY);
+
+    const size_t rows = cpu->nodes.self.count;
+    double *time_of_row = NEW(double, rows);
+    double *samples_of_row = NEW(double, rows);
     ARRAY_EACH (tick, &ticks) {
-        const StackId stack = links_stack(import, &cpu->nodes.links, tick->row);
-        if (stack == NONE)
-            continue;
-        const double next = tick == &ARRAY_LAST(&ticks) ? fmax(end, tick->time) : tick[1].time;
-        const double duration = round((next - tick->time) * NANOSECONDS_PER_MICROSECOND);
-        import_sample(import, stack,
-                      (Sample){.start = tick->time * NANOSECONDS_PER_MICROSECOND,
-                               .duration = duration,
-                               .amount = duration,
-                               .metric = (uint8_t)time,
-                               .counter = (uint8_t)samples});
-        time_of_row[tick->row] += duration;
-        samples_of_row[tick->row]++;
+        if (tick->row < rows) {
+            time_of_row[tick->row] += tick->duration;
+            samples_of_row[tick->row]++;
+        }
     }
-    add_line_costs(import, &cpu->nodes, time, time_of_row);
-    add_line_costs(import, &cpu->nodes, samples, samples_of_row);
+    add_line_costs(import, &cpu->nodes, import_metric(import, text_of("time"), UNIT_NANOSECONDS),
+                   time_of_row);
+    add_line_costs(import, &cpu->nodes, import_metric(import, text_of("samples"), UNIT_COUNT),
+                   samples_of_row);
     free(time_of_row);
     free(samples_of_row);
     ARRAY_FREE(&ticks);

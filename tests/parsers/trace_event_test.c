@@ -1,0 +1,126 @@
+#include "support/json_text.h"
+
+#define X(name, ts, dur) "{'ph':'X','name':'" name "','ts':" #ts ",'dur':" #dur "}"
+#define B(name, ts) "{'ph':'B','name':'" name "','ts':" #ts "}"
+#define E(name, ts) "{'ph':'E','name':'" name "','ts':" #ts "}"
+#define INCLUDE(phase, ts, rest) \
+    "{'ph':'" phase "','cat':'Source','name':'Source','ts':" #ts rest "}"
+
+TEST(a_directory_sums_a_build_without_clangs_summaries)
+{
+    const Profile *profile = load_file("data/trace-event/geometry");
+    ck_assert_str_eq(profile->format, "trace-event");
+    ck_assert_uint_eq(profile->threads.count, 4);
+    ck_assert_double_eq(total_of(profile, "ExecuteCompiler", "time"), 969279e3);
+    assert_lacks(stacks_of(profile, "time"), "Total ");
+    assert_lacks(warnings_of(profile), "events");
+}
+
+static const struct {
+    const char *events, *stacks, *warning;
+} cases[] = {
+    /* Of two that start together, the longer is the parent. */
+    {X("b", 0, 3) "," X("a", 0, 10) "," X("c", 20, 1), "a 7000\na;b 3000\nc 1000\n", NULL},
+    /* Of two with one interval, the parent is written when the file's other parents are. */
+    {X("c", 1, 1) "," X("b", 0, 3) "," X("a", 0, 3), "a;b 2000\na;b;c 1000\n", NULL},
+    {X("a", 0, 3) "," X("b", 0, 3) "," X("c", 1, 1), "a;b 2000\na;b;c 1000\n", NULL},
+    {B("b", 1) "," E("b", 2) "," B("a", 0) "," E("", 4), "a 3000\na;b 1000\n", NULL},
+    {B("a", 0) "," B("b", 2) "," E("a", 2) "," E("b", 3), "a 2000\nb 1000\n", NULL},
+    {X("a", 1798776865073168, 2.001) "," X("b", 1798776865073169, 1), "a 1001\na;b 1000\n", NULL},
+    /* Rounding makes neither a sibling a child, nor a child a sibling. */
+    {X("a", 0, 10) "," X("b", 9, 10), "a 9000\nb 10000\n", NULL},
+    {X("a", 0, 10) "," X("b", 1, 10), "a 1000\na;b 9000\n", NULL},
+    {X("a", 0, 10) "," X("b", 6, 20), "a 6000\nb 20000\n", "overlap"},
+    {B("a", 0) "," X("b", 1, 2), "a 1000\na;b 2000\n", "never end"},
+    {E("z", 0) "," X("a", 1, 2), "a 2000\n", "without having begun"},
+    {"{'ph':'X','name':'a','pid':'GPU','tid':'stream 7','ts':'5','tdur':2,'args':{'detail':[]}}",
+     "a 2000\n", NULL},
+    {INCLUDE("b", 0, ",'args':{'detail':'b.h'}") "," INCLUDE("e", 1, "") "," INCLUDE(
+         "b", 0, ",'args':{'detail':'a.h'}") "," INCLUDE("e", 3,
+                                                         "") ","
+                                                             "{'ph':'b','name':'Timeout','ts':0},{'"
+                                                             "ph':'e','name':'Timeout','ts':9}",
+     "Source a.h 2000\nSource a.h;Source b.h 1000\n", NULL},
+};
+
+TEST_EACH(events_nest_by_their_times, COUNT_OF(cases))
+{
+    const Profile *profile = load_json(keep_string(string_format("[%s]", cases[_i].events)));
+    ck_assert_str_eq(stacks_of(profile, "time"), cases[_i].stacks);
+    if (cases[_i].warning)
+        assert_contains(warnings_of(profile), cases[_i].warning);
+    else
+        ck_assert_str_eq(warnings_of(profile), "");
+}
+
+TEST(an_open_array_is_legal_but_half_an_event_is_not)
+{
+    ck_assert(!load_json("[" X("a", 0, 1))->incomplete);
+    ck_assert(!load_json("[" X("a", 0, 1) ",\n")->incomplete);
+    ck_assert(!load_json("[" X("a", 0, 1) ",\n]")->incomplete);
+    ck_assert(load_json("{'traceEvents':[" X("a", 0, 1))->incomplete);
+    const Profile *cut = load_json("[" X("a", 0, 1) ",{'ph':'X','ts':5,'dur':1");
+    ck_assert(cut->incomplete);
+    ck_assert_str_eq(stacks_of(cut, "time"), "a 1000\n");
+}
+
+TEST(frames_and_threads_are_named)
+{
+    const Profile *profile =
+        load_json("[{'args':{'detail':'_Z4areai'},'ph':'X','name':'OptFunction','pid':1,'tid':2,'"
+                  "ts':0,'dur':1},"
+                  "{'ph':'M','name':'thread_name','pid':1,'tid':2,'args':{'name':'main'}},"
+                  "{'ph':'M','name':'process_name','pid':1,'args':{'name':'clang'}}]");
+    assert_place(profile, "OptFunction area(int)", "OptFunction", "", 0);
+    ck_assert_str_eq(thread_name(profile, 0).at, "clang main 1/2");
+}
+
+TEST(bad_times_are_refused)
+{
+    ck_assert_str_eq(refusal_of_json("[\n" X("a", 0, -5) "]"), "test:2: the value -5 is negative");
+    assert_contains(refusal_of_json("[" X("a", 1e999, 5) "]"), "out of range");
+}
+
+TEST(a_trace_may_hold_samples_instead)
+{
+    const Profile *profile = load_json(
+        "{'traceEvents':[],'samples':[{'ts':'0','tid':1,'sf':2},{'ts':'3','tid':1,'sf':1},"
+        "{'ts':'4','tid':1,'sf':1}],'stackFrames':{'2':{'name':'b','parent':1},'1':{'name':'a'}}}");
+    ck_assert_str_eq(stacks_of(profile, "time"), "a 1000\na;b 3000\n");
+}
+
+/* Each span lies strictly inside its parent, so the tree follows from the times alone. */
+TEST_EACH(the_order_of_events_changes_nothing, 10)
+{
+    enum { SPANS = 600, NAMES = 4 };
+    Random random = random_seeded(_i);
+    struct {
+        uint32_t start, end, name;
+    } spans[SPANS], swapped;
+    uint32_t open[SPANS], depth = 0, now = 0;
+    for (uint32_t count = 0; count < SPANS || depth; now += 1 + random_below(&random, 3)) {
+        if (count < SPANS && (!depth || random_below(&random, 2))) {
+            spans[count].start = now;
+            spans[count].name = 'a' + random_below(&random, NAMES);
+            open[depth++] = count++;
+        } else {
+            spans[open[--depth]].end = now;
+        }
+    }
+    const char *stacks[2];
+    for (size_t round = 0; round < COUNT_OF(stacks); round++) {
+        Buffer text = {0};
+        for (size_t i = 0; i < SPANS; i++)
+            buffer_format(&text, "%c{'ph':'X','name':'%c','ts':%u,'dur':%u}", i ? ',' : '[',
+                          spans[i].name, spans[i].start, spans[i].end - spans[i].start);
+        stacks[round] = stacks_of(load_json(buffer_string(&text)), "time");
+        ARRAY_FREE(&text);
+        for (size_t i = 1; i < SPANS; i++) {
+            const size_t other = random_below(&random, i + 1);
+            swapped = spans[i];
+            spans[i] = spans[other];
+            spans[other] = swapped;
+        }
+    }
+    ck_assert(strcmp(stacks[0], stacks[1]) == 0);
+}

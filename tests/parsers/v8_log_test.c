@@ -1,0 +1,26 @@
+#include "support/json_text.h"
+
+#define CODE                                         \
+    "{'code':[{'name':'T start','type':'CPP'},null," \
+    "{'name':'get size /my app/a.js:3:9','type':'JS','kind':'Opt'}]"
+
+TEST(a_recording_has_the_ticks_of_nodes_report)
+{
+    const Profile *profile = load_file("data/v8-log/routes.v8log.json.gz");
+    ck_assert_str_eq(profile->format, "v8-log");
+    ck_assert_double_eq(grand_total(profile, "samples"), 313);
+    ck_assert_double_eq(self_of(profile, "shortestPaths", "samples"), 192 + 2);
+}
+
+TEST(stacks_are_leaf_first_pairs)
+{
+    const Profile *profile =
+        load_json(CODE ",'ticks':[{'tm':1,'s':[2,7,-1,99,0,0]},{'tm':2,'s':[-1,99,0,0]}]}");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "start;[unknown] 1\nstart;get size 1\n");
+    assert_place(profile, "get size", "a.js", "/my app/a.js", 3);
+}
+
+TEST(a_tick_in_missing_code_is_refused)
+{
+    assert_contains(refusal_of_json(CODE ",'ticks':[{'tm':1,'s':[3,0]}]}"), "does not define");
+}
