@@ -140,7 +140,7 @@ static void add_instances(Inference *inference, FunctionId function)
             fractions[metric] = (float)at_top;
     }
 
-    Division divisions[METRIC_LIMIT];
+    Division divisions[METRIC_LIMIT] = {0};
     for (MetricId metric = 0; metric < inference->metric_count; metric++)
         divisions[metric] = divide(inference, metric);
     double shares[METRIC_LIMIT] = {0};
