@@ -270,8 +270,36 @@ bool options_parse(Options *options, int count, char **arguments, Error *error)
     return true;
 }
 
+static void append_names(Buffer *title, const Paths *paths)
+{
+    Text path = text_of(strcmp(paths->at[0], "-") == 0 ? "standard input" : paths->at[0]);
+    while (path.length > 1 && text_skip_suffix(&path, "/"))
+        continue;
+    buffer_append(title, text_starts(path, "/dev/fd/") ? text_of("pipe") : text_base_name(path));
+    if (paths->count > 1)
+        buffer_format(title, " +%zu", paths->count - 1);
+}
+
+bool options_settle_inputs(Options *options, bool stdin_is_terminal, Error *error)
+{
+    if (!options->paths.count && stdin_is_terminal)
+        return error_set(error, "name a profile, or pipe one in; see flametop --help");
+    if (!options->paths.count)
+        ARRAY_PUSH(&options->paths, "-");
+    Buffer title = {0};
+    append_names(&title, &options->paths);
+    if (options->base_paths.count) {
+        buffer_append(&title, text_of(" vs "));
+        append_names(&title, &options->base_paths);
+    }
+    options->settings.title = text_copy(buffer_text(&title));
+    ARRAY_FREE(&title);
+    return true;
+}
+
 void options_free(Options *options)
 {
+    free(options->settings.title);
     ARRAY_FREE(&options->paths);
     ARRAY_FREE(&options->base_paths);
     ARRAY_FREE(&options->settings.source_paths);

@@ -48,6 +48,8 @@ extern const OptionSpec option_specs[];
 
 /* False on wrong usage. Either way, free the options. */
 bool options_parse(Options *options, int count, char **arguments, Error *error);
+/* Falls back on standard input, and names the inputs for the title. False when there are none. */
+bool options_settle_inputs(Options *options, bool stdin_is_terminal, Error *error);
 void options_free(Options *options);
 
 #endif

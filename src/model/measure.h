@@ -34,6 +34,17 @@ double measure_value(Measure measure, const CallTree *tree, const Cost *costs);
 Ranked measure_rank(Measure measure, const CallTree *tree, const Cost *costs, FunctionId function,
                     uint32_t id);
 
+/* MEASURE_WIDTH, of a node. */
+static inline double measure_node_width(const CallTree *tree, NodeId node, MetricId metric,
+                                        bool inclusive)
+{
+    double width = 0;
+    for (MetricId column = metric; column < tree->column_count;
+         column += tree->profile->metric_count)
+        width += inclusive ? calltree_total(tree, node, column) : calltree_self(tree, node, column);
+    return width;
+}
+
 static inline bool measure_equals(Measure a, Measure b)
 {
     return a.kind == b.kind && a.inclusive == b.inclusive && a.metric == b.metric &&

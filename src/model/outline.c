@@ -291,15 +291,6 @@ FrameId outline_follow(Outline *outline, const IdArray *path)
     return frame;
 }
 
-static double node_width(const CallTree *tree, NodeId node, MetricId metric, bool inclusive)
-{
-    double width = 0;
-    for (MetricId column = metric; column < tree->column_count;
-         column += tree->profile->metric_count)
-        width += inclusive ? calltree_total(tree, node, column) : calltree_self(tree, node, column);
-    return width;
-}
-
 /* Top down, that is the function's heaviest node. Bottom up, it is the function's own first-level
  * frame if it has self cost, else its place above the heaviest leaf that it leads to. */
 FrameId outline_find(Outline *outline, FunctionId function, MetricId metric)
@@ -314,8 +305,8 @@ FrameId outline_find(Outline *outline, FunctionId function, MetricId metric)
     NodeId best = NONE;
     for (NodeId node = 1; node < nodes->count; node++) {
         if (nodes->function[node] == function &&
-            (best == NONE ||
-             node_width(tree, node, metric, true) > node_width(tree, best, metric, true)))
+            (best == NONE || measure_node_width(tree, node, metric, true) >
+                                 measure_node_width(tree, best, metric, true)))
             best = node;
     }
     if (best == NONE)
@@ -327,7 +318,8 @@ FrameId outline_find(Outline *outline, FunctionId function, MetricId metric)
     } else {
         NodeId leaf = best;
         for (NodeId node = best; node < nodes->end[best]; node++) {
-            if (node_width(tree, node, metric, false) > node_width(tree, leaf, metric, false))
+            if (measure_node_width(tree, node, metric, false) >
+                measure_node_width(tree, leaf, metric, false))
                 leaf = node;
         }
         for (; leaf != nodes->parent[best]; leaf = nodes->parent[leaf])

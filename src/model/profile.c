@@ -17,6 +17,7 @@ void profile_free(Profile *profile)
     ARRAY_EACH (warning, &profile->warnings)
         free(*warning);
     ARRAY_FREE(&profile->warnings);
+    dict_free(&profile->files);
     symbols_free(profile->symbols);
     stacks_free(&profile->stacks);
     ARRAY_FREE(&profile->threads);

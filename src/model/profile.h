@@ -77,6 +77,7 @@ typedef struct {
     bool incomplete;     /* An input was cut short. */
     bool compared;       /* Column metric_count + m of each ledger holds the base's metric m. */
     uint32_t files_read, files_skipped;
+    Dict files; /* The identities of the files that were read, which nothing may overwrite. */
     ARRAY(char *) warnings;
 
     Metric metrics[METRIC_LIMIT];

@@ -1,5 +1,6 @@
 #include "parsers/load.h"
 
+#include "base/file_set.h"
 #include "model/merge.h"
 #include "parsers/core/bounds.h"
 #include "parsers/core/detect.h"
@@ -86,13 +87,6 @@ static Origin new_origin(Load *load, const char *name, Error *error)
     };
 }
 
-static bool was_seen(Load *load, const struct stat *status)
-{
-    const uint64_t identity[] = {status->st_dev, status->st_ino};
-    const uint32_t known = dict_count(&load->files_seen);
-    return dict_intern(&load->files_seen, (Text){(const char *)identity, sizeof identity}) < known;
-}
-
 /* NULL without an error for a file that was read before. */
 static Profile *read_file(Load *load, const char *path, Error *error)
 {
@@ -103,7 +97,7 @@ static Profile *read_file(Load *load, const char *path, Error *error)
     struct stat status;
     if (origin.fd < 0 || fstat(origin.fd, &status) != 0) {
         error_set(error, "%s: %s", origin.name, strerror(errno));
-    } else if (!was_seen(load, &status)) {
+    } else if (file_set_add(&load->files_seen, &status)) {
         origin.is_regular = S_ISREG(status.st_mode) && !is_stdin;
         origin.size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
         profile = load_input(input_from_fd(&origin), load->format, &load->facts,
@@ -234,10 +228,12 @@ Profile *load_profile(const Paths *paths, const Format *format, const Watcher *w
     }
     if (load.merger)
         merger_free(load.merger);
-    dict_free(&load.files_seen);
     dict_free(&load.facts);
-    if (!error->message)
+    if (load.sum && !error->message) {
+        load.sum->files = load.files_seen;
         return load.sum;
+    }
+    dict_free(&load.files_seen);
     profile_free(load.sum);
     return NULL;
 }

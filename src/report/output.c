@@ -105,14 +105,16 @@ bool output_close(FILE *out, Error *error)
         cause = errno;
     }
     if (pending.temporary) {
-        if (written && rename(pending.temporary, pending.target) != 0) {
+        if (written && !error->message && rename(pending.temporary, pending.target) != 0) {
             written = false;
             cause = errno;
         }
-        if (!written)
+        if (!written || error->message)
             unlink(pending.temporary);
         forget_temporary();
     }
     /* A reader that has seen enough, such as head, is no failure. */
-    return written || cause == EPIPE || error_set(error, "%s: %s", pending.name, strerror(cause));
+    if (!written && cause != EPIPE)
+        error_set(error, "%s: %s", pending.name, strerror(cause));
+    return !error->message;
 }

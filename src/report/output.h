@@ -9,7 +9,8 @@
 
 /* NULL or "-" is standard output. NULL on failure. */
 FILE *output_open(const char *path, Error *error);
-/* False when anything written was lost; a file that was there before is then as it was. */
+/* False when anything written was lost, or `error` is set already; a file that was there before is
+ * then as it was. */
 bool output_close(FILE *out, Error *error);
 
 #endif

@@ -9,6 +9,7 @@ typedef enum { VIEW_FLAME, VIEW_TOP, VIEW_SANDWICH, VIEW_TREE, VIEW_TIMELINE, VI
 typedef ARRAY(const char *) Directories;
 
 typedef struct {
+    char *title;
     ViewId view;
     bool view_was_named;
     const char *metric;  /* NULL for the profile's default. */

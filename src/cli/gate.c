@@ -1,0 +1,53 @@
+#include "cli/gate.h"
+
+#include "tui/paint.h"
+
+enum { NAMED_FUNCTIONS = 5 };
+
+static void say(char *message)
+{
+    error_print(message);
+    free(message);
+}
+
+static void name_what_grew(Session *session)
+{
+    const Table *table = session_table(session);
+    const Measure change = session_measure(session, MEASURE_CHANGE, false);
+    IdArray grown = {0};
+    ARRAY_EACH (function, &table->functions) {
+        if (measure_value(change, session->tree, table_costs(table, *function)) > 0)
+            ARRAY_PUSH(&grown, *function);
+    }
+    table_sort(table, &grown, change);
+    for (size_t i = 0; i < grown.count && i < NAMED_FUNCTIONS; i++) {
+        const double growth = measure_value(change, session->tree, table_costs(table, grown.at[i]));
+        say(string_format("%12s  %s",
+                          human_change(growth, session_unit(session, session->metric)).text,
+                          function_name(session->profile->symbols, grown.at[i]).at));
+    }
+    ARRAY_FREE(&grown);
+}
+
+Verdict gate_judge(Session *session, double allowed_growth)
+{
+    /* So that growing by exactly the allowed 10% does not trip on 0.1 being inexact. */
+    const double rounding = 1e-12;
+    const Profile *profile = session->profile;
+    const Unit unit = session_unit(session, session->metric);
+    const Change change = {session_total(session, profile_base_column(profile, session->metric)),
+                           session_total(session, session->metric)};
+    const bool trips = change.after - change.before > change.before * (allowed_growth + rounding);
+    say(string_format("%s went from %s to %s (%s), %s the limit of +%g%%%s",
+                      metric_name(profile, session->metric).at,
+                      human_value(change.before, unit).text, human_value(change.after, unit).text,
+                      change_ratio(change).text, trips ? "above" : "within", allowed_growth * 100,
+                      trips ? "; what grew most:" : ""));
+    if (trips) {
+        name_what_grew(session);
+        return GATE_TRIPPED;
+    }
+    if (profile->incomplete)
+        error_print("an input is incomplete, so --fail-above cannot pass");
+    return profile->incomplete ? GATE_UNSURE : GATE_PASSED;
+}

@@ -1,0 +1,151 @@
+#include "cli/program.h"
+
+#include "base/file_set.h"
+#include "cli/gate.h"
+#include "cli/options.h"
+#include "cli/usage.h"
+#include "model/merge.h"
+#include "report/output.h"
+#include "tui/print.h"
+#include "tui/run.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static Profile *load_current(void *options, const Watcher *watcher, Error *error)
+{
+    return load_profile(&((Options *)options)->paths, ((Options *)options)->format, watcher, error);
+}
+
+static Profile *load_base(void *options, const Watcher *watcher, Error *error)
+{
+    return load_profile(&((Options *)options)->base_paths, ((Options *)options)->format, watcher,
+                        error);
+}
+
+static bool can_reload(const Paths *paths)
+{
+    ARRAY_EACH (path, paths) {
+        struct stat status;
+        if (strcmp(*path, "-") == 0 || stat(*path, &status) != 0 || S_ISFIFO(status.st_mode))
+            return false;
+    }
+    return true;
+}
+
+static Status view(Options *options, Error *error)
+{
+    static const Status statuses[] = {
+        [RUN_DONE] = STATUS_SUCCESS, [RUN_FAILED] = STATUS_FAILURE, [RUN_MISUSED] = STATUS_USAGE};
+    const Loader loader = {load_current, options->base_paths.count ? load_base : NULL,
+                           can_reload(&options->paths), options};
+    return statuses[run_viewer(&options->settings, &loader, error)];
+}
+
+static bool write_report(const Options *options, Session *session, Error *error)
+{
+    if (options->output && file_set_has(&session->profile->files, options->output))
+        return error_set(error, "%s: this is an input, which -o never replaces", options->output);
+    FILE *out = output_open(options->output, error);
+    if (!out)
+        return false;
+    if (options->exporter && options->exporter->is_binary && isatty(fileno(out)))
+        error_set(error, "%s is binary, so not for a terminal; use -o FILE", options->exporter->id);
+    else if (options->exporter)
+        options->exporter->write(out, session->tree, session->metric);
+    else if (options->task == TASK_JSON)
+        write_json(out, session->tree, session->metric);
+    else
+        print_view(session, NULL, out, error);
+    return output_close(out, error);
+}
+
+static Status report_on(Options *options, Session *session, Error *error)
+{
+    static const Status statuses[] = {[GATE_PASSED] = STATUS_SUCCESS,
+                                      [GATE_TRIPPED] = STATUS_GREW,
+                                      [GATE_UNSURE] = STATUS_FAILURE};
+    Settings *settings = &options->settings;
+    if (options->has_gate && !session->profile->compared)
+        error_set(error, "--fail-above needs --base");
+    if (error->message || !session_apply_settings(session, error))
+        return STATUS_USAGE;
+    if (settings->select && session->selected == NONE)
+        error_set(error, "no function matches --select");
+    if (session->tree->nodes.count == 1)
+        error_print("the filters leave nothing");
+    if (!settings->view_was_named)
+        settings->view = VIEW_TOP;
+    if (error->message || !write_report(options, session, error))
+        return STATUS_FAILURE;
+    return options->has_gate ? statuses[gate_judge(session, options->allowed_growth)]
+                             : STATUS_SUCCESS;
+}
+
+static Status report(Options *options, Error *error)
+{
+    Profile *base = options->base_paths.count ? load_base(options, NULL, error) : NULL;
+    Profile *profile = error->message ? NULL : load_current(options, NULL, error);
+    const bool is_loaded = profile && (!base || profile_compare(profile, base, error));
+    profile_free(base);
+    CallTree *tree = is_loaded ? calltree_new(profile, &options->settings.query, error) : NULL;
+    Status status = STATUS_FAILURE;
+    if (tree) {
+        ARRAY_EACH (warning, &profile->warnings)
+            error_print(*warning);
+        Session session;
+        session_init(&session, &options->settings);
+        session_set_tree(&session, tree);
+        status = report_on(options, &session, error);
+        session_free(&session);
+    }
+    profile_free(profile);
+    return status;
+}
+
+static Status answer(void (*write)(FILE *), Error *error)
+{
+    FILE *out = output_open(NULL, error);
+    write(out);
+    return output_close(out, error) ? STATUS_SUCCESS : STATUS_FAILURE;
+}
+
+static Status perform(Options *options, Error *error)
+{
+    switch (options->task) {
+    case TASK_HELP:
+        return answer(usage_help, error);
+    case TASK_VERSION:
+        return answer(usage_version, error);
+    case TASK_LIST_FORMATS:
+        return answer(usage_formats, error);
+    default:
+        if (!options_settle_inputs(options, isatty(STDIN_FILENO), error))
+            return STATUS_USAGE;
+        return options->task == TASK_DEFAULT && isatty(STDOUT_FILENO) ? view(options, error)
+                                                                      : report(options, error);
+    }
+}
+
+static void *allocate_for_jansson(size_t size)
+{
+    return NEW_UNSET(char, size);
+}
+
+Status program_run(int count, char **arguments)
+{
+    json_set_alloc_funcs(allocate_for_jansson, free);
+    /* A reader that closes early must not cost --fail-above its verdict. */
+    signal(SIGPIPE, SIG_IGN);
+    Options options;
+    Error error = {0};
+    const bool is_understood = options_parse(&options, count, arguments, &error);
+    const Status status = is_understood ? perform(&options, &error) : STATUS_USAGE;
+    if (error.message)
+        error_print(error.message);
+    if (!is_understood)
+        error_print("see flametop --help");
+    error_clear(&error);
+    options_free(&options);
+    return status;
+}

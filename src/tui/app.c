@@ -1,0 +1,152 @@
+/* The application's state and screen. commands.c and dialogs.c act on it. */
+#include "tui/app.h"
+
+#include "model/match.h"
+#include "tui/commands.h"
+#include "tui/details.h"
+#include "tui/dialogs.h"
+#include "tui/summary.h"
+
+void app_init(App *app, Settings *settings)
+{
+    *app = (App){0};
+    session_init(&app->session, settings);
+    history_start(&app->history, &settings->query);
+    for (ViewId view = 0; view < VIEW_COUNT; view++)
+        app->states[view] = memory_zeroed(1, views[view]->state_size);
+}
+
+void app_free(App *app)
+{
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        views[view]->release(app->states[view]);
+        free(app->states[view]);
+    }
+    dialog_close(app);
+    session_free(&app->session);
+    source_pane_free(&app->source);
+    ARRAY_FREE(&app->history);
+    ARRAY_FREE(&app->file_name);
+    ARRAY_FREE(&app->request_text);
+    grid_free(&app->grid);
+}
+
+bool app_show(App *app, const Profile *profile, Error *error)
+{
+    Session *session = &app->session;
+    CallTree *tree = calltree_new(profile, &session->settings->query, error);
+    if (!tree)
+        return false;
+    FunctionId *successor = NULL;
+    size_t count = 0;
+    if (session->profile && session->profile != profile) {
+        Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
+        successor = matcher_match(matcher, session->profile->symbols);
+        count = symbols_count(session->profile->symbols);
+        matcher_free(matcher);
+        app->source.is_loaded = false;
+        dialog_close(app);
+    }
+    const Renaming renaming = {successor, count};
+    for (ViewId view = 0; view < VIEW_COUNT; view++)
+        views[view]->detach(app->states[view], renaming);
+    session->selected = renamed(renaming, session->selected);
+    free(successor);
+    session_set_tree(session, tree);
+    return true;
+}
+
+Selection app_selection(App *app, bool with_stack)
+{
+    Selection selection = {.function = NONE};
+    app_view(app)->describe(app_state(app), &app->session, &selection, with_stack);
+    return selection;
+}
+
+static Canvas take_source_pane(Canvas *body)
+{
+    enum { WIDE_ENOUGH = 150 };
+    if (body->width < WIDE_ENOUGH)
+        return canvas_take_bottom(body, body->height / 2);
+    const Canvas pane = canvas_take_right(body, body->width * 2 / 5);
+    canvas_fill(canvas_take_right(body, 1), GLYPH_DIVIDER, STYLE(DIM));
+    return pane;
+}
+
+static void draw_view(App *app, Canvas body)
+{
+    Session *session = &app->session;
+    const Canvas details =
+        canvas_take_bottom(&body, details_height(session, body.width, body.grid->height));
+    const Canvas source = app->shows_source ? take_source_pane(&body) : (Canvas){0};
+    app_view(app)->draw(app_state(app), session, body);
+    const Selection selection = app_selection(app, false);
+    details_draw(session, &selection, details);
+    if (app->shows_source) {
+        source_pane_follow(&app->source, session, selection.function);
+        source_pane_draw(&app->source, session, source, app->source_has_focus);
+    }
+}
+
+static void draw_hints(App *app, Canvas row)
+{
+    static const Hint always[] = {
+        {ACTION_HELP, "help"}, {ACTION_QUIT, "quit"}, {ACTION_NONE, NULL}};
+    Session *session = &app->session;
+    Hint now[8] = {0};
+    Hint *next = now;
+    canvas_fill(row, ' ', STYLE(BAND));
+    if (session->search.matched) {
+        Buffer summary = {0};
+        summary_search(&summary, session);
+        Text text = buffer_text(&session->search.text);
+        text = take_columns(&text, row.width / 5);
+        canvas_print(&row, STYLE(CHOSEN), " /%.*s: %s ", TEXT_ARGS(text), buffer_string(&summary));
+        ARRAY_FREE(&summary);
+        *next++ = (Hint){ACTION_NEXT_MATCH, "next"};
+        *next++ = (Hint){ACTION_FOCUS_MATCHES, "focus all"};
+    }
+    if (app->history.count > 1)
+        *next++ = (Hint){ACTION_UNDO, "undo"};
+    if (app->shows_source)
+        *next++ = (Hint){ACTION_EDIT, "edit"};
+    if (session->profile->compared) {
+        *next++ = (Hint){ACTION_BY_SHARE, session->settings->by_share ? "absolute" : "share"};
+        *next++ = (Hint){ACTION_RELOAD, "reload"};
+    }
+    chrome_draw_hints(row, now, app_view(app)->hints, always);
+}
+
+void app_draw(App *app, int width, int height)
+{
+    Session *session = &app->session;
+    Canvas screen = grid_reset(&app->grid, width, height);
+    const bool needs_bottom_line = height > 1 || app->mode != MODE_VIEW;
+    Canvas bottom_line = canvas_take_bottom(&screen, needs_bottom_line);
+    chrome_draw_top(&app->chrome, session, app->activity, &screen);
+    draw_view(app, screen);
+    if (app->mode != MODE_VIEW) {
+        dialog_draw(app, screen, bottom_line);
+    } else if (session->message) {
+        canvas_fill(bottom_line, ' ', STYLE(BAND));
+        canvas_print(&bottom_line, STYLE(BAND_STRONG), " %s", session->message);
+    } else {
+        draw_hints(app, bottom_line);
+    }
+}
+
+void app_handle(App *app, Event event)
+{
+    Session *session = &app->session;
+    free(session->message);
+    session->message = NULL;
+    if (app->mode != MODE_VIEW)
+        dialog_handle(app, event);
+    else if (event.key == PRESS_CLICK)
+        command_click(app, event.x, event.y);
+    else
+        command_run(app, action_of(event.key));
+    if (history_notice(&app->history, &session->settings->query))
+        command_apply_query(app);
+    app_draw(app, app->grid.width, app->grid.height);
+}

@@ -1,0 +1,168 @@
+#include "tui/chrome.h"
+
+#include "base/unicode.h"
+#include "tui/summary.h"
+
+const View *const views[VIEW_COUNT] = {&flame_view, &top_view, &sandwich_view, &tree_view,
+                                       &timeline_view};
+
+static bool is_in_use(const Session *session, MetricId metric)
+{
+    return metric == session->metric || (session->comparing && metric == session->other);
+}
+
+/* Brackets mark the choice where colour cannot. */
+static Text spell_chip(Buffer *chip, const Session *session, MetricId metric)
+{
+    buffer_set(chip, text_of(is_in_use(session, metric) ? "[" : " "));
+    summary_metric(chip, session, metric);
+    buffer_append(chip, text_of(is_in_use(session, metric) ? "]" : " "));
+    return buffer_text(chip);
+}
+
+/* The metrics in use always show; the others as room allows. */
+static void draw_metrics(Chrome *chrome, const Session *session, Canvas *row, int kept_for_title)
+{
+    const MetricId count = session->profile->metric_count;
+    Buffer chip = {0};
+    bool is_shown[METRIC_LIMIT] = {false};
+    int room = row->width - kept_for_title;
+    for (MetricId turn = 0; turn < 2 * count; turn++) {
+        const MetricId metric = turn < count ? turn : (session->metric + turn) % count;
+        const int width = (int)unicode_text_width(spell_chip(&chip, session, metric));
+        if (!is_shown[metric] && (turn < count ? is_in_use(session, metric) : width <= room)) {
+            is_shown[metric] = true;
+            room -= width;
+        }
+    }
+    Canvas chips = canvas_take_right(row, row->width - kept_for_title - room);
+    for (MetricId metric = 0; metric < count; metric++) {
+        const Canvas before = chips;
+        if (is_shown[metric])
+            canvas_write(&chips, is_in_use(session, metric) ? STYLE(CHOSEN) : STYLE(BAND),
+                         spell_chip(&chip, session, metric));
+        chrome->metrics[metric] = canvas_part(before, 0, 0, before.width - chips.width, 1);
+    }
+    ARRAY_FREE(&chip);
+}
+
+static void draw_title(Chrome *chrome, const Session *session, const char *title, Canvas row)
+{
+    enum { KEPT_FOR_TITLE = 22 };
+    const Profile *profile = session->profile;
+    canvas_fill(row, ' ', STYLE(BAND));
+    draw_metrics(chrome, session, &row, (int)MIN(strlen(title) + 2, (size_t)KEPT_FOR_TITLE));
+    canvas_take_left(&row, 1);
+    canvas_take_right(&row, 1);
+    canvas_write(&row, STYLE(BAND_STRONG), text_of(title));
+    char *source = profile->files_read > 1
+                       ? string_format("  %u %s files", profile->files_read, profile->format)
+                       : string_format("  %s", profile->format);
+    if (strlen(source) <= (size_t)row.width)
+        canvas_write(&row, STYLE(BAND), text_of(source));
+    free(source);
+}
+
+static void draw_flag(Canvas *row, Style style, const char *text)
+{
+    canvas_take_right(row, 1);
+    canvas_write_right(row, style, text_of(text));
+}
+
+static void draw_flags(const Session *session, const char *activity, Canvas *row)
+{
+    const Profile *profile = session->profile;
+    if (activity)
+        draw_flag(row, STYLE(ACCENT), activity);
+    if (profile->incomplete)
+        draw_flag(row, STYLE(WARNING), " ! incomplete ");
+    else if (profile->warnings.count)
+        draw_flag(row, STYLE(GREW), " ! notes");
+    /* A call graph's table is the file's own until a filter works from the inferred tree. */
+    const bool is_exact = session->settings->view == VIEW_TOP && session->tree->plain &&
+                          profile->metrics[session->metric].from_graph;
+    if (profile->estimated_tree && !is_exact)
+        draw_flag(row, STYLE(GREW), "estimated");
+}
+
+static void draw_tabs(Chrome *chrome, const Session *session, Canvas row)
+{
+    enum { WIDTH_OF_ALL = 48 };
+    const bool is_short = row.width < WIDTH_OF_ALL;
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        const bool is_current = view == session->settings->view;
+        const bool is_empty = view == VIEW_TIMELINE && !session->profile->samples.count;
+        const Canvas before = row;
+        if (is_current)
+            canvas_print(&row, STYLE(ACCENT), "[%d %s]", view + 1, views[view]->name);
+        else if (is_short)
+            canvas_print(&row, STYLE(DIM), " %d ", view + 1);
+        else
+            canvas_print(&row, is_empty ? STYLE(DIM) : STYLE(PLAIN), " %d %s ", view + 1,
+                         views[view]->name);
+        chrome->tabs[view] = canvas_part(before, 0, 0, before.width - row.width, 1);
+    }
+}
+
+static void draw_query(const Session *session, Canvas *screen)
+{
+    enum { MOST_ROWS = 3 };
+    Buffer query = {0};
+    Buffer removed = {0};
+    summary_query(&query, session);
+    summary_removed(&removed, session);
+    Text rest = buffer_text(&query);
+    for (int line = 0; rest.length && line < MOST_ROWS; line++) {
+        Canvas row = canvas_take_top(screen, 1);
+        canvas_take_left(&row, 1);
+        canvas_take_right(&row, 1);
+        if (!line && canvas_write_right(&row, STYLE(STRONG), buffer_text(&removed)))
+            canvas_take_right(&row, 2);
+        canvas_write(&row, STYLE(GREW),
+                     line + 1 < MOST_ROWS ? take_columns(&rest, row.width) : rest);
+    }
+    ARRAY_FREE(&query);
+    ARRAY_FREE(&removed);
+}
+
+void chrome_draw_top(Chrome *chrome, Session *session, const char *activity, Canvas *screen)
+{
+    enum { ROWS_FOR_TITLE = 3, ROWS_FOR_TABS = 6 };
+    *chrome = (Chrome){0};
+    if (screen->height >= ROWS_FOR_TITLE)
+        draw_title(chrome, session, session->settings->title, canvas_take_top(screen, 1));
+    if (screen->height >= ROWS_FOR_TABS) {
+        Canvas row = canvas_take_top(screen, 1);
+        draw_flags(session, activity, &row);
+        draw_tabs(chrome, session, row);
+        draw_query(session, screen);
+    }
+}
+
+static int hint_width(const Hint *hint)
+{
+    return (int)(strlen(name_of_key(bindings[hint->action].keys[0]).text) + strlen(hint->label)) +
+           3;
+}
+
+static void draw_hints(Canvas *row, const Hint *hints, int kept)
+{
+    for (const Hint *hint = hints; hint && hint->action && hint_width(hint) <= row->width - kept;
+         hint++) {
+        canvas_print(row, STYLE(BAND_STRONG), " %s",
+                     name_of_key(bindings[hint->action].keys[0]).text);
+        canvas_print(row, STYLE(BAND), " %s ", hint->label);
+    }
+}
+
+void chrome_draw_hints(Canvas row, const Hint *first, const Hint *then, const Hint *last)
+{
+    int kept = 0;
+    for (const Hint *hint = last; hint && hint->action; hint++)
+        kept += hint_width(hint);
+    canvas_fill(row, ' ', STYLE(BAND));
+    draw_hints(&row, first, kept);
+    draw_hints(&row, then, kept);
+    row = canvas_take_right(&row, kept);
+    draw_hints(&row, last, 0);
+}

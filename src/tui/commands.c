@@ -1,0 +1,333 @@
+#include "tui/commands.h"
+
+#include "base/unicode.h"
+#include "tui/dialogs.h"
+#include "tui/pages.h"
+
+void command_apply_query(App *app)
+{
+    Session *session = &app->session;
+    Error error = {0};
+    if (app_show(app, session->profile, &error) && session->tree->nodes.count == 1)
+        error_set(&error, "That would leave nothing to show.");
+    if (error.message) {
+        history_undo(&app->history, &session->settings->query);
+        app_show(app, session->profile, &error);
+        session_say(session, "%s", error.message);
+    }
+    error_clear(&error);
+}
+
+static void undo(App *app)
+{
+    Error error = {0};
+    if (!history_undo(&app->history, &app->session.settings->query))
+        session_say(&app->session, "Nothing to undo.");
+    else if (!app_show(app, app->session.profile, &error))
+        session_say(&app->session, "%s", error.message);
+    error_clear(&error);
+}
+
+void command_show_first_match(App *app)
+{
+    Session *session = &app->session;
+    if (session->search.matched && !app_view(app)->act(app_state(app), session, ACTION_SEARCH)) {
+        const FunctionId first = session_next_match(session, NONE, 1);
+        session->selected = first != NONE ? first : session->selected;
+    }
+}
+
+static void visit_match(App *app, int step)
+{
+    Session *session = &app->session;
+    const FunctionId next = session_next_match(session, session->selected, step);
+    if (next != NONE)
+        session->selected = next;
+    else
+        session_say(session,
+                    session->search.matched ? "No match." : "Nothing to visit; / searches.");
+}
+
+static void end_search(Session *session)
+{
+    session->search.text.count = 0;
+    session_search(session);
+}
+
+/* NONE, with a word to the user, when the cursor is on no one function. */
+static FunctionId selected_function(App *app)
+{
+    const FunctionId function = app_selection(app, false).function;
+    if (function == NONE)
+        session_say(&app->session, "Select a single function first.");
+    return function;
+}
+
+static void filter_selection(App *app, FilterKind kind)
+{
+    Session *session = &app->session;
+    const FunctionId function = selected_function(app);
+    if (function == NONE)
+        return;
+    query_add_function(&session->settings->query, kind, session->profile, function);
+    session->selected = kind == FILTER_FOCUS ? function : NONE;
+}
+
+static void filter_matches(Session *session, FilterKind kind)
+{
+    if (!session->search.matched) {
+        session_say(session, "This applies to a search's matches; / searches.");
+        return;
+    }
+    query_add_pattern(&session->settings->query, kind, buffer_string(&session->search.text),
+                      PATTERN_FORGIVING, NULL);
+    end_search(session);
+    if (kind != FILTER_FOCUS)
+        session->selected = NONE;
+}
+
+static bool change_query(App *app, Action action)
+{
+    Query *query = &app->session.settings->query;
+    switch (action) {
+    case ACTION_FOCUS:
+    case ACTION_HIDE:
+    case ACTION_DROP:
+        filter_selection(app, action == ACTION_FOCUS  ? FILTER_FOCUS
+                              : action == ACTION_HIDE ? FILTER_HIDE
+                                                      : FILTER_DROP);
+        break;
+    case ACTION_FOCUS_MATCHES:
+        filter_matches(&app->session, FILTER_FOCUS);
+        break;
+    case ACTION_HIDE_MATCHES:
+        filter_matches(&app->session, FILTER_HIDE);
+        break;
+    case ACTION_DROP_MATCHES:
+        filter_matches(&app->session, FILTER_DROP);
+        break;
+    case ACTION_UNDO:
+        undo(app);
+        break;
+    case ACTION_INVERT:
+        query->inverted = !query->inverted;
+        break;
+    case ACTION_FLATTEN:
+        query->flatten_recursion = !query->flatten_recursion;
+        break;
+    case ACTION_GROUP:
+        query->grouping = (Grouping)((query->grouping + 1) % GROUPING_COUNT);
+        break;
+    case ACTION_THREAD_ROWS:
+        query->grouping = query->grouping == GROUP_BY_THREAD ? GROUP_BY_FUNCTION : GROUP_BY_THREAD;
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+static bool change_metric(App *app, Action action)
+{
+    Session *session = &app->session;
+    const bool is_about_metrics = action >= ACTION_NEXT_METRIC && action <= ACTION_CHOOSE_PAIR;
+    if (is_about_metrics && session->other == NONE)
+        session_say(session,
+                    "This profile has one metric; open another file with it for a second.");
+    else if (action == ACTION_NEXT_METRIC)
+        session_set_metric(session,
+                           session->comparing ? session->other : session_next_metric(session));
+    else if (action == ACTION_COMPARE)
+        session->comparing = !session->comparing;
+    else if (is_about_metrics)
+        dialog_pick_metric(app,
+                           action == ACTION_CHOOSE_METRIC ? MODE_PICK_METRIC : MODE_PICK_OTHER);
+    return is_about_metrics;
+}
+
+static void copy(App *app, bool whole_stack)
+{
+    if (selected_function(app) == NONE)
+        return;
+    Selection selection = app_selection(app, true);
+    app->request = REQUEST_COPY;
+    app->request_text.count = 0;
+    if (!whole_stack) {
+        selection.stack.at[0] = selection.function;
+        selection.stack.count = 1;
+    }
+    ARRAY_EACH (function, &selection.stack) {
+        if (function > selection.stack.at)
+            ARRAY_PUSH(&app->request_text, ';');
+        unicode_append_printable(&app->request_text,
+                                 function_name(app->session.profile->symbols, *function));
+    }
+    ARRAY_FREE(&selection.stack);
+}
+
+static void edit(App *app)
+{
+    const FunctionId function = selected_function(app);
+    if (function == NONE)
+        return;
+    source_pane_follow(&app->source, &app->session, function);
+    if (app->source.path) {
+        app->request = REQUEST_EDIT;
+        buffer_set(&app->request_text, text_of(app->source.path));
+        app->request_line = app->source.scroller.cursor + 1;
+    } else {
+        char *excuse = source_pane_excuse(&app->source, &app->session);
+        session_say(&app->session, "%s", excuse);
+        free(excuse);
+    }
+}
+
+static void show_details(App *app)
+{
+    if (selected_function(app) == NONE)
+        return;
+    Selection selection = app_selection(app, true);
+    page_details(&app->pager, &app->session, &selection);
+    ARRAY_FREE(&selection.stack);
+    app->mode = MODE_PAGER;
+}
+
+static bool use_selection(App *app, Action action)
+{
+    switch (action) {
+    case ACTION_OPEN:
+        if (app->session.settings->view == VIEW_TOP && selected_function(app) != NONE) {
+            app->session.selected = selected_function(app);
+            sandwich_view.release(app->states[VIEW_SANDWICH]);
+            memset(app->states[VIEW_SANDWICH], 0, sandwich_view.state_size);
+            app->session.settings->view = VIEW_SANDWICH;
+            app->came_from_top = true;
+        }
+        break;
+    case ACTION_DETAILS:
+        show_details(app);
+        break;
+    case ACTION_SOURCE:
+        app->shows_source = !app->shows_source;
+        app->source_has_focus = false;
+        break;
+    case ACTION_EDIT:
+        edit(app);
+        break;
+    case ACTION_COPY_NAME:
+    case ACTION_COPY_STACK:
+        copy(app, action == ACTION_COPY_STACK);
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+static void switch_view(App *app, ViewId view)
+{
+    app->session.settings->view = view;
+    app->came_from_top = app->source_has_focus = false;
+}
+
+static void go_back(App *app)
+{
+    if (app->came_from_top)
+        switch_view(app, VIEW_TOP);
+    else if (app->session.search.text.count)
+        end_search(&app->session);
+    else
+        app->shows_source = false;
+}
+
+static void run_general(App *app, Action action)
+{
+    static const Request requests[ACTION_COUNT] = {
+        [ACTION_RELOAD] = REQUEST_RELOAD,
+        [ACTION_SET_BASE] = REQUEST_SET_BASE,
+        [ACTION_REDRAW] = REQUEST_REDRAW,
+        [ACTION_QUIT] = REQUEST_QUIT,
+    };
+    Session *session = &app->session;
+    switch (action) {
+    case ACTION_BACK:
+        go_back(app);
+        break;
+    case ACTION_NEXT_PANE:
+        app->source_has_focus = app->shows_source;
+        break;
+    case ACTION_NEXT_MATCH:
+    case ACTION_PREVIOUS_MATCH:
+        visit_match(app, action == ACTION_NEXT_MATCH ? 1 : -1);
+        break;
+    case ACTION_NEXT_SORT:
+    case ACTION_PREVIOUS_SORT:
+        session_say(session, "Top and Tree have columns to sort by; here, a orders by name.");
+        break;
+    case ACTION_BY_NAME:
+        session->settings->by_name = !session->settings->by_name;
+        session_say(session,
+                    session->settings->by_name ? "Ordered by name." : "Ordered by weight.");
+        break;
+    case ACTION_BY_SHARE:
+        session->settings->by_share ^= session->profile->compared;
+        if (!session->profile->compared)
+            session_say(session, "There is no base to compare with; B makes one, as does --base.");
+        break;
+    case ACTION_THREADS:
+        dialog_pick_threads(app);
+        break;
+    case ACTION_WRITE:
+        dialog_ask_file_name(app);
+        break;
+    case ACTION_MESSAGES:
+        page_messages(&app->pager, session->profile);
+        app->mode = MODE_PAGER;
+        break;
+    case ACTION_HELP:
+        page_help(&app->pager);
+        app->mode = MODE_PAGER;
+        break;
+    default:
+        app->request = requests[action];
+    }
+}
+
+void command_run(App *app, Action action)
+{
+    const bool visits = action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH;
+    if (action >= ACTION_FLAME && action <= ACTION_TIMELINE)
+        switch_view(app, (ViewId)(action - ACTION_FLAME));
+    else if (action == ACTION_SEARCH)
+        dialog_search(app);
+    else if (visits && !app->session.search.matched)
+        run_general(app, action);
+    else if (app->source_has_focus && (action == ACTION_NEXT_PANE || action == ACTION_BACK))
+        app->source_has_focus = false;
+    else if (!(app->source_has_focus && scroller_act(&app->source.scroller, action)) &&
+             !app_view(app)->act(app_state(app), &app->session, action) &&
+             !change_query(app, action) && !change_metric(app, action) &&
+             !use_selection(app, action))
+        run_general(app, action);
+}
+
+void command_click(App *app, int x, int y)
+{
+    for (ViewId view = 0; view < VIEW_COUNT; view++) {
+        if (canvas_contains(app->chrome.tabs[view], x, y)) {
+            switch_view(app, view);
+            return;
+        }
+    }
+    for (MetricId metric = 0; metric < app->session.profile->metric_count; metric++) {
+        if (canvas_contains(app->chrome.metrics[metric], x, y))
+            session_set_metric(&app->session, metric);
+    }
+    const bool has_source = app->shows_source && app->source.lines.count;
+    const uint32_t line = has_source ? scroller_row_at(&app->source.scroller, x, y) : NONE;
+    app->source_has_focus = line != NONE;
+    if (line != NONE)
+        app->source.scroller.cursor = line;
+    else if (app_view(app)->click(app_state(app), &app->session, x, y))
+        command_run(app, ACTION_OPEN);
+}

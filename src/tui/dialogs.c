@@ -1,0 +1,267 @@
+#include "tui/dialogs.h"
+
+#include "base/file_set.h"
+#include "tui/commands.h"
+#include "tui/line_edit.h"
+#include "tui/save.h"
+#include "tui/summary.h"
+
+void dialog_close(App *app)
+{
+    pager_close(&app->pager);
+    picker_close(&app->picker);
+    app->mode = MODE_VIEW;
+}
+
+void dialog_search(App *app)
+{
+    app->mode = MODE_SEARCH;
+    app->selected_before_search = app->session.selected;
+    app->session.search.text.count = 0;
+    session_search(&app->session);
+}
+
+static void handle_search(App *app, int key)
+{
+    Session *session = &app->session;
+    Buffer *text = &session->search.text;
+    if (key == PRESS_ENTER) {
+        dialog_close(app);
+    } else if (key == PRESS_ESCAPE || (key == PRESS_BACKSPACE && !text->count)) {
+        text->count = 0;
+        session_search(session);
+        session->selected = app->selected_before_search;
+        dialog_close(app);
+    } else if (line_edit(text, key)) {
+        session_search(session);
+        command_show_first_match(app);
+    } else if (key == PRESS_DOWN || key == PRESS_UP) {
+        command_run(app, key == PRESS_DOWN ? ACTION_NEXT_MATCH : ACTION_PREVIOUS_MATCH);
+    }
+}
+
+void dialog_pick_metric(App *app, Mode mode)
+{
+    const Session *session = &app->session;
+    Picker *picker = &app->picker;
+    app->mode = mode;
+    picker->title = mode == MODE_PICK_METRIC ? "Metric" : "Metric to compare with";
+    for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
+        if (metric == (mode == MODE_PICK_METRIC ? session->metric : session->other))
+            picker->scroller.cursor = picker->choices.count;
+        if (mode == MODE_PICK_METRIC || metric != session->metric)
+            picker_add(picker, (Choice){.id = metric,
+                                        .name = metric_name(session->profile, metric),
+                                        .figure = human_value(session_total(session, metric),
+                                                              session_unit(session, metric)),
+                                        .share = -1});
+    }
+}
+
+static int compare_choices(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const Choice *a = left;
+    const Choice *b = right;
+    return a->share != b->share ? ORDER(b->share, a->share) : text_compare(a->name, b->name);
+}
+
+/* Each thread's cost before any filter, less its idle time. The caller frees it. */
+static double *busy_totals(const Profile *profile, MetricId metric, bool *has_idle)
+{
+    const FunctionId idle = profile_idle_function(profile);
+    double *totals = NEW(double, profile->threads.count);
+    for (size_t id = 0; id < profile->records.count; id++) {
+        const Record record = profile->records.at[id];
+        if (stack_function(&profile->stacks, record.stack) == idle)
+            *has_idle = true;
+        else
+            totals[record.thread] += ledger_get(&profile->weights, id, metric);
+    }
+    return totals;
+}
+
+void dialog_pick_threads(App *app)
+{
+    const Session *session = &app->session;
+    const Profile *profile = session->profile;
+    Picker *picker = &app->picker;
+    bool has_idle = false;
+    double *totals = busy_totals(profile, session->metric, &has_idle);
+    const Unit unit = session_unit(session, session->metric);
+    double whole = 0;
+    for (ThreadId thread = 0; thread < profile->threads.count; thread++)
+        whole += totals[thread];
+    for (ThreadId thread = 0; thread < profile->threads.count; thread++)
+        picker_add(picker, (Choice){.id = thread,
+                                    .name = thread_name(profile, thread),
+                                    .figure = human_value(totals[thread], unit),
+                                    .share = share_of(totals[thread], whole)});
+    ARRAY_SORT(&picker->choices, compare_choices, NULL);
+    if (query_find(&session->settings->query, FILTER_THREADS) != NONE)
+        picker_add(picker, (Choice){.id = NONE,
+                                    .name = text_of("[all]"),
+                                    .figure = human_value(whole, unit),
+                                    .share = 1});
+    free(totals);
+    picker->title = has_idle ? "Threads and files, without their idle time" : "Threads and files";
+    picker->takes_several = true;
+    app->mode = MODE_PICK_THREADS;
+}
+
+static void keep_threads(App *app)
+{
+    const Profile *profile = app->session.profile;
+    Query *query = &app->session.settings->query;
+    bool *chosen = NEW(bool, profile->threads.count);
+    size_t count = 0;
+    ARRAY_EACH (choice, &app->picker.choices) {
+        if (choice->is_marked && choice->id != NONE)
+            chosen[choice->id] = true;
+        count += !choice->is_marked ? 0 : choice->id == NONE ? profile->threads.count : 1;
+    }
+    if (count < profile->threads.count) {
+        query_add_threads(query, profile, chosen);
+    } else {
+        history_remove(&app->history, query, FILTER_THREADS);
+        command_apply_query(app);
+    }
+    free(chosen);
+}
+
+static void keep_metric(App *app)
+{
+    Session *session = &app->session;
+    ARRAY_EACH (choice, &app->picker.choices) {
+        if (choice->is_marked && app->mode == MODE_PICK_METRIC) {
+            session_set_metric(session, choice->id);
+        } else if (choice->is_marked) {
+            session->other = choice->id;
+            session->comparing = true;
+        }
+    }
+}
+
+static void handle_picker(App *app, Event event)
+{
+    const PickerState state = picker_handle(&app->picker, event);
+    if (state == PICKER_CHOSEN)
+        (app->mode == MODE_PICK_THREADS ? keep_threads : keep_metric)(app);
+    if (state != PICKER_OPEN)
+        dialog_close(app);
+}
+
+void dialog_ask_file_name(App *app)
+{
+    app->file_name.count = 0;
+    app->mode = MODE_FILE_NAME;
+}
+
+static void save(App *app)
+{
+    Error error = {0};
+    const char *path = buffer_string(&app->file_name);
+    if (save_view(&app->session, app_state(app), app->grid.width, path, &error))
+        session_say(&app->session, "Wrote %s.", path);
+    else
+        session_say(&app->session, "%s", error.message);
+    error_clear(&error);
+}
+
+static void handle_file_name(App *app, int key)
+{
+    if (line_edit(&app->file_name, key) || (key != PRESS_ENTER && key != PRESS_ESCAPE))
+        return;
+    dialog_close(app);
+    if (key == PRESS_ESCAPE || !app->file_name.count)
+        return;
+    const char *path = buffer_string(&app->file_name);
+    struct stat status;
+    if (file_set_has(&app->session.profile->files, path))
+        session_say(&app->session, "%s is an input, so it stays as it is.", path);
+    else if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        session_say(&app->session, "%s is not a file to write to.", path);
+    else if (lstat(path, &status) == 0)
+        app->mode = MODE_CONFIRM_OVERWRITE;
+    else
+        save(app);
+}
+
+static void handle_pager(App *app, int key)
+{
+    const Action action = action_of(key);
+    if (scroller_scroll(&app->pager.scroller, action) || key == PRESS_CLICK)
+        return;
+    dialog_close(app);
+    if (action >= ACTION_FLAME && action <= ACTION_TIMELINE)
+        command_run(app, action);
+}
+
+void dialog_handle(App *app, Event event)
+{
+    switch (app->mode) {
+    case MODE_VIEW:
+        break;
+    case MODE_SEARCH:
+        handle_search(app, event.key);
+        break;
+    case MODE_PAGER:
+        handle_pager(app, event.key);
+        break;
+    case MODE_PICK_METRIC:
+    case MODE_PICK_OTHER:
+    case MODE_PICK_THREADS:
+        handle_picker(app, event);
+        break;
+    case MODE_FILE_NAME:
+        handle_file_name(app, event.key);
+        break;
+    case MODE_CONFIRM_OVERWRITE:
+        dialog_close(app);
+        if (event.key == 'y')
+            save(app);
+        else
+            session_say(&app->session, "Nothing was written.");
+        break;
+    }
+}
+
+static void draw_search(Session *session, Canvas row)
+{
+    line_draw(&row, " /", buffer_text(&session->search.text));
+    Buffer status = {0};
+    if (session->search.matched)
+        summary_search(&status, session);
+    else
+        buffer_format(&status, "%s",
+                      session->message ? session->message : "text or a regular expression");
+    canvas_take_right(&row, 1);
+    if (!canvas_write_right(&row, STYLE(BAND), buffer_text(&status)))
+        canvas_write_tail(&row, STYLE(BAND), buffer_text(&status));
+    ARRAY_FREE(&status);
+}
+
+void dialog_draw(App *app, Canvas body, Canvas bottom_line)
+{
+    static const Hint pager_hints[] = {
+        {ACTION_PAGE_DOWN, "more"}, {ACTION_BACK, "close"}, {ACTION_NONE, NULL}};
+    canvas_fill(bottom_line, ' ', STYLE(BAND));
+    if (app->mode == MODE_SEARCH) {
+        draw_search(&app->session, bottom_line);
+    } else if (app->mode == MODE_FILE_NAME) {
+        line_draw(&bottom_line, " Write to: ", buffer_text(&app->file_name));
+        canvas_write_right(&bottom_line, STYLE(BAND),
+                           text_of("text, or .svg .folded .json .pb.gz "));
+    } else if (app->mode == MODE_CONFIRM_OVERWRITE) {
+        canvas_print(&bottom_line, STYLE(WARNING), " Overwrite (y/n)? %s exists. ",
+                     buffer_string(&app->file_name));
+    } else {
+        canvas_fill(body, ' ', STYLE(PLAIN));
+        if (app->mode == MODE_PAGER) {
+            pager_draw(&app->pager, body);
+            chrome_draw_hints(bottom_line, pager_hints, NULL, NULL);
+        } else {
+            picker_draw(&app->picker, body, bottom_line);
+        }
+    }
+}

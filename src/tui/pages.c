@@ -1,0 +1,73 @@
+#include "tui/pages.h"
+
+#include "model/units.h"
+#include "tui/details.h"
+
+void page_help(Pager *pager)
+{
+    enum { COLUMN_WIDTH = 54 };
+    Buffer keys = {0};
+    pager->column_width = COLUMN_WIDTH;
+    for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
+        if (bindings[action].heading)
+            pager_heading(pager, bindings[action].heading);
+        keys.count = 0;
+        action_describe_keys(action, &keys);
+        pager_line(pager, buffer_string(&keys), text_of(bindings[action].help));
+    }
+    ARRAY_FREE(&keys);
+}
+
+static void list_figures(Pager *pager, const Session *session, const char *heading,
+                         const Cost *costs, bool with_self)
+{
+    Buffer figures = {0};
+    pager_heading(pager, heading);
+    for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
+        figures.count = 0;
+        details_append_figures(&figures, session, costs, metric, with_self);
+        const bool is_own_count = session->profile->metrics[metric].own_count;
+        buffer_format(&figures, "  (%s %s)",
+                      exact_value(is_own_count ? costs[metric].self : costs[metric].total).text,
+                      unit_name(session_unit(session, metric)));
+        pager_line(pager, metric_name(session->profile, metric).at, buffer_text(&figures));
+    }
+    ARRAY_FREE(&figures);
+}
+
+void page_details(Pager *pager, Session *session, const Selection *selection)
+{
+    const Symbols *symbols = session->profile->symbols;
+    const FunctionId function = selection->function;
+    Buffer location = {0};
+    details_append_location(&location, symbols, function);
+    pager_heading(pager, "Function");
+    pager_line(pager, "name", function_name(symbols, function));
+    if (location.count)
+        pager_line(pager, "location", buffer_text(&location));
+    ARRAY_FREE(&location);
+
+    const Cost *everywhere = table_costs(session_table(session), function);
+    if (memcmp(everywhere, selection->costs, session->tree->column_count * sizeof(Cost)) != 0)
+        list_figures(pager, session, "This frame", selection->costs, !selection->is_caller);
+    list_figures(pager, session, "All its calls", everywhere, true);
+    if (selection->stack.count > 1) {
+        pager_heading(pager, "Stack, innermost first");
+        for (size_t depth = selection->stack.count; depth--;)
+            pager_line(pager, exact_value((double)depth + 1).text,
+                       function_name(symbols, selection->stack.at[depth]));
+    }
+}
+
+void page_messages(Pager *pager, const Profile *profile)
+{
+    pager_heading(pager, "About this profile");
+    ARRAY_EACH (warning, &profile->warnings)
+        pager_line(pager, "-", text_of(*warning));
+    if (profile->estimated_tree)
+        pager_line(pager, "-",
+                   text_of("The file does not record its stacks, so their nesting is an estimate. "
+                           "Self values are the file's own."));
+    if (pager->lines.count == 1)
+        pager_line(pager, "", text_of("It was read without any warning."));
+}

@@ -1,0 +1,76 @@
+#include "tui/paint.h"
+
+#include "model/name.h"
+
+#include <stdio.h>
+
+Change change_of(const Session *session, const Cost *costs, MetricId metric, bool inclusive)
+{
+    const MetricId base = profile_base_column(session->profile, metric);
+    const Change change = {inclusive ? costs[base].total : costs[base].self,
+                           inclusive ? costs[metric].total : costs[metric].self};
+    if (!session->settings->by_share)
+        return change;
+    return (Change){share_of(change.before, session_total(session, base)),
+                    share_of(change.after, session_total(session, metric))};
+}
+
+Human change_ratio(Change change)
+{
+    if (change.before == 0)
+        return change.after > 0 ? (Human){"new"} : (Human){"0%"};
+    const double ratio = change.after / change.before;
+    if (ratio < 2)
+        return human_share_change(ratio - 1);
+    Human human;
+    snprintf(human.text, sizeof human.text, ratio < 1e3 ? "x%.1f" : "x%.2g", ratio);
+    return human;
+}
+
+Human change_text(const Session *session, Change change, MetricId metric)
+{
+    const double difference = change.after - change.before;
+    return session->settings->by_share ? human_share_change(difference)
+                                       : human_change(difference, session_unit(session, metric));
+}
+
+Style paint_style(Session *session, FunctionId function, const Cost *costs, MetricId metric)
+{
+    if (session->search.matched && !session_matches(session, function))
+        return STYLE(FADED);
+    Style style = {.role = session->search.matched ? ROLE_MATCH : ROLE_FRAME};
+    if (costs && session->profile->compared) {
+        const Change change = change_of(session, costs, metric, true);
+        style.swatch = palette_change(change.before, change.after);
+    } else {
+        style.swatch = palette_function(&session->palette, function);
+    }
+    return style;
+}
+
+void paint_name(Canvas *canvas, Style style, Text name)
+{
+    Buffer scratch = {0};
+    canvas_write(canvas, style, name_shorten(&scratch, name, (size_t)canvas->width));
+    ARRAY_FREE(&scratch);
+}
+
+void paint_frame(Canvas canvas, Style style, char mark, Text name, const char *figure)
+{
+    /* A name beats a figure, but a long one can give up its qualifiers for it. */
+    enum { ROOMY = 32, FEWEST_FOR_ELLIPSIS = 5 };
+    canvas_fill(canvas, GLYPH_BODY, style);
+    canvas_fill(canvas_take_left(&canvas, 1), GLYPH_EDGE, style);
+    if (mark)
+        canvas_write(&canvas, style, (Text){&mark, 1});
+    if (figure && MIN(name.length, (size_t)ROOMY) + strlen(figure) + 2 <= (size_t)canvas.width) {
+        canvas_take_right(&canvas, 1);
+        canvas_write_right(&canvas, style, text_of(figure));
+        canvas_take_right(&canvas, 1);
+    }
+    Buffer scratch = {0};
+    Text label = name_shorten(&scratch, name, (size_t)canvas.width);
+    canvas_write(&canvas, style,
+                 canvas.width < FEWEST_FOR_ELLIPSIS ? take_columns(&label, canvas.width) : label);
+    ARRAY_FREE(&scratch);
+}

@@ -1,0 +1,31 @@
+/* How one frame looks, in an icicle or on the timeline. */
+#ifndef TUI_PAINT_H
+#define TUI_PAINT_H
+
+#include "model/units.h"
+#include "tui/grid.h"
+#include "tui/session.h"
+
+/* The function's colour, or in a comparison that of its change; faded when a search passes it
+ * over. `costs` may be NULL for the function's colour always. */
+Style paint_style(Session *session, FunctionId function, const Cost *costs, MetricId metric);
+
+/* Fills a one-row canvas with an edge, the name as far as it fits, and at the right `figure` if
+ * there is room to spare. `mark` is a character to stand before the name, or 0. */
+void paint_frame(Canvas canvas, Style style, char mark, Text name, const char *figure);
+
+/* Writes a name, shortened for the room there is, as canvas_write() does. */
+void paint_name(Canvas *canvas, Style style, Text name);
+
+/* Before and after, as values or as shares, whichever the user compares by. */
+typedef struct {
+    double before, after;
+} Change;
+
+Change change_of(const Session *session, const Cost *costs, MetricId metric, bool inclusive);
+/* "+12.5%", or for a large growth "x9.6"; "new" when there was nothing before. */
+Human change_ratio(Change change);
+/* "+1.20 s", or by share "+3.5%". */
+Human change_text(const Session *session, Change change, MetricId metric);
+
+#endif

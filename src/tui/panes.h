@@ -1,0 +1,21 @@
+/* Divides a view between the two metrics being compared, and turns drawings into printed text. */
+#ifndef TUI_PANES_H
+#define TUI_PANES_H
+
+#include "tui/icicle.h"
+
+typedef enum { SPLIT_AS_FITS, SPLIT_SIDE_BY_SIDE } Split;
+
+/* Fills in one pane, or two under their captions. Returns how many. */
+int panes_split(const Session *session, Canvas canvas, Split split, int active, Canvas *panes);
+
+/* "time 5.86 s" across a rule. */
+void panes_caption(const Session *session, Canvas canvas, MetricId metric, bool is_active);
+
+/* Writes a grid in ASCII, down to its last row that is not empty. */
+void print_grid(const Grid *grid, FILE *out);
+
+/* How many rows of frames to print. */
+int print_depth(const Session *session);
+
+#endif

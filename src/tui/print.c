@@ -1,0 +1,49 @@
+#include "tui/print.h"
+
+#include "base/unicode.h"
+#include "tui/chrome.h"
+#include "tui/summary.h"
+
+static void print_line(Buffer *line, FILE *out)
+{
+    Buffer safe = {0};
+    unicode_append_printable(&safe, buffer_text(line));
+    if (safe.count)
+        fprintf(out, "%s\n", buffer_string(&safe));
+    ARRAY_FREE(&safe);
+    line->count = 0;
+}
+
+static void print_heading(const Session *session, FILE *out)
+{
+    const Profile *profile = session->profile;
+    Buffer line = {0};
+    buffer_format(&line, "%s (%s%s%s)", session->settings->title, profile->format,
+                  profile->estimated_tree ? ", estimated tree" : "",
+                  profile->incomplete ? ", incomplete" : "");
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        buffer_append(&line, text_of(metric ? ", " : ": "));
+        summary_metric(&line, session, metric);
+    }
+    print_line(&line, out);
+    summary_query(&line, session);
+    Buffer removed = {0};
+    summary_removed(&removed, session);
+    if (removed.count)
+        buffer_format(&line, ": %s", buffer_string(&removed));
+    print_line(&line, out);
+    ARRAY_FREE(&removed);
+    ARRAY_FREE(&line);
+}
+
+bool print_view(Session *session, void *state, FILE *out, Error *error)
+{
+    const View *view = views[session->settings->view];
+    void *fresh = state ? NULL : memory_zeroed(1, view->state_size);
+    print_heading(session, out);
+    const bool printed = view->print(state ? state : fresh, session, out, error);
+    if (fresh)
+        view->release(fresh);
+    free(fresh);
+    return printed;
+}

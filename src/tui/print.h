@@ -1,0 +1,11 @@
+/* A view as text, for --print and for saving from the screen. */
+#ifndef TUI_PRINT_H
+#define TUI_PRINT_H
+
+#include "tui/view.h"
+
+/* Writes a line about the profile, then the session's view from `state`, or with NULL from a
+ * fresh start. False when the view has nothing to show. */
+bool print_view(Session *session, void *state, FILE *out, Error *error);
+
+#endif

@@ -1,0 +1,234 @@
+#include "tui/session.h"
+
+void session_init(Session *session, Settings *settings)
+{
+    *session = (Session){.settings = settings, .metric = NONE, .other = NONE, .selected = NONE};
+}
+
+static void drop_tree(Session *session)
+{
+    table_free(session->table);
+    calltree_free(session->tree);
+    session->table = NULL;
+    session->tree = NULL;
+}
+
+void session_free(Session *session)
+{
+    drop_tree(session);
+    palette_free(&session->palette);
+    ARRAY_FREE(&session->search.text);
+    free(session->search.matched);
+    free(session->message);
+}
+
+/* The same metric in another profile, or NONE. */
+static MetricId carry_metric(const Profile *from, MetricId metric, const Profile *into)
+{
+    return from && metric != NONE ? profile_find_metric(into, metric_name(from, metric)) : NONE;
+}
+
+void session_set_tree(Session *session, CallTree *tree)
+{
+    const Profile *profile = tree->profile;
+    MetricId metric = carry_metric(session->profile, session->metric, profile);
+    session->other = carry_metric(session->profile, session->other, profile);
+    drop_tree(session);
+    if (profile != session->profile) {
+        palette_free(&session->palette);
+        session->palette = (Palette){.symbols = profile->symbols};
+    }
+    session->profile = profile;
+    session->tree = tree;
+    for (MetricId column = 0; column < tree->column_count; column++)
+        session->unfiltered[column] =
+            tree->plain ? session_total(session, column) : profile_total(profile, column);
+    session->metric = NONE;
+    session_set_metric(session, metric != NONE ? metric : profile_default_metric(profile));
+    session_search(session);
+}
+
+MetricId metric_named(const Profile *profile, const char *name, Error *error)
+{
+    const MetricId found = profile_find_metric(profile, text_of(name));
+    if (found == NONE) {
+        Buffer names = {0};
+        for (MetricId metric = 0; metric < profile->metric_count; metric++)
+            buffer_format(&names, "%s%s", metric ? ", " : "", metric_name(profile, metric).at);
+        error_set(error, "this profile has no metric '%s'; choose from %s", name,
+                  buffer_string(&names));
+        ARRAY_FREE(&names);
+    }
+    return found;
+}
+
+/* A match by name beats one by module or path, which `main` would otherwise find in main.c. */
+static FunctionId heaviest_selected(Session *session, Pattern *pattern, Error *error)
+{
+    const Symbols *symbols = session->profile->symbols;
+    bool *matched = pattern_match_functions(pattern, symbols, error);
+    if (!matched)
+        return NONE;
+    const Measure weight = session_measure(session, MEASURE_WIDTH, true);
+    const FunctionId any = table_heaviest(session_table(session), matched, weight);
+    for (FunctionId function = 0; function < symbols_count(symbols); function++)
+        matched[function] =
+            matched[function] && pattern_matches(pattern, function_name(symbols, function));
+    const FunctionId by_name = table_heaviest(session_table(session), matched, weight);
+    free(matched);
+    return by_name != NONE ? by_name : any;
+}
+
+bool session_apply_settings(Session *session, Error *error)
+{
+    Settings *settings = session->settings;
+    if (settings->metric) {
+        const MetricId metric = metric_named(session->profile, settings->metric, error);
+        if (metric == NONE)
+            return false;
+        session->other = NONE;
+        session_set_metric(session, metric);
+        settings->metric = NULL;
+    }
+    if (settings->against) {
+        const MetricId other = metric_named(session->profile, settings->against, error);
+        if (other == NONE)
+            return false;
+        session->comparing = other != session->metric;
+        session->other = session->comparing ? other : session->other;
+        settings->against = NULL;
+    }
+    if (settings->select && session->selected == NONE)
+        session->selected = heaviest_selected(session, settings->select, error);
+    return !error->message;
+}
+
+const Table *session_table(Session *session)
+{
+    if (!session->table)
+        session->table = table_new(session->tree);
+    return session->table;
+}
+
+static bool has_weight(const Session *session, MetricId metric)
+{
+    const Profile *profile = session->profile;
+    return session->unfiltered[metric] > 0 ||
+           (profile->compared && session->unfiltered[profile_base_column(profile, metric)] > 0);
+}
+
+/* Time goes best with bytes; a count of samples mostly repeats what it was sampled on. */
+static int interest_beside(const Session *session, MetricId metric)
+{
+    const Unit unit = session_unit(session, metric);
+    const Unit current = session_unit(session, session->metric);
+    if (!has_weight(session, metric))
+        return 0;
+    if (text_is(metric_name(session->profile, metric), "samples"))
+        return 1;
+    if (unit == UNIT_COUNT)
+        return 2;
+    return unit == current ? 3 : unit == UNIT_BYTES ? 4 : 5;
+}
+
+void session_set_metric(Session *session, MetricId metric)
+{
+    if (metric == session->other)
+        session->other = session->metric;
+    session->metric = metric;
+    session->search.is_summed = false;
+    if (session->other != NONE && session->other != metric)
+        return;
+    session->other = NONE;
+    for (MetricId each = 0; each < session->profile->metric_count; each++) {
+        if (each != metric &&
+            (session->other == NONE ||
+             interest_beside(session, each) > interest_beside(session, session->other)))
+            session->other = each;
+    }
+    session->comparing &= session->other != NONE;
+}
+
+MetricId session_next_metric(const Session *session)
+{
+    MetricId metric = session->metric;
+    do
+        metric = (metric + 1) % session->profile->metric_count;
+    while (metric != session->metric && !has_weight(session, metric));
+    return metric;
+}
+
+void session_search(Session *session)
+{
+    Search *search = &session->search;
+    free(search->matched);
+    *search = (Search){.text = search->text, .generation = search->generation + 1};
+    if (!search->text.count)
+        return;
+    Error error = {0};
+    Pattern *pattern = pattern_new(buffer_string(&search->text), PATTERN_FORGIVING, &error);
+    search->matched = pattern_match_functions(pattern, session->profile->symbols, &error);
+    if (search->matched)
+        search->known_count = symbols_count(session->profile->symbols);
+    else
+        session_say(session, "%s", error.message);
+    pattern_free(pattern);
+    error_clear(&error);
+}
+
+const Search *session_search_sums(Session *session)
+{
+    Search *search = &session->search;
+    if (search->matched && !search->is_summed) {
+        const Table *table = session_table(session);
+        FunctionId last = NONE;
+        search->function_count = 0;
+        ARRAY_EACH (function, &table->functions) {
+            if (session_matches(session, *function)) {
+                search->function_count++;
+                last = *function;
+            }
+        }
+        /* For a lone function the table knows, also where a call graph has its own figure. */
+        if (search->function_count > 1)
+            search->cost = calltree_matched(session->tree, search->matched, session->metric);
+        else
+            search->cost = table_costs(table, last)[session->metric].total;
+        search->is_summed = true;
+    }
+    return search;
+}
+
+FunctionId session_next_match(Session *session, FunctionId current, int step)
+{
+    const Table *table = session_table(session);
+    const Symbols *symbols = session->profile->symbols;
+    const Measure weight = session_measure(session, MEASURE_WIDTH, true);
+    const bool starts_over = !session_matches(session, current);
+    const Ranked from =
+        measure_rank(weight, session->tree, table_costs(table, current), current, current);
+    Ranked next = {.id = NONE};
+    Ranked first = {.id = NONE};
+    ARRAY_EACH (function, &table->functions) {
+        if (!session_matches(session, *function))
+            continue;
+        const Ranked entry = measure_rank(weight, session->tree, table_costs(table, *function),
+                                          *function, *function);
+        if (first.id == NONE || rank_compare(&entry, &first, symbols) * step < 0)
+            first = entry;
+        if (!starts_over && rank_compare(&entry, &from, symbols) * step > 0 &&
+            (next.id == NONE || rank_compare(&entry, &next, symbols) * step < 0))
+            next = entry;
+    }
+    return next.id != NONE ? next.id : first.id;
+}
+
+void session_say(Session *session, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = string_vformat(format, arguments);
+    va_end(arguments);
+    free(session->message);
+    session->message = message;
+}

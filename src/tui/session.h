@@ -1,0 +1,90 @@
+/* What all views share: the profile as the query leaves it, the metrics in use, the search and
+ * the selected function. */
+#ifndef TUI_SESSION_H
+#define TUI_SESSION_H
+
+#include "model/palette.h"
+#include "model/table.h"
+#include "tui/settings.h"
+
+typedef struct {
+    Buffer text;
+    bool *matched; /* By function; NULL when there is no search. */
+    size_t known_count;
+    uint32_t generation; /* Counts changes of `matched`. */
+    bool is_summed;      /* The two below are up to date. */
+    double cost;
+    size_t function_count;
+} Search;
+
+typedef struct {
+    Settings *settings; /* Its query and switches change with the user's keys. */
+    const Profile *profile;
+    CallTree *tree;
+    Table *table; /* Made on first use. */
+    Palette palette;
+    double unfiltered[COLUMN_LIMIT];
+
+    MetricId metric, other;
+    bool comparing; /* `other` is shown beside `metric`. */
+    Search search;
+    /* The function that the user last moved to, which every view moves to in turn; NONE while
+     * each view may start where it likes. */
+    FunctionId selected;
+
+    char *message; /* For the bottom line, until the next key. */
+} Session;
+
+void session_init(Session *session, Settings *settings);
+void session_free(Session *session);
+
+/* Takes over a tree, of the same profile or another. */
+void session_set_tree(Session *session, CallTree *tree);
+/* Applies --metric, --against and --select. False when the profile has no such metric. */
+bool session_apply_settings(Session *session, Error *error);
+/* The metric of this name. NONE, with the choices in the error, when there is none. */
+MetricId metric_named(const Profile *profile, const char *name, Error *error);
+
+const Table *session_table(Session *session);
+
+/* Keeps the pair of metrics distinct; the one displaced is the most telling one left. */
+void session_set_metric(Session *session, MetricId metric);
+/* The next metric that is not all zero. */
+MetricId session_next_metric(const Session *session);
+
+/* Matches the search's text anew. */
+void session_search(Session *session);
+/* The search with its cost and count up to date. */
+const Search *session_search_sums(Session *session);
+/* The match after, or before, the selected function, heaviest first and round again; or NONE. */
+FunctionId session_next_match(Session *session, FunctionId current, int step);
+
+void session_say(Session *session, const char *format, ...) PRINTF_LIKE(2, 3);
+
+static inline bool session_matches(const Session *session, FunctionId function)
+{
+    return function < session->search.known_count && session->search.matched[function];
+}
+
+static inline double session_total(const Session *session, MetricId column)
+{
+    return calltree_total(session->tree, ROOT, column);
+}
+
+static inline Unit session_unit(const Session *session, MetricId metric)
+{
+    return session->profile->metrics[metric].unit;
+}
+
+/* The current metric, measured in some way. */
+static inline Measure session_measure(const Session *session, MeasureKind kind, bool inclusive)
+{
+    return (Measure){.kind = kind, .inclusive = inclusive, .metric = session->metric};
+}
+
+static inline MeasureKind session_change_kind(const Session *session)
+{
+    return session->settings->by_share ? MEASURE_SHARE_CHANGE : MEASURE_CHANGE;
+}
+
+#endif

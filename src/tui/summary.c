@@ -1,0 +1,64 @@
+#include "tui/summary.h"
+
+#include "model/name.h"
+#include "tui/paint.h"
+
+void summary_metric(Buffer *into, const Session *session, MetricId metric)
+{
+    const Profile *profile = session->profile;
+    const double total = session_total(session, metric);
+    buffer_format(into, "%s %s", metric_name(profile, metric).at,
+                  human_value(total, session_unit(session, metric)).text);
+    if (profile->compared) {
+        const Change change = {session_total(session, profile_base_column(profile, metric)), total};
+        buffer_format(into, " %s", change_ratio(change).text);
+    }
+}
+
+static void append_item(Buffer *into, size_t start, const char *what, Text which)
+{
+    enum { LONGEST = 60 };
+    Buffer shorter = {0};
+    buffer_format(into, "%s%s%s", into->count > start ? ", " : "", what, which.length ? " " : "");
+    buffer_append(into, name_shorten(&shorter, which, LONGEST));
+    ARRAY_FREE(&shorter);
+}
+
+void summary_query(Buffer *into, const Session *session)
+{
+    const Query *query = &session->settings->query;
+    const size_t start = into->count;
+    ARRAY_EACH (filter, &query->filters)
+        append_item(into, start, filter_kind_name(filter->kind), text_of(filter->label));
+    if (query->grouping != GROUP_BY_FUNCTION)
+        append_item(into, start, "by", text_of(grouping_name(query->grouping)));
+    if (query->flatten_recursion)
+        append_item(into, start, "recursion flattened", text_of(""));
+    if (query->inverted)
+        append_item(into, start, "inverted", text_of(""));
+}
+
+void summary_removed(Buffer *into, const Session *session)
+{
+    bool selects = false;
+    ARRAY_EACH (filter, &session->settings->query.filters)
+        selects |= filter->kind != FILTER_HIDE;
+    const double whole = session->unfiltered[session->metric];
+    if (selects)
+        buffer_format(
+            into, "%s removed",
+            human_share(share_of(whole - session_total(session, session->metric), whole)).text);
+}
+
+void summary_search(Buffer *into, Session *session)
+{
+    const Search *search = session_search_sums(session);
+    if (!search->function_count)
+        buffer_format(into, "no match");
+    else
+        buffer_format(
+            into, "%zu match%s, %s of %s", search->function_count,
+            search->function_count == 1 ? "" : "es",
+            human_share(share_of(search->cost, session_total(session, session->metric))).text,
+            metric_name(session->profile, session->metric).at);
+}
