@@ -5,9 +5,9 @@
 const Binding bindings[ACTION_COUNT] = {
     [ACTION_FLAME] = {{'1'}, "Flame: the left-heavy icicle", "Views"},
     [ACTION_TOP] = {{'2'}, "Top: the table of functions", NULL},
-    [ACTION_SANDWICH] = {{'3'}, "Sandwich: callers and callees", NULL},
+    [ACTION_SANDWICH] = {{'3'}, "Sandwich: callers, callees", NULL},
     [ACTION_TREE] = {{'4'}, "Tree: the expandable call tree", NULL},
-    [ACTION_TIMELINE] = {{'5'}, "Timeline: stacks in time order", NULL},
+    [ACTION_TIMELINE] = {{'5'}, "Timeline: in order of time", NULL},
 
     [ACTION_UP] = {{PRESS_UP, 'k'}, "Up", "Move and zoom"},
     [ACTION_DOWN] = {{PRESS_DOWN, 'j'}, "Down", NULL},
@@ -19,58 +19,58 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_LAST] = {{'G', PRESS_END}, "To the last row", NULL},
     [ACTION_SCROLL_UP] = {{CONTROL('y'), PRESS_WHEEL_UP}, "Scroll up", NULL},
     [ACTION_SCROLL_DOWN] = {{CONTROL('e'), PRESS_WHEEL_DOWN}, "Scroll down", NULL},
-    [ACTION_OPEN] = {{PRESS_ENTER}, "Zoom in or open (or click again)", NULL},
+    [ACTION_OPEN] = {{PRESS_ENTER}, "Zoom in or open", NULL},
     [ACTION_BACK] = {{PRESS_ESCAPE, PRESS_BACKSPACE, PRESS_RIGHT_CLICK},
                      "Go back, or end the search",
                      NULL},
     [ACTION_ZOOM_IN] = {{'+'}, "Zoom in", NULL},
     [ACTION_ZOOM_OUT] = {{'-'}, "Zoom out", NULL},
     [ACTION_ZOOM_RESET] = {{'0'}, "Reset the zoom", NULL},
-    [ACTION_NEXT_PANE] = {{PRESS_TAB}, "Next pane; in Timeline, next thread", NULL},
+    [ACTION_NEXT_PANE] = {{PRESS_TAB}, "Next pane, or Timeline thread", NULL},
     [ACTION_HEAVIEST_PATH] = {{'*'}, "Follow the heaviest path", NULL},
 
-    [ACTION_SEARCH] = {{'/'}, "Search names, modules and paths", "Search"},
+    [ACTION_SEARCH] = {{'/'}, "Search names, modules, paths", "Search"},
     [ACTION_NEXT_MATCH] = {{'n'}, "Next match, heaviest first", NULL},
     [ACTION_PREVIOUS_MATCH] = {{'N'}, "Previous match", NULL},
 
     [ACTION_NEXT_METRIC] = {{'m'}, "Next metric", "Metrics and order"},
     [ACTION_CHOOSE_METRIC] = {{'M'}, "Choose the metric", NULL},
     [ACTION_COMPARE] = {{'c'}, "Compare two metrics", NULL},
-    [ACTION_CHOOSE_PAIR] = {{'C'}, "Choose the metric to compare with", NULL},
+    [ACTION_CHOOSE_PAIR] = {{'C'}, "Choose the second metric", NULL},
     [ACTION_NEXT_SORT] = {{'s'}, "Sort by the next column", NULL},
     [ACTION_PREVIOUS_SORT] = {{'S'}, "Sort by the previous column", NULL},
     [ACTION_BY_NAME] = {{'a'}, "Order by name, or by weight", NULL},
 
-    [ACTION_FOCUS] = {{'f'}, "Focus: keep stacks through this", "Filter"},
-    [ACTION_HIDE] = {{'x'}, "Hide: charge this to its callers", NULL},
-    [ACTION_DROP] = {{'d'}, "Drop: remove stacks through this", NULL},
+    [ACTION_FOCUS] = {{'f'}, "Focus: keep only its stacks", "Filter"},
+    [ACTION_HIDE] = {{'x'}, "Hide: charge its callers", NULL},
+    [ACTION_DROP] = {{'d'}, "Drop: remove its stacks", NULL},
     [ACTION_FOCUS_MATCHES] = {{'F'}, "Focus on all search matches", NULL},
     [ACTION_HIDE_MATCHES] = {{'X'}, "Hide all search matches", NULL},
     [ACTION_DROP_MATCHES] = {{'D'}, "Drop all search matches", NULL},
     [ACTION_THREADS] = {{'t'}, "Choose threads or files", NULL},
     [ACTION_UNDO] = {{'u'}, "Undo a filter or reshaping", NULL},
 
-    [ACTION_INVERT] = {{'i'}, "Invert: innermost functions first", "Reshape"},
+    [ACTION_INVERT] = {{'i'}, "Invert: innermost first", "Reshape"},
     [ACTION_FLATTEN] = {{'r'}, "Flatten recursion", NULL},
-    [ACTION_GROUP] = {{'b'}, "Group by module, file or thread", NULL},
+    [ACTION_GROUP] = {{'b'}, "Group by module, file, thread", NULL},
     [ACTION_THREAD_ROWS] = {{'T'}, "Show threads as the top row", NULL},
 
     [ACTION_PAN_LEFT] = {{'H'}, "Pan to earlier", "In the Timeline"},
     [ACTION_PAN_RIGHT] = {{'L'}, "Pan to later", NULL},
-    [ACTION_RANGE_START] = {{'['}, "Keep the time from the cursor on", NULL},
-    [ACTION_RANGE_END] = {{']'}, "Keep the time up to the cursor", NULL},
+    [ACTION_RANGE_START] = {{'['}, "Keep the time from here on", NULL},
+    [ACTION_RANGE_END] = {{']'}, "Keep the time up to here", NULL},
     [ACTION_RANGE_VISIBLE] = {{'='}, "Keep the time that is on screen", NULL},
 
     [ACTION_RELOAD] = {{'R'}, "Reload the files", "Before and after"},
     [ACTION_SET_BASE] = {{'B'}, "Make this profile the base", NULL},
     [ACTION_BY_SHARE] = {{'%'}, "Change in share, or absolute", NULL},
 
-    [ACTION_DETAILS] = {{' '}, "The whole name, figures and stack", "The selection"},
+    [ACTION_DETAILS] = {{' '}, "Whole name, figures and stack", "The selection"},
     [ACTION_SOURCE] = {{'v'}, "Show or hide the source", NULL},
-    [ACTION_EDIT] = {{'e'}, "Open the source in $VISUAL or $EDITOR", NULL},
+    [ACTION_EDIT] = {{'e'}, "Open the source in the editor", NULL},
     [ACTION_COPY_NAME] = {{'y'}, "Copy the name", NULL},
     [ACTION_COPY_STACK] = {{'Y'}, "Copy the stack", NULL},
-    [ACTION_WRITE] = {{'w'}, "Write the view or an export to a file", "Other"},
+    [ACTION_WRITE] = {{'w'}, "Write the view or an export", "Other"},
 
     [ACTION_MESSAGES] = {{'!'}, "Show warnings", NULL},
     [ACTION_REDRAW] = {{CONTROL('l')}, "Redraw the screen", NULL},
@@ -123,11 +123,12 @@ KeyName name_of_key(int key)
     return name;
 }
 
-void action_describe_keys(Action action, Buffer *into)
+void action_describe_keys(Action action, size_t room, Buffer *into)
 {
+    const size_t start = into->count;
     for (size_t i = 0; i < KEYS_PER_ACTION; i++) {
         const KeyName name = name_of_key(bindings[action].keys[i]);
-        if (*name.text)
+        if (!i || (*name.text && into->count - start + 1 + strlen(name.text) <= room))
             buffer_format(into, "%s%s", i ? " " : "", name.text);
     }
 }

@@ -127,8 +127,8 @@ typedef struct {
 } KeyName;
 
 KeyName name_of_key(int key);
-/* Appends all of an action's keys: "Up k". */
-void action_describe_keys(Action action, Buffer *into);
+/* Appends an action's first key, and as many more as fit in `room` bytes: "Up k". */
+void action_describe_keys(Action action, size_t room, Buffer *into);
 
 /* A key worth mentioning on the bottom line. Lists end with ACTION_NONE. */
 typedef struct {

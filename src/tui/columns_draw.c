@@ -178,20 +178,6 @@ Canvas columns_draw_row(const Columns *columns, Session *session, Canvas row, Fu
     return row;
 }
 
-/* What tells a function from others of its name, if the name does not say it already. */
-static void append_place(Buffer *into, const Symbols *symbols, FunctionId function)
-{
-    const Text file = function_file(symbols, function);
-    const Text module = function_module(symbols, function);
-    if (file.length) {
-        buffer_append(into, text_base_name(file));
-        if (function_line(symbols, function))
-            buffer_format(into, ":%u", function_line(symbols, function));
-    } else if (!text_starts(function_name(symbols, function), module.at)) {
-        buffer_append(into, text_base_name(module));
-    }
-}
-
 void columns_draw_name(const Session *session, Canvas canvas, FunctionId function)
 {
     const Symbols *symbols = session->profile->symbols;

@@ -27,9 +27,9 @@ char glyph_stand_in(uint32_t character)
         uint32_t glyph;
         char stand_in;
     } glyphs[] = {
-        {GLYPH_EDGE, '|'}, {GLYPH_ELLIPSIS, '~'}, {GLYPH_UP, '^'},
-        {GLYPH_DOWN, 'v'}, {GLYPH_CLOSED, '>'},   {GLYPH_OPEN, 'v'},
-        {GLYPH_RULE, '-'}, {GLYPH_DIVIDER, '|'},  {GLYPH_BODY, '.'},
+        {GLYPH_EDGE, '|'},    {GLYPH_CURSOR, '>'}, {GLYPH_ELLIPSIS, '~'}, {GLYPH_UP, '^'},
+        {GLYPH_DOWN, 'v'},    {GLYPH_CLOSED, '+'}, {GLYPH_OPEN, 'v'},     {GLYPH_RULE, '-'},
+        {GLYPH_DIVIDER, '|'}, {GLYPH_BODY, '.'},
     };
     if (character >= GLYPH_LOWEST && character < GLYPH_EDGE)
         return "_..::==###==::"[character - GLYPH_LOWEST];

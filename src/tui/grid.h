@@ -38,6 +38,7 @@ enum {
     GLYPH_FULL = 0x2588,   /* The seven after it are ever narrower, down to GLYPH_EDGE. */
     GLYPH_LOWEST = 0x2581, /* The seven after it are ever taller, up to GLYPH_FULL. */
     GLYPH_ELLIPSIS = 0x2026,
+    GLYPH_CURSOR = 0x25ba,
     GLYPH_UP = 0x25b2,
     GLYPH_DOWN = 0x25bc,
     GLYPH_CLOSED = 0x25b8,

@@ -21,7 +21,7 @@ void icicle_paint(Canvas canvas, Session *session, const Outline *outline, Frame
             mark = change.after > change.before ? '+' : '-';
     }
     paint_frame(canvas, role == ROLE_FRAME ? own_style : (Style){.role = role}, mark,
-                function_name(session->profile->symbols, function), figure.text);
+                session->profile->symbols, function, figure.text);
 }
 
 static bool block_has_match(Icicle *icicle, const Session *session, const Box *block)
@@ -46,7 +46,8 @@ static void paint_block(Icicle *icicle, const Session *session, Canvas canvas, c
         label[1] = '\0';
     canvas_fill(canvas, GLYPH_BODY, style);
     if ((int)strlen(label) < canvas.width)
-        canvas_fill(canvas_take_left(&canvas, 1), GLYPH_EDGE, style);
+        canvas_fill(canvas_take_left(&canvas, 1), role == ROLE_CURSOR ? GLYPH_CURSOR : GLYPH_EDGE,
+                    style);
     canvas_write(&canvas, style, text_of(label));
 }
 

@@ -5,16 +5,20 @@
 
 void page_help(Pager *pager)
 {
-    enum { COLUMN_WIDTH = 54 };
+    enum { COLUMN_WIDTH = 39, KEYS_WIDTH = 7 };
     Buffer keys = {0};
     pager->column_width = COLUMN_WIDTH;
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         if (bindings[action].heading)
             pager_heading(pager, bindings[action].heading);
         keys.count = 0;
-        action_describe_keys(action, &keys);
+        action_describe_keys(action, KEYS_WIDTH, &keys);
         pager_line(pager, buffer_string(&keys), text_of(bindings[action].help));
     }
+    pager_heading(pager, "Mouse");
+    pager_line(pager, "Click", text_of("Select; again, as Enter"));
+    pager_line(pager, "Right", text_of("Go back"));
+    pager_line(pager, "Wheel", text_of("Scroll"));
     ARRAY_FREE(&keys);
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/pattern.h"
 #include "tui/line_edit.h"
+#include "tui/paint.h"
 
 void picker_add(Picker *picker, Choice choice)
 {
@@ -105,7 +106,7 @@ void picker_draw(Picker *picker, Canvas canvas, Canvas bottom_line)
     for (size_t row = scroller->top; row < scroller_end(scroller); row++) {
         draw_choice(picker, shown_choice(picker, row), scroller_row(scroller, row));
         if (row == scroller->cursor)
-            canvas_restyle(scroller_row(scroller, row), STYLE(CURSOR));
+            paint_cursor_row(scroller_row(scroller, row));
     }
     canvas_fill(bottom_line, ' ', STYLE(BAND));
     line_draw(&bottom_line, " Type to search: ", buffer_text(&picker->typed));

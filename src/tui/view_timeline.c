@@ -184,7 +184,7 @@ static void draw_rows(TimelineView *view, Session *session, int cursor_x)
             paint_frame(canvas_part(rows, left, y, right - left, 1),
                         has_cursor ? STYLE(CURSOR)
                                    : paint_style(session, function, NULL, session->metric),
-                        0, function_name(session->profile->symbols, function), NULL);
+                        0, session->profile->symbols, function, NULL);
         }
     }
     const Span kept = kept_range(session);

@@ -1,5 +1,6 @@
 /* Top: a row for each function, or for each that the search matches. */
 #include "tui/columns.h"
+#include "tui/paint.h"
 #include "tui/scroller.h"
 
 #include <math.h>
@@ -71,7 +72,7 @@ static void draw(void *state, Session *session, Canvas canvas)
             columns_draw_row(&view->columns, session, cells, function, costs, view->full_bar),
             function);
         if (row == view->scroller.cursor)
-            canvas_restyle(cells, STYLE(CURSOR));
+            paint_cursor_row(cells);
     }
     if (!view->rows.count)
         canvas_print(&canvas, STYLE(DIM), " No function here.");

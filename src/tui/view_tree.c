@@ -1,6 +1,7 @@
 /* Tree: the outline as a table whose rows open and close. */
 #include "tui/icicle.h"
 #include "tui/outline_print.h"
+#include "tui/paint.h"
 #include "tui/scroller.h"
 
 /* An open frame, kept while there is no outline. */
@@ -185,7 +186,7 @@ static void draw_row(TreeView *view, Session *session, Canvas cells, FrameId fra
     canvas_take_left(&name, 2);
     columns_draw_name(session, name, row->function);
     if (frame == view->cursor)
-        canvas_restyle(cells, STYLE(CURSOR));
+        paint_cursor_row(cells);
 }
 
 static void draw(void *state, Session *session, Canvas canvas)
