@@ -43,9 +43,9 @@ static Text take_place(Text *name, Description *description)
 
 static bool skip_clone_suffix(Text *name)
 {
-    static const char *const suffixes[] = {".cold",     ".isra",       ".part",   ".constprop",
-                                           ".lto_priv", ".localalias", ".__uniq", ".llvm",
-                                           ".specialized"};
+    static const char *const suffixes[] = {".cold",      ".isra",     ".part",
+                                           ".constprop", ".lto_priv", ".localalias",
+                                           ".__uniq",    ".llvm",     ".specialized"};
     Text rest = *name;
     if (text_skip_suffix(&rest, "]")) {
         text_take_last_word(&rest);
@@ -127,14 +127,15 @@ Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
     description.name = intern(texts, name);
     description.signature =
         signature.length == name.length ? description.name : intern(texts, signature);
-    description.head = head.length == signature.length ? description.signature : intern(texts, head);
+    description.head =
+        head.length == signature.length ? description.signature : intern(texts, head);
     description.bare = bare.length == head.length ? description.head : intern(texts, bare);
     description.paths[PATH_FILE] = intern(texts, plain_path(file));
     if (!names_its_module(name, module))
         description.paths[PATH_MODULE] = intern(texts, plain_path(module));
-    description.is_generic = (text_starts(name, "<") && text_ends(name, ">") && !text_find(name, "::")) ||
-                             (text_starts(name, "(") && text_ends(bare, ")")) ||
-                             text_starts(name, "[");
+    description.is_generic =
+        (text_starts(name, "<") && text_ends(name, ">") && !text_find(name, "::")) ||
+        (text_starts(name, "(") && text_ends(bare, ")")) || text_starts(name, "[");
     description.is_global = (names_its_module(name, module) || text_find(bare, "::")) &&
                             !text_find(bare, "(anonymous namespace)");
     return description;

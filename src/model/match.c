@@ -95,7 +95,8 @@ static void catch_up(Matcher *matcher)
         matcher->known.at[*id].file_unknown = file_unknown;
     }
     matcher->loosely_matched.count = 0;
-    for (FunctionId id = (FunctionId)matcher->known.count; id < symbols_count(matcher->into); id++) {
+    for (FunctionId id = (FunctionId)matcher->known.count; id < symbols_count(matcher->into);
+         id++) {
         Description function = describe(&matcher->texts, matcher->into, id);
         function.file_unknown = matcher->newcomers_lack_files;
         ARRAY_PUSH(&matcher->known, function);
@@ -123,13 +124,14 @@ static bool files_agree(const Matcher *matcher, const Description *a, const Desc
     if (file == other)
         return true;
     if (file && other)
-        return matcher->mode == MATCH_PARTS && path_extends(dict_text(&matcher->texts, file),
-                                                            dict_text(&matcher->texts, other));
+        return matcher->mode == MATCH_PARTS &&
+               path_extends(dict_text(&matcher->texts, file), dict_text(&matcher->texts, other));
     return !a->is_generic &&
            ((file ? b : a)->file_unknown || (a->paths[PATH_MODULE] && b->paths[PATH_MODULE]));
 }
 
-static bool could_be(const Matcher *matcher, const Description *a, const Description *b, Round round)
+static bool could_be(const Matcher *matcher, const Description *a, const Description *b,
+                     Round round)
 {
     const bool same_name = round == SAME_NAME        ? a->name == b->name
                            : round == SAME_SIGNATURE ? a->signature == b->signature
@@ -154,7 +156,8 @@ static uint32_t first_candidate(Matcher *matcher, const Description *function, R
 {
     const uint32_t name = round == SAME_BARE_NAME ? function->bare : function->signature;
     for (Scope scope = 0; scope < SCOPES; scope++) {
-        const uint32_t first = intmap_get(&matcher->lists, list_key(matcher, function, name, scope));
+        const uint32_t first =
+            intmap_get(&matcher->lists, list_key(matcher, function, name, scope));
         if (first == NONE || matcher->links.at[first].length <= MOST_CANDIDATES)
             return first;
     }
@@ -195,7 +198,8 @@ static void run_round(Matcher *matcher, Round round, const Descriptions *from, I
     size_t left = 0;
     ARRAY_EACH (id, open) {
         FunctionId *counterpart = &counterparts[*id];
-        if (*counterpart == NONE || matcher->claims.at[*counterpart].disputed_in == matcher->round) {
+        if (*counterpart == NONE ||
+            matcher->claims.at[*counterpart].disputed_in == matcher->round) {
             *counterpart = NONE;
             open->at[left++] = *id;
         } else {

@@ -74,7 +74,9 @@ static Spots list_spots(const Descriptions *functions)
         if (is_matched_by_line(function))
             ARRAY_PUSH(&spots, (Spot){{function->paths[PATH_FILE], function->paths[PATH_MODULE],
                                        function->name, function->column},
-                                      function->line, id, false});
+                                      function->line,
+                                      id,
+                                      false});
     }
     ARRAY_SORT(&spots, compare_spots, NULL);
     return spots;
@@ -172,7 +174,7 @@ void match_lines(const Descriptions *from, const Descriptions *into, FunctionId 
     for (FunctionId id = 0; id < from->count; id++) {
         const Description *old = &from->at[id];
         const Description *new = counterparts[id] == NONE ? NULL : &into->at[counterparts[id]];
-        if (new && old->line && new->line && old->paths[PATH_FILE] == new->paths[PATH_FILE])
+        if (new && old->line &&new->line && old->paths[PATH_FILE] == new->paths[PATH_FILE])
             ARRAY_PUSH(&alignment.landmarks, (Spot){{old->paths[PATH_FILE]}, old->line, id, false});
     }
     ARRAY_SORT(&alignment.landmarks, compare_spots, NULL);

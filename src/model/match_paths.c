@@ -77,8 +77,8 @@ static void pair_by_ending(Pairing *pairing, size_t components)
         ARRAY_EACH (path, &pairing->listed[side]) {
             if (pairing->paths[side][*path].partner)
                 continue;
-            const uint32_t ending =
-                dict_intern(&endings, last_components(dict_text(pairing->texts, *path), components));
+            const uint32_t ending = dict_intern(
+                &endings, last_components(dict_text(pairing->texts, *path), components));
             ARRAY_EXTEND(&holders, (size_t)ending + 1, 0);
             hold(&holders.at[ending], side, *path);
         }
@@ -123,7 +123,8 @@ static bool is_contradicted(const Moves *moves, uint32_t source, uint32_t destin
     const Text into = dict_text(&moves->directories, destination);
     if (source == destination || !from.length || !into.length)
         return false;
-    if (moves->destination.at[source] == source || moves->destination.at[destination] == destination)
+    if (moves->destination.at[source] == source ||
+        moves->destination.at[destination] == destination)
         return true;
     for (size_t length = 0, tried = 0; length < from.length && tried < MOST_COMPONENTS; length++) {
         if (length ? !is_separator(from.at[length - 1]) : is_separator(*from.at))

@@ -127,8 +127,8 @@ static void write_functions(Report *report, MetricId metric)
         json_append_value(&report->row, ", \"line\": ", function->line);
         append_costs(report, ", \"self\": ", ", \"total\": ", costs);
         if (profile->compared)
-            append_costs(report, ", \"base_self\": ", ", \"base_total\": ",
-                         costs + profile->metric_count);
+            append_costs(report,
+                         ", \"base_self\": ", ", \"base_total\": ", costs + profile->metric_count);
         end_row(report);
     }
     table_free(table);

@@ -30,7 +30,7 @@ static void pack(Export *export, int flush)
 {
     unsigned char packed[BLOCK_SIZE];
     export->gzip.next_in = (const Bytef *)export->unpacked.at;
-    export->gzip.avail_in = (uInt)export->unpacked.count;
+    export->gzip.avail_in = (uInt) export->unpacked.count;
     do {
         export->gzip.next_out = packed;
         export->gzip.avail_out = sizeof packed;

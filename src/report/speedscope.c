@@ -41,12 +41,12 @@ static json_t *describe_profile(const Profile *profile, MetricId column, ThreadI
                   TEXT_ARGS(metric_name(profile, metric)));
     json_t *metric_key = json_from_text(buffer_text(&name));
     buffer_format(&name, ": %.*s", TEXT_ARGS(thread_name(profile, thread)));
-    json_t *object = json_pack(
-        "{ss so so ss so ss si so}", "type", "sampled", "name", json_from_text(buffer_text(&name)),
-        "metric", metric_key, "metricUnit", unit_name(unit), "thread",
-        json_from_text(thread_name(profile, thread)), "unit",
-        unit == UNIT_NANOSECONDS || unit == UNIT_BYTES ? unit_name(unit) : "none", "startValue", 0,
-        "endValue", json_from_value(total));
+    json_t *object =
+        json_pack("{ss so so ss so ss si so}", "type", "sampled", "name",
+                  json_from_text(buffer_text(&name)), "metric", metric_key, "metricUnit",
+                  unit_name(unit), "thread", json_from_text(thread_name(profile, thread)), "unit",
+                  unit == UNIT_NANOSECONDS || unit == UNIT_BYTES ? unit_name(unit) : "none",
+                  "startValue", 0, "endValue", json_from_value(total));
     ARRAY_FREE(&name);
     return object;
 }

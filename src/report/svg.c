@@ -57,8 +57,9 @@ static void add_children(Picture *picture, Box parent, double narrowest)
 static bool lay_out(Picture *picture, double narrowest)
 {
     picture->boxes.count = 0;
-    ARRAY_PUSH(&picture->boxes,
-               (Box){.frame = ROOT, .width = outline_width(picture->outline, ROOT, picture->metric)});
+    ARRAY_PUSH(
+        &picture->boxes,
+        (Box){.frame = ROOT, .width = outline_width(picture->outline, ROOT, picture->metric)});
     for (size_t i = 0; i < picture->boxes.count && picture->boxes.count <= BOX_LIMIT; i++) {
         if (!picture->boxes.at[i].merged)
             add_children(picture, picture->boxes.at[i], narrowest);
@@ -79,7 +80,10 @@ static void write_text(FILE *out, Text text, size_t columns)
             break;
         }
         if (character == '<' || character == '>' || character == '&')
-            buffer_format(&escaped, "&%s;", character == '<' ? "lt" : character == '>' ? "gt" : "amp");
+            buffer_format(&escaped, "&%s;",
+                          character == '<'   ? "lt"
+                          : character == '>' ? "gt"
+                                             : "amp");
         else
             unicode_append(&escaped, character);
     }
@@ -191,7 +195,8 @@ static void write_legend(FILE *out)
     static const struct {
         const char *label;
         double before, after;
-    } entries[] = {{"vanished", 1, 0}, {"shrank", 4, 3}, {"same", 1, 1}, {"grew", 3, 4}, {"new", 0, 1}};
+    } entries[] = {
+        {"vanished", 1, 0}, {"shrank", 4, 3}, {"same", 1, 1}, {"grew", 3, 4}, {"new", 0, 1}};
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
         const size_t left = PAGE_WIDTH - MARGIN - (COUNT_OF(entries) - i) * ENTRY_WIDTH;
         fprintf(out,
@@ -209,7 +214,8 @@ static void write_header(Picture *picture)
     FILE *out = picture->out;
     const Profile *profile = picture->profile;
     const CallTree *tree = picture->outline->tree;
-    const uint32_t height = HEADER_HEIGHT + (ARRAY_LAST(&picture->boxes).row + 1) * ROW_HEIGHT + MARGIN;
+    const uint32_t height =
+        HEADER_HEIGHT + (ARRAY_LAST(&picture->boxes).row + 1) * ROW_HEIGHT + MARGIN;
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
@@ -219,7 +225,7 @@ static void write_header(Picture *picture)
             "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
             "<text x=\"%d\" y=\"27\" font-size=\"17\" font-weight=\"bold\">",
             PAGE_WIDTH, height, PAGE_WIDTH, height, MARGIN);
-    const Text title = profile->title              ? symbols_text(profile->symbols, profile->title)
+    const Text title = profile->title ? symbols_text(profile->symbols, profile->title)
                        : profile->threads.count == 1 ? thread_name(profile, 0)
                                                      : text_of("Flame graph");
     write_text(out, title, TITLE_COLUMNS);

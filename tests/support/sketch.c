@@ -1,0 +1,114 @@
+#include "support/sketch.h"
+
+#include "base/number.h"
+
+static FunctionId read_frame(Symbols *symbols, Text frame)
+{
+    const Text name = text_take_until(&frame, '|');
+    Function function = {
+        .name = symbols_string(symbols, name.length ? name : text_of("(anonymous)")),
+        .anonymous = !name.length,
+    };
+    function.module = symbols_string(symbols, text_take_until(&frame, '|'));
+    function.file = symbols_string(symbols, text_take_until(&frame, '|'));
+    uint64_t line = 0;
+    number_take_unsigned(&frame, &line);
+    function.line = (uint32_t)line;
+    return symbols_function(symbols, function);
+}
+
+static ThreadId find_thread(Profile *profile, Text name)
+{
+    for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
+        if (text_equals(thread_name(profile, thread), name))
+            return thread;
+    }
+    return profile_add_thread(profile, symbols_string(profile->symbols, name));
+}
+
+Profile *sketch(const char *format, const char *metrics, const char *lines)
+{
+    Profile *profile = keep_profile(profile_new());
+    profile->format = format;
+    for (Text names = text_of(metrics); names.length;) {
+        const Text name = text_take_word(&names);
+        const Unit unit = text_is(name, "time")    ? UNIT_NANOSECONDS
+                          : text_is(name, "alloc") ? UNIT_BYTES
+                                                   : UNIT_COUNT;
+        profile->metrics[profile->metric_count++] = (Metric){
+            .name = symbols_string(profile->symbols, name), .unit = unit, .format = format};
+    }
+    for (Text rest = text_of(lines), line; text_take_line(&rest, &line);) {
+        StackId stack = ROOT;
+        for (Text frames = text_take_until(&line, '='); frames.length;)
+            stack = stacks_call(&profile->stacks, stack,
+                                read_frame(profile->symbols, text_take_until(&frames, ';')));
+        Text values = text_take_until(&line, '@');
+        const RecordId record =
+            profile_record(profile, stack, find_thread(profile, line.length ? line : text_of("t")));
+        double value;
+        for (MetricId metric = 0; number_take(&values, &value); metric++)
+            ledger_add(&profile->weights, record, metric, value);
+    }
+    return profile;
+}
+
+Profile *random_sketch(Random *random)
+{
+    enum { MOST_STACKS = 30, MOST_FRAMES = 8, FUNCTIONS = 8, MOST_WEIGHT = 1000 };
+    Buffer text = {0};
+    for (uint32_t stacks = 1 + random_below(random, MOST_STACKS); stacks; stacks--) {
+        for (uint32_t frames = 1 + random_below(random, MOST_FRAMES); frames; frames--) {
+            const uint32_t id = random_below(random, FUNCTIONS);
+            buffer_format(&text, "%c|m%u|f%u|%u%c", 'a' + id, id % 3, id % 2, id + 1,
+                          frames > 1 ? ';' : '=');
+        }
+        buffer_format(&text, "%u ", 1 + random_below(random, MOST_WEIGHT));
+        buffer_format(&text, "%u ", random_below(random, 4) * MOST_WEIGHT);
+        buffer_format(&text, "@t%u\n", random_below(random, 3));
+    }
+    Profile *profile = sketch("sketch", "time alloc", buffer_string(&text));
+    ARRAY_FREE(&text);
+    return profile;
+}
+
+static void release_query(void *query)
+{
+    query_free(query);
+    free(query);
+}
+
+Query *query_of(FilterKind kind, const char *pattern)
+{
+    Query *query = keep(NEW(Query, 1), release_query);
+    Error error = {0};
+    ck_assert_msg(query_add_pattern(query, kind, pattern, PATTERN_STRICT, &error), "%s",
+                  error.message);
+    return query;
+}
+
+const char *table_text(const CallTree *tree, const char *metrics)
+{
+    const Profile *profile = tree->profile;
+    const Symbols *symbols = profile->symbols;
+    Table *table = table_new(tree);
+    table_sort(table, &table->functions, (Measure){.kind = MEASURE_NAME});
+    Buffer text = {0};
+    ARRAY_EACH (id, &table->functions) {
+        buffer_format(&text, "%s|%s|%s|%u", function_name(symbols, *id).at,
+                      function_module(symbols, *id).at, function_file(symbols, *id).at,
+                      function_line(symbols, *id));
+        for (Text names = text_of(metrics); names.length;) {
+            const MetricId metric =
+                metric_of(profile, keep_string(text_copy(text_take_word(&names))));
+            for (MetricId column = metric; column < tree->column_count;
+                 column += profile->metric_count)
+                buffer_format(&text, " %.15g/%.15g", table_costs(table, *id)[column].self,
+                              table_costs(table, *id)[column].total);
+        }
+        ARRAY_PUSH(&text, '\n');
+    }
+    table_free(table);
+    buffer_string(&text);
+    return keep_string(text.at);
+}
