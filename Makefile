@@ -58,7 +58,7 @@ test-sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' test
 
 # FILES=... narrows these two.
-FILES ?= $(shell find src tests -name '*.[ch]')
+FILES ?= $(shell find $(wildcard src tests tools fuzz bench) -name '*.[ch]')
 
 format:
 	clang-format -i $(FILES)
@@ -71,4 +71,5 @@ lint:
 clean:
 	rm -rf $(BUILD)
 
+include $(wildcard mk/*.mk)
 -include $(BUILD)/src/main.d $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)

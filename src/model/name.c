@@ -102,15 +102,24 @@ static bool fits(Text text, size_t width)
            (text.length <= width * MOST_BYTES_PER_COLUMN && unicode_text_width(text) <= width);
 }
 
-/* Tries `Source /usr/include/map` as `map`, and `void ns::f` as `ns::f`: after a leading word,
- * what tells such frames apart comes last. */
-static Text without_leading_word(Text name)
+/* Turns `Source /usr/include/map` into `Source map` if that fits, or else into `map`; and
+ * `void ns::f` into `ns::f`. After a leading word, what tells such frames apart comes last. */
+static Text without_leading_word(Buffer *name, size_t width)
 {
-    Text rest = name;
+    Text rest = buffer_text(name);
     const Text word = text_take_word(&rest);
     rest = text_trim_start(rest);
-    const bool qualified = rest.length && qualifier_length(rest) && !strchr("([{", rest.at[0]);
-    return qualified && !qualifier_length(word) ? rest : name;
+    if (!rest.length || qualifier_length(word) || strchr("([{", rest.at[0]))
+        return buffer_text(name);
+    const Text file = text_base_name(rest);
+    if (file.length == rest.length || !file.length || text_find_char(rest, ' '))
+        return qualifier_length(rest) ? rest : buffer_text(name);
+    if (word.length + 1 + file.length > width)
+        return file;
+    const size_t kept = (size_t)(rest.at - name->at);
+    memmove(name->at + kept, file.at, file.length);
+    name->count = kept + file.length;
+    return buffer_text(name);
 }
 
 /* `map.h` is a file, not `h` in a namespace. */
@@ -139,7 +148,7 @@ Text name_shorten(Buffer *into, Text name, size_t width)
     append_without_arguments(into, shorter);
     shorter = buffer_text(into);
     if (!fits(shorter, width))
-        shorter = without_leading_word(shorter);
+        shorter = without_leading_word(into, width);
     for (size_t length; !fits(shorter, width) && (length = qualifier_length(shorter)) != 0;) {
         if (shorter.at[length - 1] == '.' && is_extension(text_after(shorter, length)))
             break;

@@ -211,6 +211,29 @@ static void gather_edge(Outline *outline, FrameId parent, FunctionId neighbour, 
     }
 }
 
+/* gprof gives the calls within a cycle a count but no cost. Such neighbours share what the others
+ * leave of the frame, by those counts. */
+static void share_by_calls(Outline *outline, FrameId parent, MetricId column, MetricId calls)
+{
+    const FrameId first = outline_frame(outline, parent)->first_child;
+    const Cost whole = outline_costs(outline, parent)[column];
+    double left = whole.total - (outline->direction == TO_CALLEES ? whole.self : 0);
+    double costless_calls = 0;
+    for (FrameId child = first; child < outline->frames.count; child++) {
+        const Cost *costs = outline_costs(outline, child);
+        left -= costs[column].total;
+        costless_calls += costs[column].total == 0 ? costs[calls].total : 0;
+    }
+    for (FrameId child = first; left > 0 && child < outline->frames.count; child++) {
+        Cost *costs = costs_of(outline, child);
+        const Cost most =
+            table_costs(outline->graph_table, outline_frame(outline, child)->function)[column];
+        if (costs[column].total == 0)
+            costs[column].total =
+                fmin(left * share_of(costs[calls].total, costless_calls), most.total);
+    }
+}
+
 static void expand_from_graph(Outline *outline, FrameId parent)
 {
     const CallGraph *graph = &outline->tree->profile->graph;
@@ -220,6 +243,13 @@ static void expand_from_graph(Outline *outline, FrameId parent)
         const FunctionId neighbour = outline->direction == TO_CALLEES ? edge.callee : edge.caller;
         if (!is_on_path(outline, parent, neighbour))
             gather_edge(outline, parent, neighbour, row);
+    }
+    const Profile *profile = outline->tree->profile;
+    const MetricId calls = profile_find_metric(profile, text_of("calls"));
+    for (MetricId column = 0; calls != NONE && column < outline->tree->column_count; column++) {
+        const MetricId metric = column % profile->metric_count;
+        if (profile->metrics[metric].from_graph)
+            share_by_calls(outline, parent, column, column - metric + calls);
     }
 }
 

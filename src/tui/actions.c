@@ -6,7 +6,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_FLAME] = {{'1'}, "Flame: the left-heavy icicle", "Views"},
     [ACTION_TOP] = {{'2'}, "Top: the table of functions", NULL},
     [ACTION_SANDWICH] = {{'3'}, "Sandwich: callers, callees", NULL},
-    [ACTION_TREE] = {{'4'}, "Tree: the expandable call tree", NULL},
+    [ACTION_TREE] = {{'4'}, "Tree: the call tree, to open", NULL},
     [ACTION_TIMELINE] = {{'5'}, "Timeline: in order of time", NULL},
 
     [ACTION_UP] = {{PRESS_UP, 'k'}, "Up", "Move and zoom"},
@@ -59,7 +59,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_PAN_RIGHT] = {{'L'}, "Pan to later", NULL},
     [ACTION_RANGE_START] = {{'['}, "Keep the time from here on", NULL},
     [ACTION_RANGE_END] = {{']'}, "Keep the time up to here", NULL},
-    [ACTION_RANGE_VISIBLE] = {{'='}, "Keep the time that is on screen", NULL},
+    [ACTION_RANGE_VISIBLE] = {{'='}, "Keep the time on screen", NULL},
 
     [ACTION_RELOAD] = {{'R'}, "Reload the files", "Before and after"},
     [ACTION_SET_BASE] = {{'B'}, "Make this profile the base", NULL},

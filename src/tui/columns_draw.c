@@ -118,9 +118,15 @@ void columns_draw_header(Columns *columns, const Session *session, Canvas canvas
         }
         Canvas cells = take_run(columns, session, headings, &index, same_heading);
         canvas_fill(cells, GLYPH_RULE, STYLE(DIM));
-        canvas_write(&cells, STYLE(STRONG), metric_name(session->profile, measure.metric));
-        if (session->profile->compared)
-            canvas_print(&cells, STYLE(STRONG), measure.inclusive ? " total" : " self");
+        const Text name = metric_name(session->profile, measure.metric);
+        const char *part = !session->profile->compared ? ""
+                           : measure.inclusive         ? " total"
+                                                       : " self";
+        if (!*part || name.length + strlen(part) <= (size_t)cells.width || session->comparing)
+            canvas_write(&cells, STYLE(STRONG), name);
+        else
+            part++;
+        canvas_write(&cells, STYLE(STRONG), text_of(part));
         canvas_fill(canvas_take_left(&cells, 1), ' ', STYLE(PLAIN));
     }
     for (size_t index = 0; index < columns->all.count;) {

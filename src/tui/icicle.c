@@ -155,8 +155,9 @@ static bool go_to_parent(Icicle *icicle, bool may_reach_root)
     return true;
 }
 
-/* Back along the trail if `by_trail` and there is one, else to the widest child. */
-static bool go_to_child(Icicle *icicle, bool by_trail)
+/* A single step goes back along the trail if there is one. Otherwise it is to the widest child, and
+ * a long move stops short of slivers. */
+static bool go_to_child(Icicle *icicle, bool is_single_step)
 {
     const uint32_t parent = cursor_box(icicle);
     Layout *layout = active_layout(icicle);
@@ -166,10 +167,10 @@ static bool go_to_child(Icicle *icicle, bool by_trail)
     double best_width = -1;
     for (uint32_t index = row.first; index < row.end; index++) {
         const Box *box = layout_box(layout, index);
-        if (box->parent != parent)
+        if (box->parent != parent || (box->is_shut && !is_single_step))
             continue;
         const double width = outline_width(icicle->outline, box->frame, layout->metric);
-        if (by_trail && outline_within(icicle->outline, icicle->trail, box->frame)) {
+        if (is_single_step && outline_within(icicle->outline, icicle->trail, box->frame)) {
             best = index;
             break;
         }
@@ -181,22 +182,6 @@ static bool go_to_child(Icicle *icicle, bool by_trail)
     if (best != NONE)
         move_to_box(icicle, best);
     return best != NONE;
-}
-
-/* Where children are too narrow to be drawn, going deeper opens the way to them. */
-static bool go_deeper(Icicle *icicle)
-{
-    if (go_to_child(icicle, true))
-        return true;
-    if (icicle->on_block)
-        return zoom_in(icicle);
-    const MetricId metric = active_layout(icicle)->metric;
-    const Children children = outline_children(icicle->outline, icicle->cursor);
-    for (uint32_t rank = 0; rank < children.count; rank++) {
-        if (outline_width(icicle->outline, children.at[rank], metric) > 0)
-            return zoom_in(icicle) && go_to_child(icicle, true);
-    }
-    return false;
 }
 
 static bool go_sideways(Icicle *icicle, bool rightwards)
@@ -247,7 +232,7 @@ bool icicle_act(Icicle *icicle, Action action, bool may_reach_root)
     switch (action) {
     case ACTION_UP:
     case ACTION_DOWN:
-        return deeper ? go_deeper(icicle) : go_to_parent(icicle, may_reach_root);
+        return deeper ? go_to_child(icicle, true) : go_to_parent(icicle, may_reach_root);
     case ACTION_LEFT:
     case ACTION_RIGHT:
         return go_sideways(icicle, action == ACTION_RIGHT);

@@ -144,10 +144,20 @@ void outline_describe(const Outline *outline, FrameId frame, Selection *selectio
         ids_reverse(&selection->stack);
 }
 
+static bool hides_children(Icicle *icicle)
+{
+    Layout *layout = &icicle->layouts[icicle->active_pane];
+    const uint32_t index = layout_find(layout, icicle->cursor);
+    return layout_box(layout, index)->is_shut &&
+           outline_children(icicle->outline, icicle->cursor).count;
+}
+
 void icicle_describe(Icicle *icicle, Selection *selection, bool with_stack)
 {
     if (!icicle->on_block) {
         outline_describe(icicle->outline, icicle->cursor, selection, with_stack);
+        if (hides_children(icicle))
+            snprintf(selection->note, sizeof selection->note, "+ zooms to what is deeper");
         return;
     }
     Layout *layout = &icicle->layouts[icicle->active_pane];

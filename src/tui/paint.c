@@ -60,6 +60,8 @@ void append_place(Buffer *into, const Symbols *symbols, FunctionId function)
     const Text file = function_file(symbols, function);
     const Text module = function_module(symbols, function);
     if (file.length) {
+        if (text_ends(function_name(symbols, function), file.at))
+            return;
         buffer_append(into, text_base_name(file));
         if (function_line(symbols, function))
             buffer_format(into, ":%u", function_line(symbols, function));
