@@ -24,8 +24,9 @@ static bool is_heading(Text line)
 /* The line beneath the heading: `0  64091  :tick-60s`. */
 static bool is_firing(Text line)
 {
-    uint64_t number;
-    return number_take_unsigned(&line, &number) && number_take_unsigned(&line, &number) &&
+    uint64_t cpu;
+    uint64_t id;
+    return number_take_unsigned(&line, &cpu) && number_take_unsigned(&line, &id) &&
            text_find_char(text_take_word(&line), ':');
 }
 

@@ -108,11 +108,12 @@ static void reap(Import *import, const Child *child)
 
     char buffer[4096];
     const Text message = last_message(child, status ? "" : " lost ", buffer, sizeof buffer);
+    const char *remark = import->profile->incomplete ? " on this incomplete file" : "";
     if (WIFSIGNALED(status))
-        input_refuse(import->input, "perf script failed: %s", strsignal(WTERMSIG(status)));
+        input_refuse(import->input, "perf script failed%s: %s", remark,
+                     strsignal(WTERMSIG(status)));
     else if (status)
-        input_refuse(import->input, "perf script failed%s with status %d%s%.*s",
-                     import->profile->incomplete ? " on this incomplete file" : "",
+        input_refuse(import->input, "perf script failed%s with status %d%s%.*s", remark,
                      WEXITSTATUS(status), message.length ? ": " : "", TEXT_ARGS(message));
     else if (message.length)
         import_warn(import, "perf says: %.*s", TEXT_ARGS(message));

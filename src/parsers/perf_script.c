@@ -55,6 +55,8 @@ static bool is_padded_frame(Text line)
 /* True for a line that is a sample whatever follows it. */
 static bool is_evident(const PerfHeader *header)
 {
+    if (text_find_char(header->command, '"')) /* A string in source code. */
+        return false;
     const bool has_thread_and_time = (header->fields & PERF_IDS) && (header->fields & PERF_TIME);
     if (has_thread_and_time && ((header->fields & PERF_EVENT) || !header->details.length))
         return true;
@@ -273,6 +275,10 @@ static bool read_annotation(Reader *reader, Text line)
 static bool read_line(Reader *reader, Text line)
 {
     const bool in_chain = reader->chain.frames.count && !reader->sample.frame_is_inline;
+    /* Half of the lines are source lines with -F +srcline; the plain ones need no parsing. */
+    if (in_chain && text_starts(line, "  ") && !text_find_char(text_after(line, 2), ' ') &&
+        text_find_char(line, ':'))
+        return read_annotation(reader, line);
     if (in_chain && perf_chain_push_known(&reader->chain, line))
         return true;
     if (*line.at == '\t')

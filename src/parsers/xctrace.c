@@ -203,7 +203,7 @@ static void add_row(Import *import, const Row *row)
         [CYCLE_WEIGHT] = {"cycles", UNIT_CYCLES},
         [PMC_EVENT] = {"events", UNIT_COUNT},
     };
-    if (row->weight_kind == ROW)
+    if (!metrics[row->weight_kind].name)
         return;
     Sample sample = {.start = row->time, .amount = row->weight};
     sample.metric = (uint8_t)import_metric(import, text_of(metrics[row->weight_kind].name),

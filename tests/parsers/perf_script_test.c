@@ -78,8 +78,7 @@ static const char *const single_lines[] = {
     "     55d1209de430 add\n",
     "   app    17  5.1:           401230 add (/bin/app)\n",
     "   app    17  5.1: cycles:      55d1209de430 add+0x1 (/bin/app) ilen: 2 insn: 48 8d\n",
-    "   app    17  5.1: faults:     562dfc2ff1e0 data (/bin/app)      55d1209de430 add "
-    "(/bin/app)\n",
+    "5.1: faults:     562dfc2ff1e0 data (/bin/app)      55d1209de430 add (/bin/app)\n",
     "app 17 5.1: 1 cycles: 55d1209de430 add+0x1 (/bin/app)\n",
     "   app    17  5.1: cycles:      55d1209de430 add (/bin/app)\n  app.c:3\n|3   a += b;\n",
 };
@@ -159,14 +158,42 @@ TEST_EACH(reusing_outer_frames_changes_no_stack, 8)
         buffer_append(&text, text_of("\n"));
     }
     const char *stacks = stacks_of(load_text(buffer_string(&text)), "samples");
-    ARRAY_EACH (byte, &text)
-        *byte = *byte == '\t' ? (char)' ' : *byte;
+    ARRAY_EACH (byte, &text) {
+        if (*byte == '\t')
+            *byte = ' ';
+    }
     ck_assert_str_eq(stacks_of(load_text(buffer_string(&text)), "samples"), stacks);
     ARRAY_FREE(&text);
 }
 
-TEST(tables_of_addresses_and_logs_are_no_profile)
+/* Hands over one sample a call, once those before it are in the profile. */
+static size_t next_sample(Input *input, char *into, size_t room)
 {
+    const Import *import = input->state;
+    const Text sample = text_of(SAMPLE);
+    const size_t delivered = input->bytes_dropped / sample.length;
+    ck_assert_uint_eq(import->profile->samples.count, delivered);
+    ck_assert_uint_ge(room, sample.length);
+    memcpy(into, sample.at, sample.length);
+    return delivered < 3 ? sample.length : 0;
+}
+
+TEST(a_sample_is_added_before_more_input_is_awaited)
+{
+    static const InputSource slow_pipe = {.fill = next_sample};
+    Error error = {0};
+    Origin origin = {.name = "test", .fd = -1, .error = &error};
+    Import import;
+    Input *input = input_stack(input_from_text(&origin, (Text){0}), &slow_pipe, &import);
+    import_start(&import, input, "perf-script", NULL);
+    format_find("perf-script")->read(&import);
+    ck_assert_double_eq(grand_total(keep_profile(import_finish(&import)), "samples"), 3);
+    input_free(input);
+}
+
+TEST(tables_of_addresses_logs_and_source_code_are_no_profile)
+{
+    assert_contains(refusal_of("\"a 1 5.1: cycles: \",\n\"a 1 5.2: cycles: \",\n"), "not a");
     assert_contains(refusal_of("0000000000001139 T main\n0000000000001040 T _start\n"), "not a");
     assert_contains(refusal_of("[   12.345678] usb 1-1: new device\nworker 3 1.5: done.\n"),
                     "not a");
