@@ -62,3 +62,15 @@ TEST_EACH(sorted_keys_and_indentation_change_nothing, COUNT_OF(samples))
         ck_assert(strcmp(stacks_of(sorted, name), stacks_of(clean, name)) == 0);
     }
 }
+
+TEST(no_part_of_a_damaged_document_passes_for_a_profile)
+{
+    assert_contains(refusal_of_json("{\n'a': ?,\n'inner':\n" TRACE "\n}"), "test:2: damaged JSON");
+    assert_contains(refusal_of_json("{\n'a': ?,\n'inner':\n" TRACE), "test:2: damaged JSON");
+}
+
+TEST(a_nan_that_is_not_read_does_no_harm)
+{
+    ck_assert_double_eq(grand_total(load_json("{'loss':NaN,'traceEvents':" TRACE "}"), "time"),
+                        1000);
+}

@@ -78,7 +78,7 @@ static bool null_instead(Cursor *cursor, const char *wanted)
     return false;
 }
 
-CursorKind cursor_kind(Cursor *cursor)
+CursorKind cursor_kind_slowly(Cursor *cursor)
 {
     const int c = next_char(cursor);
     switch (c) {
@@ -98,23 +98,12 @@ CursorKind cursor_kind(Cursor *cursor)
     }
 }
 
-static inline bool enter(Cursor *cursor, char opener, const char *what)
+bool cursor_enter_slowly(Cursor *cursor, char opener)
 {
     if (next_char(cursor) != opener)
-        return null_instead(cursor, what);
+        return null_instead(cursor, opener == '{' ? "an object" : "an array");
     cursor->input->at++;
-    cursor->is_first = true;
-    return true;
-}
-
-bool cursor_object(Cursor *cursor)
-{
-    return enter(cursor, '{', "an object");
-}
-
-bool cursor_array(Cursor *cursor)
-{
-    return enter(cursor, '[', "an array");
+    return cursor->is_first = true;
 }
 
 static inline bool advance(Cursor *cursor, char closer)
@@ -306,14 +295,10 @@ double cursor_number_slowly(Cursor *cursor)
 
 Text cursor_label(Cursor *cursor)
 {
-    const char *start = cursor->input->at;
-    int64_t ignored;
-    if (cursor_take_digits(cursor, &ignored))
-        return text_between(start, cursor->input->at);
     return cursor_kind(cursor) == CURSOR_NUMBER ? cursor_raw(cursor) : cursor_string(cursor);
 }
 
-double cursor_quoted_number(Cursor *cursor)
+double cursor_quoted_number_slowly(Cursor *cursor)
 {
     if (next_char(cursor) != '"')
         return cursor_number(cursor);
@@ -381,7 +366,11 @@ static Text take_value(Cursor *cursor, bool keep)
     size_t length = 0;
     switch (cursor_kind(cursor)) {
     case CURSOR_NOTHING:
-        expected(cursor, "a value");
+        /* Python writes NaN and Infinity, which do no harm where nobody reads them. */
+        if (*cursor->input->at == 'N' || *cursor->input->at == 'I')
+            length = measure_scalar(cursor);
+        else
+            expected(cursor, "a value");
         break;
     case CURSOR_OBJECT:
     case CURSOR_ARRAY:

@@ -49,11 +49,11 @@ static inline bool cursor_ok(const Cursor *cursor)
 }
 
 /* The kind of the next value, which stays unread. */
-CursorKind cursor_kind(Cursor *cursor);
+CURSOR_INLINE CursorKind cursor_kind(Cursor *cursor);
 
 /* Step into a value. False for null. */
-bool cursor_object(Cursor *cursor);
-bool cursor_array(Cursor *cursor);
+CURSOR_INLINE bool cursor_object(Cursor *cursor);
+CURSOR_INLINE bool cursor_array(Cursor *cursor);
 /* Step to the next value of the innermost open object or array; false on leaving it. The key is
  * valid until the next call on the cursor. */
 CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key);
@@ -74,13 +74,15 @@ bool cursor_seek(Cursor *cursor, const char *key);
 /* Unescaped, and valid until the next call on the cursor. */
 CURSOR_INLINE Text cursor_string(Cursor *cursor);
 CURSOR_INLINE double cursor_number(Cursor *cursor);
+/* A short cut that may decline any value: takes a plain whole number, exactly. */
+CURSOR_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number);
 /* A number as an id or index; it saturates. */
 CURSOR_INLINE int64_t cursor_integer(Cursor *cursor);
 bool cursor_boolean(Cursor *cursor);
 /* For what some producers quote and others do not: a string or a number's own text, and a number
  * or a string that holds one. */
 Text cursor_label(Cursor *cursor);
-double cursor_quoted_number(Cursor *cursor);
+CURSOR_INLINE double cursor_quoted_number(Cursor *cursor);
 
 typedef ARRAY(double) Numbers;
 
@@ -104,10 +106,40 @@ static inline Text json_text(const json_t *string)
 /* The rest is private. Compact JSON that lies whole in the window is read inline; white space,
  * escapes, refills and faults go to the general functions. */
 
+CursorKind cursor_kind_slowly(Cursor *cursor);
+bool cursor_enter_slowly(Cursor *cursor, char opener);
 bool cursor_key_slowly(Cursor *cursor, Text *key);
 bool cursor_item_slowly(Cursor *cursor);
 Text cursor_string_slowly(Cursor *cursor);
 double cursor_number_slowly(Cursor *cursor);
+double cursor_quoted_number_slowly(Cursor *cursor);
+
+CURSOR_INLINE CursorKind cursor_kind(Cursor *cursor)
+{
+    const char c = *cursor->input->at;
+    return c == '"'      ? CURSOR_STRING
+           : c == '{'    ? CURSOR_OBJECT
+           : is_digit(c) ? CURSOR_NUMBER
+                         : cursor_kind_slowly(cursor);
+}
+
+CURSOR_INLINE bool cursor_enter(Cursor *cursor, char opener)
+{
+    if (*cursor->input->at != opener)
+        return cursor_enter_slowly(cursor, opener);
+    cursor->input->at++;
+    return cursor->is_first = true;
+}
+
+CURSOR_INLINE bool cursor_object(Cursor *cursor)
+{
+    return cursor_enter(cursor, '{');
+}
+
+CURSOR_INLINE bool cursor_array(Cursor *cursor)
+{
+    return cursor_enter(cursor, '[');
+}
 
 /* The next quote, backslash or NUL; the window ends in a NUL. */
 CURSOR_INLINE const char *cursor_string_stop(const char *at)
@@ -160,7 +192,6 @@ CURSOR_INLINE Text cursor_string(Cursor *cursor)
     return text_between(at + 1, stop);
 }
 
-/* Takes a plain whole number, if one comes next. */
 CURSOR_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number)
 {
     enum { MOST_DIGITS = 18 };
@@ -180,6 +211,12 @@ CURSOR_INLINE double cursor_number(Cursor *cursor)
 {
     int64_t whole;
     return cursor_take_digits(cursor, &whole) ? (double)whole : cursor_number_slowly(cursor);
+}
+
+CURSOR_INLINE double cursor_quoted_number(Cursor *cursor)
+{
+    return is_digit(*cursor->input->at) ? cursor_number(cursor)
+                                        : cursor_quoted_number_slowly(cursor);
 }
 
 /* Through a double either way, so that an id means the same however it is spaced. */

@@ -69,20 +69,42 @@ static bool starts_like_json(Text text)
     return false;
 }
 
-/* Surveys the value at the start of `text`, and returns how many bytes of it made sense. */
-static size_t survey_text(Survey *survey, Input *copy, size_t offset)
+static bool opens_more_lines(Text line)
+{
+    line = text_trim_end(line);
+    return text_ends(line, "{") || text_ends(line, "[") || text_ends(line, ",");
+}
+
+static void survey_free(Survey *survey)
+{
+    cursor_free(&survey->json);
+    ARRAY_FREE(&survey->path);
+    dict_free(&survey->paths);
+}
+
+/* Surveys the value at `offset`, and returns its length. A damaged one is measured by its
+ * brackets, so that no part of it passes for a document; a lone damaged line has length 0. */
+static size_t survey_text(Survey *survey, Input *copy, size_t offset, bool *is_damaged)
 {
     Error fault = {0};
+    const char *start = copy->buffer + offset;
     copy->origin->error = &fault;
-    copy->at = copy->buffer + offset;
+    copy->at = start;
     copy->is_binary = true; /* Spares counting lines for a message that nobody reads. */
     survey->json = (Cursor){.input = copy};
     survey_value(survey, 0, 0);
-    const size_t length = fault.message ? 0 : (size_t)(copy->at - copy->buffer) - offset;
+    *is_damaged = fault.message != NULL;
+    if (*is_damaged) {
+        error_clear(&fault);
+        copy->at = start;
+        cursor_skip(&survey->json);
+        Text rest = text_between(start, copy->end);
+        if (survey->json.ran_out && !opens_more_lines(text_take_until(&rest, '\n')))
+            copy->at = start;
+    }
     copy->origin->error = NULL;
-    cursor_free(&survey->json);
     error_clear(&fault);
-    return length;
+    return (size_t)(copy->at - start);
 }
 
 /* Tries each line that could start a document, and moves the input to the one that has a mark. */
@@ -99,14 +121,15 @@ static const Format *find_json(Input *input, Text window, const Format *const *c
             if (!copy)
                 copy = input_from_text(&origin, window);
             Survey survey = {0};
-            const size_t length = survey_text(&survey, copy, (size_t)(rest.at - window.at));
+            bool is_damaged;
+            const size_t length =
+                survey_text(&survey, copy, (size_t)(rest.at - window.at), &is_damaged);
             for (const Format *const *format = candidates; *format && !found; format++)
                 found = has_mark(*format, &survey.paths) ? *format : NULL;
             if (found)
                 input->at = rest.at;
-            ARRAY_FREE(&survey.path);
-            dict_free(&survey.paths);
-            damaged += !length;
+            survey_free(&survey);
+            damaged += is_damaged;
             rest = text_after(rest, length);
         }
         text_take_until(&rest, '\n');
@@ -182,6 +205,17 @@ static Detected take_as_named(const Input *input, const Format *named)
     return (Detected){named, is_json ? named->read_json : named->read, is_json};
 }
 
+/* Fails the input if it is JSON that goes wrong before it shows what it is. */
+static void report_damaged_json(const Input *input)
+{
+    if (input_failed(input) || !starts_like_json(input_window(input)))
+        return;
+    Survey survey = {.json.input = input_from_text(input->origin, input_window(input))};
+    survey_value(&survey, 0, 0);
+    input_free(survey.json.input);
+    survey_free(&survey);
+}
+
 Detected detect(Input **input, const Format *named, size_t patience)
 {
     const Format *const only_named[] = {named, NULL};
@@ -198,6 +232,7 @@ Detected detect(Input **input, const Format *named, size_t patience)
         return detected;
     if (named && input_window(*input).length)
         return take_as_named(*input, named);
+    report_damaged_json(*input);
     const Head head = make_head(*input, HEAD_SIZE);
     input_refuse(*input, "%s", foreign_describe(input_window(*input), head.is_binary));
     return detected;

@@ -42,7 +42,7 @@ static GeckoColumn column_named(Text name)
 
 static double read_cell(Cursor *json)
 {
-    if (is_digit(*json->input->at) || cursor_kind(json) == CURSOR_NUMBER)
+    if (cursor_kind(json) == CURSOR_NUMBER)
         return cursor_number(json);
     cursor_skip(json);
     return NAN;

@@ -8,8 +8,16 @@
 
 #include <math.h>
 
-/* A thread, or with no tid a process. */
+#define WHOLE_PROCESS INT64_MIN
+
+/* A thread, a process or a CPU profile. */
 typedef struct {
+    TraceId pid, within;
+} Key;
+
+/* A thread, or a process for its name. */
+typedef struct {
+    Key key;
     StringId name;
     Spans spans;
     ARRAY(SpanEdge) includes; /* The headers that clang is inside. */
@@ -25,7 +33,7 @@ typedef struct {
     TraceContent wanted;
     TraceRecord event;
     double origin;
-    Dict track_keys, profile_keys; /* "pid/tid" and "pid/id" */
+    Dict track_keys, profile_keys;
     ARRAY(Track) tracks;
     ARRAY(CpuProfile) profiles;
     TraceSamples samples;
@@ -34,28 +42,26 @@ typedef struct {
     Buffer text, symbol;
 } Trace;
 
-static Text key_of(Trace *trace, Text pid, Text within)
+static Text key_bytes(const Key *key)
 {
-    buffer_set(&trace->text, pid);
-    ARRAY_PUSH(&trace->text, '/');
-    buffer_append(&trace->text, within);
-    return buffer_text(&trace->text);
+    return (Text){(const char *)key, sizeof *key};
 }
 
-static uint32_t find_track(Trace *trace, Text tid)
+static uint32_t find_track(Trace *trace, TraceId tid)
 {
-    const Text key = key_of(trace, buffer_text(&trace->event.pid), tid);
+    const Key key = {trace->event.pid, tid};
     if (!trace->tracks.count ||
-        !text_equals(key, dict_text(&trace->track_keys, trace->latest_track))) {
-        trace->latest_track = dict_intern(&trace->track_keys, key);
-        ARRAY_EXTEND(&trace->tracks, (size_t)trace->latest_track + 1, 0);
+        !text_equals(key_bytes(&key), key_bytes(&trace->tracks.at[trace->latest_track].key))) {
+        trace->latest_track = dict_intern(&trace->track_keys, key_bytes(&key));
+        if (trace->latest_track == trace->tracks.count)
+            ARRAY_PUSH(&trace->tracks, (Track){.key = key});
     }
     return trace->latest_track;
 }
 
 static Track *event_track(Trace *trace)
 {
-    const uint32_t track = find_track(trace, buffer_text(&trace->event.tid));
+    const uint32_t track = find_track(trace, trace->event.tid);
     return &trace->tracks.at[track];
 }
 
@@ -155,8 +161,7 @@ static void add_metadata(Trace *trace)
     const Text name = buffer_text(&event->name);
     const bool of_thread = text_is(name, "thread_name");
     if (of_thread || text_is(name, "process_name")) {
-        const uint32_t track =
-            find_track(trace, of_thread ? buffer_text(&event->tid) : text_of("*"));
+        const uint32_t track = find_track(trace, of_thread ? event->tid : WHOLE_PROCESS);
         trace->tracks.at[track].name =
             import_string(trace->import, buffer_text(&event->given_name));
     }
@@ -168,11 +173,12 @@ static void add_cpu_profile_part(Trace *trace)
     Import *import = trace->import;
     const TraceRecord *event = &trace->event;
     const Text name = buffer_text(&event->name);
-    const uint32_t track = find_track(trace, buffer_text(&event->tid));
-    key_of(trace, buffer_text(&event->pid), buffer_text(&event->id));
-    if (text_is(name, "CpuProfile"))
-        buffer_format(&trace->text, "/%zu", trace->profiles.count);
-    const uint32_t index = dict_intern(&trace->profile_keys, buffer_text(&trace->text));
+    const uint32_t track = find_track(trace, event->tid);
+    /* A `CpuProfile` is whole, and joins no other. */
+    const Key key = text_is(name, "CpuProfile")
+                        ? (Key){WHOLE_PROCESS, (TraceId)trace->profiles.count}
+                        : (Key){event->pid, event->id};
+    const uint32_t index = dict_intern(&trace->profile_keys, key_bytes(&key));
     if (index == trace->profiles.count)
         ARRAY_PUSH(&trace->profiles, (CpuProfile){.track = track});
     if (text_is(name, "Profile"))
@@ -216,7 +222,7 @@ static void read_samples(Trace *trace)
     CURSOR_EACH_ITEM (json) {
         trace_record_read(json, &trace->event);
         if (cursor_ok(json) && sample->frame.count)
-            trace_samples_add(&trace->samples, find_track(trace, buffer_text(&sample->tid)),
+            trace_samples_add(&trace->samples, find_track(trace, sample->tid),
                               nanoseconds(trace, sample->time), buffer_text(&sample->frame));
     }
 }
@@ -245,10 +251,9 @@ static void read_document(Trace *trace)
 /* "Renderer CrRendererMain 7792/775" */
 static void choose_thread(Trace *trace, uint32_t track)
 {
-    const Text key = dict_text(&trace->track_keys, track);
-    Text rest = key;
+    const Key key = trace->tracks.at[track].key;
     const uint32_t process =
-        dict_find(&trace->track_keys, key_of(trace, text_take_until(&rest, '/'), text_of("*")));
+        dict_find(&trace->track_keys, key_bytes(&(Key){key.pid, WHOLE_PROCESS}));
     const StringId names[] = {process == NONE ? EMPTY_STRING : trace->tracks.at[process].name,
                               trace->tracks.at[track].name};
     trace->text.count = 0;
@@ -257,7 +262,9 @@ static void choose_thread(Trace *trace, uint32_t track)
             buffer_format(&trace->text, "%.*s ",
                           TEXT_ARGS(symbols_text(trace->import->profile->symbols, names[i])));
     }
-    buffer_append(&trace->text, key);
+    trace_record_append_id(&trace->event, key.pid, &trace->text);
+    ARRAY_PUSH(&trace->text, '/');
+    trace_record_append_id(&trace->event, key.within, &trace->text);
     import_thread(trace->import, buffer_text(&trace->text));
 }
 

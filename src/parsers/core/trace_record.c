@@ -1,5 +1,6 @@
 #include "parsers/core/trace_record.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static bool carries_cpu_profile(Text name)
@@ -34,19 +35,43 @@ static void read_arguments(Cursor *json, TraceRecord *event)
     }
 }
 
+static TraceId read_label(Cursor *json, TraceRecord *event)
+{
+    const Text label = cursor_label(json);
+    Text rest = label;
+    uint64_t number;
+    if (number_take_unsigned(&rest, &number) && !rest.length && number <= INT64_MAX)
+        return (TraceId)number;
+    return -1 - (TraceId)dict_intern(&event->labels, label);
+}
+
+CURSOR_INLINE TraceId read_id(Cursor *json, TraceRecord *event)
+{
+    TraceId id;
+    return cursor_take_digits(json, &id) ? id : read_label(json, event);
+}
+
+void trace_record_append_id(const TraceRecord *event, TraceId id, Buffer *into)
+{
+    if (id >= 0)
+        buffer_format(into, "%" PRId64, id);
+    else
+        buffer_append(into, dict_text(&event->labels, (uint32_t)(-1 - id)));
+}
+
 void trace_record_read(Cursor *json, TraceRecord *event)
 {
     event->phase = 0;
     event->is_summary = false;
-    event->frame.count = 0;
+    event->pid = event->tid = event->id = 0;
     event->time = event->duration = event->thread_duration = NAN;
-    event->name.count = event->category.count = event->pid.count = event->tid.count = 0;
-    event->id.count = event->detail.count = event->given_name.count = event->data.count = 0;
+    event->name.count = event->category.count = event->frame.count = 0;
+    event->detail.count = event->given_name.count = event->data.count = 0;
     CURSOR_EACH_KEY (json, key) {
         if (text_is(key, "pid")) {
-            buffer_set(&event->pid, cursor_label(json));
+            event->pid = read_id(json, event);
         } else if (text_is(key, "tid")) {
-            buffer_set(&event->tid, cursor_label(json));
+            event->tid = read_id(json, event);
         } else if (text_is(key, "ph")) {
             const Text phase = cursor_string(json);
             event->phase = (char)(phase.length ? *phase.at : 0);
@@ -63,7 +88,7 @@ void trace_record_read(Cursor *json, TraceRecord *event)
         } else if (text_is(key, "tdur")) {
             event->thread_duration = cursor_quoted_number(json);
         } else if (text_is(key, "id")) {
-            buffer_set(&event->id, cursor_label(json));
+            event->id = read_id(json, event);
         } else if (text_is(key, "sf")) {
             buffer_set(&event->frame, cursor_label(json));
         } else {
@@ -81,8 +106,9 @@ bool trace_record_has_cpu_profile(const TraceRecord *event)
 
 void trace_record_free(TraceRecord *event)
 {
-    Buffer *buffers[] = {&event->name,   &event->category,   &event->pid,  &event->tid,  &event->id,
-                         &event->detail, &event->given_name, &event->data, &event->frame};
+    Buffer *buffers[] = {&event->name,       &event->category, &event->detail,
+                         &event->given_name, &event->data,     &event->frame};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         ARRAY_FREE(buffers[i]);
+    dict_free(&event->labels);
 }

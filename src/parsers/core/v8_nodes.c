@@ -1,5 +1,7 @@
 #include "parsers/core/v8_nodes.h"
 
+#define NO_ID INT64_MIN
+
 typedef struct V8OpenNode {
     uint32_t row;
     Function function;
@@ -10,18 +12,28 @@ static void open_node(V8Nodes *nodes, uint32_t parent)
 {
     ARRAY_PUSH(&nodes->open, (OpenNode){.row = links_add(&nodes->links, parent, NONE)});
     ARRAY_PUSH(&nodes->self, 0);
+    ARRAY_PUSH(&nodes->ids, NO_ID);
+}
+
+/* A name seldom belongs to two functions, so the last one that had it is tried first. */
+static FunctionId find_function(Import *import, V8Nodes *nodes, Function function)
+{
+    const Symbols *symbols = import->profile->symbols;
+    ARRAY_EXTEND(&nodes->latest_of_name, (size_t)function.name + 1, ARRAY_FILL_NONE);
+    FunctionId *latest = &nodes->latest_of_name.at[function.name];
+    if (*latest != NONE && symbols->functions.at[*latest].file == function.file &&
+        function_line(symbols, *latest) == function.line)
+        return *latest;
+    if (function.file == EMPTY_STRING && text_is(symbols_text(symbols, function.name), "(root)"))
+        return NO_FRAME;
+    return *latest = import_function(import, function);
 }
 
 static void close_node(Import *import, V8Nodes *nodes)
 {
     const OpenNode node = ARRAY_POP(&nodes->open);
-    if (!node.is_named && !cursor_ok(&import->json))
-        return;
-    const bool is_root =
-        node.function.file == EMPTY_STRING &&
-        text_is(symbols_text(import->profile->symbols, node.function.name), "(root)");
-    nodes->links.rows.at[node.row].function =
-        is_root ? NO_FRAME : import_function(import, node.function);
+    if (node.is_named || cursor_ok(&import->json))
+        nodes->links.rows.at[node.row].function = find_function(import, nodes, node.function);
 }
 
 /* A callFrame counts lines from 0. The old layout has these keys in the node, and counts from 1. */
@@ -70,9 +82,7 @@ static void read_node_key(Import *import, V8Nodes *nodes, Text key)
     OpenNode *node = &ARRAY_LAST(&nodes->open);
     if (text_is(key, "id")) {
         const int64_t id = cursor_integer(json);
-        uint32_t *row = intmap_slot(&nodes->row_of_id, (uint64_t)id);
-        if (*row == NONE && cursor_ok(json))
-            *row = node->row;
+        nodes->ids.at[node->row] = cursor_ok(json) ? id : NO_ID;
     } else if (text_is(key, "callFrame")) {
         CURSOR_EACH_KEY (json, frame_key)
             read_frame_key(import, nodes, frame_key, 0);
@@ -114,11 +124,29 @@ void v8_nodes_read(Import *import, V8Nodes *nodes)
 
 uint32_t v8_nodes_find(const V8Nodes *nodes, int64_t id)
 {
-    return intmap_get(&nodes->row_of_id, (uint64_t)id);
+    return (uint64_t)id < nodes->row_of_small_id.count
+               ? nodes->row_of_small_id.at[id]
+               : intmap_get(&nodes->row_of_large_id, (uint64_t)id);
+}
+
+/* V8 numbers its nodes from 1, so an array mostly does. Of two with one id, the first counts. */
+static void index_ids(V8Nodes *nodes)
+{
+    const size_t small = nodes->ids.count * 2;
+    ARRAY_EXTEND(&nodes->row_of_small_id, small, ARRAY_FILL_NONE);
+    for (uint32_t row = (uint32_t)nodes->ids.count; row--;) {
+        const int64_t id = nodes->ids.at[row];
+        if ((uint64_t)id < small)
+            nodes->row_of_small_id.at[id] = row;
+        else if (id != NO_ID)
+            *intmap_slot(&nodes->row_of_large_id, (uint64_t)id) = row;
+    }
+    ARRAY_FREE(&nodes->ids);
 }
 
 void v8_nodes_link(Import *import, V8Nodes *nodes)
 {
+    index_ids(nodes);
     ARRAY_EACH (relative, &nodes->relatives) {
         const uint32_t other = v8_nodes_find(nodes, relative->id);
         if (other == NONE) {
@@ -151,7 +179,10 @@ void v8_nodes_free(V8Nodes *nodes)
     links_free(&nodes->links);
     ARRAY_FREE(&nodes->self);
     ARRAY_FREE(&nodes->lines);
-    intmap_free(&nodes->row_of_id);
+    ARRAY_FREE(&nodes->ids);
+    ARRAY_FREE(&nodes->row_of_small_id);
+    intmap_free(&nodes->row_of_large_id);
+    ARRAY_FREE(&nodes->latest_of_name);
     ARRAY_FREE(&nodes->relatives);
     ARRAY_FREE(&nodes->open);
     scripts_free(&nodes->scripts);

@@ -26,7 +26,10 @@ typedef struct {
     ARRAY(V8LineTicks) lines;
 
     /* The rest is private. */
-    IntMap row_of_id;
+    ARRAY(int64_t) ids;
+    IdArray row_of_small_id;
+    IntMap row_of_large_id;
+    IdArray latest_of_name; /* The function last seen with each name. */
     ARRAY(V8Relative) relatives;
     ARRAY(struct V8OpenNode) open;
     Scripts scripts;
@@ -38,7 +41,7 @@ void v8_nodes_read(Import *import, V8Nodes *nodes);
 void v8_nodes_link(Import *import, V8Nodes *nodes);
 /* Adds each row's own figure, times `scale`, to its stack. */
 void v8_nodes_add_self(Import *import, V8Nodes *nodes, MetricId metric, double scale);
-/* NONE for an unknown id. */
+/* After v8_nodes_link(). NONE for an unknown id. */
 uint32_t v8_nodes_find(const V8Nodes *nodes, int64_t id);
 void v8_nodes_free(V8Nodes *nodes);
 
