@@ -1,28 +1,32 @@
 # make deps demo    install what is missing, build, and open a sample
 # make test         run the tests; `make test-sanitized` does so under ASan and UBSan
-# make lint         check format, clang-tidy and warnings
+# make lint         check the format of the C, and lint it and the scripts
+# make install      with PREFIX and DESTDIR; this and the other targets are described in mk/
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
+VERSION := $(shell sed -n 's/.*FLAMETOP_VERSION "\(.*\)"/\1/p' src/cli/usage.h)
 PACKAGES := ncursesw jansson zlib libzstd libpcre2-8 expat
+TERMINALS := xterm-256color xterm tmux-256color tmux screen-256color screen linux vt220 vt100 dumb
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 # Set with `=`, so that pkg-config runs only after `make deps` has had its turn.
-COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -Isrc $(WARNINGS) \
+COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -Isrc -I$(BUILD)/generated $(WARNINGS) \
 	$(shell $(PKG_CONFIG) --cflags $(PACKAGES) libxxhash) $(CPPFLAGS)
 TEST_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags check) -DBUILD_DIRECTORY='"$(BUILD)"'
-LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lunistring -lm $(LDLIBS)
+LIBRARIES = -Wl,--as-needed $(shell $(PKG_CONFIG) $(LINKAGE) --libs $(PACKAGES)) \
+	-liberty -lunistring -lm $(LDLIBS)
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 TEST_SOURCES := $(sort $(wildcard tests/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 
-.PHONY: all deps demo test test-sanitized lint format clean
+.PHONY: all deps demo test test-sanitized lint lint-c lint-scripts format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/flametop
@@ -31,16 +35,35 @@ deps:
 	@scripts/install-deps
 
 # In `make -j deps test`, nothing may compile before the packages are there.
-AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+AFTER_DEPS := $(BUILD)/packages-found
+MISSING := { echo "Packages that this needs are missing. Run: make deps" >&2; false; }
+
+# The two headers stand for the libraries that pkg-config does not know.
+$(AFTER_DEPS): | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@$(PKG_CONFIG) --print-errors --short-errors --exists $(PACKAGES) libxxhash && \
+		$(CC) $(CPPFLAGS) -E -include libiberty/demangle.h -include uniwidth.h -x c /dev/null \
+		>/dev/null || $(MISSING)
+	@touch $@
+
+$(BUILD)/check-found: | $(AFTER_DEPS)
+	@$(PKG_CONFIG) --print-errors --short-errors --exists check || $(MISSING)
+	@touch $@
+
+$(BUILD)/generated/terminals.inc: tools/embed-terminfo Makefile | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	tools/embed-terminfo $(TERMINALS) >$@
+
+$(BUILD)/src/tui/terminfo.o: $(BUILD)/generated/terminals.inc
 
 $(BUILD)/flametop: $(BUILD)/src/main.o $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
-$(BUILD)/src/%.o: src/%.c | $(AFTER_DEPS)
+$(BUILD)/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/tests/%.o: tests/%.c | $(AFTER_DEPS)
+$(BUILD)/tests/%.o: tests/%.c | $(BUILD)/check-found
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(TEST_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -57,13 +80,18 @@ test: $(BUILD)/run-tests $(BUILD)/flametop
 test-sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' test
 
-# FILES=... narrows these two.
+# FILES=... narrows format and lint to some C files.
 FILES ?= $(shell find $(wildcard src tests tools fuzz bench) -name '*.[ch]')
 
 format:
 	clang-format -i $(FILES)
 
-lint:
+lint: lint-c $(if $(filter file,$(origin FILES)),lint-scripts)
+
+lint-scripts:
+	tools/lint-scripts
+
+lint-c: $(BUILD)/generated/terminals.inc
 	clang-format --dry-run --Werror $(FILES)
 	printf '%s\n' $(filter %.c,$(FILES)) | xargs -P "$$(nproc)" -I{} \
 		clang-tidy --quiet {} -- -fno-caret-diagnostics $(COMPILE_FLAGS) $(TEST_FLAGS)

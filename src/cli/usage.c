@@ -1,23 +1,33 @@
 #include "cli/usage.h"
 
-#include "cli/options.h"
+void usage_append_synopsis(Buffer *into, const OptionSpec *spec)
+{
+    if (spec->letter)
+        buffer_format(into, "-%c, ", spec->letter);
+    buffer_format(into, "--%s", spec->name);
+    if (spec->argument)
+        buffer_format(into, " %s", spec->argument);
+}
 
 void usage_help(FILE *out)
 {
-    enum { HELP_COLUMN = 26 };
+    enum { SYNOPSIS_WIDTH = 22 };
     fputs("Usage: flametop [OPTION]... FILE|DIR...\n"
           "       COMMAND | flametop [OPTION]...\n"
           "Show where time and allocation went. The format is detected, several inputs are\n"
-          "merged, and a directory is searched for profiles. In the viewer, ? lists the keys.\n",
+          "merged, and a directory is searched. In the viewer, ? lists the keys.\n",
           out);
+    Buffer synopsis = {0};
     for (const OptionSpec *spec = option_specs; spec->name; spec++) {
         if (spec->heading)
             fprintf(out, "\n%s:\n", spec->heading);
-        int width = spec->letter ? fprintf(out, "  -%c, ", spec->letter) : fprintf(out, "  ");
-        width += fprintf(out, "--%s %s", spec->name, spec->argument ? spec->argument : "");
-        fprintf(out, "%*s%s\n", MAX(HELP_COLUMN - width, 1), "", spec->help);
+        synopsis.count = 0;
+        usage_append_synopsis(&synopsis, spec);
+        fprintf(out, "  %-*s %s\n", SYNOPSIS_WIDTH, buffer_string(&synopsis), spec->help);
     }
-    fputs("\nExit status: 0 success, 1 input or output failed, 2 wrong usage, 3 --fail-above.\n",
+    ARRAY_FREE(&synopsis);
+    fputs("\nExit status: 0 success, 1 an input or output failed, 2 wrong usage,\n"
+          "3 --fail-above tripped. For more, see man flametop.\n",
           out);
 }
 

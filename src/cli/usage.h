@@ -2,12 +2,18 @@
 #ifndef CLI_USAGE_H
 #define CLI_USAGE_H
 
+#include "cli/options.h"
+
 #include <stdio.h>
 
 #define FLAMETOP_VERSION "1.0.0"
+#define FLAMETOP_DATE "2027-01-01"
 
 void usage_help(FILE *out);
 void usage_version(FILE *out);
 void usage_formats(FILE *out);
+
+/* Appends an option as --help and the manual show it: "-o, --output FILE". */
+void usage_append_synopsis(Buffer *into, const OptionSpec *spec);
 
 #endif

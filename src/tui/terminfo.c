@@ -1,9 +1,42 @@
 #include "tui/terminfo.h"
 
+/* Copied from the terminfo of the machine that built this, by tools/embed-terminfo. */
+static const struct {
+    const char *name, *entry;
+} built_in[] = {
+#include "terminals.inc"
+};
+
+/* curses accepts an entry in place of a directory in $TERMINFO. An editor must not inherit it. */
+static SCREEN *start_from_entry(const char *name, const char *entry, FILE *screen, FILE *keyboard)
+{
+    const char *setting = getenv("TERMINFO");
+    char *earlier = setting ? text_copy(text_of(setting)) : NULL;
+    setenv("TERMINFO", entry, true);
+    SCREEN *started = newterm(name, screen, keyboard);
+    if (earlier)
+        setenv("TERMINFO", earlier, true);
+    else
+        unsetenv("TERMINFO");
+    free(earlier);
+    return started;
+}
+
+static SCREEN *start_as(const char *name, FILE *screen, FILE *keyboard)
+{
+    SCREEN *started = newterm(name, screen, keyboard);
+    for (size_t i = 0; !started && i < COUNT_OF(built_in); i++) {
+        if (strcmp(built_in[i].name, name) == 0)
+            started = start_from_entry(name, built_in[i].entry, screen, keyboard);
+    }
+    return started;
+}
+
 SCREEN *terminfo_start(FILE *screen, FILE *keyboard)
 {
-    SCREEN *started = newterm(NULL, screen, keyboard);
-    return started ? started : newterm("xterm-256color", screen, keyboard);
+    const char *name = getenv("TERM");
+    SCREEN *started = name ? start_as(name, screen, keyboard) : NULL;
+    return started ? started : start_as("xterm-256color", screen, keyboard);
 }
 
 bool terminfo_has(const char *capability)

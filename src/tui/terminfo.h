@@ -6,7 +6,8 @@
 
 #include <curses.h>
 
-/* Starts curses for $TERM, or as an xterm when the machine does not know it. NULL on failure. */
+/* Starts curses for $TERM, from the machine's terminfo or else from a few built-in entries.
+ * A terminal that neither knows is taken for an xterm. NULL on failure. */
 SCREEN *terminfo_start(FILE *screen, FILE *keyboard);
 
 bool terminfo_has(const char *capability);
