@@ -87,6 +87,13 @@ static void enlist(Matcher *matcher, FunctionId id, uint32_t name)
     }
 }
 
+static Description describe_newcomer(Matcher *matcher, const Symbols *symbols, FunctionId id)
+{
+    Description function = describe(&matcher->texts, symbols, id);
+    function.file_unknown = matcher->newcomers_lack_files;
+    return function;
+}
+
 static void catch_up(Matcher *matcher)
 {
     ARRAY_EACH (id, &matcher->loosely_matched) {
@@ -97,8 +104,7 @@ static void catch_up(Matcher *matcher)
     matcher->loosely_matched.count = 0;
     for (FunctionId id = (FunctionId)matcher->known.count; id < symbols_count(matcher->into);
          id++) {
-        Description function = describe(&matcher->texts, matcher->into, id);
-        function.file_unknown = matcher->newcomers_lack_files;
+        const Description function = describe_newcomer(matcher, matcher->into, id);
         ARRAY_PUSH(&matcher->known, function);
         enlist(matcher, id, function.bare);
         if (function.signature != function.bare)
@@ -219,34 +225,41 @@ static FunctionId find_exactly(const Symbols *into, const Symbols *from, Functio
     return symbols_find(into, function);
 }
 
+/* Describes another version's functions as if they were where this version has its own. */
+static void relocate(Matcher *matcher, const Symbols *from, Descriptions *functions)
+{
+    for (FunctionId id = 0; id < functions->count; id++)
+        functions->at[id] = describe_newcomer(matcher, from, id);
+    for (PathKind kind = 0; kind < PATH_KINDS; kind++)
+        match_paths(&matcher->texts, functions, &matcher->known, kind);
+    mark_namesakes(functions, &matcher->known);
+}
+
 FunctionId *matcher_match(Matcher *matcher, const Symbols *from)
 {
     const bool is_version = matcher->mode == MATCH_VERSIONS;
     catch_up(matcher);
     matcher->call++;
     matcher->newcomers_lack_files = lacks_files(from);
-
-    FunctionId *counterparts = ids_new(symbols_count(from));
     Descriptions functions = {0};
     ARRAY_EXTEND(&functions, symbols_count(from), 0);
+    if (is_version)
+        relocate(matcher, from, &functions);
+
+    FunctionId *counterparts = ids_new(functions.count);
     IdArray open = {0};
     for (FunctionId id = 0; id < functions.count; id++) {
-        const FunctionId same = find_exactly(matcher->into, from, id);
-        if (same == NONE || is_version) {
-            functions.at[id] = describe(&matcher->texts, from, id);
-            functions.at[id].file_unknown = matcher->newcomers_lack_files;
-        }
-        if (is_matched_by_line(&functions.at[id]) && is_version)
+        if (is_version && is_matched_by_line(&functions.at[id]))
             continue;
-        counterparts[id] = same;
-        if (same == NONE)
-            ARRAY_PUSH(&open, id);
-        else
-            matcher->claims.at[same].taken_in = matcher->call;
+        counterparts[id] = find_exactly(matcher->into, from, id);
+        if (counterparts[id] != NONE) {
+            matcher->claims.at[counterparts[id]].taken_in = matcher->call;
+            continue;
+        }
+        if (!is_version)
+            functions.at[id] = describe_newcomer(matcher, from, id);
+        ARRAY_PUSH(&open, id);
     }
-
-    for (PathKind kind = 0; is_version && kind < PATH_KINDS; kind++)
-        match_paths(&matcher->texts, &functions, &matcher->known, kind);
     for (Round round = 0; round < ROUNDS; round++)
         run_round(matcher, round, &functions, &open, counterparts);
     if (is_version)

@@ -1,5 +1,7 @@
 #include "model/match_lines.h"
 
+#include "base/intmap.h"
+
 /* An edit below a file's last named function shows in no shift, so this much is allowed there. */
 enum { UNGUIDED_LINES = 10 };
 
@@ -165,6 +167,23 @@ static void align_group(Alignment *alignment, Run from, Run into)
                                             : (Shifts){shift, shift});
         }
     }
+}
+
+void mark_namesakes(Descriptions *from, Descriptions *into)
+{
+    Descriptions *const sides[] = {from, into};
+    IntMap known_by_line = {0};
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        ARRAY_EACH (function, sides[side]) {
+            if (is_matched_by_line(function))
+                *intmap_slot(&known_by_line, pair_key(function->name, function->paths[PATH_FILE])) = true;
+        }
+    }
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        ARRAY_EACH (function, sides[side])
+            function->by_line |= intmap_get(&known_by_line, pair_key(function->name, function->paths[PATH_FILE])) != NONE;
+    }
+    intmap_free(&known_by_line);
 }
 
 void match_lines(const Descriptions *from, const Descriptions *into, FunctionId *counterparts)

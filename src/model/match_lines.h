@@ -10,6 +10,10 @@ static inline bool is_matched_by_line(const Description *function)
     return function->by_line && function->paths[PATH_FILE];
 }
 
+/* An importer may take the first of a file's namesakes as named and the rest by line, and which
+ * comes first is chance. This marks them all as known by line. */
+void mark_namesakes(Descriptions *from, Descriptions *into);
+
 /* `counterparts` has the matches of the other functions, and gains these. The paths in `from` must
  * be those of `into` already. */
 void match_lines(const Descriptions *from, const Descriptions *into, FunctionId *counterparts);

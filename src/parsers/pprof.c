@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
     uint32_t first_frame, frame_count;
     uint32_t line; /* Of its innermost frame. */
+    /* Most locations are reached the same way as last time, which spares looking up the stack. */
+    StackId last_caller, last_stack;
 } Location;
 
 /* A location of the previous sample. */
@@ -136,6 +138,17 @@ static FunctionId unnamed_function(Import *import, Text binary)
     return function;
 }
 
+/* Scripts have no linker symbols, and one file can have several functions of a name. */
+static bool is_known_by_line(const Symbols *symbols, Function function, bool has_symbol)
+{
+    const Text name = symbols_text(symbols, function.name);
+    const FunctionId namesake = has_symbol ? NONE : symbols_find(symbols, function);
+    return function.line &&
+           (text_is(name, "(anonymous)") ||
+            (text_starts(name, "<") && text_ends(name, ">") && !text_is(name, "<module>")) ||
+            (namesake != NONE && function_line(symbols, namesake) != function.line));
+}
+
 static FunctionId read_function(Reader *reader, uint32_t row, Text binary)
 {
     const PprofFile *file = &reader->file;
@@ -156,8 +169,8 @@ static FunctionId read_function(Reader *reader, uint32_t row, Text binary)
     function.module = import_string(import, package.length ? package : binary);
     function.file = import_string(import, path);
     function.line = (uint32_t)fields.at[PPROF_FUNCTION_START_LINE];
-    function.anonymous = function.line && (text_is(name, "(anonymous)") ||
-                                           (text_starts(name, "<") && text_ends(name, ">")));
+    function.anonymous = is_known_by_line(import->profile->symbols, function,
+                                          fields.at[PPROF_FUNCTION_SYSTEM_NAME] != 0);
     if (!function.line && reader->lowest_line.at[row] != NONE)
         function.line = reader->lowest_line.at[row];
     return import_function(import, function);
@@ -206,7 +219,7 @@ static void read_location(Reader *reader, Text message)
 {
     const PprofFile *file = &reader->file;
     const Text binary = mapped_file(file, pprof_integers(file, message).at[PPROF_LOCATION_MAPPING]);
-    Location location = {.first_frame = (uint32_t)reader->frames.count};
+    Location location = {.first_frame = (uint32_t)reader->frames.count, .last_caller = NONE};
     for (uint32_t row, number; take_line(file, &message, &row, &number); location.frame_count++) {
         ARRAY_PUSH(&reader->frames, read_function(reader, row, binary));
         if (!location.frame_count)
@@ -270,7 +283,12 @@ static void read_locations(Reader *reader)
  * unless all before it were dropped too. */
 static bool enter(Reader *reader, uint32_t row, StackId *stack)
 {
-    const Location *location = &reader->locations.at[row];
+    Location *location = &reader->locations.at[row];
+    const StackId caller = *stack;
+    if (caller == location->last_caller) {
+        *stack = location->last_stack;
+        return true;
+    }
     const Stacks *stacks = &reader->import->profile->stacks;
     for (uint32_t i = location->frame_count; i--;) {
         const FunctionId function = reader->frames.at[location->first_frame + i];
@@ -279,6 +297,8 @@ static bool enter(Reader *reader, uint32_t row, StackId *stack)
             return false;
         *stack = import_call(reader->import, *stack, function);
     }
+    location->last_caller = caller;
+    location->last_stack = *stack;
     return true;
 }
 

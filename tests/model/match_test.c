@@ -109,3 +109,19 @@ TEST(hundreds_of_namesakes_are_followed_to_another_directory)
     ARRAY_FREE(&lines[0]);
     ARRAY_FREE(&lines[1]);
 }
+
+TEST(methods_of_one_name_are_matched_by_line_whichever_came_first)
+{
+    Symbols *versions[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        versions[i] = sketch("a", "time", i ? "init||a.py|50" : "init||a.py|10")->symbols;
+        Function second = versions[i]->functions.at[0];
+        second.anonymous = true;
+        second.line = i ? 10 : 50;
+        symbols_function(versions[i], second);
+    }
+    Matcher *matcher = matcher_new(versions[1], MATCH_VERSIONS);
+    const FunctionId *counterparts = keep(matcher_match(matcher, versions[0]), free);
+    ck_assert(counterparts[0] == 1 && counterparts[1] == 0);
+    matcher_free(matcher);
+}

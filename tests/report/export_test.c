@@ -29,7 +29,7 @@ static Profile *comparison(void)
     return profile;
 }
 
-static Writer *const lossless[] = {write_pprof};
+static Writer *const lossless[] = {write_pprof, write_speedscope};
 
 TEST_EACH(an_export_reads_back_as_the_same_table_and_threads, 20 * COUNT_OF(lossless))
 {
