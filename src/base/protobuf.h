@@ -5,8 +5,6 @@
 
 #include "base/text.h"
 
-#include <endian.h>
-
 typedef enum { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 } WireType;
 
 typedef struct {
@@ -23,21 +21,6 @@ enum { LONGEST_VARINT = 10 };
 
 static inline bool protobuf_take_varint(Text *bytes, uint64_t *value)
 {
-    /* Ids of one to three bytes come mixed, so a branch on their length would mostly be wrong. */
-    if (bytes->length >= sizeof(uint32_t)) {
-        uint32_t word;
-        memcpy(&word, bytes->at, sizeof word);
-        word = le32toh(word);
-        const uint32_t last_bytes = ~word & 0x80808080;
-        if (last_bytes) {
-            const size_t length = ((size_t)__builtin_ctz(last_bytes) + 1) / 8;
-            word &= last_bytes ^ (last_bytes - 1);
-            *value = (word & 0x7f) | (word >> 1 & 0x7f << 7) | (word >> 2 & 0x7f << 14) |
-                     (word >> 3 & 0x7f << 21);
-            *bytes = (Text){bytes->at + length, bytes->length - length};
-            return true;
-        }
-    }
     const size_t limit = MIN(bytes->length, (size_t)LONGEST_VARINT);
     uint64_t sum = 0;
     for (size_t i = 0; i < limit; i++) {

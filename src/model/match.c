@@ -33,6 +33,7 @@ struct Matcher {
     IntMap lists;
     ARRAY(Link) links;
     uint32_t call, round;
+    bool is_other_tool;
 
     /* What the last call leaves for the next. */
     IdArray loosely_matched;
@@ -65,6 +66,11 @@ void matcher_free(Matcher *matcher)
     ARRAY_FREE(&matcher->links);
     ARRAY_FREE(&matcher->loosely_matched);
     free(matcher);
+}
+
+void matcher_set_other_tool(Matcher *matcher, bool is_other_tool)
+{
+    matcher->is_other_tool = is_other_tool;
 }
 
 static uint64_t list_key(Matcher *matcher, const Description *function, uint32_t name, Scope scope)
@@ -121,8 +127,8 @@ static bool modules_agree(const Matcher *matcher, uint32_t a, uint32_t b)
                         text_base_name(dict_text(&matcher->texts, b))));
 }
 
-/* A missing file agrees with any if its tool records none, or if a module vouches for it. Else it
- * marks another function, such as a built-in. */
+/* A missing file agrees with any if the tools differ, its profile has none, or a module vouches for
+ * it. Else it marks another function, such as a built-in. */
 static bool files_agree(const Matcher *matcher, const Description *a, const Description *b)
 {
     const uint32_t file = a->paths[PATH_FILE];
@@ -132,8 +138,8 @@ static bool files_agree(const Matcher *matcher, const Description *a, const Desc
     if (file && other)
         return matcher->mode == MATCH_PARTS &&
                path_extends(dict_text(&matcher->texts, file), dict_text(&matcher->texts, other));
-    return !a->is_generic &&
-           ((file ? b : a)->file_unknown || (a->paths[PATH_MODULE] && b->paths[PATH_MODULE]));
+    return !a->is_generic && (matcher->is_other_tool || (file ? b : a)->file_unknown ||
+                              (a->paths[PATH_MODULE] && b->paths[PATH_MODULE]));
 }
 
 static bool could_be(const Matcher *matcher, const Description *a, const Description *b,

@@ -20,6 +20,10 @@ typedef struct Matcher Matcher;
 Matcher *matcher_new(const Symbols *into, MatchMode mode);
 void matcher_free(Matcher *matcher);
 
+/* Says whether another tool wrote the profiles that follow. Only then can a function that has no
+ * file or module be one that has them, where both profiles know of files. */
+void matcher_set_other_tool(Matcher *matcher, bool is_other_tool);
+
 /* For each function of `from`, its counterpart or NONE, in an array for the caller to free. No
  * counterpart is given out twice. */
 FunctionId *matcher_match(Matcher *matcher, const Symbols *from);

@@ -176,12 +176,15 @@ void mark_namesakes(Descriptions *from, Descriptions *into)
     for (size_t side = 0; side < COUNT_OF(sides); side++) {
         ARRAY_EACH (function, sides[side]) {
             if (is_matched_by_line(function))
-                *intmap_slot(&known_by_line, pair_key(function->name, function->paths[PATH_FILE])) = true;
+                *intmap_slot(&known_by_line, pair_key(function->name, function->paths[PATH_FILE])) =
+                    true;
         }
     }
     for (size_t side = 0; side < COUNT_OF(sides); side++) {
         ARRAY_EACH (function, sides[side])
-            function->by_line |= intmap_get(&known_by_line, pair_key(function->name, function->paths[PATH_FILE])) != NONE;
+            function->by_line |=
+                intmap_get(&known_by_line, pair_key(function->name, function->paths[PATH_FILE])) !=
+                NONE;
     }
     intmap_free(&known_by_line);
 }

@@ -166,6 +166,7 @@ static void move_all(Transfer *transfer, Matcher *matcher)
 {
     Profile *into = transfer->into;
     const Profile *from = transfer->from;
+    matcher_set_other_tool(matcher, strcmp(from->format, into->format) != 0);
     transfer->functions = matcher_match(matcher, from->symbols);
     if (!transfer->as_base)
         complete_functions(transfer);

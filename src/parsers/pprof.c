@@ -16,8 +16,6 @@ typedef struct {
 typedef struct {
     uint32_t first_frame, frame_count;
     uint32_t line; /* Of its innermost frame. */
-    /* Most locations are reached the same way as last time, which spares looking up the stack. */
-    StackId last_caller, last_stack;
 } Location;
 
 /* A location of the previous sample. */
@@ -219,7 +217,7 @@ static void read_location(Reader *reader, Text message)
 {
     const PprofFile *file = &reader->file;
     const Text binary = mapped_file(file, pprof_integers(file, message).at[PPROF_LOCATION_MAPPING]);
-    Location location = {.first_frame = (uint32_t)reader->frames.count, .last_caller = NONE};
+    Location location = {.first_frame = (uint32_t)reader->frames.count};
     for (uint32_t row, number; take_line(file, &message, &row, &number); location.frame_count++) {
         ARRAY_PUSH(&reader->frames, read_function(reader, row, binary));
         if (!location.frame_count)
@@ -283,12 +281,7 @@ static void read_locations(Reader *reader)
  * unless all before it were dropped too. */
 static bool enter(Reader *reader, uint32_t row, StackId *stack)
 {
-    Location *location = &reader->locations.at[row];
-    const StackId caller = *stack;
-    if (caller == location->last_caller) {
-        *stack = location->last_stack;
-        return true;
-    }
+    const Location *location = &reader->locations.at[row];
     const Stacks *stacks = &reader->import->profile->stacks;
     for (uint32_t i = location->frame_count; i--;) {
         const FunctionId function = reader->frames.at[location->first_frame + i];
@@ -297,8 +290,6 @@ static bool enter(Reader *reader, uint32_t row, StackId *stack)
             return false;
         *stack = import_call(reader->import, *stack, function);
     }
-    location->last_caller = caller;
-    location->last_stack = *stack;
     return true;
 }
 

@@ -38,6 +38,10 @@ static void assert_one_row(const char *first, const char *second, const char *fu
 TEST(time_and_allocation_from_two_files_share_rows)
 {
     assert_one_row("data/pprof/cpu.pb.gz", "data/pprof/heap.pb.gz", "main.handleRequest");
+    assert_one_row("data/v8-cpuprofile/routes.cpuprofile", "data/v8-heapprofile/routes.heapprofile",
+                   "distanceRow");
+    assert_one_row("data/v8-heapprofile/routes.heapprofile", "data/v8-cpuprofile/routes.cpuprofile",
+                   "distanceRow");
     assert_one_row("data/perf-script/before.txt.gz", "data/heaptrack/orders.heaptrack.zst",
                    "shop::read_batch(unsigned int, unsigned int)");
 }
