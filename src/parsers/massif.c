@@ -103,6 +103,9 @@ static void read_setting(Reader *reader, Text line)
 {
     if (text_skip(&line, "cmd: "))
         import_title(reader->import, text_base_name(text_take_word(&line)));
+    else if (text_starts(line, "desc: xtree."))
+        input_fail(reader->import->input, "each snapshot of an xtree report counts something else; "
+                                          "write it with --xtree-memory-file=NAME.kcg instead");
     else if (text_starts(line, "snapshot=") || text_starts(line, "#--"))
         reader->is_open = true;
     else if (text_skip(&line, "heap_tree="))

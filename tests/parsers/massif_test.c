@@ -50,3 +50,9 @@ TEST(a_missing_row_is_refused)
     assert_contains(refusal_of(HEADER SNAPSHOT("9", "peak") "n1: 9 (heap)\nsnapshot=1\n"),
                     "test:8: expected a row");
 }
+
+TEST(an_xtree_report_is_not_taken_for_a_peak)
+{
+    assert_contains(refusal_of("desc: xtree.produce_report\n" HEADER ONE_CALLER("5", "detailed")),
+                    "NAME.kcg");
+}
