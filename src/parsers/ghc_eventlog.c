@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     Import *import;
-    IdArray sizes;    /* By type of event; NONE for one that the header lacks. */
+    IntMap sizes;     /* By type of event. */
     IntMap functions; /* By the id of a cost centre. */
     IntMap threads;   /* By capability. */
     IdArray frames;
@@ -92,8 +92,7 @@ static bool read_header(Reader *reader)
         if (!read_mark(input, "etb", 4) || !read_number(input, 2, &type) ||
             !read_number(input, 2, &size))
             return false;
-        ARRAY_EXTEND(&reader->sizes, type + 1, ARRAY_FILL_NONE);
-        reader->sizes.at[type] = (uint32_t)size;
+        *intmap_slot(&reader->sizes, type) = (uint32_t)size;
         const bool has_description = skip_counted_bytes(input);
         if (!has_description || !skip_counted_bytes(input) || !read_mark(input, "ete", 4))
             return false;
@@ -237,7 +236,7 @@ static bool read_events(Reader *reader)
     for (uint64_t type; read_number(input, 2, &type);) {
         if (type == END_OF_EVENTS)
             return true;
-        uint64_t size = type < reader->sizes.count ? reader->sizes.at[type] : NONE;
+        uint64_t size = intmap_get(&reader->sizes, type);
         if (size == NONE)
             return input_fail(input, "the type of event %u is not in the header", (unsigned)type);
         uint64_t time;
@@ -275,7 +274,7 @@ static void read_eventlog(Import *import)
     if (is_whole && !import->profile->records.count)
         input_refuse(import->input, "this eventlog has no samples; build with -prof and run with "
                                     "+RTS -p -l-au, or run with +RTS -hT -l");
-    ARRAY_FREE(&reader.sizes);
+    intmap_free(&reader.sizes);
     intmap_free(&reader.functions);
     intmap_free(&reader.threads);
     ARRAY_FREE(&reader.frames);
