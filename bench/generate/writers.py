@@ -1,0 +1,53 @@
+"""Each format's writer, and what flametop must find in what it writes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from . import binary, documents, graphs, stacks, trees
+from .model import BLOCK_BYTES, TICK_NS, Recording
+
+
+@dataclass(frozen=True)
+class Writer:
+    write: Callable[[Recording], Iterator[str] | Iterator[bytes]]
+    metric: str
+    per_sample: int  # The metric's total is this times the number of samples.
+    large_megabytes: int = 30  # About what a long real recording comes to.
+    wide: bool = False
+
+
+WRITERS = {
+    "bpftrace": Writer(stacks.bpftrace, "samples", 1),
+    "callgrind": Writer(graphs.callgrind, "Ir", 100),
+    "chrome-timeline": Writer(documents.chrome_timeline, "samples", 1),
+    "dtrace": Writer(stacks.dtrace, "samples", 1),
+    "firefox": Writer(documents.firefox, "time", TICK_NS, 20),
+    "folded": Writer(stacks.folded, "samples", 1, 130),
+    "ghc-eventlog": Writer(binary.ghc_eventlog, "time", TICK_NS),
+    "ghc-json": Writer(documents.ghc_json, "time", TICK_NS),
+    "ghc-prof": Writer(trees.ghc_prof, "time", TICK_NS),
+    "ghc-timings": Writer(stacks.ghc_timings, "time", TICK_NS, 20),
+    "gprof": Writer(graphs.gprof, "time", 10 * TICK_NS, 20, wide=True),
+    "heaptrack": Writer(stacks.heaptrack, "alloc", BLOCK_BYTES),
+    "instruments": Writer(trees.instruments, "time", TICK_NS),
+    "jfr": Writer(binary.jfr, "samples", 1),
+    "massif": Writer(trees.massif, "peak", BLOCK_BYTES),
+    "ninja-log": Writer(stacks.ninja_log, "time", TICK_NS, 20),
+    "perf-script": Writer(stacks.perf_script, "samples", 1, 270),
+    "pmcstat": Writer(trees.pmcstat, "inst_retired.any", 1),
+    "pprof": Writer(binary.pprof, "cpu", TICK_NS, 8),
+    "pstats": Writer(graphs.pstats, "time", TICK_NS, 10, wide=True),
+    "safari": Writer(documents.safari, "time", TICK_NS),
+    "sample": Writer(trees.sample, "time", TICK_NS),
+    "speedscope": Writer(documents.speedscope, "time", TICK_NS),
+    "stackprof": Writer(documents.stackprof, "time", TICK_NS),
+    "trace-event": Writer(documents.trace_event, "time", TICK_NS, 58),
+    "v8-cpuprofile": Writer(documents.v8_cpuprofile, "samples", 1),
+    "v8-heapprofile": Writer(documents.v8_heapprofile, "alloc", BLOCK_BYTES),
+    "v8-log": Writer(documents.v8_log, "samples", 1),
+    "vtune": Writer(trees.vtune, "time", TICK_NS),
+    "xctrace": Writer(stacks.xctrace, "time", TICK_NS),
+}
+
+# perf.data has addresses, which mean something only beside the binaries that were run.
+RECORDED = {"perf-data": "data/perf-data/calc.perf.data"}

@@ -1,0 +1,89 @@
+"""From the start to the first complete screen."""
+
+import sys
+from functools import partial
+
+from ..inputs import Input
+from ..markdown import heading, milliseconds, number, row, size
+from ..peers import Peer
+from ..plan import Plan, md5sum
+from ..process import Cost, Failure, fastest
+from ..report import list_formats
+from ..terminal import first_screen_of_pipe
+
+# For a large file: the multiple of md5sum's time, and megabytes of memory.
+TARGETS = {
+    "perf-script": (0.4, 48),
+    "folded": (0.8, 48),
+    "ghc-prof": (1.2, 48),
+    "ghc-json": (1.5, 64),
+    "v8-cpuprofile": (1.5, 48),
+    "trace-event": (0.9, 64),
+    "callgrind": (3, 48),
+    "pprof": (60, 320),
+}
+
+COST_COLUMNS = ("ms", "× md5sum", "CPU × md5sum", "Memory")
+
+
+def cost_cells(cost: Cost, yardstick: Cost) -> list[str]:
+    return [
+        milliseconds(cost.seconds),
+        number(cost.seconds / yardstick.seconds),
+        number(cost.cpu_seconds / yardstick.cpu_seconds),
+        size(cost.peak_bytes),
+    ]
+
+
+def _target(subject: Input) -> str:
+    if subject.format not in TARGETS or subject.size_name not in ("large", None):
+        return ""
+    return "{}×, {} MB".format(*TARGETS[subject.format])
+
+
+def _peer(plan: Plan, peer: Peer, subject: Input, yardstick: Cost) -> str:
+    try:
+        (cost,) = fastest(plan.runs, partial(peer.measure, subject.path))
+    except Failure as failure:
+        print(f"bench: a peer failed: {failure}", file=sys.stderr)
+        return f"{peer} failed"
+    return f"{peer} {number(cost.seconds / yardstick.seconds)}×, {size(cost.peak_bytes)}"
+
+
+def load(plan: Plan) -> None:
+    heading(
+        "Opening a file",
+        "From the start to the first complete screen, with peak memory. "
+        "Targets and peers are multiples of md5sum too.",
+        *("Input", "Size", *COST_COLUMNS, "Target", "Peers"),
+    )
+    for subject in plan.subjects(list_formats(plan.flametop)):
+        with plan.attempt():
+            cost, yardstick = plan.open_beside_md5sum(subject)
+            peers = [_peer(plan, p, subject, yardstick) for p in plan.peers if p.reads(subject.format)]
+            cells = cost_cells(cost, yardstick)
+            row(subject.label, size(subject.size), *cells, _target(subject), "; ".join(peers))
+
+
+def sources(plan: Plan) -> None:
+    heading(
+        "Compressed files, pipes and --base",
+        "The first complete screen as a multiple of md5sum on the plain file, with peak memory. "
+        "The base is another recording of the same size; a given file is its own base.",
+        *("Input", "Size", "Plain", ".gz", ".zst", "Pipe", "--base"),
+    )
+    for subject in plan.subjects(("perf-script", "ghc-json", "trace-event")):
+        if subject.path.is_dir():
+            continue
+        with plan.attempt():
+            yardstick, *costs = fastest(
+                plan.runs,
+                partial(md5sum, subject.files),
+                partial(plan.open, subject.path),
+                partial(plan.open, plan.inputs.packed(subject, "gz")),
+                partial(plan.open, plan.inputs.packed(subject, "zst")),
+                partial(first_screen_of_pipe, ["cat", subject.path], [plan.flametop]),
+                partial(plan.open, "--base", plan.inputs.earlier(subject).path, subject.path),
+            )
+            cells = [f"{number(c.seconds / yardstick.seconds)}×, {size(c.peak_bytes)}" for c in costs]
+            row(subject.label, size(subject.size), *cells)
