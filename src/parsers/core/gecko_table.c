@@ -77,7 +77,7 @@ static bool is_kept(const RowData *rows, size_t position)
 /* A row leaves out the nulls at its end. */
 static void read_row(Cursor *json, RowData *rows)
 {
-    double cells[MOST_POSITIONS];
+    double cells[MOST_POSITIONS] = {0};
     size_t width = 0;
     CURSOR_EACH_ITEM (json) {
         if (is_kept(rows, width))
