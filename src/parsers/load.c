@@ -48,6 +48,7 @@ Profile *load_input(Input *input, const Format *format, Dict *facts, const Profi
     Profile *profile = NULL;
     const Detected detected = detect(&input, format, PREAMBLE_LIMIT);
     if (detected.format) {
+        input->may_read_ahead = input->origin->size > 0;
         Import import;
         import_start(&import, input, detected.format->id, facts);
         import.format_was_named = format != NULL;

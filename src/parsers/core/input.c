@@ -1,6 +1,7 @@
 #include "parsers/core/input.h"
 
 #include "base/clock.h"
+#include "parsers/core/ahead.h"
 #include "parsers/core/bounds.h"
 
 #include <errno.h>
@@ -11,14 +12,16 @@
 enum {
     /* Small enough to be parsed while it is still in the second-level cache. */
     WINDOW_SIZE = 128 << 10,
+    /* A shorter stream is over before a thread would pay. */
+    READ_AHEAD_AFTER = 256 << 10,
     GLANCE_MILLISECONDS = 300,
 };
 
-static void move_window(Input *input, size_t length)
+static void set_window(Input *input, char *start, size_t length)
 {
-    input->at = input->buffer;
-    input->end = input->buffer + length;
-    memset(input->buffer + length, 0, INPUT_PADDING);
+    input->at = input->buffer = start;
+    input->end = start + length;
+    memset(start + length, 0, INPUT_PADDING);
 }
 
 static Input *new_input(Origin *origin, const InputSource *source, size_t capacity)
@@ -27,8 +30,8 @@ static Input *new_input(Origin *origin, const InputSource *source, size_t capaci
     input->origin = origin;
     input->source = source;
     input->capacity = capacity;
-    input->buffer = NEW_UNSET(char, capacity + INPUT_PADDING);
-    move_window(input, 0);
+    input->storage = NEW_UNSET(char, capacity + INPUT_PADDING);
+    set_window(input, input->storage, 0);
     return input;
 }
 
@@ -73,7 +76,7 @@ Input *input_from_text(Origin *origin, Text text)
     Input *input = new_input(origin, NULL, text.length);
     if (text.length)
         memcpy(input->buffer, text.at, text.length);
-    move_window(input, text.length);
+    set_window(input, input->storage, text.length);
     input->ended = true;
     return input;
 }
@@ -90,45 +93,101 @@ void input_free(Input *input)
 {
     while (input) {
         Input *beneath = input->beneath;
+        if (input->ahead)
+            ahead_stop(input->ahead);
         if (input->source && input->source->release)
             input->source->release(input->state);
-        free(input->buffer);
+        free(input->storage);
         free(input);
         input = beneath;
     }
 }
 
-static void drop_consumed(Input *input)
+static size_t count_consumed_lines(const Input *input, Text consumed)
+{
+    const Text unread = input_window(input);
+    if (input->is_binary)
+        return 0;
+    if (input->ahead && unread.length < consumed.length)
+        return input->lines_in_window - text_count_char(unread, '\n');
+    return text_count_char(consumed, '\n');
+}
+
+static void forget_consumed(Input *input)
 {
     const Text consumed = text_between(input->buffer, input->at);
     if (!consumed.length)
         return;
+    const size_t lines = count_consumed_lines(input, consumed);
     input->bytes_dropped += consumed.length;
-    if (!input->is_binary)
-        input->lines_dropped += text_count_char(consumed, '\n');
+    input->lines_dropped += lines;
+    input->lines_in_window -= lines;
     input->dropped_newline_last = input->at[-1] == '\n';
+}
+
+/* Moves the unread bytes to the start of the storage, with at least `room` after them. */
+static void make_room(Input *input, size_t room)
+{
     const Text unread = input_window(input);
-    memmove(input->buffer, unread.at, unread.length);
-    move_window(input, unread.length);
+    if (unread.length + room > input->capacity && unread.at != input->storage) {
+        char *larger = NEW_UNSET(char, unread.length + room + INPUT_PADDING);
+        memcpy(larger, unread.at, unread.length);
+        free(input->storage);
+        input->storage = larger;
+        input->capacity = unread.length + room;
+    } else if (unread.length + room > input->capacity) {
+        input->capacity = MAX(input->capacity * 2, unread.length + room);
+        input->storage = memory_resize(input->storage, input->capacity + INPUT_PADDING, 1);
+    } else if (unread.at != input->storage) {
+        memmove(input->storage, unread.at, unread.length);
+    }
+    set_window(input, input->storage, unread.length);
+}
+
+static size_t fill_directly(Input *input)
+{
+    make_room(input, input->capacity / 4);
+    const size_t kept = input_window(input).length;
+    const size_t added = input->source->fill(input, input->storage + kept, input->capacity - kept);
+    set_window(input, input->storage, kept + added);
+    return added;
+}
+
+/* What is unread is usually the start of one line, which goes in front of the block. */
+static size_t fill_from_ahead(Input *input)
+{
+    const Text unread = input_window(input);
+    const Block block = ahead_next(input->ahead, input->origin);
+    input->lines_in_window += block.lines;
+    if (unread.length <= AHEAD_HEADROOM) {
+        set_window(input, memcpy(block.at - unread.length, unread.at, unread.length),
+                   unread.length + block.length);
+    } else {
+        make_room(input, block.length);
+        memcpy(input->storage + unread.length, block.at, block.length);
+        set_window(input, input->storage, unread.length + block.length);
+    }
+    input_attend(input);
+    return block.length;
 }
 
 static bool read_more(Input *input, size_t limit)
 {
     if (input->ended || input_failed(input))
         return false;
-    drop_consumed(input);
-    const size_t kept = input_window(input).length;
-    if (kept > limit)
+    if (input_window(input).length > limit)
         return input_fail(input, "a line or value is longer than the limit of %zu MiB",
                           limit / MEBIBYTES(1));
-    if (kept > input->capacity / 4 * 3) {
-        input->capacity *= 2;
-        input->buffer = memory_resize(input->buffer, input->capacity + INPUT_PADDING, 1);
-        move_window(input, kept);
+    forget_consumed(input);
+    if (input->may_read_ahead && input->bytes_dropped >= READ_AHEAD_AFTER) {
+        input->may_read_ahead = false;
+        input->ahead = ahead_start(input);
+        input->lines_in_window = text_count_char(input_window(input), '\n');
     }
-    const size_t added = input->source->fill(input, input->buffer + kept, input->capacity - kept);
-    input->ended = !added || input_failed(input);
-    move_window(input, input_failed(input) ? 0 : kept + added);
+    input->ended =
+        !(input->ahead ? fill_from_ahead(input) : fill_directly(input)) || input_failed(input);
+    if (input_failed(input))
+        input->at = input->end;
     return !input->ended;
 }
 

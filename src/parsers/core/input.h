@@ -29,6 +29,7 @@ struct Origin {
 };
 
 typedef struct Input Input;
+typedef struct ReadAhead ReadAhead;
 
 typedef struct {
     /* Produces at most `room` bytes, which is never under INPUT_PADDING. 0 ends the stream. */
@@ -41,6 +42,7 @@ struct Input {
      */
     const char *at, *end;
     bool ended;          /* Nothing will follow `end`. */
+    bool may_read_ahead; /* Only for the top of a stack, once nothing more will go on it. */
     bool is_binary;      /* Messages give a byte offset instead of a line. */
     bool last_line_open; /* The latest line had no newline. */
     Origin *origin;
@@ -48,9 +50,12 @@ struct Input {
     const InputSource *source;
     void *state;
     Input *beneath;
+    ReadAhead *ahead;
 
-    char *buffer;
+    char *buffer; /* Where the window starts: in `storage`, or in a block that `ahead` lent. */
+    char *storage;
     size_t capacity;
+    size_t lines_in_window; /* Kept only while reading ahead. */
     uint64_t bytes_dropped, lines_dropped;
     bool dropped_newline_last;
 };
