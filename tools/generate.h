@@ -11,7 +11,7 @@ typedef struct {
 
 typedef enum { MARKUP_ROFF, MARKUP_MARKDOWN } Markup;
 
-const Placeholder *manual_placeholders(Markup markup);
+const Placeholder *manual_placeholders(Markup chosen);
 
 extern const Placeholder bash_placeholders[], zsh_placeholders[], fish_placeholders[];
 
