@@ -32,7 +32,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 all: $(BUILD)/flametop
 
 deps:
-	@scripts/install-deps
+	@scripts/install-deps $(if $(filter deb,$(MAKECMDGOALS)),dpkg-dev)
 
 # In `make -j deps test`, nothing may compile before the packages are there.
 AFTER_DEPS := $(BUILD)/packages-found

@@ -1,5 +1,5 @@
 # make static       build/flametop-static, which needs nothing of the machine it is copied to
-# make deb          build/flametop_VERSION_ARCH.deb
+# make deps deb     build/flametop_VERSION_ARCH.deb; with `deb`, `deps` adds dpkg-dev
 # make dist         build/flametop-VERSION.tar.gz
 
 ARCHIVE := $(BUILD)/flametop-$(VERSION).tar.gz
