@@ -76,7 +76,9 @@ class Inputs:
                 receipt.write_text(str(pool.submit(make, path).result()))
         report, writer = self._report(path), WRITERS[format_id]
         total = int(receipt.read_text()) * writer.per_sample
-        is_right = report.format == format_id and isclose(report.totals.get(writer.metric, 0), total)
+        is_right = report.format == format_id and isclose(
+            report.totals.get(writer.metric, 0), total
+        )
         if not is_right or report.warnings:
             raise Failure(f"{path} is {format_id} with {writer.metric} {total}, but gave {report}")
         return Input(path, format_id, format_id, len(report.totals))
@@ -120,4 +122,11 @@ class Inputs:
             path.write_bytes(subprocess.check_output(packer))
         if self._report(path).totals != self._report(source.path).totals:
             raise Failure(f"{path} has other totals than {source.path}")
+        return path
+
+    def endless(self) -> Path:
+        """A small file that unpacks to some 10 GB."""
+        path = self._cache / "endless.perf-script.zst"
+        text = self.sized("perf-script", "small").path.read_bytes() * 1000
+        path.write_bytes(subprocess.check_output(["zstd"], input=text) * 333)
         return path

@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import tempfile
+import textwrap
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -29,7 +30,7 @@ class Cost:
 
 
 def spell(command: Command) -> str:
-    return " ".join(map(str, command))
+    return textwrap.shorten(" ".join(map(str, command)), 300)
 
 
 def _cpu_seconds_of_children() -> float:
@@ -84,7 +85,7 @@ def fastest(runs: int, *trials: Callable[[], Cost]) -> list[Cost]:
     """The trials take turns, so that a busy moment slows them alike. Slow ones run fewer times."""
     costs: list[list[Cost]] = [[] for _ in trials]
     for _ in range(runs):
-        for trial, so_far in zip(trials, costs):
+        for trial, so_far in zip(trials, costs, strict=True):
             if sum(cost.seconds for cost in so_far) < REPEAT_SECONDS:
                 so_far.append(trial())
     return [min(each, key=lambda cost: cost.seconds) for each in costs]

@@ -10,7 +10,9 @@ from .model import THREADS, TICK_NS, Recording, thread_of
 
 @cache
 def _varint(number: int) -> bytes:
-    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _varint(number >> 7)
+    return (
+        bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _varint(number >> 7)
+    )
 
 
 def _varints(*numbers: int) -> bytes:
@@ -106,14 +108,18 @@ def _jfr_metadata() -> bytes:
     def field(description: str) -> bytes:
         name, kind = description.split(":")
         marks = {"*": {"constantPool": "true"}, "[": {"dimension": "1"}}.get(kind[0], {})
-        return element("field", {"name": name, "class": str(JFR_IDS[kind.lstrip("*[")])} | marks, [])
+        return element(
+            "field", {"name": name, "class": str(JFR_IDS[kind.lstrip("*[")])} | marks, []
+        )
 
     classes = [
         element("class", {"name": name, "id": str(JFR_IDS[name])}, [*map(field, fields.split())])
         for name, fields in JFR_TYPES.items()
     ]
     root = element("root", {}, [element("metadata", {}, classes)])
-    return _jfr_event(0, _varints(0, 0, 1, len(strings)) + b"".join(map(_jfr_string, strings)) + root)
+    return _jfr_event(
+        0, _varints(0, 0, 1, len(strings)) + b"".join(map(_jfr_string, strings)) + root
+    )
 
 
 def _jfr_constants(recording: Recording) -> bytes:

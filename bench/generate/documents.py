@@ -93,7 +93,9 @@ def chrome_timeline(recording: Recording) -> Iterator[str]:
         sent += len(nodes)
         profile = {"nodes": nodes, "samples": ids}
         yield ",\n"
-        yield event("ProfileChunk", tick, {"cpuProfile": profile, "timeDeltas": [TICK_US] * len(ids)})
+        yield event(
+            "ProfileChunk", tick, {"cpuProfile": profile, "timeDeltas": [TICK_US] * len(ids)}
+        )
     yield "]}\n"
 
 
@@ -104,10 +106,13 @@ def trace_event(recording: Recording) -> Iterator[str]:
     running: list[tuple[Node, int]] = []
     for tick, sample in enumerate([*recording.samples, None]):
         path = sample.leaf_first()[::-1] if sample else []
-        while running and (len(running) > len(path) or running[-1][0] is not path[len(running) - 1]):
+        while running and (
+            len(running) > len(path) or running[-1][0] is not path[len(running) - 1]
+        ):
             node, start = running.pop()
             f = node.function
-            yield f'{{"pid":1,"tid":1,"ph":"X","ts":{start * TICK_US},"dur":{(tick - start) * TICK_US},'
+            span = f'"ts":{start * TICK_US},"dur":{(tick - start) * TICK_US}'
+            yield f'{{"pid":1,"tid":1,"ph":"X",{span},'
             yield f'"name":"{names[f.id % len(names)]}","args":{{"detail":"{f.symbol}"}}}},'
         running += [(node, tick) for node in path[len(running) :]]
     yield '{"pid":1,"tid":1,"ts":0,"ph":"M","name":"process_name","args":{"name":"app"}}]}'

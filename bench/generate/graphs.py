@@ -82,7 +82,8 @@ def gprof(recording: Recording) -> Iterator[str]:
         vertex = graph[callee]
         own = weight * vertex.own / vertex.total
         calls = f"{weight:7}/{vertex.callers.total():<7}"
-        return f"{own / 100:20.2f} {(weight - own) / 100:7.2f} {calls}     {shown.symbol} [{shown.id}]\n"
+        times = f"{own / 100:20.2f} {(weight - own) / 100:7.2f}"
+        return f"{times} {calls}     {shown.symbol} [{shown.id}]\n"
 
     yield "\f\n\t\t\tCall graph\n\n\ngranularity: each sample hit covers 2 byte(s)\n\n"
     yield "index % time    self  children    called     name\n"

@@ -135,12 +135,16 @@ class _Program:
         if chance < 0.55:  # What was hot gets hotter.
             return random.choice(earlier)
         returns = int(random.expovariate(1 / 4))
-        return self.move(node, returns, max(node.depth - returns, 0) + int(random.expovariate(1 / 4)))
+        return self.move(
+            node, returns, max(node.depth - returns, 0) + int(random.expovariate(1 / 4))
+        )
 
 
 def record(sample_count: int, seed: int, wide: bool) -> Recording:
     """A `wide` program grows by functions: formats without stacks would not grow otherwise."""
-    function_count = 8 + (sample_count // 2 if wide else min(sample_count, int(14 * sample_count**0.5)))
+    function_count = 8 + (
+        sample_count // 2 if wide else min(sample_count, int(14 * sample_count**0.5))
+    )
     program = _Program(function_count, min(45, 6 + sample_count / 20), seed)
     samples: list[Node] = []
     for _ in range(sample_count):

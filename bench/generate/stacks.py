@@ -27,7 +27,8 @@ def perf_script(recording: Recording) -> Iterator[str]:
     }
     for tick, node in enumerate(recording.samples):
         thread = thread_of(tick)
-        yield f"worker-{thread} {4100 + thread:5} {600 + tick / 1000:12.6f}: {TICK_NS:10} cpu-clock: \n"
+        yield f"worker-{thread} {4100 + thread:5} {600 + tick / 1000:12.6f}: "
+        yield f"{TICK_NS:10} cpu-clock: \n"
         yield frame(node.function, tick * 7 % 499)
         yield "".join(call_sites[callee] for callee in node.leaf_first()[:-1]) + "\n"
 
@@ -41,7 +42,8 @@ def bpftrace(recording: Recording) -> Iterator[str]:
 
 def dtrace(recording: Recording) -> Iterator[str]:
     frames = {f: f"{'':14}app`{f.symbol}+{f.line % 300:#x}\n" for f in recording.functions}
-    yield "CPU     ID                    FUNCTION:NAME\n  1  70211                        :tick-10s\n\n"
+    yield "CPU     ID                    FUNCTION:NAME\n"
+    yield "  1  70211                        :tick-10s\n\n"
     for node in recording.sampled():
         yield f"\n{''.join(frames[f] for f in node.stack())}{node.own:17}\n"
 
@@ -111,5 +113,6 @@ def ninja_log(recording: Recording) -> Iterator[str]:
     for node in recording.sampled():
         end = start + node.own
         output = f"obj/{node.function.file}/{node.function.name}_{node.id}.o"
-        yield f"{start}\t{end}\t{1700000000 * 10**9 + end * 10**6}\t{output}\t{node.id * 0x9E3779B97F4A7:x}\n"
+        modified, command_hash = 17 * 10**17 + end * 10**6, node.id * 0x9E3779B97F4A7
+        yield f"{start}\t{end}\t{modified}\t{output}\t{command_hash % 2**64:x}\n"
         start = end

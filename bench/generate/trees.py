@@ -10,7 +10,8 @@ def ghc_prof(recording: Recording) -> Iterator[str]:
     width = max(node.depth + len(node.function.name) for node in recording.nodes) + 1
     yield "\tMon Jan  1 12:00 2024 Time and Allocation Profiling Report  (Final)\n\n"
     yield "\t   app +RTS -P -RTS\n\n"
-    yield f"\ttotal time  = {ticks / 1000:11.2f} secs   ({ticks} ticks @ {TICK_US} us, 1 processor)\n"
+    yield f"\ttotal time  = {ticks / 1000:11.2f} secs   "
+    yield f"({ticks} ticks @ {TICK_US} us, 1 processor)\n"
     yield f"\ttotal alloc = {ticks * BLOCK_BYTES:,} bytes  (excludes profiling overheads)\n\n"
     yield "COST CENTRE MODULE SRC %time %alloc  ticks     bytes\n\n\n"
     yield f"{'':{width + 92}}individual      inherited\n"
@@ -29,7 +30,8 @@ def instruments(recording: Recording) -> Iterator[str]:
     for node in recording.preorder():
         share = node.total / len(recording.samples)
         own = f"{node.own}.00 ms" if node.own else "0 s"
-        yield f"{node.total}.00 ms {share:7.1%}\t{own}\t \t{'':{node.depth}}{node.function.symbol}\n"
+        name = " " * node.depth + node.function.symbol
+        yield f"{node.total}.00 ms {share:7.1%}\t{own}\t \t{name}\n"
 
 
 def vtune(recording: Recording) -> Iterator[str]:

@@ -48,7 +48,7 @@ def _column(plan: Plan, subject: Input) -> list[str]:
 
 def _has_timeline(plan: Plan, subject: Input) -> bool:
     command = [str(plan.flametop), "--print", "--view", "timeline", str(subject.path)]
-    return b"order in time" not in subprocess.run(command, capture_output=True, check=False).stderr
+    return b"no timeline" not in subprocess.run(command, capture_output=True, check=False).stderr
 
 
 def commands(plan: Plan) -> None:
@@ -63,5 +63,5 @@ def commands(plan: Plan) -> None:
         *("Options", *columns),
     )
     labels = ["`{}`".format(options.replace("|", r"\|")) for options in TRANSFORMS + OUTPUTS]
-    for cells in zip(["none", *labels], *columns.values()):
+    for cells in zip(["none", *labels], *columns.values(), strict=True):
         row(*cells)

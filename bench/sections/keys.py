@@ -22,17 +22,18 @@ class Gesture:
     rebuilds: bool = False  # Timed once for each start, since a second time may be cached.
 
 
-# In this order, in one viewer. Each starts and ends in the flame view.
+# In this order, in one viewer. Each starts and ends in the flame view; "2g" selects the
+# function with the most self cost.
 GESTURES = (
     Gesture("Move", "jjjjjjlhlhkkkkkk"),
-    Gesture("Zoom", f"{ENTER}0" * 3, before="jjjl", after="g"),
+    Gesture("Zoom", f"{ENTER}0" * 3, before="j" * 8, after="g"),
     Gesture("Search", "parse", before="/", after=ESCAPE),
     Gesture("Top", "2", after="1", rebuilds=True),
-    Gesture("Scroll", PAGE_DOWN * 4 + PAGE_UP * 4, before="2", after="1"),
+    Gesture("Scroll", PAGE_DOWN * 4 + PAGE_UP * 4, before="2g", after="1"),
     Gesture("Return", "212121"),
-    Gesture("Sandwich", "3", before="2", after="1", rebuilds=True),
-    Gesture("Focus", "f", before="2j1", after="u", rebuilds=True),
-    Gesture("Hide", "x", before="2j1", after="u", rebuilds=True),
+    Gesture("Sandwich", "3", before="2g", after="1", rebuilds=True),
+    Gesture("Focus", "f", before="2g1", after="u", rebuilds=True),
+    Gesture("Hide", "x", before="2g1", after="u", rebuilds=True),
     Gesture("Invert", "i", after="i", rebuilds=True),
     Gesture("Metric", "m", rebuilds=True),
 )

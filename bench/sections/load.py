@@ -60,7 +60,9 @@ def load(plan: Plan) -> None:
     for subject in plan.subjects(list_formats(plan.flametop)):
         with plan.attempt():
             cost, yardstick = plan.open_beside_md5sum(subject)
-            peers = [_peer(plan, p, subject, yardstick) for p in plan.peers if p.reads(subject.format)]
+            peers = [
+                _peer(plan, p, subject, yardstick) for p in plan.peers if p.reads(subject.format)
+            ]
             cells = cost_cells(cost, yardstick)
             row(subject.label, size(subject.size), *cells, _target(subject), "; ".join(peers))
 
@@ -85,5 +87,7 @@ def sources(plan: Plan) -> None:
                 partial(first_screen_of_pipe, ["cat", subject.path], [plan.flametop]),
                 partial(plan.open, "--base", plan.inputs.earlier(subject).path, subject.path),
             )
-            cells = [f"{number(c.seconds / yardstick.seconds)}×, {size(c.peak_bytes)}" for c in costs]
+            cells = [
+                f"{number(c.seconds / yardstick.seconds)}×, {size(c.peak_bytes)}" for c in costs
+            ]
             row(subject.label, size(subject.size), *cells)

@@ -9,13 +9,12 @@ from ..terminal import Terminal, is_complete, is_loading
 
 HELD_KEYS = 200
 IDLE_SECONDS = 2
-ENDLESS = 10_000  # Copies of an input that no load gets through before it is ended.
 
 
 def _held_key_and_idling(command: Command) -> None:
     with Terminal(command) as terminal:
         terminal.wait_until(is_complete)
-        terminal.press("2")
+        terminal.press("2g")
         single, held = terminal.press("j"), terminal.press("j" * HELD_KEYS)
         if not single or not held:
             raise Failure("moving down the table drew nothing")
@@ -38,16 +37,17 @@ def manners(plan: Plan) -> None:
     heading(
         "Held keys, idling and giving up",
         f"On {size(subject.size)} of perf-script. Held keys are coalesced if they draw about one "
-        "screen. A load is ended once it shows progress; those times are medians.",
+        "screen. A load of many gigabytes is ended once it shows progress; "
+        "those times are medians.",
         *("Case", "Result"),
     )
     _held_key_and_idling([plan.flametop, subject.path])
-    paths = subject.files * ENDLESS
+    endless = plan.inputs.endless()
     for name, key in ("q", "q"), ("Ctrl-C", "\x03"):
-        from_files, from_pipe = [], []
+        from_file, from_pipe = [], []
         for _ in range(plan.runs):
-            from_files.append(_seconds_to_end_load([plan.flametop, *paths], key))
-            with piped_from(["cat", *paths]) as pipe:
+            from_file.append(_seconds_to_end_load([plan.flametop, endless], key))
+            with piped_from(["zstd", "-dc", endless]) as pipe:
                 from_pipe.append(_seconds_to_end_load([plan.flametop], key, pipe))
-        row(f"{name} while files load", f"{milliseconds(median(from_files))} ms")
+        row(f"{name} while a file loads", f"{milliseconds(median(from_file))} ms")
         row(f"{name} while a pipe loads", f"{milliseconds(median(from_pipe))} ms")
