@@ -5,7 +5,7 @@
 #include "cli/usage.h"
 #include "model/ledger.h"
 #include "model/units.h"
-#include "parsers/core/bounds.h"
+#include "parsers/input/bounds.h"
 #include "tui/actions.h"
 
 #include <math.h>

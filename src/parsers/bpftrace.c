@@ -8,8 +8,8 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "parsers/core/native.h"
-#include "parsers/core/tally.h"
+#include "parsers/native/native.h"
+#include "parsers/native/tally.h"
 
 #include <ctype.h>
 

@@ -2,7 +2,7 @@
  * is asked for by name, trace-event finds the file and reads it as such. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/trace.h"
+#include "parsers/trace/trace.h"
 
 static void read_timeline(Import *import)
 {

@@ -3,8 +3,8 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "parsers/core/native.h"
-#include "parsers/core/tally.h"
+#include "parsers/native/native.h"
+#include "parsers/native/tally.h"
 
 /* Frames are indented by 14, and other keys by 2. */
 enum { DEEPEST_KEY_INDENT = 4 };

@@ -4,9 +4,9 @@
 #include "parsers/core/format.h"
 
 #include "base/intmap.h"
-#include "parsers/core/gecko_table.h"
-#include "parsers/core/links.h"
-#include "parsers/core/script.h"
+#include "parsers/script/gecko_table.h"
+#include "parsers/script/script.h"
+#include "parsers/shapes/links.h"
 
 #include <math.h>
 

@@ -38,21 +38,12 @@
     ROW(dtrace)                        \
     ROW(folded)
 
-#define DECLARE(name) extern const Format name##_format __attribute__((weak));
+#define DECLARE(name) extern const Format name##_format;
 #define ADDRESS(name) &name##_format,
 
 FORMATS(DECLARE)
 
-static const Format *const rows[] = {FORMATS(ADDRESS)};
-const Format *formats[COUNT_OF(rows) + 1];
-
-__attribute__((constructor)) static void list_linked_formats(void)
-{
-    for (size_t row = 0, count = 0; row < COUNT_OF(rows); row++) {
-        if (rows[row])
-            formats[count++] = rows[row];
-    }
-}
+const Format *const formats[] = {FORMATS(ADDRESS) NULL};
 
 const Format *format_find(const char *id)
 {

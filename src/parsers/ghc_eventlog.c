@@ -4,7 +4,7 @@
 #include "parsers/core/format.h"
 
 #include "base/intmap.h"
-#include "parsers/core/cost_centre.h"
+#include "parsers/ghc/cost_centre.h"
 
 enum {
     EVENT_PROGRAM_ARGUMENTS = 30,

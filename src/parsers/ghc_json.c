@@ -5,8 +5,8 @@
 
 #include "base/intmap.h"
 #include "base/number.h"
-#include "parsers/core/bounds.h"
-#include "parsers/core/cost_centre.h"
+#include "parsers/ghc/cost_centre.h"
+#include "parsers/input/bounds.h"
 
 #include <math.h>
 

@@ -10,9 +10,9 @@
 
 #include "base/number.h"
 #include "base/scan.h"
-#include "parsers/core/cost_centre.h"
-#include "parsers/core/rows.h"
-#include "parsers/core/strays.h"
+#include "parsers/ghc/cost_centre.h"
+#include "parsers/shapes/rows.h"
+#include "parsers/shapes/strays.h"
 
 enum { TIME, ALLOC, COSTS };
 

@@ -6,8 +6,8 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "parsers/core/csv.h"
-#include "parsers/core/strays.h"
+#include "parsers/input/csv.h"
+#include "parsers/shapes/strays.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "parsers/core/graph.h"
+#include "parsers/shapes/graph.h"
 
 #include <math.h>
 

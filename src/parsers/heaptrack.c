@@ -4,7 +4,7 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "parsers/core/native.h"
+#include "parsers/native/native.h"
 
 enum { NEWEST_VERSION = 3, FIRST_WITH_SIZED_STRINGS = 3 };
 

@@ -9,9 +9,9 @@
  * never used. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/amount.h"
-#include "parsers/core/rows.h"
-#include "parsers/core/strays.h"
+#include "parsers/input/amount.h"
+#include "parsers/shapes/rows.h"
+#include "parsers/shapes/strays.h"
 
 enum { WEIGHT, COUNT }; /* The columns of figures in a row. */
 

@@ -2,9 +2,9 @@
 
 #include "base/file_set.h"
 #include "model/merge.h"
-#include "parsers/core/bounds.h"
 #include "parsers/core/detect.h"
 #include "parsers/core/directory.h"
+#include "parsers/input/bounds.h"
 
 #include <errno.h>
 #include <fcntl.h>

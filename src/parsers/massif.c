@@ -9,7 +9,7 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "parsers/core/rows.h"
+#include "parsers/shapes/rows.h"
 
 typedef struct {
     double bytes;

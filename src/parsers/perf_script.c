@@ -3,10 +3,10 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "parsers/core/bounds.h"
-#include "parsers/core/native.h"
-#include "parsers/core/perf_chain.h"
-#include "parsers/core/perf_header.h"
+#include "parsers/input/bounds.h"
+#include "parsers/native/native.h"
+#include "parsers/native/perf_chain.h"
+#include "parsers/native/perf_header.h"
 
 /* A line with either of these is a header, wherever it stands. */
 enum { ANCHORS = PERF_TIME | PERF_EVENT };

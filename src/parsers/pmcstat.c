@@ -9,8 +9,8 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "parsers/core/rows.h"
-#include "parsers/core/strays.h"
+#include "parsers/shapes/rows.h"
+#include "parsers/shapes/strays.h"
 
 typedef struct {
     Import *import;

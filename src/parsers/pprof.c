@@ -3,7 +3,7 @@
  * output of `pprof -diff_base`, open as the base of a comparison. */
 #include "model/name.h"
 #include "model/pattern.h"
-#include "parsers/core/pprof_file.h"
+#include "parsers/pprof/pprof_file.h"
 
 enum { STEPS_PER_PAUSE = 1 << 12 };
 

@@ -1,7 +1,7 @@
 /* A recording exported from Safari's Timelines tab. Stacks and their durations are two lists. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/script.h"
+#include "parsers/script/script.h"
 
 typedef struct {
     StackId stack;

@@ -3,7 +3,7 @@
  * end. flametop's export adds keys that name the metric, the thread and the module. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/links.h"
+#include "parsers/shapes/links.h"
 
 #include <math.h>
 

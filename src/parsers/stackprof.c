@@ -1,8 +1,8 @@
 /* Ruby's stackprof, saved as JSON. With `raw: true` it has every stack; otherwise a call graph. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/graph.h"
-#include "parsers/core/links.h"
+#include "parsers/shapes/graph.h"
+#include "parsers/shapes/links.h"
 
 typedef struct {
     FunctionId function;

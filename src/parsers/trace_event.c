@@ -2,7 +2,7 @@
  * profile, so this row also finds the files of chrome-timeline. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/trace.h"
+#include "parsers/trace/trace.h"
 
 static void read_trace(Import *import)
 {

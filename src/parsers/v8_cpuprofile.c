@@ -1,7 +1,7 @@
 /* V8's .cpuprofile: a tree of nodes, and the node and time of each sample. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/v8_cpu.h"
+#include "parsers/script/v8_cpu.h"
 
 static void read_cpuprofile(Import *import)
 {

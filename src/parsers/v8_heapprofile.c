@@ -1,7 +1,7 @@
 /* V8's sampling heap profile: nested nodes, each with the bytes that it allocated itself. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/v8_nodes.h"
+#include "parsers/script/v8_nodes.h"
 
 static void read_heapprofile(Import *import)
 {

@@ -1,8 +1,8 @@
 /* The JSON of `node --prof-process --preprocess`: a table of code, and ticks that point into it. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/links.h"
-#include "parsers/core/script.h"
+#include "parsers/script/script.h"
+#include "parsers/shapes/links.h"
 
 typedef enum { CODE_OTHER, CODE_SCRIPT, CODE_NATIVE, CODE_LIBRARY } CodeType;
 

@@ -7,9 +7,9 @@
  * Only the `:Self` columns are read, because the `:Total` ones are usually percentages. */
 #include "parsers/core/format.h"
 
-#include "parsers/core/csv.h"
-#include "parsers/core/nesting.h"
-#include "parsers/core/strays.h"
+#include "parsers/input/csv.h"
+#include "parsers/shapes/nesting.h"
+#include "parsers/shapes/strays.h"
 
 #include <math.h>
 

@@ -1,44 +1,9 @@
 #include "tui/outline_print.h"
 
+#include "base/heap.h"
+
 /* An inverted tree, or the paths of a call graph, can be endless in all but name. */
 enum { USUAL_ROWS = 2000 };
-
-typedef struct {
-    double weight;
-    FrameId frame;
-} Candidate;
-
-/* A binary heap, heaviest on top. */
-typedef ARRAY(Candidate) Heap;
-
-static bool comes_before(Candidate a, Candidate b)
-{
-    return a.weight != b.weight ? a.weight > b.weight : a.frame < b.frame;
-}
-
-static void heap_push(Heap *heap, Candidate candidate)
-{
-    size_t hole = heap->count;
-    ARRAY_PUSH(heap, candidate);
-    for (; hole && comes_before(candidate, heap->at[(hole - 1) / 2]); hole = (hole - 1) / 2)
-        heap->at[hole] = heap->at[(hole - 1) / 2];
-    heap->at[hole] = candidate;
-}
-
-static FrameId heap_pop(Heap *heap)
-{
-    const FrameId top = heap->at[0].frame;
-    const Candidate last = ARRAY_POP(heap);
-    size_t hole = 0;
-    for (size_t child; (child = 2 * hole + 1) < heap->count; hole = child) {
-        child += child + 1 < heap->count && comes_before(heap->at[child + 1], heap->at[child]);
-        if (!comes_before(heap->at[child], last))
-            break;
-        heap->at[hole] = heap->at[child];
-    }
-    heap->at[hole] = last;
-    return top;
-}
 
 /* Flags the frames to print, by id; the caller frees the flags. */
 static bool *choose_frames(Outline *outline, FrameId root, const Session *session, bool *has_more)
@@ -49,11 +14,11 @@ static bool *choose_frames(Outline *outline, FrameId root, const Session *sessio
     for (FrameId frame = root;; ARRAY_PUSH(&chosen, frame)) {
         const Children children = outline_children(outline, frame);
         for (uint32_t rank = 0; rank < children.count; rank++)
-            heap_push(&heap, (Candidate){outline_width(outline, children.at[rank], session->metric),
-                                         children.at[rank]});
+            heap_push(&heap, outline_width(outline, children.at[rank], session->metric),
+                      children.at[rank]);
         if (!heap.count || chosen.count == limit)
             break;
-        frame = heap_pop(&heap);
+        frame = heap_pop(&heap).id;
     }
     *has_more = heap.count > 0;
     bool *is_chosen = NEW(bool, outline->frames.count);

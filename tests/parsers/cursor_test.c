@@ -1,6 +1,6 @@
 #include "support/fixture.h"
 
-#include "parsers/core/cursor.h"
+#include "parsers/input/cursor.h"
 
 /* A cursor on text that arrives `step` bytes at a time. */
 typedef struct {

@@ -1,5 +1,5 @@
-#include "parsers/core/bounds.h"
-#include "parsers/core/decode.h"
+#include "parsers/input/bounds.h"
+#include "parsers/input/decode.h"
 #include "support/fixture.h"
 
 #define ZLIB_CONST

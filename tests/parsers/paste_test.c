@@ -1,6 +1,6 @@
 #include "support/fixture.h"
 
-#include "parsers/core/decode.h"
+#include "parsers/input/decode.h"
 
 static const char *cleaned(const char *text)
 {

@@ -1,6 +1,6 @@
 #include "support/fixture.h"
 
-#include "parsers/core/decode.h"
+#include "parsers/input/decode.h"
 
 #include <fcntl.h>
 #include <ftw.h>

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/unicode.h"
-#include "parsers/core/bounds.h"
+#include "parsers/input/bounds.h"
 
 #include <setjmp.h>
 

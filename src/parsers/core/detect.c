@@ -1,7 +1,7 @@
 #include "parsers/core/detect.h"
 
-#include "parsers/core/decode.h"
 #include "parsers/core/foreign.h"
+#include "parsers/input/decode.h"
 
 enum { MARK_DEPTH = 4, NESTED_ARRAYS = 3, HEAD_GROWTH = 8, BINARY_PROBE_SIZE = 1024 };
 

@@ -1,7 +1,7 @@
 #include "parsers/core/directory.h"
 
-#include "parsers/core/bounds.h"
 #include "parsers/core/detect.h"
+#include "parsers/input/bounds.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -21,7 +21,8 @@ typedef struct {
     /* Tried first, on any input. Its reader gets the bytes from the start, as binary. */
     bool (*probe_binary)(const Head *head);
     /* Then JSON, which may have text before it. Each mark is a path of up to four keys, such as
-     * "nodes.callFrame", in which arrays do not count. Any one mark is enough. */
+     * "nodes.callFrame", in which arrays do not count. Any one mark is enough; one that lists
+     * several paths, between blanks, needs them all. */
     const char *json_marks[MOST_JSON_MARKS];
     /* Last, text. The profile may start on any line; its reader passes over what comes before. */
     bool (*probe_text)(const Head *head);
@@ -31,7 +32,7 @@ typedef struct {
 } Format;
 
 /* In order of precedence, ending in NULL. */
-extern const Format *formats[];
+extern const Format *const formats[];
 
 /* NULL for an unknown ID. */
 const Format *format_find(const char *id);

@@ -5,7 +5,7 @@
 #define PARSERS_CORE_IMPORT_H
 
 #include "model/profile.h"
-#include "parsers/core/cursor.h"
+#include "parsers/input/cursor.h"
 
 #define NANOSECONDS_PER_MICROSECOND 1e3
 #define NANOSECONDS_PER_MILLISECOND 1e6

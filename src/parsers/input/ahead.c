@@ -1,0 +1,155 @@
+#include "parsers/input/ahead.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+
+enum {
+    BLOCK_SIZE = 192 << 10,
+    SLOT_SIZE = AHEAD_HEADROOM + BLOCK_SIZE + INPUT_PADDING,
+    SLOTS = 8,
+    LENT_SLOTS = 2,
+    /* Waking a thread costs as much as parsing many lines, so it is done once for several blocks.
+     */
+    FREE_SLOTS_TO_WAKE = 4,
+    STACK_SIZE = 256 << 10,
+};
+
+struct ReadAhead {
+    /* The thread's own, so that it shares nothing with the parser or the screen. */
+    Input input;
+    Origin origin;
+    Error error;
+
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t filled, taken;
+    bool must_stop;
+
+    char *memory;
+    Block blocks[SLOTS];
+    uint64_t bytes_read[SLOTS];
+};
+
+static size_t free_slots(const ReadAhead *ahead)
+{
+    return SLOTS - LENT_SLOTS - (ahead->filled - ahead->taken);
+}
+
+static void fill_slot(ReadAhead *ahead, size_t slot)
+{
+    Input *input = &ahead->input;
+    Block block = {.at = ahead->memory + slot * SLOT_SIZE + AHEAD_HEADROOM};
+    block.length = input->source->fill(input, block.at, BLOCK_SIZE);
+    if (input_failed(input))
+        block.length = 0;
+    if (!input->is_binary)
+        block.lines = text_count_char((Text){block.at, block.length}, '\n');
+    ahead->blocks[slot] = block;
+    ahead->bytes_read[slot] = ahead->origin.bytes_read;
+}
+
+static void *work(void *argument)
+{
+    ReadAhead *ahead = argument;
+    for (bool goes_on = true; goes_on;) {
+        const size_t slot = ahead->filled % SLOTS;
+        fill_slot(ahead, slot);
+        pthread_mutex_lock(&ahead->lock);
+        ahead->filled++;
+        pthread_cond_signal(&ahead->changed);
+        goes_on = ahead->blocks[slot].length > 0;
+        while (goes_on && !free_slots(ahead) && !ahead->must_stop)
+            pthread_cond_wait(&ahead->changed, &ahead->lock);
+        goes_on &= !ahead->must_stop;
+        pthread_mutex_unlock(&ahead->lock);
+    }
+    return NULL;
+}
+
+static void point_at(Input *input, Origin *origin)
+{
+    for (; input; input = input->beneath)
+        input->origin = origin;
+}
+
+/* Signals are for the thread that has the terminal. */
+static bool start_thread(ReadAhead *ahead)
+{
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    sigdelset(&all, SIGSEGV);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    const bool started = pthread_create(&ahead->thread, &attributes, work, ahead) == 0;
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+static void release(ReadAhead *ahead)
+{
+    error_clear(&ahead->error);
+    free(ahead->memory);
+    free(ahead);
+}
+
+ReadAhead *ahead_start(const Input *input)
+{
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) < 2)
+        return NULL;
+    ReadAhead *ahead = NEW(ReadAhead, 1);
+    *ahead = (ReadAhead){
+        .input = {.source = input->source,
+                  .state = input->state,
+                  .beneath = input->beneath,
+                  .is_binary = input->is_binary},
+        .origin = *input->origin,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+        .memory = NEW_UNSET(char, (size_t)SLOTS *SLOT_SIZE),
+    };
+    ahead->origin.error = &ahead->error;
+    ahead->origin.attend = NULL;
+    point_at(&ahead->input, &ahead->origin);
+    if (start_thread(ahead))
+        return ahead;
+    point_at(input->beneath, input->origin);
+    release(ahead);
+    return NULL;
+}
+
+void ahead_stop(ReadAhead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    ahead->must_stop = true;
+    pthread_cond_signal(&ahead->changed);
+    pthread_mutex_unlock(&ahead->lock);
+    pthread_join(ahead->thread, NULL);
+    release(ahead);
+}
+
+Block ahead_next(ReadAhead *ahead, Origin *origin)
+{
+    pthread_mutex_lock(&ahead->lock);
+    while (ahead->filled == ahead->taken)
+        pthread_cond_wait(&ahead->changed, &ahead->lock);
+    const size_t slot = ahead->taken++ % SLOTS;
+    const bool wakes = free_slots(ahead) >= FREE_SLOTS_TO_WAKE;
+    pthread_mutex_unlock(&ahead->lock);
+    if (wakes)
+        pthread_cond_signal(&ahead->changed);
+
+    origin->bytes_read = ahead->bytes_read[slot];
+    if (!ahead->blocks[slot].length) {
+        origin->cut_short |= ahead->origin.cut_short;
+        if (ahead->error.message)
+            error_set(origin->error, "%s", ahead->error.message);
+    }
+    return ahead->blocks[slot];
+}

@@ -1,0 +1,230 @@
+/* Walks JSON of any size and depth as it streams by, keeping nothing:
+ *
+ *     CURSOR_EACH_KEY (json, key) {
+ *         if (text_is(key, "ticks"))
+ *             ticks = cursor_number(json);
+ *         else
+ *             cursor_skip(json);
+ *     }
+ *
+ * After each key or item, consume exactly one value. `null` stands in for any type: it is an empty
+ * object, array or string, or 0. Another type, or bad syntax, fails the input; only a comma after
+ * an array's last item is let pass, since tracers that append leave one. At a failure or an early
+ * end every loop stops and every value is empty, so check cursor_ok() before using a record that
+ * might be partial. */
+#ifndef PARSERS_INPUT_CURSOR_H
+#define PARSERS_INPUT_CURSOR_H
+
+#include "base/number.h"
+#include "base/scan.h"
+#include "parsers/input/input.h"
+
+#include <jansson.h>
+
+typedef enum {
+    CURSOR_NOTHING,
+    CURSOR_OBJECT,
+    CURSOR_ARRAY,
+    CURSOR_STRING,
+    CURSOR_NUMBER,
+    CURSOR_BOOLEAN,
+    CURSOR_NULL,
+} CursorKind;
+
+/* Starts as (Cursor){.input = input}. */
+typedef struct {
+    Input *input;
+    bool ran_out;  /* The input ended inside a value. */
+    bool is_first; /* No comma is due before the next key or item. */
+    Buffer unescaped;
+} Cursor;
+
+#define CURSOR_INLINE static inline __attribute__((always_inline))
+
+void cursor_free(Cursor *cursor);
+
+static inline bool cursor_ok(const Cursor *cursor)
+{
+    return !cursor->ran_out && !input_failed(cursor->input);
+}
+
+/* The kind of the next value, which stays unread. */
+CURSOR_INLINE CursorKind cursor_kind(Cursor *cursor);
+
+/* Step into a value. False for null. */
+CURSOR_INLINE bool cursor_object(Cursor *cursor);
+CURSOR_INLINE bool cursor_array(Cursor *cursor);
+/* Step to the next value of the innermost open object or array; false on leaving it. The key is
+ * valid until the next call on the cursor. */
+CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key);
+CURSOR_INLINE bool cursor_item(Cursor *cursor);
+/* Like cursor_key(), but skips the values of all other keys. */
+bool cursor_seek(Cursor *cursor, const char *key);
+
+#define CURSOR_JOIN(a, b) a##b
+#define CURSOR_ENTERED(line) CURSOR_JOIN(entered_, line)
+/* The key's length doubles as the flag that there is an object to walk. */
+#define CURSOR_EACH_KEY(cursor, key)                    \
+    for (Text(key) = {.length = cursor_object(cursor)}; \
+         (key).length && cursor_key(cursor, &(key)); (key).length = 1)
+#define CURSOR_EACH_ITEM(cursor)                               \
+    for (bool CURSOR_ENTERED(__LINE__) = cursor_array(cursor); \
+         CURSOR_ENTERED(__LINE__) && cursor_item(cursor);)
+
+/* Unescaped, and valid until the next call on the cursor. */
+CURSOR_INLINE Text cursor_string(Cursor *cursor);
+CURSOR_INLINE double cursor_number(Cursor *cursor);
+/* A short cut that may decline any value: takes a plain whole number, exactly. */
+CURSOR_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number);
+/* A number as an id or index; it saturates. */
+CURSOR_INLINE int64_t cursor_integer(Cursor *cursor);
+bool cursor_boolean(Cursor *cursor);
+/* For what some producers quote and others do not: a string or a number's own text, and a number
+ * or a string that holds one. */
+Text cursor_label(Cursor *cursor);
+CURSOR_INLINE double cursor_quoted_number(Cursor *cursor);
+
+typedef ARRAY(double) Numbers;
+
+/* Appends an array's numbers, as far as they are whole. */
+void cursor_numbers(Cursor *cursor, Numbers *numbers);
+
+/* Passes over a value, checking only that its strings and brackets close. */
+void cursor_skip(Cursor *cursor);
+/* The value's own text, up to LINE_LIMIT, valid until the next call on the cursor. */
+Text cursor_raw(Cursor *cursor);
+/* Hands a small value to jansson, with all numbers as reals. The caller releases it; NULL on
+ * failure, which jansson's getters accept. */
+json_t *cursor_value(Cursor *cursor);
+
+/* A jansson string as Text; empty for anything else. */
+static inline Text json_text(const json_t *string)
+{
+    return (Text){json_string_value(string), json_string_length(string)};
+}
+
+/* The rest is private. Compact JSON that lies whole in the window is read inline; white space,
+ * escapes, refills and faults go to the general functions. */
+
+CursorKind cursor_kind_slowly(Cursor *cursor);
+bool cursor_enter_slowly(Cursor *cursor, char opener);
+bool cursor_key_slowly(Cursor *cursor, Text *key);
+bool cursor_item_slowly(Cursor *cursor);
+Text cursor_string_slowly(Cursor *cursor);
+double cursor_number_slowly(Cursor *cursor);
+double cursor_quoted_number_slowly(Cursor *cursor);
+
+CURSOR_INLINE CursorKind cursor_kind(Cursor *cursor)
+{
+    const char c = *cursor->input->at;
+    return c == '"'      ? CURSOR_STRING
+           : c == '{'    ? CURSOR_OBJECT
+           : is_digit(c) ? CURSOR_NUMBER
+                         : cursor_kind_slowly(cursor);
+}
+
+CURSOR_INLINE bool cursor_enter(Cursor *cursor, char opener)
+{
+    if (*cursor->input->at != opener)
+        return cursor_enter_slowly(cursor, opener);
+    cursor->input->at++;
+    return cursor->is_first = true;
+}
+
+CURSOR_INLINE bool cursor_object(Cursor *cursor)
+{
+    return cursor_enter(cursor, '{');
+}
+
+CURSOR_INLINE bool cursor_array(Cursor *cursor)
+{
+    return cursor_enter(cursor, '[');
+}
+
+/* The next quote, backslash or NUL; the window ends in a NUL. */
+CURSOR_INLINE const char *cursor_string_stop(const char *at)
+{
+    for (;; at += SCAN_WIDTH) {
+        const uint32_t stops = scan_for(at, '"') | scan_for(at, '\\') | scan_for(at, '\0');
+        if (stops)
+            return at + scan_first(stops);
+    }
+}
+
+CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key)
+{
+    const char *at = cursor->input->at;
+    if (*at == '}') {
+        cursor->input->at = at + 1;
+        return cursor->is_first = false;
+    }
+    if ((cursor->is_first || *at++ == ',') && *at == '"') {
+        const char *stop = cursor_string_stop(at + 1);
+        if (stop[0] == '"' && stop[1] == ':') {
+            *key = text_between(at + 1, stop);
+            cursor->input->at = stop + 2;
+            cursor->is_first = false;
+            return true;
+        }
+    }
+    Text found = {0}; /* Lets the caller's key stay in registers. */
+    const bool has_key = cursor_key_slowly(cursor, &found);
+    *key = found;
+    return has_key;
+}
+
+CURSOR_INLINE bool cursor_item(Cursor *cursor)
+{
+    const char *at = cursor->input->at;
+    if (cursor->is_first || at[0] != ',' || at[1] <= ' ' || at[1] == ']')
+        return cursor_item_slowly(cursor);
+    cursor->input->at = at + 1;
+    return true;
+}
+
+CURSOR_INLINE Text cursor_string(Cursor *cursor)
+{
+    const char *at = cursor->input->at;
+    const char *stop = *at == '"' ? cursor_string_stop(at + 1) : at;
+    if (*stop != '"')
+        return cursor_string_slowly(cursor);
+    cursor->input->at = stop + 1;
+    return text_between(at + 1, stop);
+}
+
+CURSOR_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number)
+{
+    enum { MOST_DIGITS = 18 };
+    const char *start = cursor->input->at;
+    const char *at = start;
+    uint64_t value = 0;
+    for (; is_digit(*at); at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    if (at == start || at - start > MOST_DIGITS || (*at != ',' && *at != '}' && *at != ']'))
+        return false;
+    cursor->input->at = at;
+    *number = (int64_t)value;
+    return true;
+}
+
+CURSOR_INLINE double cursor_number(Cursor *cursor)
+{
+    int64_t whole;
+    return cursor_take_digits(cursor, &whole) ? (double)whole : cursor_number_slowly(cursor);
+}
+
+CURSOR_INLINE double cursor_quoted_number(Cursor *cursor)
+{
+    return is_digit(*cursor->input->at) ? cursor_number(cursor)
+                                        : cursor_quoted_number_slowly(cursor);
+}
+
+/* Through a double either way, so that an id means the same however it is spaced. */
+CURSOR_INLINE int64_t cursor_integer(Cursor *cursor)
+{
+    int64_t whole;
+    return cursor_take_digits(cursor, &whole) ? (int64_t)(double)whole
+                                              : number_to_int64(cursor_number_slowly(cursor));
+}
+
+#endif

@@ -1,0 +1,119 @@
+/* A window that slides over a stream of bytes. Inputs stack: one that unpacks or recodes reads
+ * from the one beneath it (parsers/input/decode.h).
+ *
+ * Failure is sticky. After input_fail() the stream seems to end, so a reader's loops wind down
+ * and free what they hold without a check at each step. */
+#ifndef PARSERS_INPUT_INPUT_H
+#define PARSERS_INPUT_INPUT_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* This many bytes past `end` can be read, and the first is NUL, so scans need no bounds. */
+enum { INPUT_PADDING = 64 };
+
+/* Where the bytes come from. All the inputs of a stack share one. */
+typedef struct Origin Origin;
+struct Origin {
+    const char *name; /* For messages. */
+    int fd;           /* -1 for bytes in memory. */
+    bool is_regular;  /* A file that can be opened again by name, and never blocks. */
+    uint64_t size, bytes_read;
+    bool cut_short; /* A compressed stream ended early. */
+    Error *error;
+
+    /* Optional. Called before each read, and now and then during long work; with `wait` it
+     * returns only once `fd` is readable. False cancels the load. */
+    bool (*attend)(const Origin *origin, bool wait);
+    void *context;
+};
+
+typedef struct Input Input;
+typedef struct ReadAhead ReadAhead;
+
+typedef struct {
+    /* Produces at most `room` bytes, which is never under INPUT_PADDING. 0 ends the stream. */
+    size_t (*fill)(Input *input, char *into, size_t room);
+    void (*release)(void *state); /* Optional. */
+} InputSource;
+
+struct Input {
+    /* The unread bytes. Readers advance `at`; pointers into the window last until it is refilled.
+     */
+    const char *at, *end;
+    bool ended;          /* Nothing will follow `end`. */
+    bool may_read_ahead; /* Only for the top of a stack, once nothing more will go on it. */
+    bool is_binary;      /* Messages give a byte offset instead of a line. */
+    bool last_line_open; /* The latest line had no newline. */
+    Origin *origin;
+
+    const InputSource *source;
+    void *state;
+    Input *beneath;
+    ReadAhead *ahead;
+
+    char *buffer; /* Where the window starts: in `storage`, or in a block that `ahead` lent. */
+    char *storage;
+    size_t capacity;
+    size_t lines_in_window; /* Kept only while reading ahead. */
+    uint64_t bytes_dropped, lines_dropped;
+    bool dropped_newline_last;
+};
+
+/* Reads origin->fd, which stays the caller's to close. */
+Input *input_from_fd(Origin *origin);
+/* Reads a copy of the text. */
+Input *input_from_text(Origin *origin, Text text);
+/* Takes over `beneath` and `state`. */
+Input *input_stack(Input *beneath, const InputSource *source, void *state);
+/* Frees the whole stack. */
+void input_free(Input *input);
+
+static inline Text input_window(const Input *input)
+{
+    return text_between(input->at, input->end);
+}
+
+static inline bool input_failed(const Input *input)
+{
+    return input->origin->error->message != NULL;
+}
+
+/* Keeps the unread bytes and reads more. False at the end, or with a failure if the window would
+ * pass LINE_LIMIT. */
+bool input_more(Input *input);
+/* The window, holding at least `length` bytes unless the stream ends first. */
+Text input_peek(Input *input, size_t length);
+/* Like input_peek(), but when someone is watching a slow pipe, it settles for what has come. */
+Text input_glance(Input *input, size_t length);
+/* Consumes exactly `length` bytes. False when the stream ends first. */
+bool input_take(Input *input, size_t length, Text *bytes);
+/* Consumes all that is left, up to WHOLE_FILE_LIMIT. */
+Text input_take_rest(Input *input);
+
+bool input_line_slowly(Input *input, Text *line);
+
+/* The next line, without its line ending or trailing blanks; valid until the next read. */
+static inline bool input_line(Input *input, Text *line)
+{
+    const char *newline = memchr(input->at, '\n', (size_t)(input->end - input->at));
+    if (!newline)
+        return input_line_slowly(input, line);
+    *line = text_trim_end(text_between(input->at, newline));
+    input->at = newline + 1;
+    return true;
+}
+
+/* Lets the screen breathe during long work that reads nothing. False once the load has failed or
+ * was cancelled. Cheap enough for every few thousand steps. */
+bool input_attend(Input *input);
+
+/* The line of the last byte consumed. It counts the window's lines, so it is not for every line. */
+uint64_t input_line_number(const Input *input);
+
+/* Records "NAME:LINE: cause", ends the stream and returns false. */
+bool input_fail(Input *input, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same for a fault of the file as a whole: "NAME: cause". */
+bool input_refuse(Input *input, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,24 @@
+/* An entry of a tracer's aggregation, as DTrace, bpftrace and BCC print them: frames, leaf first,
+ * perhaps other keys such as the command, and last a value. The other keys name the thread. */
+#ifndef PARSERS_NATIVE_TALLY_H
+#define PARSERS_NATIVE_TALLY_H
+
+#include "parsers/core/import.h"
+
+/* Starts zeroed. */
+typedef struct {
+    IdArray frames;
+    Buffer keys;
+} Tally;
+
+/* True for a line that holds an integer and nothing else. */
+bool tally_parse_value(Text line, double *value);
+
+void tally_add_key(Tally *tally, Text key);
+/* Adds the entry to the profile and clears it. */
+void tally_commit(Tally *tally, Import *import, MetricId metric, double value);
+void tally_clear(Tally *tally);
+/* Frees the tally at the end of the input. Frames that still lack a value show a cut. */
+void tally_finish(Tally *tally, Import *import);
+
+#endif

@@ -1,0 +1,23 @@
+/* JavaScript functions, which engines place by URL. A file: URL becomes a path, so that its source
+ * can be shown, and the module is the package or else the script's base name. */
+#ifndef PARSERS_SCRIPT_SCRIPT_H
+#define PARSERS_SCRIPT_SCRIPT_H
+
+#include "parsers/core/import.h"
+
+/* Remembers the latest URL, since neighbouring frames mostly share one. Starts zeroed. */
+typedef struct {
+    Buffer url, path;
+    StringId file, module;
+} Scripts;
+
+/* Sets the function's file and module. */
+void script_place(Import *import, Scripts *scripts, Text url, Function *function);
+/* A function by its name and `url:line:column`, of which the numbers are optional. */
+FunctionId script_function(Import *import, Scripts *scripts, Text name, Text position);
+void scripts_free(Scripts *scripts);
+
+/* Removes `:line` or `:line:column` from the end and returns the line, or 0. */
+uint32_t script_take_line(Text *position);
+
+#endif

@@ -1,0 +1,48 @@
+/* The call tree of V8's CPU and heap profiles. Nodes are nested, or listed with the ids of their
+ * children or of their parent. */
+#ifndef PARSERS_SCRIPT_V8_NODES_H
+#define PARSERS_SCRIPT_V8_NODES_H
+
+#include "base/intmap.h"
+#include "parsers/script/script.h"
+#include "parsers/shapes/links.h"
+
+/* A node's mention of another, which may not have been read yet. */
+typedef struct {
+    int64_t id;
+    uint32_t row;
+    bool is_parent;
+} V8Relative;
+
+typedef struct {
+    uint32_t row, line;
+    double ticks;
+} V8LineTicks;
+
+/* Starts zeroed. */
+typedef struct {
+    Links links;
+    Numbers self; /* Each row's hitCount or selfSize. */
+    ARRAY(V8LineTicks) lines;
+
+    /* The rest is private. */
+    ARRAY(int64_t) ids;
+    IdArray row_of_small_id;
+    IntMap row_of_large_id;
+    IdArray latest_of_name; /* The function last seen with each name. */
+    ARRAY(V8Relative) relatives;
+    ARRAY(struct V8OpenNode) open;
+    Scripts scripts;
+} V8Nodes;
+
+/* Reads one node, and all that are nested in it. */
+void v8_nodes_read(Import *import, V8Nodes *nodes);
+/* Joins the nodes by their ids, once all are read. */
+void v8_nodes_link(Import *import, V8Nodes *nodes);
+/* Adds each row's own figure, times `scale`, to its stack. */
+void v8_nodes_add_self(Import *import, V8Nodes *nodes, MetricId metric, double scale);
+/* After v8_nodes_link(). NONE for an unknown id. */
+uint32_t v8_nodes_find(const V8Nodes *nodes, int64_t id);
+void v8_nodes_free(V8Nodes *nodes);
+
+#endif

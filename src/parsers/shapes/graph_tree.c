@@ -1,0 +1,220 @@
+#include "parsers/shapes/graph_tree.h"
+
+#include <float.h>
+#include <math.h>
+
+/* An edge always appears under its caller's heaviest instance. Under the others it appears where
+ * it has this share of some metric, until the allowance is used up. */
+#define LEAST_SHARE 1e-4
+enum { EXTRA_INSTANCE_ALLOWANCE = 200000, ATTEND_EVERY = 1024 };
+
+/* One of the places where a function appears in the tree. */
+typedef struct {
+    StackId stack;
+    uint32_t fractions; /* Its row: the part of the function that it is, in each metric. */
+} Instance;
+
+typedef struct {
+    const Graph *graph;
+    const Shape *shape;
+    const double *uncalled;
+    uint32_t metric_count, allowance;
+    double wholes[METRIC_LIMIT]; /* 0 for calls. */
+    ARRAY(Instance) instances;   /* In the shape's order; a function's heaviest first. */
+    uint32_t *first_instance;    /* For each position, and one more. */
+    ARRAY(float) fractions;
+
+    /* Of the function being placed: the edges from placed callers, and their costs' sums. */
+    IdArray edges;
+    double sums[METRIC_LIMIT];
+} Inference;
+
+/* How a function is divided among its callers, in one metric. */
+typedef struct {
+    MetricId by; /* The metric whose edge costs decide; NONE for equal parts. */
+    double scale;
+} Division;
+
+static float *fractions_of(const Inference *inference, const Instance *instance)
+{
+    return &inference->fractions.at[(size_t)instance->fractions * inference->metric_count];
+}
+
+/* Returns its fractions, which are unset and valid until the next call. */
+static float *add_instance(Inference *inference, StackId parent, FunctionId function)
+{
+    const Instance instance = {import_call(inference->graph->import, parent, function),
+                               (uint32_t)inference->instances.count};
+    ARRAY_PUSH(&inference->instances, instance);
+    inference->fractions.count += inference->metric_count;
+    ARRAY_RESERVE(&inference->fractions, inference->fractions.count);
+    return fractions_of(inference, &instance);
+}
+
+static double edge_measure(const Shape *shape, EdgeId edge, MetricId by)
+{
+    return by == NONE ? 1 : ledger_get(&shape->graph->edge_costs, edge, by);
+}
+
+/* Leaves out the edges that lead backwards, which is what breaks the cycles. */
+static void gather_edges(Inference *inference, FunctionId function)
+{
+    const Shape *shape = inference->shape;
+    IdArray *edges = &inference->edges;
+    edges->count = 0;
+    ARRAY_EACH (edge, &shape->incoming.of[function]) {
+        if (shape->position[shape->graph->edges.at[*edge].caller] < shape->position[function])
+            ARRAY_PUSH(edges, *edge);
+    }
+    /* Most functions have one caller, which gets everything whatever its edge says. */
+    const bool is_divided = edges->count > 1 || inference->uncalled[function] > 0;
+    for (MetricId metric = 0; metric < inference->metric_count; metric++) {
+        double sum = 0;
+        for (size_t i = 0; is_divided && i < edges->count; i++)
+            sum += edge_measure(shape, edges->at[i], metric);
+        inference->sums[metric] = sum;
+    }
+}
+
+/* Where the edges have none of a metric, the next best measure stands in. */
+static Division divide(const Inference *inference, MetricId metric)
+{
+    const Graph *graph = inference->graph;
+    const MetricId choices[] = {graph->splits_by_calls ? graph->calls : metric,
+                                inference->shape->guide, graph->calls};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        if (choices[i] != NONE && inference->sums[choices[i]] >= DBL_MIN)
+            return (Division){choices[i], 1 / inference->sums[choices[i]]};
+    }
+    return (Division){NONE, 1 / (double)MAX(inference->edges.count, 1)};
+}
+
+/* The greatest part of any metric's whole that these shares of the function are. */
+static double importance(const Inference *inference, FunctionId function, const double *shares)
+{
+    double most = 0;
+    for (MetricId metric = 0; metric < inference->metric_count; metric++) {
+        const double whole = inference->wholes[metric];
+        const double total = ledger_get(&inference->shape->graph->totals, function, metric);
+        if (whole > 0)
+            most = MAX(most, shares[metric] * MIN(total, whole) / whole);
+    }
+    return most;
+}
+
+/* Spreads an edge's shares of its callee over the instances of its caller. */
+static void follow_edge(Inference *inference, Edge edge, const double *shares)
+{
+    const uint32_t *first = &inference->first_instance[inference->shape->position[edge.caller]];
+    const double weight = first[1] - first[0] > 1 ? importance(inference, edge.callee, shares) : 0;
+    const uint32_t metric_count = inference->metric_count;
+    double left[METRIC_LIMIT];
+    memcpy(left, shares, metric_count * sizeof *left);
+    for (uint32_t i = first[0] + 1; i < first[1] && inference->allowance; i++) {
+        const Instance parent = inference->instances.at[i];
+        if (fractions_of(inference, &parent)[inference->shape->guide] * weight < LEAST_SHARE)
+            break;
+        inference->allowance--;
+        float *fractions = add_instance(inference, parent.stack, edge.callee);
+        for (MetricId metric = 0; metric < metric_count; metric++) {
+            fractions[metric] = (float)(shares[metric] * fractions_of(inference, &parent)[metric]);
+            left[metric] -= fractions[metric];
+        }
+    }
+    float *fractions = add_instance(inference, inference->instances.at[*first].stack, edge.callee);
+    for (MetricId metric = 0; metric < metric_count; metric++)
+        fractions[metric] = (float)MAX(left[metric], 0);
+}
+
+static void add_instances(Inference *inference, FunctionId function)
+{
+    const Shape *shape = inference->shape;
+    const double uncalled = inference->uncalled[function];
+    gather_edges(inference, function);
+    double at_top = inference->edges.count ? 0 : 1;
+    if (uncalled > 0)
+        at_top = uncalled / (uncalled + inference->sums[shape->guide]);
+    if (at_top > 0) {
+        float *fractions = add_instance(inference, ROOT, function);
+        for (MetricId metric = 0; metric < inference->metric_count; metric++)
+            fractions[metric] = (float)at_top;
+    }
+
+    Division divisions[METRIC_LIMIT] = {0};
+    for (MetricId metric = 0; metric < inference->metric_count; metric++)
+        divisions[metric] = divide(inference, metric);
+    double shares[METRIC_LIMIT] = {0};
+    ARRAY_EACH (edge, &inference->edges) {
+        for (MetricId metric = 0; metric < inference->metric_count; metric++)
+            shares[metric] = (1 - at_top) * divisions[metric].scale *
+                             edge_measure(shape, *edge, divisions[metric].by);
+        follow_edge(inference, shape->graph->edges.at[*edge], shares);
+    }
+}
+
+static int heavier_first(const void *left, const void *right, void *context)
+{
+    const Inference *inference = context;
+    const Instance *a = left, *b = right;
+    const MetricId guide = inference->shape->guide;
+    const int order = ORDER(fractions_of(inference, b)[guide], fractions_of(inference, a)[guide]);
+    return order ? order : ORDER(a->stack, b->stack);
+}
+
+/* Rounds the running sum rather than each part, so that no error builds up. The heaviest instance
+ * takes what is left. */
+static void split_self(const Inference *inference, const Instance *instances, size_t count,
+                       MetricId metric, double self)
+{
+    Import *import = inference->graph->import;
+    double fraction = 0, given = 0;
+    for (size_t i = count; self > 0 && --i;) {
+        fraction += fractions_of(inference, &instances[i])[metric];
+        const double due = floor(MIN(self * fraction + 0.5, self));
+        if (due > given)
+            import_add(import, instances[i].stack, metric, due - given);
+        given = due;
+    }
+    import_add(import, instances[0].stack, metric, self - given);
+}
+
+static void place_function(Inference *inference, uint32_t position)
+{
+    const FunctionId function = inference->shape->order[position];
+    const uint32_t first = inference->first_instance[position];
+    add_instances(inference, function);
+    inference->first_instance[position + 1] = (uint32_t)inference->instances.count;
+
+    Instance *instances = &inference->instances.at[first];
+    const size_t count = inference->instances.count - first;
+    qsort_r(instances, count, sizeof *instances, heavier_first, inference);
+    for (MetricId metric = 0; metric < inference->metric_count; metric++)
+        split_self(inference, instances, count, metric,
+                   ledger_get(&inference->graph->selves, function, metric));
+}
+
+void graph_infer_tree(const Graph *graph, const Shape *shape, const double *uncalled)
+{
+    Inference inference = {
+        .graph = graph,
+        .shape = shape,
+        .uncalled = uncalled,
+        .metric_count = graph->import->profile->metric_count,
+        .allowance = EXTRA_INSTANCE_ALLOWANCE,
+        .first_instance = NEW(uint32_t, shape->count + 1),
+    };
+    for (MetricId metric = 0; metric < inference.metric_count; metric++) {
+        for (FunctionId function = 0; metric != graph->calls && function < shape->count; function++)
+            inference.wholes[metric] += ledger_get(&graph->selves, function, metric);
+    }
+    ARRAY_RESERVE(&inference.instances, shape->count + shape->graph->edges.count);
+    for (uint32_t position = 0; position < shape->count; position++) {
+        if (position % ATTEND_EVERY == 0 && !input_attend(graph->import->input))
+            break;
+        place_function(&inference, position);
+    }
+    ARRAY_FREE(&inference.edges);
+    ARRAY_FREE(&inference.instances);
+    ARRAY_FREE(&inference.fractions);
+    free(inference.first_instance);
+}

@@ -1,0 +1,37 @@
+/* A file's own table of stacks, in which each row names a function and its caller's row. Rows may
+ * be filled in any order; they become the profile's stacks when a sample first needs them. */
+#ifndef PARSERS_SHAPES_LINKS_H
+#define PARSERS_SHAPES_LINKS_H
+
+#include "parsers/core/import.h"
+
+/* As a row's function: the row adds no frame to its caller's stack. */
+#define NO_FRAME (NONE - 1)
+
+typedef struct {
+    uint32_t parent;     /* NONE for an outermost frame. */
+    FunctionId function; /* NONE if the file does not define it. */
+    StackId stack;       /* Private. */
+} Link;
+
+/* Starts zeroed. */
+typedef struct {
+    ARRAY(Link) rows;
+    IdArray path;
+} Links;
+
+/* Returns the new row. */
+uint32_t links_add(Links *links, uint32_t parent, FunctionId function);
+/* The row's stack. NONE when the row or one of its callers is missing, which is a fault as
+ * import_dangling() sees it, or when the callers form a circle, which fails the input. */
+StackId links_stack(Import *import, Links *links, uint32_t row);
+void links_free(Links *links);
+
+/* A number from the file as a row; one that no table has if it cannot be a row. */
+uint32_t row_of_number(double number);
+
+/* Fails the input for a reference to `what` that the file lacks, unless the file was cut short,
+ * which explains it. */
+void import_dangling(Import *import, const char *what);
+
+#endif

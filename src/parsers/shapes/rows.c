@@ -1,0 +1,229 @@
+#include "parsers/shapes/rows.h"
+
+#include <math.h>
+
+enum { ROWS_BETWEEN_ATTENDING = 4096 };
+
+/* Less than this share of a total is an artefact of floating point. */
+static const double noise = 1e-12;
+/* To lack less than this share of the tree changes no figure that is shown. */
+static const double invisible_share = 1e-6;
+
+/* What a row consists of: its self cost and the totals of the rows beneath it. */
+typedef struct {
+    double sum;
+    double margin; /* How far rounding may have moved the sum from the row's total. */
+    double factor; /* What makes the parts fit the cost that the row was given. */
+} Parts;
+
+/* The state of importing one column. */
+typedef struct {
+    Import *import;
+    const Rows *rows;
+    RowColumn column;
+    Parts *parts; /* For each row. */
+    double carry; /* Left over from rounding to whole units, so that the amounts still add up. */
+    bool has_unlisted;
+} Payer;
+
+Row *rows_add(Rows *rows, size_t indent, FunctionId function)
+{
+    const uint32_t parent = nesting_parent(&rows->nesting, indent, NONE);
+    nesting_open(&rows->nesting, indent, (uint32_t)rows->all.count);
+    ARRAY_PUSH(&rows->all, (Row){.parent = parent, .function = function});
+    return &ARRAY_LAST(&rows->all);
+}
+
+static StackId call(Import *import, StackId caller, const Row *row)
+{
+    return row->function == NONE ? caller : import_call(import, caller, row->function);
+}
+
+void rows_place(Rows *rows, Import *import)
+{
+    for (; rows->placed < rows->all.count; rows->placed++) {
+        Row *row = &rows->all.at[rows->placed];
+        row->stack =
+            call(import, row->parent == NONE ? ROOT : rows->all.at[row->parent].stack, row);
+    }
+}
+
+void rows_free(Rows *rows)
+{
+    ARRAY_FREE(&rows->all);
+    ARRAY_FREE(&rows->nesting);
+    rows->placed = 0;
+}
+
+static Parts own_parts(const Figure *figure)
+{
+    return (Parts){figure->self, 2 * figure->margin + noise * figure->total, 1};
+}
+
+static void add_part(Parts *parts, const Figure *child)
+{
+    parts->sum += child->total;
+    parts->margin += child->margin;
+}
+
+/* An entry for each row, for the caller to free. */
+static Parts *sum_parts(const Rows *rows, size_t column)
+{
+    Parts *parts = NEW_UNSET(Parts, rows->all.count + 1);
+    for (size_t i = 0; i < rows->all.count; i++) {
+        const Row *row = &rows->all.at[i];
+        parts[i] = own_parts(&row->figures[column]);
+        if (row->parent != NONE)
+            add_part(&parts[row->parent], &row->figures[column]);
+    }
+    return parts;
+}
+
+static bool has_room(const Figure *parent, const Parts *parts, const Figure *child)
+{
+    return parent->self < parent->total &&
+           parts->sum + child->total <= parent->total + parts->margin + child->margin;
+}
+
+bool rows_infer_nesting(Rows *rows, size_t column)
+{
+    Row *all = rows->all.at;
+    Parts *parts = NEW_UNSET(Parts, rows->all.count + 1);
+    bool is_nested = false;
+    for (uint32_t i = 0; i < rows->all.count; i++) {
+        const Figure *figure = &all[i].figures[column];
+        uint32_t parent = i ? i - 1 : NONE;
+        while (parent != NONE && !has_room(&all[parent].figures[column], &parts[parent], figure))
+            parent = all[parent].parent;
+        all[i].parent = parent;
+        parts[i] = own_parts(figure);
+        if (parent != NONE)
+            add_part(&parts[parent], figure);
+        is_nested |= parent != NONE;
+    }
+    free(parts);
+    return is_nested;
+}
+
+static bool is_visibly_short(const Rows *rows, size_t column, const Row *row, const Parts *parts)
+{
+    const double least = invisible_share * rows->all.at[0].figures[column].total;
+    return row->figures[column].total - parts->sum > MAX(parts->margin, least);
+}
+
+bool rows_end_early(const Rows *rows, size_t column)
+{
+    Parts *parts = sum_parts(rows, column);
+    uint32_t i = rows->all.count ? (uint32_t)rows->all.count - 1 : NONE;
+    while (i != NONE && !is_visibly_short(rows, column, &rows->all.at[i], &parts[i]))
+        i = rows->all.at[i].parent;
+    free(parts);
+    return i != NONE;
+}
+
+static void warn_of_excess(const Rows *rows, Import *import, size_t column, const Parts *parts)
+{
+    for (size_t i = 0; i < rows->all.count; i++) {
+        const Row *row = &rows->all.at[i];
+        if (parts[i].sum - row->figures[column].total > parts[i].margin) {
+            const Text name = row->function == NONE
+                                  ? text_of("the total")
+                                  : function_name(import->profile->symbols, row->function);
+            import_warn(import, "the rows beneath %.*s add up to more than it has",
+                        TEXT_ARGS(name));
+            return;
+        }
+    }
+}
+
+static void pay(Payer *payer, StackId stack, double amount)
+{
+    const double due = amount * payer->column.scale + payer->carry;
+    const double whole = amount > 0 && due > 0 ? round(due) : 0;
+    payer->carry = due - whole;
+    import_add(payer->import, stack, payer->column.metric, whole);
+}
+
+static void pay_beneath(Payer *payer, StackId stack, const char *name, double amount)
+{
+    const FunctionId function = import_name(payer->import, text_of(name));
+    pay(payer, import_call(payer->import, stack, function), amount);
+}
+
+/* A row's total, once the rows above it were made to fit. */
+static double fitted_total(const Payer *payer, const Row *row)
+{
+    const double factor = row->parent == NONE ? 1 : payer->parts[row->parent].factor;
+    return row->figures[payer->column.index].total * factor;
+}
+
+/* Self cost in a tree of totals. */
+static double take_remainder(const Payer *payer, const Row *row, Parts *parts)
+{
+    const double printed = row->figures[payer->column.index].total;
+    const bool has_self = !(parts->sum > 0) || printed - parts->sum > parts->margin;
+    const double whole = has_self ? printed : parts->sum;
+    parts->factor = whole > 0 ? fitted_total(payer, row) / whole : 0;
+    return has_self ? (printed - parts->sum) * parts->factor : 0;
+}
+
+static void pay_remainder(Payer *payer, const Row *row, Parts *parts)
+{
+    pay(payer, row->stack, take_remainder(payer, row, parts));
+}
+
+static void pay_inverted(Payer *payer, const Row *row, Parts *parts)
+{
+    const double self = take_remainder(payer, row, parts);
+    if (!(self > 0))
+        return;
+    StackId stack = call(payer->import, ROOT, row);
+    while (row->parent != NONE) {
+        row = &payer->rows->all.at[row->parent];
+        stack = call(payer->import, stack, row);
+    }
+    pay(payer, stack, self);
+}
+
+static void pay_share(Payer *payer, const Row *row, Parts *parts)
+{
+    const double total = fitted_total(payer, row);
+    const double shortfall = total - parts->sum;
+    if (shortfall < 0)
+        parts->factor = total / parts->sum;
+    pay(payer, row->stack, row->figures[payer->column.index].self * parts->factor);
+    if (shortfall > noise * total && payer->column.scale > 0)
+        pay_beneath(payer, row->stack, "[rounding]", shortfall);
+}
+
+static void pay_self(Payer *payer, const Row *row, Parts *parts)
+{
+    const Figure *figure = &row->figures[payer->column.index];
+    const double shortfall = figure->total - parts->sum;
+    pay(payer, row->stack, figure->self);
+    if (shortfall > parts->margin)
+        pay_beneath(payer, row->stack, "[not listed]", shortfall);
+    payer->has_unlisted |= is_visibly_short(payer->rows, payer->column.index, row, parts);
+}
+
+void rows_import(Rows *rows, Import *import, RowRule rule, RowColumn column)
+{
+    static void (*const steps[])(Payer *, const Row *, Parts *) = {
+        [ROWS_BY_TOTALS] = pay_remainder,
+        [ROWS_INVERTED] = pay_inverted,
+        [ROWS_BY_SHARES] = pay_share,
+        [ROWS_BY_SELVES] = pay_self,
+    };
+    Payer payer = {import, rows, column, .parts = sum_parts(rows, column.index)};
+    warn_of_excess(rows, import, column.index, payer.parts);
+    if (rule != ROWS_INVERTED)
+        rows_place(rows, import);
+    for (size_t i = 0; i < rows->all.count; i++) {
+        if ((i + 1) % ROWS_BETWEEN_ATTENDING == 0 && !input_attend(import->input))
+            break;
+        steps[rule](&payer, &rows->all.at[i], &payer.parts[i]);
+    }
+    if (payer.has_unlisted && !import->profile->incomplete)
+        import_warn(import, "some rows have more than the rows beneath them; see [not listed]");
+    free(payer.parts);
+}
