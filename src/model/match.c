@@ -247,8 +247,8 @@ FunctionId *matcher_match(Matcher *matcher, const Symbols *from)
     catch_up(matcher);
     matcher->call++;
     matcher->newcomers_lack_files = lacks_files(from);
-    Descriptions functions = {0};
-    ARRAY_EXTEND(&functions, symbols_count(from), 0);
+    const size_t count = symbols_count(from);
+    Descriptions functions = {NEW(Description, count), count, count};
     if (is_version)
         relocate(matcher, from, &functions);
 

@@ -57,10 +57,12 @@ static size_t seek(Run run, const Spot *key)
 /* The part of a run that is in the key's group and between two lines, inclusive. */
 static Run between(Run run, Spot key, int64_t first_line, int64_t last_line)
 {
+    if (!run.count)
+        return run;
     key.line = first_line;
     const size_t first = seek(run, &key);
     key.line = last_line + 1;
-    return (Run){run.count ? run.at + first : NULL, seek(run, &key) - first};
+    return (Run){run.at + first, seek(run, &key) - first};
 }
 
 static Run group_of(const Spots *spots, Spot key)
@@ -102,7 +104,7 @@ static int64_t common_shift(Run from, Run into)
             continue;
         const int64_t shift = pair ? into.at[b].line - from.at[a].line : 0;
         size_t hits = 0;
-        ARRAY_EACH (spot, &from)
+        for (const Spot *spot = from.at; spot < from.at + from.count; spot++)
             hits += between(into, *spot, spot->line + shift, spot->line + shift).count > 0;
         if (hits > best_hits) {
             best = shift;
@@ -194,9 +196,11 @@ void match_lines(const Descriptions *from, const Descriptions *into, FunctionId 
     Alignment alignment = {.into = into};
     alignment.counterparts = counterparts;
     for (FunctionId id = 0; id < from->count; id++) {
+        if (counterparts[id] == NONE)
+            continue;
         const Description *old = &from->at[id];
-        const Description *new = counterparts[id] == NONE ? NULL : &into->at[counterparts[id]];
-        if (new && old->line &&new->line && old->paths[PATH_FILE] == new->paths[PATH_FILE])
+        const Description *new = &into->at[counterparts[id]];
+        if (old->line && new->line && old->paths[PATH_FILE] == new->paths[PATH_FILE])
             ARRAY_PUSH(&alignment.landmarks, (Spot){{old->paths[PATH_FILE]}, old->line, id, false});
     }
     ARRAY_SORT(&alignment.landmarks, compare_spots, NULL);

@@ -87,7 +87,7 @@ static void write_threads(Report *report)
     for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
         if (!is_present[thread] || profile->threads.at[thread].in_base)
             continue;
-        double values[METRIC_LIMIT];
+        double values[METRIC_LIMIT] = {0};
         for (MetricId metric = 0; metric < profile->metric_count; metric++)
             values[metric] = totals[metric][thread];
         start_row(report, !rows++, thread_name(profile, thread));
@@ -102,8 +102,8 @@ static void write_threads(Report *report)
 static void append_costs(Report *report, const char *self_key, const char *total_key,
                          const Cost *costs)
 {
-    double self[METRIC_LIMIT];
-    double total[METRIC_LIMIT];
+    double self[METRIC_LIMIT] = {0};
+    double total[METRIC_LIMIT] = {0};
     for (MetricId metric = 0; metric < report->tree->profile->metric_count; metric++) {
         self[metric] = costs[metric].self;
         total[metric] = costs[metric].total;
