@@ -47,7 +47,11 @@ Verdict gate_judge(Session *session, double allowed_growth)
         name_what_grew(session);
         return GATE_TRIPPED;
     }
-    if (profile->incomplete)
-        error_print("an input is incomplete, so --fail-above cannot pass");
-    return profile->incomplete ? GATE_UNSURE : GATE_PASSED;
+    /* A misspelt or outdated filter would otherwise let everything through for good. */
+    const char *doubt = profile->incomplete               ? "an input is incomplete"
+                        : session->tree->nodes.count == 1 ? "nothing was compared"
+                                                          : NULL;
+    if (doubt)
+        say(string_format("%s, so --fail-above cannot pass", doubt));
+    return doubt ? GATE_UNSURE : GATE_PASSED;
 }

@@ -6,8 +6,8 @@
 
 typedef enum { GATE_PASSED, GATE_TRIPPED, GATE_UNSURE } Verdict;
 
-/* Judges the session's metric, and says why on standard error. An incomplete profile never
- * passes. `allowed_growth` is a fraction. */
+/* Judges the session's metric, and says why on standard error. An incomplete or empty profile
+ * never passes. `allowed_growth` is a fraction. */
 Verdict gate_judge(Session *session, double allowed_growth);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/number.h"
 
 #include <getopt.h>
+#include <sys/stat.h>
 
 enum { DEFAULT_PRINT_WIDTH = 120, WIDEST_PRINT = 2000, FIRST_LONG_CODE = 256 };
 
@@ -77,7 +78,7 @@ static bool set_text(Options *options, const OptionSpec *spec, const char *argum
         ARRAY_PUSH(&options->base_paths, argument);
         break;
     case TEXT_SOURCE_PATH:
-        ARRAY_PUSH(&options->settings.source_paths, argument);
+        ARRAY_PUSH(&options->settings.source_paths, string_copy(argument));
         break;
     }
     return *argument || error_set(error, "--%s needs a %s", spec->name, spec->argument);
@@ -270,14 +271,41 @@ bool options_parse(Options *options, int count, char **arguments, Error *error)
     return true;
 }
 
-static void append_names(Buffer *title, const Paths *paths)
+static char *title_of(const Paths *paths)
 {
     Text path = text_of(strcmp(paths->at[0], "-") == 0 ? "standard input" : paths->at[0]);
     while (path.length > 1 && text_skip_suffix(&path, "/"))
         continue;
-    buffer_append(title, text_starts(path, "/dev/fd/") ? text_of("pipe") : text_base_name(path));
-    if (paths->count > 1)
-        buffer_format(title, " +%zu", paths->count - 1);
+    const Text name = text_starts(path, "/dev/fd/") ? text_of("pipe") : text_base_name(path);
+    return paths->count > 1 ? string_format("%.*s +%zu", TEXT_ARGS(name), paths->count - 1)
+                            : text_copy(name);
+}
+
+/* Sources tend to lie beside a profile, or beside the build directory that holds it. */
+static void look_for_sources_near(Directories *directories, const char *input)
+{
+    struct stat status;
+    if (stat(input, &status) != 0 || !(S_ISDIR(status.st_mode) || S_ISREG(status.st_mode)))
+        return;
+    char *directory =
+        S_ISDIR(status.st_mode)
+            ? string_copy(input)
+            : string_format("%.*s.", (int)(text_base_name(text_of(input)).at - input), input);
+    if (directories->count > 1 && strcmp(directories->at[directories->count - 2], directory) == 0) {
+        free(directory);
+        return;
+    }
+    ARRAY_PUSH(directories, directory);
+    ARRAY_PUSH(directories, string_format("%s/..", directory));
+}
+
+bool names_standard_input(const Paths *paths)
+{
+    ARRAY_EACH (path, paths) {
+        if (strcmp(*path, "-") == 0)
+            return true;
+    }
+    return false;
 }
 
 bool options_settle_inputs(Options *options, bool stdin_is_terminal, Error *error)
@@ -286,22 +314,25 @@ bool options_settle_inputs(Options *options, bool stdin_is_terminal, Error *erro
         return error_set(error, "name a profile, or pipe one in; see flametop --help");
     if (!options->paths.count)
         ARRAY_PUSH(&options->paths, "-");
-    Buffer title = {0};
-    append_names(&title, &options->paths);
-    if (options->base_paths.count) {
-        buffer_append(&title, text_of(" vs "));
-        append_names(&title, &options->base_paths);
-    }
-    options->settings.title = text_copy(buffer_text(&title));
-    ARRAY_FREE(&title);
+    if (names_standard_input(&options->paths) && names_standard_input(&options->base_paths))
+        return error_set(error, "standard input cannot be both the profile and its base");
+    Settings *settings = &options->settings;
+    settings->title = title_of(&options->paths);
+    settings->base_title = options->base_paths.count ? title_of(&options->base_paths) : NULL;
+    ARRAY_PUSH(&settings->source_paths, string_copy("."));
+    ARRAY_EACH (path, &options->paths)
+        look_for_sources_near(&settings->source_paths, *path);
     return true;
 }
 
 void options_free(Options *options)
 {
     free(options->settings.title);
+    free(options->settings.base_title);
     ARRAY_FREE(&options->paths);
     ARRAY_FREE(&options->base_paths);
+    ARRAY_EACH (directory, &options->settings.source_paths)
+        free(*directory);
     ARRAY_FREE(&options->settings.source_paths);
     pattern_free(options->settings.select);
     query_free(&options->settings.query);

@@ -12,25 +12,32 @@
 #include <signal.h>
 #include <unistd.h>
 
+/* A profile that is being pasted needs the terminal to itself. */
+static Profile *load(const Options *options, const Paths *paths, const Watcher *watcher,
+                     Error *error)
+{
+    const bool is_pasted = names_standard_input(paths) && isatty(STDIN_FILENO);
+    return load_profile(paths, options->format, is_pasted ? NULL : watcher, error);
+}
+
 static Profile *load_current(void *options, const Watcher *watcher, Error *error)
 {
-    return load_profile(&((Options *)options)->paths, ((Options *)options)->format, watcher, error);
+    return load(options, &((Options *)options)->paths, watcher, error);
 }
 
 static Profile *load_base(void *options, const Watcher *watcher, Error *error)
 {
-    return load_profile(&((Options *)options)->base_paths, ((Options *)options)->format, watcher,
-                        error);
+    return load(options, &((Options *)options)->base_paths, watcher, error);
 }
 
 static bool can_reload(const Paths *paths)
 {
     ARRAY_EACH (path, paths) {
         struct stat status;
-        if (strcmp(*path, "-") == 0 || stat(*path, &status) != 0 || S_ISFIFO(status.st_mode))
+        if (stat(*path, &status) != 0 || S_ISFIFO(status.st_mode))
             return false;
     }
-    return true;
+    return !names_standard_input(paths);
 }
 
 static Status view(Options *options, Error *error)

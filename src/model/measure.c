@@ -43,8 +43,9 @@ double measure_value(Measure measure, const CallTree *tree, const Cost *costs)
 
 static double key_of(Measure measure, const CallTree *tree, const Cost *costs)
 {
+    const double negligible_gap = 0.005;
     const double value = measure_value(measure, tree, costs);
-    return measure.kind == MEASURE_GAP ? value : fabs(value);
+    return measure.kind == MEASURE_GAP && value > negligible_gap ? 1 + value : fabs(value);
 }
 
 Ranked measure_rank(Measure measure, const CallTree *tree, const Cost *costs, FunctionId function,

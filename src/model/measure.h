@@ -30,7 +30,8 @@ typedef struct {
 
 /* `costs` has a Cost for each of the tree's columns. */
 double measure_value(Measure measure, const CallTree *tree, const Cost *costs);
-/* Changes rank by their size, in either direction. */
+/* Changes rank by their size, in either direction. So do gaps, but the clearly positive ones come
+ * first. Ranked by value, the two ends that matter would lie many screens apart. */
 Ranked measure_rank(Measure measure, const CallTree *tree, const Cost *costs, FunctionId function,
                     uint32_t id);
 

@@ -181,6 +181,8 @@ static void move_all(Transfer *transfer, Matcher *matcher)
     free(transfer->functions);
     into->estimated_tree |= from->estimated_tree;
     into->incomplete |= from->incomplete;
+    ARRAY_EACH (identity, &from->files.texts)
+        dict_intern(&into->files, *identity);
     ARRAY_EACH (warning, &from->warnings)
         profile_warn(into, "%s", *warning);
 }
@@ -277,6 +279,15 @@ bool merger_add(Merger *merger, const Profile *from, Error *error)
     into->files_read += from->files_read;
     into->files_skipped += from->files_skipped;
     return true;
+}
+
+Profile *profile_copy(const Profile *profile)
+{
+    Profile *copy = profile_new();
+    Merger *merger = merger_new(copy);
+    merger_add(merger, profile, NULL);
+    merger_free(merger);
+    return copy;
 }
 
 /* Two formats may name one quantity differently, so only within a format does a name tell. */

@@ -77,9 +77,19 @@ static FILE *open_temporary(const char *path, const struct stat *existing)
     return memory_checked(fdopen(fd, "w"));
 }
 
+/* Such as /dev/stdout, which replacing would rob of what `>>` is to add to. */
+static bool is_standard_output(const char *path)
+{
+    struct stat named;
+    struct stat output;
+    return strcmp(path, "-") == 0 ||
+           (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+            named.st_dev == output.st_dev && named.st_ino == output.st_ino);
+}
+
 FILE *output_open(const char *path, Error *error)
 {
-    if (!path || strcmp(path, "-") == 0) {
+    if (!path || is_standard_output(path)) {
         pending.name = "standard output";
         return stdout;
     }

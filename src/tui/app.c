@@ -7,6 +7,8 @@
 #include "tui/dialogs.h"
 #include "tui/summary.h"
 
+#include <math.h>
+
 void app_init(App *app, Settings *settings)
 {
     *app = (App){0};
@@ -31,15 +33,43 @@ void app_free(App *app)
     grid_free(&app->grid);
 }
 
+static double first_moment(const Profile *profile)
+{
+    double first = profile->samples.count ? INFINITY : 0;
+    ARRAY_EACH (sample, &profile->samples)
+        first = fmin(first, sample->start);
+    return first;
+}
+
+/* Another run has another clock, so a time range keeps its distance from the start. A base has no
+ * times at all: a range would remove it, and make everything look new. */
+static void carry_range(App *app, const Profile *from, const Profile *into)
+{
+    Query *query = &app->session.settings->query;
+    if (into->compared)
+        history_remove(&app->history, query, FILTER_RANGE);
+    const uint32_t index = query_find(query, FILTER_RANGE);
+    if (index == NONE)
+        return;
+    const double shift = first_moment(into) - first_moment(from);
+    query->filters.at[index].from += shift;
+    query->filters.at[index].to += shift;
+}
+
 bool app_show(App *app, const Profile *profile, Error *error)
 {
     Session *session = &app->session;
+    const bool is_successor = session->profile && session->profile != profile;
+    if (is_successor)
+        carry_range(app, session->profile, profile);
     CallTree *tree = calltree_new(profile, &session->settings->query, error);
+    if (!tree && is_successor)
+        carry_range(app, profile, session->profile);
     if (!tree)
         return false;
     FunctionId *successor = NULL;
     size_t count = 0;
-    if (session->profile && session->profile != profile) {
+    if (is_successor) {
         Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
         successor = matcher_match(matcher, session->profile->symbols);
         count = symbols_count(session->profile->symbols);
@@ -53,6 +83,29 @@ bool app_show(App *app, const Profile *profile, Error *error)
     session->selected = renamed(renaming, session->selected);
     free(successor);
     session_set_tree(session, tree);
+    return true;
+}
+
+void app_mention_warnings(App *app)
+{
+    const Profile *profile = app->session.profile;
+    if (app->session.tree->nodes.count == 1)
+        session_say(&app->session, "The filters leave nothing; u undoes them.");
+    else if (profile->warnings.count)
+        session_say(&app->session, "%s", ARRAY_LAST(&profile->warnings));
+}
+
+bool app_start(App *app, Error *error)
+{
+    Session *session = &app->session;
+    Settings *settings = session->settings;
+    if (!session_apply_settings(session, error))
+        return false;
+    if (session->profile->compared && !settings->view_was_named)
+        settings->view = VIEW_TOP;
+    app_mention_warnings(app);
+    if (settings->select && session->selected == NONE)
+        session_say(session, "No function matches --select.");
     return true;
 }
 
@@ -120,7 +173,8 @@ static void draw_hints(App *app, Canvas row)
 void app_draw(App *app, int width, int height)
 {
     Session *session = &app->session;
-    Canvas screen = grid_reset(&app->grid, width, height);
+    const Canvas whole = grid_reset(&app->grid, width, height);
+    Canvas screen = whole;
     const bool needs_bottom_line = height > 1 || app->mode != MODE_VIEW;
     Canvas bottom_line = canvas_take_bottom(&screen, needs_bottom_line);
     chrome_draw_top(&app->chrome, session, app->activity, &screen);
@@ -128,8 +182,7 @@ void app_draw(App *app, int width, int height)
     if (app->mode != MODE_VIEW) {
         dialog_draw(app, screen, bottom_line);
     } else if (session->message) {
-        canvas_fill(bottom_line, ' ', STYLE(BAND));
-        canvas_print(&bottom_line, STYLE(BAND_STRONG), " %s", session->message);
+        chrome_draw_message(whole, text_of(session->message));
     } else {
         draw_hints(app, bottom_line);
     }
@@ -144,6 +197,8 @@ void app_handle(App *app, Event event)
         dialog_handle(app, event);
     else if (event.key == PRESS_CLICK)
         command_click(app, event.x, event.y);
+    else if (event.key == PRESS_WHEEL_UP || event.key == PRESS_WHEEL_DOWN)
+        command_wheel(app, event);
     else
         command_run(app, action_of(event.key));
     if (history_notice(&app->history, &session->settings->query))

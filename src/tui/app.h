@@ -42,7 +42,7 @@ typedef struct {
     Pager pager;
     Picker picker;
     Buffer file_name;
-    FunctionId selected_before_search;
+    FunctionId selected_before_search, cursor_before_search;
     SourcePane source;
     bool shows_source, source_has_focus;
 
@@ -60,6 +60,12 @@ void app_free(App *app);
 /* Shows a profile that the caller keeps: the first, the same one grown, or a successor to one
  * that must still be alive. False, with nothing changed, when the query cannot be applied. */
 bool app_show(App *app, const Profile *profile, Error *error);
+
+/* Acts on the command line once the whole profile is shown. False when it asks for a metric that
+ * is not there. */
+bool app_start(App *app, Error *error);
+/* Says the profile's last warning, if it has any. */
+void app_mention_warnings(App *app);
 
 /* Both leave the screen in app->grid. */
 void app_draw(App *app, int width, int height);

@@ -46,15 +46,18 @@ static void draw_metrics(Chrome *chrome, const Session *session, Canvas *row, in
     ARRAY_FREE(&chip);
 }
 
-static void draw_title(Chrome *chrome, const Session *session, const char *title, Canvas row)
+static void draw_title(Chrome *chrome, const Session *session, Canvas row)
 {
     enum { KEPT_FOR_TITLE = 22 };
     const Profile *profile = session->profile;
     canvas_fill(row, ' ', STYLE(BAND));
-    draw_metrics(chrome, session, &row, (int)MIN(strlen(title) + 2, (size_t)KEPT_FOR_TITLE));
+    Buffer title = {0};
+    summary_title(&title, session);
+    draw_metrics(chrome, session, &row, (int)MIN(title.count + 2, (size_t)KEPT_FOR_TITLE));
     canvas_take_left(&row, 1);
     canvas_take_right(&row, 1);
-    canvas_write(&row, STYLE(BAND_STRONG), text_of(title));
+    canvas_write(&row, STYLE(BAND_STRONG), buffer_text(&title));
+    ARRAY_FREE(&title);
     char *source = profile->files_read > 1
                        ? string_format("  %u %s files", profile->files_read, profile->format)
                        : string_format("  %s", profile->format);
@@ -119,7 +122,7 @@ static void draw_query(const Session *session, Canvas *screen)
         if (!line && canvas_write_right(&row, STYLE(STRONG), buffer_text(&removed)))
             canvas_take_right(&row, 2);
         canvas_write(&row, STYLE(GREW),
-                     line + 1 < MOST_ROWS ? take_columns(&rest, row.width) : rest);
+                     line + 1 < MOST_ROWS ? take_wrapped(&rest, row.width) : rest);
     }
     ARRAY_FREE(&query);
     ARRAY_FREE(&removed);
@@ -130,12 +133,31 @@ void chrome_draw_top(Chrome *chrome, Session *session, const char *activity, Can
     enum { ROWS_FOR_TITLE = 3, ROWS_FOR_TABS = 6 };
     *chrome = (Chrome){0};
     if (screen->height >= ROWS_FOR_TITLE)
-        draw_title(chrome, session, session->settings->title, canvas_take_top(screen, 1));
+        draw_title(chrome, session, canvas_take_top(screen, 1));
     if (screen->height >= ROWS_FOR_TABS) {
         Canvas row = canvas_take_top(screen, 1);
         draw_flags(session, activity, &row);
         draw_tabs(chrome, session, row);
         draw_query(session, screen);
+    }
+}
+
+void chrome_draw_message(Canvas screen, Text message)
+{
+    enum { MOST_ROWS = 3 };
+    int rows = 1;
+    for (Text rest = message; rows < MIN(MOST_ROWS, screen.height / 4); rows++) {
+        take_wrapped(&rest, screen.width - 1);
+        if (!rest.length)
+            break;
+    }
+    Canvas band = canvas_take_bottom(&screen, rows);
+    canvas_fill(band, ' ', STYLE(BAND));
+    canvas_take_left(&band, 1);
+    while (band.height) {
+        Canvas row = canvas_take_top(&band, 1);
+        canvas_write(&row, STYLE(BAND_STRONG),
+                     band.height ? take_wrapped(&message, row.width) : message);
     }
 }
 

@@ -15,6 +15,9 @@ extern const View *const views[VIEW_COUNT];
 /* Cuts what it needs off the top. `activity`, if not NULL, says that a load is under way. */
 void chrome_draw_top(Chrome *chrome, Session *session, const char *activity, Canvas *screen);
 
+/* Covers the bottom line, and a few above it if need be: a message ends with its cause. */
+void chrome_draw_message(Canvas screen, Text message);
+
 /* As many hints as fit, those of `first` ahead of those of `then`, with room kept for `last`.
  * Any list may be NULL. */
 void chrome_draw_hints(Canvas row, const Hint *first, const Hint *then, const Hint *last);

@@ -117,6 +117,10 @@ static void settle_sort(Columns *columns, const Session *session)
         natural.kind = session_change_kind(session);
     else if (session->comparing)
         natural = gap_measure(columns, session);
+    /* Another metric alone keeps the choice of column. */
+    if (columns->natural_sort.metric != natural.metric &&
+        columns->sort.metric == columns->natural_sort.metric && !session->comparing)
+        columns->natural_sort.metric = columns->sort.metric = natural.metric;
     bool is_offered = columns->sort.kind == MEASURE_NAME && columns->names_x;
     ARRAY_EACH (column, &columns->all)
         is_offered |= measure_equals(column->measure, columns->sort);
@@ -159,6 +163,17 @@ static void widen_for_headings(Columns *columns, const Session *session)
     }
 }
 
+/* Room that is left over sets the figures apart. */
+static void spread(Columns *columns, int room)
+{
+    enum { WIDEST_GAP = 2 };
+    ARRAY_EACH (column, &columns->all)
+        room -= column->width;
+    const int gap = CLAMP(room / (int)columns->all.count, 0, WIDEST_GAP);
+    ARRAY_EACH (column, &columns->all)
+        column->width += column->showing == SHOW_SHARE ? gap / 2 : gap;
+}
+
 void columns_plan(Columns *columns, const Session *session, int width)
 {
     columns->all.count = 0;
@@ -176,8 +191,8 @@ void columns_plan(Columns *columns, const Session *session, int width)
         if (column->showing == SHOW_BAR)
             column->width = bar_width;
     }
-    const int most_need =
-        fit(columns, width - 1 - MAX(NARROWEST_NAME, (width - NARROWEST_NAME * 2) / 2));
+    const int room = width - 1 - MAX(NARROWEST_NAME, (width - NARROWEST_NAME * 2) / 2);
+    const int most_need = fit(columns, room);
     size_t kept = 0;
     ARRAY_EACH (column, &columns->all) {
         if (is_shown(column, most_need, is_printed))
@@ -186,6 +201,8 @@ void columns_plan(Columns *columns, const Session *session, int width)
     columns->all.count = kept;
     if (is_printed)
         widen_for_headings(columns, session);
+    else
+        spread(columns, room);
     int x = 0;
     ARRAY_EACH (column, &columns->all) {
         column->x = x;

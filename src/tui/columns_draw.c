@@ -92,7 +92,7 @@ static Canvas take_run(const Columns *columns, const Session *session, Canvas ro
     while (++*first < columns->all.count && last[1].showing != SHOW_BAR &&
            alike(session, start, last + 1))
         last++;
-    return canvas_part(row, start->x + 1, 0, last->x + last->width - start->x - 1, 1);
+    return canvas_part(row, start->x, 0, last->x + last->width - start->x, 1);
 }
 
 static void draw_label(Canvas cells, const char *label, bool is_sorted, bool at_left)
@@ -117,6 +117,7 @@ void columns_draw_header(Columns *columns, const Session *session, Canvas canvas
             continue;
         }
         Canvas cells = take_run(columns, session, headings, &index, same_heading);
+        canvas_take_left(&cells, 1);
         canvas_fill(cells, GLYPH_RULE, STYLE(DIM));
         const Text name = metric_name(session->profile, measure.metric);
         const char *part = !session->profile->compared ? ""
@@ -188,7 +189,7 @@ void columns_draw_name(const Session *session, Canvas canvas, FunctionId functio
 {
     const Symbols *symbols = session->profile->symbols;
     const bool is_match = session_matches(session, function);
-    paint_name(&canvas, is_match ? STYLE(STRONG) : STYLE(PLAIN), function_name(symbols, function));
+    paint_name(&canvas, is_match ? STYLE(ACCENT) : STYLE(PLAIN), function_name(symbols, function));
     Buffer place = {0};
     append_place(&place, symbols, function);
     canvas_take_left(&canvas, 2);

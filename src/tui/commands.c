@@ -224,8 +224,13 @@ static bool use_selection(App *app, Action action)
     return true;
 }
 
+/* Until the user moves, Top's cursor rides on the first row and no function is selected. It is
+ * still what they were looking at when they left. */
 static void switch_view(App *app, ViewId view)
 {
+    if (app->session.settings->view == VIEW_TOP && view != VIEW_TOP &&
+        app_selection(app, false).function != NONE)
+        app->session.selected = app_selection(app, false).function;
     app->session.settings->view = view;
     app->came_from_top = app->source_has_focus = false;
 }
@@ -254,7 +259,7 @@ static void run_general(App *app, Action action)
         go_back(app);
         break;
     case ACTION_NEXT_PANE:
-        app->source_has_focus = app->shows_source;
+        app->source_has_focus = app->shows_source && app->source.lines.count;
         break;
     case ACTION_NEXT_MATCH:
     case ACTION_PREVIOUS_MATCH:
@@ -273,6 +278,13 @@ static void run_general(App *app, Action action)
         session->settings->by_share ^= session->profile->compared;
         if (!session->profile->compared)
             session_say(session, "There is no base to compare with; B makes one, as does --base.");
+        break;
+    case ACTION_PAN_LEFT:
+    case ACTION_PAN_RIGHT:
+    case ACTION_RANGE_START:
+    case ACTION_RANGE_END:
+    case ACTION_RANGE_VISIBLE:
+        session_say(session, "This key works on a timeline, which is view 5.");
         break;
     case ACTION_THREADS:
         dialog_pick_threads(app);
@@ -311,6 +323,18 @@ void command_run(App *app, Action action)
         run_general(app, action);
 }
 
+static uint32_t source_line_at(const App *app, int x, int y)
+{
+    const bool has_source = app->shows_source && app->source.lines.count;
+    return has_source ? scroller_row_at(&app->source.scroller, x, y) : NONE;
+}
+
+void command_wheel(App *app, Event event)
+{
+    app->source_has_focus = source_line_at(app, event.x, event.y) != NONE;
+    command_run(app, action_of(event.key));
+}
+
 void command_click(App *app, int x, int y)
 {
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
@@ -323,8 +347,7 @@ void command_click(App *app, int x, int y)
         if (canvas_contains(app->chrome.metrics[metric], x, y))
             session_set_metric(&app->session, metric);
     }
-    const bool has_source = app->shows_source && app->source.lines.count;
-    const uint32_t line = has_source ? scroller_row_at(&app->source.scroller, x, y) : NONE;
+    const uint32_t line = source_line_at(app, x, y);
     app->source_has_focus = line != NONE;
     if (line != NONE)
         app->source.scroller.cursor = line;

@@ -7,6 +7,8 @@
 /* The view gets the first say, and what it leaves is handled here. */
 void command_run(App *app, Action action);
 void command_click(App *app, int x, int y);
+/* Scrolls what the pointer is over. */
+void command_wheel(App *app, Event event);
 
 /* Shows the query's latest change, or takes it back if it fails or leaves nothing. */
 void command_apply_query(App *app);

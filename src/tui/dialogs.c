@@ -17,8 +17,21 @@ void dialog_search(App *app)
 {
     app->mode = MODE_SEARCH;
     app->selected_before_search = app->session.selected;
+    app->cursor_before_search = app_selection(app, false).function;
     app->session.search.text.count = 0;
     session_search(&app->session);
+}
+
+/* A view starts with a cursor but no selection, so the cursor must be led back first. */
+static void cancel_search(App *app)
+{
+    Session *session = &app->session;
+    session->search.text.count = 0;
+    session_search(session);
+    dialog_close(app);
+    session->selected = app->cursor_before_search;
+    app_draw(app, app->grid.width, app->grid.height);
+    session->selected = app->selected_before_search;
 }
 
 static void handle_search(App *app, int key)
@@ -28,10 +41,7 @@ static void handle_search(App *app, int key)
     if (key == PRESS_ENTER) {
         dialog_close(app);
     } else if (key == PRESS_ESCAPE || (key == PRESS_BACKSPACE && !text->count)) {
-        text->count = 0;
-        session_search(session);
-        session->selected = app->selected_before_search;
-        dialog_close(app);
+        cancel_search(app);
     } else if (line_edit(text, key)) {
         session_search(session);
         command_show_first_match(app);
@@ -73,10 +83,12 @@ static double *busy_totals(const Profile *profile, MetricId metric, bool *has_id
     double *totals = NEW(double, profile->threads.count);
     for (size_t id = 0; id < profile->records.count; id++) {
         const Record record = profile->records.at[id];
+        const bool in_base = profile->threads.at[record.thread].in_base;
+        const MetricId column = in_base ? profile_base_column(profile, metric) : metric;
         if (stack_function(&profile->stacks, record.stack) == idle)
             *has_idle = true;
         else
-            totals[record.thread] += ledger_get(&profile->weights, id, metric);
+            totals[record.thread] += ledger_get(&profile->weights, id, column);
     }
     return totals;
 }
@@ -89,19 +101,22 @@ void dialog_pick_threads(App *app)
     bool has_idle = false;
     double *totals = busy_totals(profile, session->metric, &has_idle);
     const Unit unit = session_unit(session, session->metric);
-    double whole = 0;
+    double wholes[2] = {0}; /* Of the profile, and of its base. */
     for (ThreadId thread = 0; thread < profile->threads.count; thread++)
-        whole += totals[thread];
-    for (ThreadId thread = 0; thread < profile->threads.count; thread++)
+        wholes[profile->threads.at[thread].in_base] += totals[thread];
+    for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
+        const bool in_base = profile->threads.at[thread].in_base;
         picker_add(picker, (Choice){.id = thread,
                                     .name = thread_name(profile, thread),
+                                    .remark = in_base ? "in the base" : NULL,
                                     .figure = human_value(totals[thread], unit),
-                                    .share = share_of(totals[thread], whole)});
+                                    .share = share_of(totals[thread], wholes[in_base])});
+    }
     ARRAY_SORT(&picker->choices, compare_choices, NULL);
     if (query_find(&session->settings->query, FILTER_THREADS) != NONE)
         picker_add(picker, (Choice){.id = NONE,
                                     .name = text_of("[all]"),
-                                    .figure = human_value(whole, unit),
+                                    .figure = human_value(wholes[0], unit),
                                     .share = 1});
     free(totals);
     picker->title = has_idle ? "Threads and files, without their idle time" : "Threads and files";
@@ -259,7 +274,8 @@ void dialog_draw(App *app, Canvas body, Canvas bottom_line)
         canvas_fill(body, ' ', STYLE(PLAIN));
         if (app->mode == MODE_PAGER) {
             pager_draw(&app->pager, body);
-            chrome_draw_hints(bottom_line, pager_hints, NULL, NULL);
+            const bool has_more = scroller_end(&app->pager.scroller) < app->pager.scroller.count;
+            chrome_draw_hints(bottom_line, pager_hints + !has_more, NULL, NULL);
         } else {
             picker_draw(&app->picker, body, bottom_line);
         }

@@ -65,6 +65,19 @@ Text take_columns(Text *text, int columns)
     return text_between(start, text->at);
 }
 
+Text take_wrapped(Text *rest, int width)
+{
+    const Text whole = *rest;
+    Text row = take_columns(rest, MAX(width, 2));
+    const char *blank =
+        rest->length ? text_find_last_char(text_after(row, row.length / 2), ' ') : NULL;
+    if (blank) {
+        row = text_between(row.at, blank + 1);
+        *rest = text_after(whole, row.length);
+    }
+    return row;
+}
+
 Canvas canvas_part(Canvas canvas, int x, int y, int width, int height)
 {
     const int left = CLAMP(x, 0, canvas.width);
@@ -182,7 +195,9 @@ void canvas_write_tail(Canvas *canvas, Style style, Text text)
 {
     const int excess = (int)unicode_text_width(text) - canvas->width;
     if (excess > 0) {
-        take_columns(&text, excess + 1);
+        /* Half of a wide character cannot give way. */
+        if (unicode_text_width(take_columns(&text, excess + 1)) <= (size_t)excess)
+            take_columns(&text, 2);
         canvas_fill(canvas_take_left(canvas, 1), GLYPH_ELLIPSIS, style);
     }
     canvas_write(canvas, style, text);

@@ -83,6 +83,8 @@ char glyph_stand_in(uint32_t character);
 
 /* Takes as much of a text as fits in this many columns. */
 Text take_columns(Text *text, int columns);
+/* The same, but at least a character, and up to a blank where there is one in the second half. */
+Text take_wrapped(Text *rest, int width);
 
 Canvas canvas_part(Canvas canvas, int x, int y, int width, int height);
 /* These cut a strip off the canvas and return it. */

@@ -35,20 +35,6 @@ void pager_close(Pager *pager)
     *pager = (Pager){0};
 }
 
-/* Breaks after a blank where there is one in the row's second half. */
-static Text take_row(Text *rest, int width)
-{
-    const Text whole = *rest;
-    Text row = take_columns(rest, MAX(width, 2));
-    const char *blank =
-        rest->length ? text_find_last_char(text_after(row, row.length / 2), ' ') : NULL;
-    if (blank) {
-        row = text_between(row.at, blank + 1);
-        *rest = text_after(whole, row.length);
-    }
-    return row;
-}
-
 static PagerRows wrap(const Pager *pager, int width)
 {
     PagerRows rows = {0};
@@ -62,7 +48,7 @@ static PagerRows wrap(const Pager *pager, int width)
         Text rest = text_of(line->text);
         for (const char *label = line->label; rest.length || *label; label = "")
             ARRAY_PUSH(&rows,
-                       (PagerRow){label, take_row(&rest, width - pager->label_width), false});
+                       (PagerRow){label, take_wrapped(&rest, width - pager->label_width), false});
     }
     return rows;
 }

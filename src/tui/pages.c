@@ -31,9 +31,11 @@ static void list_figures(Pager *pager, const Session *session, const char *headi
         figures.count = 0;
         details_append_figures(&figures, session, costs, metric, with_self);
         const bool is_own_count = session->profile->metrics[metric].own_count;
-        buffer_format(&figures, "  (%s %s)",
-                      exact_value(is_own_count ? costs[metric].self : costs[metric].total).text,
-                      unit_name(session_unit(session, metric)));
+        const double value = is_own_count ? costs[metric].self : costs[metric].total;
+        const Unit unit = session_unit(session, metric);
+        if (strcmp(exact_value(value).text, human_value(value, unit).text) != 0)
+            buffer_format(&figures, "  (%s %s)", exact_value(value).text,
+                          unit == UNIT_COUNT ? "exactly" : unit_name(unit));
         pager_line(pager, metric_name(session->profile, metric).at, buffer_text(&figures));
     }
     ARRAY_FREE(&figures);

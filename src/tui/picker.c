@@ -95,6 +95,8 @@ static void draw_choice(const Picker *picker, const Choice *choice, Canvas row)
     }
     canvas_take_left(&row, 1);
     canvas_write_tail(&row, STYLE(PLAIN), choice->name);
+    if (choice->remark)
+        canvas_print(&row, STYLE(DIM), "  %s", choice->remark);
 }
 
 void picker_draw(Picker *picker, Canvas canvas, Canvas bottom_line)

@@ -7,7 +7,8 @@
 
 typedef struct {
     uint32_t id;
-    Text name; /* Borrowed. */
+    Text name;          /* Borrowed. */
+    const char *remark; /* Or NULL. */
     Human figure;
     double share; /* Negative for none. */
     bool is_marked;

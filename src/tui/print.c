@@ -18,7 +18,8 @@ static void print_heading(const Session *session, FILE *out)
 {
     const Profile *profile = session->profile;
     Buffer line = {0};
-    buffer_format(&line, "%s (%s%s%s)", session->settings->title, profile->format,
+    summary_title(&line, session);
+    buffer_format(&line, " (%s%s%s)", profile->format,
                   profile->estimated_tree ? ", estimated tree" : "",
                   profile->incomplete ? ", incomplete" : "");
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
@@ -40,8 +41,12 @@ bool print_view(Session *session, void *state, FILE *out, Error *error)
 {
     const View *view = views[session->settings->view];
     void *fresh = state ? NULL : memory_zeroed(1, view->state_size);
-    print_heading(session, out);
-    const bool printed = view->print(state ? state : fresh, session, out, error);
+    state = state ? state : fresh;
+    const bool printed = !view->can_print || view->can_print(state, session, error);
+    if (printed) {
+        print_heading(session, out);
+        view->print(state, session, out);
+    }
     if (fresh)
         view->release(fresh);
     free(fresh);

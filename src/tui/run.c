@@ -201,7 +201,10 @@ static bool attend(void *context, const Progress *progress)
 {
     Viewer *viewer = context;
     viewer->progress = progress;
-    if (!open_when_slow(viewer))
+    /* Keys typed after a quick reload are meant for what it brings. */
+    const bool is_quiet =
+        progress->wait_for < 0 && clock_milliseconds() < viewer->started_at + QUIET_MILLISECONDS;
+    if (is_quiet || !open_when_slow(viewer))
         return !viewer->has_quit;
     for (bool may_read = false; !may_read && !viewer->has_quit;) {
         const int64_t now = clock_milliseconds();
@@ -251,30 +254,14 @@ static bool adopt(Viewer *viewer, Profile *profile, const Profile *base, Error *
     return true;
 }
 
-static void mention_warnings(Viewer *viewer)
-{
-    const Profile *profile = viewer->profile;
-    if (profile->warnings.count)
-        session_say(&viewer->app.session, "%s", ARRAY_LAST(&profile->warnings));
-}
-
 static void reload(Viewer *viewer, Error *error)
 {
     if (!viewer->loader->can_reload) {
         error_set(error, "a pipe cannot be read again");
     } else if (adopt(viewer, load(viewer, viewer->loader->load, error), viewer->base, error)) {
         session_say(&viewer->app.session, "Reloaded.");
-        mention_warnings(viewer);
+        app_mention_warnings(&viewer->app);
     }
-}
-
-static Profile *profile_copy(const Profile *profile)
-{
-    Profile *copy = profile_new();
-    Merger *merger = merger_new(copy);
-    merger_add(merger, profile, NULL);
-    merger_free(merger);
-    return copy;
 }
 
 static void set_base(Viewer *viewer, Error *error)
@@ -288,6 +275,9 @@ static void set_base(Viewer *viewer, Error *error)
     }
     profile_free(viewer->base);
     viewer->base = copies[1];
+    Settings *settings = viewer->app.session.settings;
+    free(settings->base_title);
+    settings->base_title = string_copy("base");
     session_say(&viewer->app.session,
                 "This is the base now. Run the profiler again, then R reloads.");
 }
@@ -307,7 +297,6 @@ static void serve_loads(Viewer *viewer)
 static RunResult start(Viewer *viewer)
 {
     const Loader *loader = viewer->loader;
-    Settings *settings = viewer->app.session.settings;
     Error failure = {0};
     if (loader->load_base)
         viewer->base = load(viewer, loader->load_base, &failure);
@@ -319,13 +308,8 @@ static RunResult start(Viewer *viewer)
     error_clear(&failure);
     if (!viewer->profile || viewer->has_quit)
         return viewer->error->message ? RUN_FAILED : RUN_DONE;
-    if (!session_apply_settings(&viewer->app.session, viewer->error))
+    if (!app_start(&viewer->app, viewer->error))
         return RUN_MISUSED;
-    if (viewer->profile->compared && !settings->view_was_named)
-        settings->view = VIEW_TOP;
-    mention_warnings(viewer);
-    if (settings->select && viewer->app.session.selected == NONE)
-        session_say(&viewer->app.session, "No function matches --select.");
     return terminal_is_open() || terminal_open(viewer->error) ? RUN_DONE : RUN_FAILED;
 }
 

@@ -6,10 +6,11 @@
 
 typedef enum { VIEW_FLAME, VIEW_TOP, VIEW_SANDWICH, VIEW_TREE, VIEW_TIMELINE, VIEW_COUNT } ViewId;
 
-typedef ARRAY(const char *) Directories;
+typedef ARRAY(char *) Directories;
 
 typedef struct {
     char *title;
+    char *base_title; /* Or NULL. */
     ViewId view;
     bool view_was_named;
     const char *metric;  /* NULL for the profile's default. */

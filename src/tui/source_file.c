@@ -15,7 +15,7 @@ static bool is_source(const struct stat *status)
 
 static char *try_path(const char *directory, Text name)
 {
-    char *path = string_format("%s%s%.*s", directory, *directory ? "/" : "", TEXT_ARGS(name));
+    char *path = string_format("%s/%.*s", directory, TEXT_ARGS(name));
     struct stat status;
     char *found = stat(path, &status) == 0 && is_source(&status) ? realpath(path, NULL) : NULL;
     free(path);
@@ -30,7 +30,7 @@ char *source_find(Text name, const Directories *directories)
     for (Text rest = name; rest.length && !found; text_take_until(&rest, '/')) {
         for (size_t i = 0; i < directories->count && !found; i++)
             found = try_path(directories->at[i], rest);
-        if (!found)
+        if (!found && rest.at[0] == '/')
             found = try_path("", rest);
     }
     return found;

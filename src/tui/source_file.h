@@ -5,8 +5,8 @@
 
 #include "tui/settings.h"
 
-/* The absolute path, for the caller to free, or NULL. The name is tried beneath each directory and
- * as it stands, and then again with ever fewer of its leading directories. */
+/* The absolute path, for the caller to free, or NULL. The name is tried beneath each directory and,
+ * if absolute, as it stands; and then again with ever fewer of its leading directories. */
 char *source_find(Text name, const Directories *directories);
 
 /* Replaces `into` with the file's text. False when it cannot be read. */

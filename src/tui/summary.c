@@ -3,6 +3,14 @@
 #include "model/name.h"
 #include "tui/paint.h"
 
+void summary_title(Buffer *into, const Session *session)
+{
+    const Settings *settings = session->settings;
+    buffer_append(into, text_of(settings->title));
+    if (settings->base_title)
+        buffer_format(into, " vs %s", settings->base_title);
+}
+
 void summary_metric(Buffer *into, const Session *session, MetricId metric)
 {
     const Profile *profile = session->profile;

@@ -22,7 +22,7 @@ static const char mouse_off[] = "\033[?1006l\033[?1000l";
 
 static struct {
     SCREEN *screen;
-    bool is_unicode, has_mouse;
+    bool is_unicode, has_glyphs, has_mouse;
     Colours colours;
     Look pairs[MOST_PAIRS];
     short pair_count;
@@ -98,6 +98,8 @@ bool terminal_open(Error *error)
         return error_set(error, "this terminal cannot move its cursor (TERM=%s); use --print",
                          getenv("TERM"));
     }
+    /* The console's font has no partial blocks or small arrows. */
+    terminal.has_glyphs = terminal.is_unicode && !text_starts(text_of(termname()), "linux");
     terminal.has_mouse = terminfo_has("kmous");
     terminal.colours = choose_colours();
     terminal.pair_count = 1;
@@ -184,11 +186,12 @@ static void put_cell(const Cell *cell, int x, int y, int width)
     const uint32_t character = cell->character == GLYPH_BODY ? ' ' : cell->character;
     const wchar_t text[] = {(wchar_t)character,
                             wcwidth((wchar_t)cell->mark) ? 0 : (wchar_t)cell->mark, 0};
-    if (terminal.is_unicode && (character > '~' || cell->mark) && wcwidth(text[0]) == width) {
+    const char stand_in = glyph_stand_in(character);
+    const bool is_supported = stand_in ? terminal.has_glyphs : terminal.is_unicode;
+    if (is_supported && (character > '~' || cell->mark) && wcwidth(text[0]) == width) {
         mvaddwstr(y, x, text);
         return;
     }
-    const char stand_in = glyph_stand_in(character);
     for (int half = 0; half < width; half++)
         mvaddch(y, x + half, character <= '~' ? character : stand_in ? (chtype)stand_in : '?');
 }

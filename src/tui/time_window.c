@@ -91,7 +91,8 @@ static double round_step(double least)
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-void window_draw_axis(const TimeWindow *window, const Timeline *timeline, Canvas canvas)
+void window_draw_axis(const TimeWindow *window, const Timeline *timeline, Canvas canvas,
+                      int cursor_x)
 {
     enum { COLUMNS_PER_TICK = 14 };
     const double step = round_step(fmax(length_of(window_column(window, 0)) * COLUMNS_PER_TICK, 1));
@@ -99,10 +100,13 @@ void window_draw_axis(const TimeWindow *window, const Timeline *timeline, Canvas
     for (int tick = 0; tick <= canvas.width / COLUMNS_PER_TICK; tick++) {
         const double time = timeline->start + (first + tick) * step;
         const Human label = timeline_time(timeline, time, step);
-        Canvas cells = canvas_part(canvas, window_x(window, time), 0, canvas.width, 1);
+        const int x = window_x(window, time);
+        Canvas cells = canvas_part(canvas, x, 0, canvas.width, 1);
         if (time >= window->span.to || (int)strlen(label.text) >= cells.width)
             break;
         canvas_fill(canvas_take_left(&cells, 1), GLYPH_EDGE, STYLE(DIM));
-        canvas_write(&cells, STYLE(DIM), text_of(label.text));
+        if (cursor_x <= x || cursor_x > x + (int)strlen(label.text))
+            canvas_write(&cells, STYLE(DIM), text_of(label.text));
     }
+    canvas_glyph(canvas, cursor_x, 0, GLYPH_DOWN, STYLE(CURSOR));
 }

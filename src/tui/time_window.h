@@ -33,6 +33,8 @@ Human timeline_time(const Timeline *timeline, double time, double precision);
 
 /* The activity of the whole timeline, with the window marked on it. */
 void window_draw_overview(const TimeWindow *window, const Timeline *timeline, Canvas canvas);
-void window_draw_axis(const TimeWindow *window, const Timeline *timeline, Canvas canvas);
+/* Times, and a mark at `cursor_x`, which may be -1. */
+void window_draw_axis(const TimeWindow *window, const Timeline *timeline, Canvas canvas,
+                      int cursor_x);
 
 #endif

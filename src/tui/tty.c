@@ -63,6 +63,12 @@ static void on_signal(int number)
     errno = saved_errno;
 }
 
+/* In the background, this stops the process before it can touch what belongs to the shell. */
+static void wait_for_foreground(void)
+{
+    tcdrain(tty.fd);
+}
+
 void tty_guard(void)
 {
     /* A handler needs a stack of its own when the crash was running out of stack. */
@@ -72,6 +78,7 @@ void tty_guard(void)
         sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
 
     tty.fd = fileno(tty.keyboard);
+    wait_for_foreground();
     tcgetattr(tty.fd, &tty.modes);
     if (pipe2(tty.signal_pipe, O_CLOEXEC | O_NONBLOCK) != 0)
         fatal(strerror(errno));
@@ -113,6 +120,7 @@ void tty_stop(void)
     struct sigaction ours;
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
     raise(SIGTSTP);
+    wait_for_foreground();
     sigaction(SIGTSTP, &ours, NULL);
 }
 

@@ -19,7 +19,7 @@ void tty_set_farewell(const char *sequence);
 int tty_signal_fd(void);
 /* The next of those signals, or 0. */
 int tty_take_signal(void);
-/* Stops the process as Ctrl-Z does, and returns when it is continued. */
+/* Stops the process as Ctrl-Z does, and returns when it is in the foreground again. */
 void tty_stop(void);
 
 /* Runs a program on the terminal, leaving Ctrl-C to it. Returns its exit status, or -1. */

@@ -43,8 +43,9 @@ typedef struct {
     /* Takes the grid's coordinates. True when the click was on what was selected already. */
     bool (*click)(void *state, Session *session, int x, int y);
     void (*describe)(void *state, Session *session, Selection *selection, bool with_stack);
-    /* Writes the view as text. False when there is nothing to show, with the cause. */
-    bool (*print)(void *state, Session *session, FILE *out, Error *error);
+    /* Optional. False when there is nothing to print, with the cause. */
+    bool (*can_print)(void *state, Session *session, Error *error);
+    void (*print)(void *state, Session *session, FILE *out);
     /* The session's tree is about to go: let go of it, but remember the place. */
     void (*detach)(void *state, Renaming renaming);
     /* Frees what the state holds. */

@@ -131,9 +131,8 @@ static void describe(void *state, Session *session, Selection *selection, bool w
 }
 
 /* Prints a copy, so that the screen keeps its place. */
-static bool print(void *state, Session *session, FILE *out, Error *error)
+static void print(void *state, Session *session, FILE *out)
 {
-    (void)error;
     const Icicle *shown = &((FlameView *)state)->icicle;
     FlameView view = {.was_inverted = session->tree->inverted};
     Icicle *icicle = &view.icicle;
@@ -165,7 +164,6 @@ static bool print(void *state, Session *session, FILE *out, Error *error)
     print_grid(&grid, out);
     grid_free(&grid);
     icicle_free(icicle);
-    return true;
 }
 
 static void detach(void *state, Renaming renaming)

@@ -222,19 +222,23 @@ static void describe(void *state, Session *session, Selection *selection, bool w
         icicle_describe(current(view), selection, with_stack);
 }
 
-static bool print(void *state, Session *session, FILE *out, Error *error)
+static bool can_print(void *state, Session *session, Error *error)
+{
+    return attach(state, session) || error_set(error, "no function is left to show");
+}
+
+static void print(void *state, Session *session, FILE *out)
 {
     SandwichView *view = state;
-    if (!attach(view, session))
-        return error_set(error, "no function is left to show");
     Columns columns = {.totals_first = true};
     columns_print_header(&columns, session, out);
     for (int half = HALVES; half--;) {
-        fputs(half == CALLERS ? "Callers:\n" : "Callees:\n", out);
+        fputs(half == CALLERS ? "Callers, with the subject's figures through each:\n"
+                              : "Callees:\n",
+              out);
         outline_print(view->halves[half].outline, ROOT, &columns, session, out);
     }
     columns_free(&columns);
-    return true;
 }
 
 static void detach(void *state, Renaming renaming)
@@ -270,6 +274,7 @@ const View sandwich_view = {
     .act = act,
     .click = click,
     .describe = describe,
+    .can_print = can_print,
     .print = print,
     .detach = detach,
     .release = release,

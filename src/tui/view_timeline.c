@@ -60,14 +60,14 @@ static bool attach(TimelineView *view, const Session *session)
     return true;
 }
 
-static char *explain_absence(const Session *session)
+static bool explain_absence(const Session *session, Error *error)
 {
     const Profile *profile = session->profile;
     if (!profile->samples.count)
-        return string_format("no timeline: this %s profile has only sums, not when things ran",
-                             profile->format);
-    return string_format("no timeline: no %s that passes the filters has a place in time",
-                         metric_name(profile, session->metric).at);
+        return error_set(error, "no timeline: this %s profile has only sums, not when things ran",
+                         profile->format);
+    return error_set(error, "no timeline: no %s that passes the filters has a place in time",
+                     metric_name(profile, session->metric).at);
 }
 
 static void list_stack(const Timeline *timeline, const Slice *slice, IdArray *stack)
@@ -128,7 +128,8 @@ static void seek(TimelineView *view, const Session *session, FunctionId function
     const size_t count = timeline->slices.count;
     size_t index = timeline_find(timeline, view->window.cursor);
     NodeId leaving = may_stay || index == count ? ROOT : found[timeline->slices.at[index].node];
-    for (size_t tried = 0; tried<count; tried++, index += step> 0 ? 1 : count - 1) {
+    const size_t stride = step > 0 ? 1 : count - 1;
+    for (size_t tried = 0; tried < count; tried++, index += stride) {
         const Slice *slice = &timeline->slices.at[index % count];
         if (found[slice->node] == leaving)
             continue;
@@ -206,8 +207,8 @@ static size_t thread_rank(const Timeline *timeline)
     return rank;
 }
 
-/* Draws all that lies above the frames. Returns the axis. */
-static Canvas draw_heading(TimelineView *view, const Session *session, Canvas *canvas)
+/* Draws all that lies above the frames. `cursor_x` may be -1. */
+static void draw_heading(TimelineView *view, const Session *session, Canvas *canvas, int cursor_x)
 {
     const Timeline *timeline = view->timeline;
     Canvas caption = canvas_take_top(canvas, 1);
@@ -221,19 +222,18 @@ static Canvas draw_heading(TimelineView *view, const Session *session, Canvas *c
     view->window.width = canvas->width;
     view->overview = canvas_take_top(canvas, 1);
     window_draw_overview(&view->window, timeline, view->overview);
-    const Canvas axis = canvas_take_top(canvas, 1);
-    window_draw_axis(&view->window, timeline, axis);
+    window_draw_axis(&view->window, timeline, canvas_take_top(canvas, 1), cursor_x);
     view->rows = *canvas;
-    return axis;
 }
 
 static void draw(void *state, Session *session, Canvas canvas)
 {
     TimelineView *view = state;
     if (!attach(view, session)) {
-        char *cause = explain_absence(session);
-        canvas_print(&canvas, STYLE(PLAIN), " There is %s.", cause);
-        free(cause);
+        Error cause = {0};
+        explain_absence(session, &cause);
+        canvas_print(&canvas, STYLE(PLAIN), " There is %s.", cause.message);
+        error_clear(&cause);
         return;
     }
     view->window.width = canvas.width;
@@ -244,13 +244,12 @@ static void draw(void *state, Session *session, Canvas canvas)
     view->seen_selected = session->selected;
     list_stack(view->timeline, cursor_slice(view), &view->stack);
 
-    const Canvas axis = draw_heading(view, session, &canvas);
+    const int cursor_x = window_x(&view->window, view->window.cursor);
+    draw_heading(view, session, &canvas, cursor_x);
     const uint32_t depth = cursor_depth(view);
     const uint32_t height = (uint32_t)MAX(canvas.height, 1);
     view->scroll = CLAMP(view->scroll, depth + 1 - MIN(depth + 1, height), depth);
-    const int cursor_x = window_x(&view->window, view->window.cursor);
     draw_rows(view, session, cursor_x);
-    canvas_glyph(axis, cursor_x, 0, GLYPH_DOWN, STYLE(CURSOR));
 }
 
 /* The cursor's column, or its whole slice when that is wider. */
@@ -384,8 +383,15 @@ static bool act(void *state, Session *session, Action action)
     case ACTION_RANGE_START:
     case ACTION_RANGE_END:
     case ACTION_RANGE_VISIBLE:
-        keep_range(view, session, action);
+        if (session->profile->compared)
+            session_say(session, "The base has no timeline, so a time range cannot be compared.");
+        else
+            keep_range(view, session, action);
         return true;
+    case ACTION_COMPARE:
+        if (!session->comparing)
+            session_say(session, "A timeline shows one metric; m flips between the two.");
+        return false;
     case ACTION_SEARCH:
     case ACTION_NEXT_MATCH:
     case ACTION_PREVIOUS_MATCH:
@@ -434,27 +440,25 @@ static void describe(void *state, Session *session, Selection *selection, bool w
         ARRAY_PUSH(&selection->stack, view->timeline->nodes.function[view->stack.at[depth]]);
 }
 
-static bool print(void *state, Session *session, FILE *out, Error *error)
+static bool can_print(void *state, Session *session, Error *error)
+{
+    return attach(state, session) || explain_absence(session, error);
+}
+
+static void print(void *state, Session *session, FILE *out)
 {
     enum { HEADING_ROWS = 3 };
     TimelineView *view = state;
-    if (!attach(view, session)) {
-        char *cause = explain_absence(session);
-        error_set(error, "%s", cause);
-        free(cause);
-        return false;
-    }
     Grid grid = {0};
     Canvas canvas =
         grid_reset(&grid, session->settings->width, HEADING_ROWS + print_depth(session));
     const uint32_t scroll = view->scroll;
     view->scroll = 0;
-    draw_heading(view, session, &canvas);
+    draw_heading(view, session, &canvas, -1);
     draw_rows(view, session, -1);
     view->scroll = scroll;
     print_grid(&grid, out);
     grid_free(&grid);
-    return true;
 }
 
 static void release(void *state)
@@ -489,6 +493,7 @@ const View timeline_view = {
     .act = act,
     .click = click,
     .describe = describe,
+    .can_print = can_print,
     .print = print,
     .detach = detach,
     .release = release,

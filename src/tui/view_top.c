@@ -85,6 +85,13 @@ static void go_to_first_row(TopView *view, Session *session)
     session->selected = NONE;
 }
 
+static bool changes_order(const Session *session, Action action)
+{
+    if (action == ACTION_COMPARE)
+        return session->other != NONE && !session->profile->compared;
+    return action == ACTION_BY_NAME || session->profile->compared;
+}
+
 static bool act(void *state, Session *session, Action action)
 {
     TopView *view = state;
@@ -101,7 +108,8 @@ static bool act(void *state, Session *session, Action action)
     case ACTION_COMPARE:
     case ACTION_BY_NAME:
     case ACTION_BY_SHARE:
-        go_to_first_row(view, session);
+        if (changes_order(session, action))
+            go_to_first_row(view, session);
         return false;
     case ACTION_SEARCH:
         scroller->cursor = 0;
@@ -150,9 +158,8 @@ static void describe(void *state, Session *session, Selection *selection, bool w
         ARRAY_PUSH(&selection->stack, selection->function);
 }
 
-static bool print(void *state, Session *session, FILE *out, Error *error)
+static void print(void *state, Session *session, FILE *out)
 {
-    (void)error;
     TopView *view = state;
     const size_t limit = session->settings->limit;
     columns_print_header(&view->columns, session, out);
@@ -160,7 +167,6 @@ static bool print(void *state, Session *session, FILE *out, Error *error)
     for (size_t row = 0; row < view->rows.count && (!limit || row < limit) && !ferror(out); row++)
         columns_print_row(&view->columns, session, out, view->rows.at[row],
                           table_costs(session_table(session), view->rows.at[row]), 0);
-    return true;
 }
 
 static void detach(void *state, Renaming renaming)

@@ -104,8 +104,8 @@ static void reopen_saved(TreeView *view)
 static void attach(TreeView *view, const Session *session)
 {
     const bool inverted = session->tree->inverted;
-    view->columns.totals_first = true;
     view->outline = outline_whole(session->tree, inverted ? TO_CALLERS : TO_CALLEES);
+    outline_set_order(view->outline, view->columns.sort);
     view->is_open.count = 0;
     view->cursor = ROOT;
     view->seen_selected = NONE;
@@ -192,10 +192,11 @@ static void draw_row(TreeView *view, Session *session, Canvas cells, FrameId fra
 static void draw(void *state, Session *session, Canvas canvas)
 {
     TreeView *view = state;
-    if (!view->outline)
-        attach(view, session);
+    view->columns.totals_first = true;
     /* Indentation takes from the names, so the figures get less than in Top. */
     columns_plan(&view->columns, session, canvas.width - canvas.width / 8);
+    if (!view->outline)
+        attach(view, session);
     follow_selection(view, session);
     list_rows(view);
     find_cursor_row(view);
@@ -275,19 +276,18 @@ static void describe(void *state, Session *session, Selection *selection, bool w
     outline_describe(view->outline, view->cursor, selection, with_stack);
 }
 
-static bool print(void *state, Session *session, FILE *out, Error *error)
+static void print(void *state, Session *session, FILE *out)
 {
-    (void)error;
     TreeView *view = state;
+    view->columns.totals_first = true;
+    columns_print_header(&view->columns, session, out);
     FrameId root = NONE;
     if (!view->outline) {
         attach(view, session);
         if (session->selected != NONE)
             root = outline_find(view->outline, session->selected, session->metric);
     }
-    columns_print_header(&view->columns, session, out);
     outline_print(view->outline, root != NONE ? root : ROOT, &view->columns, session, out);
-    return true;
 }
 
 static void detach(void *state, Renaming renaming)
