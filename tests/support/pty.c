@@ -1,0 +1,92 @@
+#include "support/pty.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Closing the master hangs up on whatever a failed test left running. */
+static void release_pty(void *object)
+{
+    Pty *pty = object;
+    close(pty->master);
+    ARRAY_FREE(&pty->output);
+    free(pty);
+}
+
+Pty *pty_start(int width, const char *command)
+{
+    shell_prepare();
+    setenv("TERM", "xterm-256color", true);
+    setenv("LC_ALL", "C.UTF-8", true);
+    static const char *const unwanted[] = {"NO_COLOR", "LINES", "COLUMNS", "VISUAL"};
+    for (size_t i = 0; i < COUNT_OF(unwanted); i++)
+        unsetenv(unwanted[i]);
+    Pty *pty = keep(NEW(Pty, 1), release_pty);
+    pty->master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+    ck_assert(pty->master >= 0 && unlockpt(pty->master) == 0);
+    ioctl(pty->master, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = (uint16_t)width});
+    tcgetattr(pty->master, &pty->first_modes);
+    const int slave = open(ptsname(pty->master), O_RDWR | O_NOCTTY | O_CLOEXEC);
+    pty->child = fork();
+    if (!pty->child) {
+        setsid();
+        ioctl(slave, TIOCSCTTY, 0);
+        for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+            dup2(slave, fd);
+        shell_exec(command);
+    }
+    close(slave);
+    return pty;
+}
+
+void pty_type(Pty *pty, const char *bytes)
+{
+    pty->output.count = 0;
+    ck_assert_uint_eq((size_t)write(pty->master, bytes, strlen(bytes)), strlen(bytes));
+}
+
+static bool read_more(Pty *pty)
+{
+    char chunk[BUFSIZ];
+    const ssize_t length = read(pty->master, chunk, sizeof chunk);
+    buffer_append(&pty->output, (Text){chunk, (size_t)MAX(length, 0)});
+    return length > 0;
+}
+
+void pty_expect(Pty *pty, const char *text)
+{
+    while (!text_find(buffer_text(&pty->output), text))
+        ck_assert_msg(read_more(pty), "no \"%s\" in:\n%.1500s", text, buffer_string(&pty->output));
+}
+
+const char *pty_process_field(const Pty *pty, const char *name)
+{
+    Text status = file_bytes(keep_string(string_format("/proc/%d/status", pty->child)));
+    for (Text line; text_take_line(&status, &line);) {
+        if (text_is(text_take_until(&line, ':'), name))
+            return keep_string(text_copy(text_take_word(&line)));
+    }
+    return "";
+}
+
+void pty_settle(Pty *pty)
+{
+    for (bool is_asleep = false; !is_asleep;) {
+        is_asleep = strcmp(pty_process_field(pty, "State"), "S") == 0;
+        if (poll(&(struct pollfd){.fd = pty->master, .events = POLLIN}, 1, !is_asleep) > 0) {
+            ck_assert(read_more(pty));
+            is_asleep = false;
+        }
+    }
+}
+
+int pty_finish(Pty *pty)
+{
+    while (read_more(pty))
+        continue;
+    int status;
+    ck_assert_int_eq(waitpid(pty->child, &status, 0), pty->child);
+    return status;
+}

@@ -1,0 +1,57 @@
+#include "support/screen.h"
+
+TEST(callers_stand_above_the_subject_and_callees_below)
+{
+    App *app = screen_of_example("--view sandwich --select parse");
+    app_draw(app, 60, 14);
+    assert_shows(app, "|main..................................................100%.\n"
+                      ">parse................................................60.0%.\n"
+                      "|scan.............................66.7%.|copy.....\n");
+}
+
+TEST(enter_makes_a_neighbour_the_subject_and_escape_comes_back)
+{
+    App *app = screen_of_example("--view top");
+    press(app, "j<Enter>k");
+    assert_contains(row_with(app, ">render"), "71.4%.|parse");
+    press(app, "l<Enter>j<Enter>");
+    assert_shows(app, ">scan");
+    assert_hides(app, "copy");
+    press(app, "<Esc>");
+    assert_cursor(app, "parse");
+    press(app, "<Esc>");
+    assert_cursor(app, "copy");
+    press(app, "<Esc>");
+    assert_shows(app, "[2 Top]");
+    assert_cursor(app, "copy");
+}
+
+TEST(recursion_counts_once)
+{
+    App *app = screen_of(load_text("main;f;f;f;leaf 6\nmain;f 2\nmain;other 2\n"),
+                         "--view sandwich --select ^f$");
+    assert_shows(app, "samples 8 80.0%, self 2");
+    press(app, "k");
+    assert_cursor(app, "main");
+    assert_shows(app, "samples 8 80.0%");
+}
+
+TEST(two_metrics_stand_side_by_side_and_tab_visits_every_pane)
+{
+    App *app = screen_of_example("--view sandwich --select copy");
+    press(app, "c<Tab>");
+    assert_contains(row_with(app, ">render"), "71.4%");
+    assert_contains(row_with(app, ">render"), "89.5%");
+    press(app, "<Tab>");
+    ck_assert_int_eq(cell_at(app, "|copy")->style.role, ROLE_ECHO);
+    press(app, "cm");
+    assert_cursor(app, "copy");
+    assert_contains(row_with(app, ">copy"), "95.0%");
+}
+
+TEST(a_subject_that_is_filtered_away_gives_way_to_the_heaviest)
+{
+    App *app = screen_of_example("--view sandwich --select scan");
+    press(app, "d");
+    assert_cursor(app, "copy");
+}
