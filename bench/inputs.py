@@ -76,10 +76,9 @@ class Inputs:
                 receipt.write_text(str(pool.submit(make, path).result()))
         report, writer = self._report(path), WRITERS[format_id]
         total = int(receipt.read_text()) * writer.per_sample
-        is_right = report.format == format_id and isclose(
-            report.totals.get(writer.metric, 0), total
-        )
-        if not is_right or report.warnings:
+        has_total = isclose(report.totals.get(writer.metric, 0), total)
+        # A directory always has a note, of how many files were read.
+        if report.format != format_id or not has_total or (report.warnings and path.is_file()):
             raise Failure(f"{path} is {format_id} with {writer.metric} {total}, but gave {report}")
         return Input(path, format_id, format_id, len(report.totals))
 

@@ -47,9 +47,21 @@ def ghc_json(recording: Recording) -> Iterator[str]:
         }
         for f in recording.functions
     ]
-    header = {"program": "app", "total_ticks": ticks, "tick_interval": TICK_US}
-    body = {"cost_centres": centres, "profile": _nested(recording.nodes[0], fields)}
-    yield json.dumps(header | {"total_alloc": ticks * BLOCK_BYTES} | body)
+    yield json.dumps(
+        {
+            "program": "app",
+            "arguments": ["./app"],
+            "rts_arguments": ["-pj"],
+            "end_time": "Mon Jan  1 12:00 2024",
+            "initial_capabilities": 0,
+            "total_time": ticks / 1000,
+            "total_ticks": ticks,
+            "tick_interval": TICK_US,
+            "total_alloc": ticks * BLOCK_BYTES,
+            "cost_centres": centres,
+            "profile": _nested(recording.nodes[0], fields),
+        }
+    )
 
 
 def v8_cpuprofile(recording: Recording) -> Iterator[str]:

@@ -7,7 +7,7 @@ from .model import record
 from .writers import WRITERS
 
 TOLERANCE = 0.1
-MOST_TRIES = 12
+MOST_TRIES = 20
 
 
 def _write(path: Path, format_id: str, samples: int, seed: int) -> int:
@@ -20,18 +20,22 @@ def _write(path: Path, format_id: str, samples: int, seed: int) -> int:
 
 def sized(path: Path, format_id: str, wanted: int, seed: int) -> int:
     """Size is roughly a power of the sample count; cheap tries find out which."""
+    sizes: dict[int, int] = {}
     samples, power = 40, 1.0
-    size = _write(path, format_id, samples, seed)
-    for _ in range(MOST_TRIES):
-        guess = round(samples * (wanted / size) ** (1 / power))
-        if guess > 12 * samples:
-            guess = min(guess // 6, 12 * samples)
-        if abs(size / wanted - 1) < TOLERANCE or guess in (0, samples):
-            break
-        new_size = _write(path, format_id, guess, seed)
-        if guess > 1000:
-            power = min(max(log(new_size / size) / log(guess / samples), 0.7), 1.3)
-        samples, size = guess, new_size
+    while len(sizes) < MOST_TRIES:
+        size = _write(path, format_id, samples, seed)
+        if abs(size / wanted - 1) < TOLERANCE:
+            return samples
+        if sizes and samples > 1000:
+            tenth = min(sizes, key=lambda tried: abs(log(tried * 10 / samples)))
+            power = min(max(log(size / sizes[tenth]) / log(samples / tenth), 0.7), 1.3)
+        sizes[samples] = size
+        guess = max(round(samples * (wanted / size) ** (1 / power)), 1)
+        samples = min(guess // 6, 12 * samples) if guess > 12 * samples else guess
+        while samples in sizes:
+            samples += 1
+    samples = min(sizes, key=lambda tried: abs(sizes[tried] - wanted))
+    _write(path, format_id, samples, seed)
     return samples
 
 

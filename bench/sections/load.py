@@ -22,6 +22,7 @@ TARGETS = {
     "callgrind": (3, 48),
     "pprof": (60, 320),
 }
+LARGE_BYTES = 5 * 10**6
 
 COST_COLUMNS = ("ms", "× md5sum", "CPU × md5sum", "Memory")
 
@@ -36,7 +37,7 @@ def cost_cells(cost: Cost, yardstick: Cost) -> list[str]:
 
 
 def _target(subject: Input) -> str:
-    if subject.format not in TARGETS or subject.size_name not in ("large", None):
+    if subject.format not in TARGETS or subject.size < LARGE_BYTES:
         return ""
     return "{}×, {} MB".format(*TARGETS[subject.format])
 
