@@ -27,10 +27,15 @@ static void draw_metrics(Chrome *chrome, const Session *session, Canvas *row, in
     Buffer chip = {0};
     bool is_shown[METRIC_LIMIT] = {false};
     int room = row->width - kept_for_title;
-    for (MetricId turn = 0; turn < 2 * count; turn++) {
-        const MetricId metric = turn < count ? turn : (session->metric + turn) % count;
+    for (MetricId metric = 0; metric < count; metric++) {
+        is_shown[metric] = is_in_use(session, metric);
+        if (is_shown[metric])
+            room -= (int)unicode_text_width(spell_chip(&chip, session, metric));
+    }
+    for (MetricId step = 0; step < count; step++) {
+        const MetricId metric = (session->metric + step) % count;
         const int width = (int)unicode_text_width(spell_chip(&chip, session, metric));
-        if (!is_shown[metric] && (turn < count ? is_in_use(session, metric) : width <= room)) {
+        if (!is_shown[metric] && width <= room) {
             is_shown[metric] = true;
             room -= width;
         }

@@ -169,7 +169,7 @@ static void spread(Columns *columns, int room)
     enum { WIDEST_GAP = 2 };
     ARRAY_EACH (column, &columns->all)
         room -= column->width;
-    const int gap = CLAMP(room / (int)columns->all.count, 0, WIDEST_GAP);
+    const int gap = CLAMP(room / MAX((int)columns->all.count, 1), 0, WIDEST_GAP);
     ARRAY_EACH (column, &columns->all)
         column->width += column->showing == SHOW_SHARE ? gap / 2 : gap;
 }

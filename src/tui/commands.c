@@ -44,8 +44,7 @@ static void visit_match(App *app, int step)
     if (next != NONE)
         session->selected = next;
     else
-        session_say(session,
-                    session->search.matched ? "No match." : "Nothing to visit; / searches.");
+        session_say(session, "No match.");
 }
 
 static void end_search(Session *session)
@@ -313,7 +312,7 @@ void command_run(App *app, Action action)
     else if (action == ACTION_SEARCH)
         dialog_search(app);
     else if (visits && !app->session.search.matched)
-        run_general(app, action);
+        session_say(&app->session, "Nothing to visit; / searches.");
     else if (app->source_has_focus && (action == ACTION_NEXT_PANE || action == ACTION_BACK))
         app->source_has_focus = false;
     else if (!(app->source_has_focus && scroller_act(&app->source.scroller, action)) &&

@@ -214,7 +214,7 @@ static bool attend(void *context, const Progress *progress)
         viewer->checked_at = now;
         /* A file is soon read; a snapshot of it would only slow that down. */
         if (!progress->size || has_view(viewer) ||
-            now - viewer->started_at > REFRESH_MILLISECONDS * TIME_PER_REFRESH)
+            now - viewer->started_at > (int64_t)REFRESH_MILLISECONDS * TIME_PER_REFRESH)
             refresh_partial(viewer, now);
         refresh_progress(viewer, now);
         const bool is_behind = viewer->bytes_drawn != progress->bytes_read + progress->file_index ||

@@ -117,7 +117,7 @@ static bool act(void *state, Session *session, Action action)
         break;
     case ACTION_NEXT_MATCH:
     case ACTION_PREVIOUS_MATCH:
-        if (!session->search.matched || !scroller->count)
+        if (!scroller->count)
             return false;
         scroller->cursor += action == ACTION_NEXT_MATCH ? 1 : scroller->count - 1;
         scroller->cursor %= scroller->count;
