@@ -3,11 +3,9 @@
 
 PYTHON ?= python3
 
-.PHONY: bench lint-bench
 
 bench: $(BUILD)/flametop
 	@scripts/install-deps python3 time zstd >&2
 	@$(PYTHON) -B -m bench --build $(BUILD) $(BENCH_ARGS)
 
-lint-bench:
 	mypy --strict --cache-dir $(BUILD)/mypy -p bench

@@ -3,8 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* Chunks double up to a megabyte, so that a small file costs little. */
-enum { FIRST_CHUNK = 4096, DOUBLINGS = 8 };
+/* Chunks double up to a huge page, so that a small file costs little. */
+enum { DOUBLINGS = 9, FIRST_CHUNK = HUGE_PAGE >> DOUBLINGS };
 
 static uint32_t hash_text(Text text)
 {

@@ -2,8 +2,12 @@
 
 #include "base/error.h"
 
+#include <malloc.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 void *memory_checked(void *block)
 {
@@ -12,14 +16,64 @@ void *memory_checked(void *block)
     return block;
 }
 
-void *memory_zeroed(size_t count, size_t size)
+static void advise_huge_pages(char *start, size_t length)
 {
-    return memory_checked(calloc(MAX(count, 1), size));
+    madvise(start - (uintptr_t)start % (size_t)getpagesize(), length, MADV_HUGEPAGE);
 }
 
+/* Small blocks come from a heap that is laid out once and never given back, so that they reuse
+ * its pages. Large ones get mappings of their own, which grow without copying. */
+void memory_tune(void)
+{
+    enum { HEAP = 4 * HUGE_PAGE };
+    mallopt(M_TRIM_THRESHOLD, 2 * HEAP);
+    mallopt(M_MMAP_THRESHOLD, HEAP + HUGE_PAGE);
+    char *heap = malloc(HEAP);
+    if (heap)
+        advise_huge_pages(heap, HEAP);
+    free(heap);
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
+}
+
+static size_t bytes_of(size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        fatal("out of memory");
+    return MAX(bytes, 1);
+}
+
+void *memory_unset(size_t count, size_t size)
+{
+    const size_t bytes = bytes_of(count, size);
+    /* A last page that would be more than half empty stays small. */
+    const size_t huge_bytes = (bytes + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE;
+    if (!huge_bytes)
+        return memory_checked(malloc(bytes));
+    void *block = memory_checked(memalign(HUGE_PAGE, MAX(bytes, huge_bytes)));
+    advise_huge_pages(block, huge_bytes);
+    return block;
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+    const size_t bytes = bytes_of(count, size);
+    return bytes < HUGE_PAGE / 2 ? memory_checked(calloc(1, bytes))
+                                 : memset(memory_unset(1, bytes), 0, bytes);
+}
+
+/* Linux aligns a mapping whose length is a multiple of a huge page, so the size leaves room for
+ * malloc's header. The advice covers the whole mapping, since one that is split cannot grow. */
 void *memory_resize(void *block, size_t count, size_t size)
 {
-    return memory_checked(reallocarray(block, MAX(count, 1), size));
+    enum { HEADER = 64 };
+    const size_t bytes = bytes_of(count, size);
+    if (bytes <= HUGE_PAGE / 2)
+        return memory_checked(realloc(block, bytes));
+    const size_t length = (bytes + HEADER + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    char *resized = memory_checked(realloc(block, length - HEADER));
+    advise_huge_pages(resized, length);
+    return resized;
 }
 
 char *string_copy(const char *string)

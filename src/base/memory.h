@@ -15,9 +15,17 @@
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define NEW(type, count) ((type *)memory_zeroed(count, sizeof(type)))
-#define NEW_UNSET(type, count) ((type *)memory_resize(NULL, count, sizeof(type)))
+#define NEW_UNSET(type, count) ((type *)memory_unset(count, sizeof(type)))
+
+/* Touching fresh memory page by page can take a third of a load, so large blocks ask for huge
+ * pages. All blocks are released with free(). */
+enum { HUGE_PAGE = 2 << 20 };
+
+/* Call once, first. */
+void memory_tune(void);
 
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_unset(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Passes through what a library allocated, treating NULL as exhausted memory. */

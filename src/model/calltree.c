@@ -39,41 +39,58 @@ static void keep_ranges(CallTree *tree, const Query *query)
 }
 
 /* Numbers the chains, and returns the parent of each. */
-static IdArray link_chains(CallTree *tree)
+static IdArray link_chains(CallTree *tree, bool *shares_nodes)
 {
     const Preorder *nodes = &tree->nodes;
-    /* Until a node gets its number, its entry says whether it has weight of its own. */
-    uint32_t *chain = tree->chain = NEW(uint32_t, (size_t)nodes->count + 1);
-    for (size_t record = 0; record < tree->record_count; record++) {
-        if (tree->node_of_record[record] != NONE)
-            chain[tree->node_of_record[record]] = true;
+    /* Until a node gets its number, its entry is its first record. */
+    uint32_t *chain = tree->chain = ids_new((size_t)nodes->count + 1);
+    for (RecordId record = (RecordId)tree->record_count; record--;) {
+        const NodeId node = tree->node_of_record[record];
+        if (node != NONE) {
+            *shares_nodes |= chain[node] != NONE;
+            chain[node] = record;
+        }
     }
-    IdArray parents = {0};
+    /* A chain ends at a record or at a fork, and there are no more forks than leaves. */
+    const size_t most = MIN(nodes->count, 2 * tree->record_count + 1);
+    IdArray parents = {NEW_UNSET(uint32_t, most), 0, most};
+    tree->self_row = NEW_UNSET(RecordId, most);
     bool continues = false;
     for (NodeId node = ROOT; node < nodes->count; node++) {
         if (!continues)
-            ARRAY_PUSH(&parents, node == ROOT ? NONE : chain[nodes->parent[node]]);
-        continues =
-            !chain[node] && node + 1 < nodes->end[node] && nodes->end[node + 1] == nodes->end[node];
+            parents.at[parents.count++] = node == ROOT ? NONE : chain[nodes->parent[node]];
+        continues = chain[node] == NONE && node + 1 < nodes->end[node] &&
+                    nodes->end[node + 1] == nodes->end[node];
+        tree->self_row[parents.count - 1] = chain[node];
         chain[node] = (uint32_t)parents.count - 1;
     }
-    chain[nodes->count] = NONE;
     return parents;
 }
 
-static void sum_column(CallTree *tree, const IdArray *parents, MetricId column)
+static void sum_selves(CallTree *tree)
 {
-    double *self = tree->self[column] = NEW(double, parents->count);
-    for (size_t record = 0; record < tree->record_count; record++) {
-        const NodeId node = tree->node_of_record[record];
-        const double weight = ledger_get(tree->weights, record, column);
-        if (node != NONE && weight != 0)
-            self[tree->chain[node]] += weight;
+    for (MetricId column = 0; column < tree->column_count; column++) {
+        for (size_t record = 0; record < tree->record_count; record++) {
+            const NodeId node = tree->node_of_record[record];
+            if (node != NONE)
+                ledger_add(&tree->summed, tree->self_row[tree->chain[node]], column,
+                           ledger_get(tree->weights, record, column));
+        }
     }
-    double *total = tree->total[column] = NEW_UNSET(double, parents->count);
-    memcpy(total, self, parents->count * sizeof *total);
-    for (size_t chain = parents->count; chain-- > 1;)
-        total[parents->at[chain]] += total[chain];
+    tree->selves = &tree->summed;
+}
+
+static void sum_totals(CallTree *tree, const IdArray *parents)
+{
+    double *all = NEW_UNSET(double, parents->count *MAX(tree->column_count, 1));
+    tree->total[0] = all;
+    for (MetricId column = 0; column < tree->column_count; column++) {
+        double *total = tree->total[column] = all + column * parents->count;
+        for (size_t chain = 0; chain < parents->count; chain++)
+            total[chain] = ledger_get(tree->selves, tree->self_row[chain], column);
+        for (size_t chain = parents->count; chain-- > 1;)
+            total[parents->at[chain]] += total[chain];
+    }
 }
 
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
@@ -95,9 +112,12 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     tree->nodes = preorder_build(reshaped.stacks, tree->node_of_record, tree->record_count);
     reshaped_free(&reshaped);
 
-    IdArray parents = link_chains(tree);
-    for (MetricId column = 0; column < tree->column_count; column++)
-        sum_column(tree, &parents, column);
+    bool shares_nodes = false;
+    IdArray parents = link_chains(tree, &shares_nodes);
+    tree->selves = tree->weights;
+    if (shares_nodes || profile->is_loading)
+        sum_selves(tree);
+    sum_totals(tree, &parents);
     ARRAY_FREE(&parents);
     return tree;
 }
@@ -106,10 +126,9 @@ void calltree_free(CallTree *tree)
 {
     if (!tree)
         return;
-    for (MetricId column = 0; column < tree->column_count; column++) {
-        free(tree->self[column]);
-        free(tree->total[column]);
-    }
+    free(tree->total[0]);
+    free(tree->self_row);
+    ledger_free(&tree->summed);
     preorder_free(&tree->nodes);
     free(tree->chain);
     free(tree->node_of_record);

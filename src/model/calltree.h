@@ -16,7 +16,12 @@ typedef struct {
     /* A run of nodes with one child each and no weight of their own has a single total. So
      * values are kept by chain, and a chain's self value belongs to its last node. */
     uint32_t *chain;
-    double *self[COLUMN_LIMIT], *total[COLUMN_LIMIT];
+    double *total[COLUMN_LIMIT];
+    /* A chain's row of `selves`, or NONE. That ledger is `weights` itself where no two records
+     * share a node, and otherwise `summed`. */
+    RecordId *self_row;
+    const Ledger *selves;
+    Ledger summed;
 
     /* The records behind it. */
     size_t record_count;
@@ -41,7 +46,9 @@ static inline bool calltree_ends_chain(const CallTree *tree, NodeId node)
 
 static inline double calltree_self(const CallTree *tree, NodeId node, MetricId column)
 {
-    return calltree_ends_chain(tree, node) ? tree->self[column][tree->chain[node]] : 0;
+    return calltree_ends_chain(tree, node)
+               ? ledger_get(tree->selves, tree->self_row[tree->chain[node]], column)
+               : 0;
 }
 
 /* The cost of the stacks that pass through a flagged function, each counted once. */

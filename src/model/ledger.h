@@ -24,25 +24,17 @@ static inline double ledger_get(const Ledger *ledger, size_t row, MetricId metri
     return ledger->columns.at[metric].at[row];
 }
 
+/* ledger_add() for a cell that is not there yet. */
+void ledger_add_new(Ledger *ledger, size_t row, MetricId metric, double value);
+
 static inline void ledger_add(Ledger *ledger, size_t row, MetricId metric, double value)
 {
-    if (value == 0)
-        return;
-    ARRAY_EXTEND(&ledger->columns, (size_t)metric + 1, 0);
-    LedgerColumn *column = &ledger->columns.at[metric];
-    if (row == column->count) {
-        ARRAY_PUSH(column, value);
-    } else {
-        ARRAY_EXTEND(column, row + 1, 0);
-        column->at[row] += value;
-    }
+    if (metric < ledger->columns.count && row < ledger->columns.at[metric].count)
+        ledger->columns.at[metric].at[row] += value;
+    else if (value != 0)
+        ledger_add_new(ledger, row, metric, value);
 }
 
-static inline void ledger_free(Ledger *ledger)
-{
-    ARRAY_EACH (column, &ledger->columns)
-        ARRAY_FREE(column);
-    ARRAY_FREE(&ledger->columns);
-}
+void ledger_free(Ledger *ledger);
 
 #endif

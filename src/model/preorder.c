@@ -16,8 +16,8 @@ Preorder preorder_build(const Stacks *stacks, uint32_t *used, size_t used_count)
     }
 
     const uint32_t count = of_stack[ROOT];
-    const Preorder nodes = {count, NEW_UNSET(FunctionId, count), NEW_UNSET(NodeId, count),
-                            NEW_UNSET(NodeId, count)};
+    uint32_t *all = NEW_UNSET(uint32_t, (size_t)count * 3);
+    const Preorder nodes = {count, all, all + count, all + (size_t)count * 2};
     nodes.function[ROOT] = nodes.parent[ROOT] = NONE;
     nodes.end[ROOT] = 1;
     of_stack[ROOT] = ROOT;
@@ -46,7 +46,5 @@ Preorder preorder_build(const Stacks *stacks, uint32_t *used, size_t used_count)
 void preorder_free(Preorder *nodes)
 {
     free(nodes->function);
-    free(nodes->parent);
-    free(nodes->end);
     *nodes = (Preorder){0};
 }

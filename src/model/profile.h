@@ -75,6 +75,7 @@ typedef struct {
     StringId title;
     bool estimated_tree; /* The nesting was inferred, not recorded. */
     bool incomplete;     /* An input was cut short. */
+    bool is_loading;     /* Its weights may still grow. */
     bool compared;       /* Column metric_count + m of each ledger holds the base's metric m. */
     uint32_t files_read, files_skipped;
     Dict files; /* The identities of the files that were read, which nothing may overwrite. */

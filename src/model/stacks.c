@@ -12,27 +12,38 @@ void stacks_free(Stacks *stacks)
     hash_free(&stacks->index);
 }
 
-static bool is_call(const Stacks *stacks, StackId stack, StackId parent, FunctionId function)
-{
-    return stack_parent(stacks, stack) == parent && stack_function(stacks, stack) == function;
-}
+/* A hash lookup is a cache miss, while the siblings in a printed tree were all seen a moment ago.
+ * The list is short, since in a sampled profile each step along it can be a miss as well. */
+enum { MOST_LISTED = 4 };
 
-/* Most stacks are added right after their parent. Those are found by position and stay out of
- * the index, which keeps it small and spares a cache miss for each frame of a long chain. */
 StackId stacks_call(Stacks *stacks, StackId parent, FunctionId function)
 {
     const StackId added = (StackId)stacks->all.count;
-    if (parent + 1 != added) {
-        if (is_call(stacks, parent + 1, parent, function))
-            return parent + 1;
+    const Stack *all = stacks->all.at;
+    Stack *caller = &stacks->all.at[parent];
+    if (parent + 1 < added && all[parent + 1].parent == parent &&
+        all[parent + 1].function == function)
+        return parent + 1;
+    for (StackId child = caller->last_listed; child != ROOT; child = all[child].next_listed) {
+        if (all[child].function == function)
+            return child;
+    }
+
+    Stack stack = {.parent = parent, .function = function, .depth = caller->depth, .record = NONE};
+    stack.depth++;
+    if (caller->listed_count < MOST_LISTED) {
+        caller->listed_count++;
+        stack.next_listed = caller->last_listed;
+        caller->last_listed = added;
+    } else {
         const uint32_t hash = hash_integer(pair_key(parent, function));
         HashProbe probe = hash_probe(&stacks->index, hash);
-        for (StackId stack; (stack = hash_next(&probe)) != NONE;) {
-            if (is_call(stacks, stack, parent, function))
-                return stack;
+        for (StackId known; (known = hash_next(&probe)) != NONE;) {
+            if (all[known].parent == parent && all[known].function == function)
+                return known;
         }
         hash_insert(&stacks->index, hash, added);
     }
-    ARRAY_PUSH(&stacks->all, (Stack){parent, function, stack_depth(stacks, parent) + 1, NONE});
+    ARRAY_PUSH(&stacks->all, stack);
     return added;
 }

@@ -13,7 +13,10 @@ enum { ROOT = 0 };
 typedef struct {
     StackId parent;
     FunctionId function;
-    uint32_t depth;
+    uint32_t depth : 24;
+    uint32_t listed_count : 8;
+    /* A stack's first few children are a list, newest first; only the rest are hashed. */
+    StackId last_listed, next_listed;
     uint32_t record; /* The profile's latest record on this stack, or NONE. */
 } Stack;
 

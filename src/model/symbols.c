@@ -11,7 +11,8 @@ void symbols_free(Symbols *symbols)
 {
     dict_free(&symbols->strings);
     ARRAY_FREE(&symbols->functions);
-    hash_free(&symbols->index);
+    ARRAY_FREE(&symbols->first_of_name);
+    hash_free(&symbols->others);
     free(symbols);
 }
 
@@ -31,16 +32,33 @@ static uint32_t hash_function(const Function *function)
     return hash_integer(pair_key(function->name, function->module ^ place));
 }
 
+static bool is_same(const Function *a, const Function *b)
+{
+    return a->name == b->name && a->module == b->module && a->file == b->file &&
+           identifying_line(a) == identifying_line(b);
+}
+
 FunctionId symbols_find(const Symbols *symbols, Function function)
 {
-    HashProbe probe = hash_probe(&symbols->index, hash_function(&function));
-    for (FunctionId id; (id = hash_next(&probe)) != NONE;) {
-        const Function *known = &symbols->functions.at[id];
-        if (known->name == function.name && known->module == function.module &&
-            known->file == function.file && identifying_line(known) == identifying_line(&function))
-            return id;
-    }
-    return NONE;
+    const IdArray *firsts = &symbols->first_of_name;
+    FunctionId id = function.name < firsts->count ? firsts->at[function.name] : NONE;
+    if (id == NONE || is_same(&symbols->functions.at[id], &function))
+        return id;
+    HashProbe probe = hash_probe(&symbols->others, hash_function(&function));
+    do
+        id = hash_next(&probe);
+    while (id != NONE && !is_same(&symbols->functions.at[id], &function));
+    return id;
+}
+
+static void add_to_index(Symbols *symbols, const Function *function, FunctionId id)
+{
+    ARRAY_EXTEND(&symbols->first_of_name, (size_t)function->name + 1, ARRAY_FILL_NONE);
+    FunctionId *first = &symbols->first_of_name.at[function->name];
+    if (*first == NONE)
+        *first = id;
+    else
+        hash_insert(&symbols->others, hash_function(function), id);
 }
 
 FunctionId symbols_function(Symbols *symbols, Function function)
@@ -49,7 +67,7 @@ FunctionId symbols_function(Symbols *symbols, Function function)
     if (id == NONE) {
         id = (FunctionId)symbols_count(symbols);
         ARRAY_PUSH(&symbols->functions, function);
-        hash_insert(&symbols->index, hash_function(&function), id);
+        add_to_index(symbols, &function, id);
     } else if (!function_line(symbols, id) && !function.anonymous &&
                !symbols->functions.at[id].anonymous) {
         symbols->functions.at[id].line = function.line;
@@ -62,7 +80,7 @@ void symbols_refine(Symbols *symbols, FunctionId id, Function function)
 {
     const FunctionId known = symbols_find(symbols, function);
     if (known == NONE)
-        hash_insert(&symbols->index, hash_function(&function), id);
+        add_to_index(symbols, &function, id);
     if (known == NONE || known == id)
         symbols->functions.at[id] = function;
 }

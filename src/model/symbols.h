@@ -21,7 +21,9 @@ typedef struct {
 typedef struct {
     Dict strings;
     ARRAY(Function) functions;
-    HashIndex index;
+    /* Most names belong to one function, which is then found without hashing. */
+    IdArray first_of_name;
+    HashIndex others;
 } Symbols;
 
 Symbols *symbols_new(void);

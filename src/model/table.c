@@ -25,7 +25,7 @@ static void sum_nodes(Table *table)
         }
         if (calltree_ends_chain(tree, node)) {
             for (MetricId column = 0; column < tree->column_count; column++)
-                costs[column].self += tree->self[column][chain];
+                costs[column].self += ledger_get(tree->selves, tree->self_row[chain], column);
         }
     }
     free(covered_until);

@@ -52,12 +52,14 @@ Profile *load_input(Input *input, const Format *format, Dict *facts, const Profi
         Import import;
         import_start(&import, input, detected.format->id, facts);
         import.format_was_named = format != NULL;
+        import.profile->is_loading = true;
         if (partial)
             *partial = import.profile;
         detected.read(&import);
         if (detected.is_json)
             warn_of_more_json(&import);
         drain(input);
+        import.profile->is_loading = false;
         profile = import_finish(&import);
         if (partial)
             *partial = NULL;

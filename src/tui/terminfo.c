@@ -1,5 +1,7 @@
 #include "tui/terminfo.h"
 
+#include <term.h>
+
 /* Copied from the terminfo of the machine that built this, by tools/embed-terminfo. */
 static const struct {
     const char *name, *entry;
@@ -7,13 +9,23 @@ static const struct {
 #include "terminals.inc"
 };
 
+/* A newterm() that fails leaks its half-made screen. */
+static SCREEN *start_if_known(const char *name, FILE *screen, FILE *keyboard)
+{
+    int status;
+    if (setupterm(name, fileno(screen), &status) != OK)
+        return NULL;
+    del_curterm(cur_term);
+    return newterm(name, screen, keyboard);
+}
+
 /* curses accepts an entry in place of a directory in $TERMINFO. An editor must not inherit it. */
 static SCREEN *start_from_entry(const char *name, const char *entry, FILE *screen, FILE *keyboard)
 {
     const char *setting = getenv("TERMINFO");
     char *earlier = setting ? text_copy(text_of(setting)) : NULL;
     setenv("TERMINFO", entry, true);
-    SCREEN *started = newterm(name, screen, keyboard);
+    SCREEN *started = start_if_known(name, screen, keyboard);
     if (earlier)
         setenv("TERMINFO", earlier, true);
     else
@@ -24,7 +36,7 @@ static SCREEN *start_from_entry(const char *name, const char *entry, FILE *scree
 
 static SCREEN *start_as(const char *name, FILE *screen, FILE *keyboard)
 {
-    SCREEN *started = newterm(name, screen, keyboard);
+    SCREEN *started = start_if_known(name, screen, keyboard);
     for (size_t i = 0; !started && i < COUNT_OF(built_in); i++) {
         if (strcmp(built_in[i].name, name) == 0)
             started = start_from_entry(name, built_in[i].entry, screen, keyboard);
