@@ -5,6 +5,7 @@
  * in which `callers` maps such keys to (calls, primitive calls, self, total), or to a count. */
 #include "parsers/core/format.h"
 
+#include "base/intmap.h"
 #include "base/number.h"
 #include "parsers/shapes/graph.h"
 
@@ -31,7 +32,8 @@ typedef struct {
     Graph graph;
     MetricId time;
     ARRAY(Value) remembered;
-    IdArray interned; /* Python 2's strings, for `R`. */
+    IdArray interned;     /* Python 2's strings, for `R`. */
+    IntMap first_of_name; /* By name and file. */
     bool ran_out;
 } Reader;
 
@@ -206,16 +208,23 @@ static bool take_key(Reader *reader, Value *key)
 /* Methods have no class here, so only their lines tell those of one name and file apart. */
 static FunctionId function_of_key(Reader *reader, const Value *key)
 {
-    const Symbols *symbols = reader->import->profile->symbols;
+    Symbols *symbols = reader->import->profile->symbols;
     Function function = {.name = key->at[2].string,
                          .file = key->at[0].string,
                          .line = number_to_uint32(key->at[1].number)};
     if (text_is(symbols_text(symbols, function.file), "~"))
         function.file = EMPTY_STRING;
     const Text name = symbols_text(symbols, function.name);
-    const FunctionId namesake = symbols_find(symbols, function);
-    function.anonymous = (function.line && text_starts(name, "<") && !text_is(name, "<module>")) ||
-                         (namesake != NONE && function_line(symbols, namesake) != function.line);
+    function.anonymous = function.line && text_starts(name, "<") && !text_is(name, "<module>");
+    FunctionId *first = intmap_slot(&reader->first_of_name, pair_key(function.name, function.file));
+    if (*first == NONE)
+        return *first = import_function(reader->import, function);
+    if (function_line(symbols, *first) == function.line)
+        return *first;
+    /* Which of them comes first varies from run to run, so that one goes by its line too. */
+    Function namesake = symbols->functions.at[*first];
+    namesake.anonymous = function.anonymous = true;
+    symbols_refine(symbols, *first, namesake);
     return import_function(reader->import, function);
 }
 
@@ -277,6 +286,7 @@ static void read_pstats(Import *import)
         import_incomplete(import, "it ends inside its dictionary");
     ARRAY_FREE(&reader.remembered);
     ARRAY_FREE(&reader.interned);
+    intmap_free(&reader.first_of_name);
     graph_finish(&reader.graph);
 }
 

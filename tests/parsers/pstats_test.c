@@ -1,5 +1,7 @@
 #include "support/fixture.h"
 
+#include "model/merge.h"
+
 #define BYTES(literal) ((Text){literal, sizeof(literal) - 1})
 
 TEST(figures_are_those_of_pstats)
@@ -40,4 +42,17 @@ TEST(a_file_that_is_cut_short_opens_with_its_whole_entries)
 TEST(a_reference_to_nothing_is_refused)
 {
     assert_contains(refusal_of_bytes(BYTES("{)\3z\1mr\11\0\0\0z\1f")), "a reference");
+}
+
+#define ENTRY(line) ")\3z\1mi" line "\0\0\0z\1f)\5i\1\0\0\0i" line "\0\0\0f\0011f\0011{0"
+
+TEST(namesakes_sum_by_line_in_whatever_order_they_come)
+{
+    const Text runs[] = {BYTES("{" ENTRY("\1") ENTRY("\2") ENTRY("\4") "0"),
+                         BYTES("{" ENTRY("\4") ENTRY("\1") ENTRY("\2") "0")};
+    Profile *sum = load_bytes(runs[0]);
+    Merger *merger = merger_new(sum);
+    ck_assert(merger_add(merger, load_bytes(runs[1]), &(Error){0}));
+    merger_free(merger);
+    ck_assert_str_eq(stacks_of(sum, "calls"), "f 2\nf 4\nf 8\n");
 }

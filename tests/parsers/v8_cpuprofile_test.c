@@ -76,3 +76,16 @@ TEST(broken_references_are_refused)
                                     "{'id':2,'children':[3]},{'id':3}]}"),
                     "two parents");
 }
+
+TEST(a_built_in_is_not_its_namesake_in_a_script_without_a_url)
+{
+    const Profile *profile =
+        load_json("{'nodes':[{'id':1,'callFrame':{'functionName':'(root)','scriptId':'0'},'"
+                  "children':[2,3,4]},"
+                  "{'id':2,'callFrame':{'functionName':'join','scriptId':'0','url':''}},"
+                  "{'id':3,'callFrame':{'functionName':'join','scriptId':'81','url':''}},"
+                  "{'id':4,'callFrame':{'scriptId':0,'functionName':'map'}}],"
+                  "'samples':[2,3,3,4],'timeDeltas':[1,1,1,1]}");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "join 1\njoin 2\nmap 1\n");
+    assert_place(profile, "map", "[native]", "", 0);
+}

@@ -155,11 +155,16 @@ FunctionId import_symbol(Import *import, Text name, Text module, Text file, uint
     return import_function(import, function);
 }
 
+bool import_too_deep(Import *import)
+{
+    return input_fail(import->input, "a stack is deeper than the limit of %u frames", DEPTH_LIMIT);
+}
+
 StackId import_call(Import *import, StackId parent, FunctionId function)
 {
     Stacks *stacks = &import->profile->stacks;
     if (stack_depth(stacks, parent) >= DEPTH_LIMIT)
-        input_fail(import->input, "a stack is deeper than the limit of %u frames", DEPTH_LIMIT);
+        import_too_deep(import);
     else if (stacks->all.count > STACK_LIMIT)
         input_fail(import->input, "more call tree nodes than the limit of %u", STACK_LIMIT);
     else
@@ -233,7 +238,8 @@ void import_skip_line(Import *import)
 void import_incomplete(Import *import, const char *how)
 {
     if (!import->profile->incomplete)
-        import_warn(import, "the file is incomplete: %s", how);
+        profile_warn(import->profile, "%s: the file is incomplete: %s", import->input->origin->name,
+                     how);
     import->profile->incomplete = true;
 }
 
@@ -249,9 +255,15 @@ void import_check_total(Import *import, MetricId metric, double stated, double t
 
 void import_warn(Import *import, const char *format, ...)
 {
+    /* A file of many parts can have the same fault in each. */
+    enum { MOST_WARNINGS = 20 };
+    if (import->warning_count > MOST_WARNINGS)
+        return;
     va_list arguments;
     va_start(arguments, format);
-    char *warning = string_vformat(format, arguments);
+    char *warning = import->warning_count++ < MOST_WARNINGS
+                        ? string_vformat(format, arguments)
+                        : string_copy("further warnings are left out");
     va_end(arguments);
     profile_warn(import->profile, "%s: %s", import->input->origin->name, warning);
     free(warning);

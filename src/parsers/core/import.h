@@ -5,6 +5,7 @@
 #define PARSERS_CORE_IMPORT_H
 
 #include "model/profile.h"
+#include "parsers/input/bounds.h"
 #include "parsers/input/cursor.h"
 
 #define NANOSECONDS_PER_MICROSECOND 1e3
@@ -23,6 +24,7 @@ typedef struct {
     Buffer scratch;
     IdArray thread_of_name;
     uint64_t skipped_lines, first_skipped_line;
+    unsigned warning_count;
     Dict *facts; /* Shared by the files of one load. */
     uint32_t earlier_facts;
     bool saw_repeat;
@@ -52,6 +54,21 @@ FunctionId import_name(Import *import, Text name);
 /* A function by its texts; any may be empty, and the line 0. */
 FunctionId import_symbol(Import *import, Text name, Text module, Text file, uint32_t line);
 
+/* Fails the input, and returns false. */
+bool import_too_deep(Import *import);
+
+/* For a reader that gathers a stack before it builds it, so that an endless one is refused. */
+static inline bool import_check_depth(Import *import, size_t depth)
+{
+    return depth <= DEPTH_LIMIT || import_too_deep(import);
+}
+
+static inline void import_push_frame(Import *import, IdArray *frames, uint32_t frame)
+{
+    ARRAY_PUSH(frames, frame);
+    import_check_depth(import, frames->count);
+}
+
 /* The stack in which `parent`, or ROOT, calls the function. */
 StackId import_call(Import *import, StackId parent, FunctionId function);
 /* The stack beneath `parent` of functions that are listed leaf first. */
@@ -74,7 +91,7 @@ void import_skip_line(Import *import);
 void import_incomplete(Import *import, const char *how);
 /* Warns when the file's own total for a metric is further than `tolerance` from what was read. */
 void import_check_total(Import *import, MetricId metric, double stated, double tolerance);
-/* Adds "NAME: ..." to the profile's warnings. */
+/* Adds "NAME: ..." to the profile's warnings, up to a screenful. */
 void import_warn(Import *import, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* For formats in which one run is often saved in several files: true when an earlier file of this

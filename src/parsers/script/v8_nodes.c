@@ -5,7 +5,7 @@
 typedef struct V8OpenNode {
     uint32_t row;
     Function function;
-    bool is_named, in_children;
+    bool is_named, is_built_in, in_children;
 } OpenNode;
 
 static void open_node(V8Nodes *nodes, uint32_t parent)
@@ -22,6 +22,7 @@ static FunctionId find_function(Import *import, V8Nodes *nodes, Function functio
     ARRAY_EXTEND(&nodes->latest_of_name, (size_t)function.name + 1, ARRAY_FILL_NONE);
     FunctionId *latest = &nodes->latest_of_name.at[function.name];
     if (*latest != NONE && symbols->functions.at[*latest].file == function.file &&
+        symbols->functions.at[*latest].module == function.module &&
         function_line(symbols, *latest) == function.line)
         return *latest;
     if (function.file == EMPTY_STRING && text_is(symbols_text(symbols, function.name), "(root)"))
@@ -31,7 +32,12 @@ static FunctionId find_function(Import *import, V8Nodes *nodes, Function functio
 
 static void close_node(Import *import, V8Nodes *nodes)
 {
-    const OpenNode node = ARRAY_POP(&nodes->open);
+    OpenNode node = ARRAY_POP(&nodes->open);
+    /* A script may lack a URL too, so only a module tells Array's `join` from its namesake. States
+     * such as "(idle)" are no functions. */
+    if (node.is_built_in && node.function.file == EMPTY_STRING &&
+        !text_starts(symbols_text(import->profile->symbols, node.function.name), "("))
+        node.function.module = import_string(import, text_of("[native]"));
     if (node.is_named || cursor_ok(&import->json))
         nodes->links.rows.at[node.row].function = find_function(import, nodes, node.function);
 }
@@ -46,6 +52,8 @@ static inline void read_frame_key(Import *import, V8Nodes *nodes, Text key, int 
         node->is_named = cursor_ok(json);
     } else if (text_is(key, "url")) {
         script_place(import, &nodes->scripts, cursor_string(json), &node->function);
+    } else if (text_is(key, "scriptId")) {
+        node->is_built_in = text_is(cursor_label(json), "0");
     } else if (text_is(key, "lineNumber")) {
         node->function.line = number_to_uint32(cursor_number(json) + 1 - first_line);
     } else {
@@ -117,6 +125,8 @@ void v8_nodes_read(Import *import, V8Nodes *nodes)
         } else if (cursor_kind(json) == CURSOR_NUMBER) {
             read_relative(json, nodes, node->row, false);
         } else if (cursor_object(json)) {
+            /* The outermost node is no frame. */
+            import_check_depth(import, nodes->open.count);
             open_node(nodes, node->row);
         }
     }
