@@ -175,7 +175,7 @@ static void read_maps(Import *import)
         if (is_frame && after_keys)
             maps.last_stack = maps.tally.frames.count;
         if (is_frame)
-            ARRAY_PUSH(&maps.tally.frames, function_of(import, line));
+            import_push_frame(import, &maps.tally.frames, function_of(import, line));
         else
             read_keys(&maps, line);
         after_keys = !is_frame;
@@ -220,6 +220,8 @@ static bool has_bcc_stacks(Text text)
     bool has_banner = false;
     bool expects_value = false;
     for (Text line; text_take_line(&text, &line);) {
+        if (!line.length)
+            continue;
         double value;
         if (expects_value && text_starts(line, "    ") && tally_parse_value(line, &value))
             return true;
@@ -253,7 +255,7 @@ static void read_bcc(Import *import)
         } else if (take_bcc_process(&line)) {
             tally_add_key(&tally, line);
         } else if (!text_is(text_trim_start(line), "--")) { /* Parts kernel and user frames. */
-            ARRAY_PUSH(&tally.frames, function_of(import, line));
+            import_push_frame(import, &tally.frames, function_of(import, line));
         }
     }
     tally_finish(&tally, import);

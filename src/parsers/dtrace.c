@@ -102,7 +102,7 @@ static void read_dtrace(Import *import)
         } else if (tally_parse_value(line, &value) && (has_begun || indent > DEEPEST_KEY_INDENT)) {
             read_value(import, &tally, samples, value);
         } else if (is_native_frame(line) || indent > DEEPEST_KEY_INDENT) {
-            ARRAY_PUSH(&tally.frames, function_of(import, line));
+            import_push_frame(import, &tally.frames, function_of(import, line));
             has_begun |= is_native_frame(line);
         } else if (indent) {
             tally_add_key(&tally, line);

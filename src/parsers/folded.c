@@ -55,6 +55,14 @@ typedef struct {
     size_t preamble, others; /* Without a count: above the first stack, and below it. */
 } Census;
 
+/* Not a row of a table. */
+static bool is_lone_frame(Text text)
+{
+    double number;
+    return text_ends(text, ")") || !(text_find_char(text, ' ') || text_find_char(text, '\t') ||
+                                     number_parse(text, &number));
+}
+
 static Census take_census(Text head)
 {
     Census census = {0};
@@ -70,7 +78,7 @@ static Census take_census(Text head)
         const char *semicolon = text_find_char(line.stack, ';');
         if (semicolon && !is_blank(semicolon[1]))
             census.nested++;
-        else if (!text_find_char(line.stack, ' ') || text_ends(line.stack, ")"))
+        else if (is_lone_frame(line.stack))
             census.flat++;
         else {
             census.wordy++;

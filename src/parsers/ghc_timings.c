@@ -9,6 +9,7 @@
 #include "parsers/input/csv.h"
 #include "parsers/shapes/strays.h"
 
+#include <ctype.h>
 #include <math.h>
 
 static const char alloc_mark[] = ": alloc=";
@@ -166,18 +167,26 @@ static bool is_cut(const Input *input, Text line)
     return input->last_line_open && line.at[line.length - fraction] != '.';
 }
 
+static bool begins_like_phase(Text line, bool follows_phase)
+{
+    return (follows_phase && isupper((unsigned char)*line.at)) ||
+           (text_find(line, " [") && (!text_find_char(line, ']') || text_find(line, "]: a")));
+}
+
 static void read_text(Import *import)
 {
     Reader reader = new_reader(import);
     Csv csv = {0};
     uint32_t columns[FIELDS];
     Phase phase;
+    bool is_phase = false;
     for (Text line; input_line(import->input, &line);) {
-        if (parse_line(line, &phase) && !is_cut(import->input, line))
+        const bool follows_phase = is_phase;
+        is_phase = parse_line(line, &phase) && !is_cut(import->input, line);
+        if (is_phase)
             add_phase(&reader, phase);
         else if (text_find(line, alloc_mark) ||
-                 (import->input->last_line_open && text_find(line, " [") &&
-                  (!text_find_char(line, ']') || text_find(line, "]: a"))))
+                 (import->input->last_line_open && begins_like_phase(line, follows_phase)))
             import_skip_line(import);
         else if (parse_csv_header(line, &csv, columns))
             read_csv_rows(&reader, &csv, columns);

@@ -6,7 +6,7 @@
  *     2.25 s   90.0%   2.25 s           fire_batch
  *
  * Old versions export the same with commas. Some versions print wrong percentages, so they are
- * never used. */
+ * no source of figures. */
 #include "parsers/core/format.h"
 
 #include "parsers/input/amount.h"
@@ -14,6 +14,8 @@
 #include "parsers/shapes/strays.h"
 
 enum { WEIGHT, COUNT }; /* The columns of figures in a row. */
+
+#define SHARE_ROUNDING 0.1
 
 /* Positions of columns, or NONE. The weight is always the first. */
 typedef struct {
@@ -24,6 +26,7 @@ typedef struct {
 
 typedef struct {
     Amount weight, self, count;
+    Amount share; /* Of the weight, in percent. */
     Text library, name;
     size_t indent;
 } Line;
@@ -35,6 +38,7 @@ typedef struct {
     Rows rows;
     size_t first_indent;
     bool indents_differ;
+    double top_shares; /* The least that the percentages of the top rows add up to. */
 } Reader;
 
 static void find_columns(Text line, Header *header)
@@ -91,15 +95,17 @@ static bool probe(const Head *head)
 }
 
 /* An amount, whose unit only a zero may lack, and any percentage after it. */
-static bool take_weight(Text *text, Amount *weight)
+static bool take_weight(Text *text, Amount *weight, Amount *percent)
 {
     if (!amount_take_number(text, weight) ||
         !(amount_take_unit(text, weight) || weight->value == 0))
         return false;
     Text rest = *text;
-    const Text share = text_take_word(&rest);
-    if (text_ends(share, "%") || (text_skip(&rest, " %") && is_digit(*share.at)))
+    Text share = text_take_word(&rest);
+    if (text_ends(share, "%") || (text_skip(&rest, " %") && is_digit(*share.at))) {
+        amount_take_number(&share, percent);
         *text = rest;
+    }
     return true;
 }
 
@@ -107,7 +113,7 @@ static bool take_self(Text *text, const Header *header, Amount *self)
 {
     const bool is_dash = text_starts(text_trim_start(*text), "-");
     if (!header->self_is_milliseconds && !is_dash)
-        return take_weight(text, self);
+        return take_weight(text, self, &(Amount){0});
     return amount_take_number(text, self) && (is_dash || amount_take_unit(&(Text){"ms", 2}, self));
 }
 
@@ -115,7 +121,7 @@ static bool parse_cells(Text *text, const Header *header, Line *line)
 {
     for (uint32_t column = 0; column < header->name; column++) {
         Text cell = text_take_until(text, header->separator);
-        if (!text->length || (column == 0 && !take_weight(&cell, &line->weight)) ||
+        if (!text->length || (column == 0 && !take_weight(&cell, &line->weight, &line->share)) ||
             (column == header->self && !take_self(&cell, header, &line->self)) ||
             (column == header->count &&
              (!amount_take_number(&cell, &line->count) || text_trim(cell).length)))
@@ -130,7 +136,7 @@ static bool parse_cells(Text *text, const Header *header, Line *line)
 
 static bool parse_words(Text *text, const Header *header, Line *line)
 {
-    return take_weight(text, &line->weight) &&
+    return take_weight(text, &line->weight, &line->share) &&
            (header->self == NONE || take_self(text, header, &line->self)) &&
            (header->count == NONE || amount_take_number(text, &line->count));
 }
@@ -169,6 +175,8 @@ static void add_line(Reader *reader, const Line *line)
     row->figures[WEIGHT] = (Figure){line->weight.value, line->self.value,
                                     (float)MAX(line->weight.margin, line->self.margin)};
     row->figures[COUNT].total = line->count.value;
+    if (row->parent == NONE)
+        reader->top_shares += line->share.value - SHARE_ROUNDING;
 }
 
 /* With Invert Call Tree, a function that has all its weight as its own has callers beneath it. */
@@ -235,6 +243,10 @@ static void import_rows(Reader *reader)
     if (reader->header.separator == ' ' && reader->rows.all.count > 1 && !reader->indents_differ)
         input_refuse(import->input, "pasting lost this tree's indentation, and it has no Self "
                                     "column to recover it from; save the copy as plain text");
+    /* Without selves, a row that has lost its indentation counts twice. */
+    if (reader->top_shares > 100)
+        input_refuse(import->input, "the top rows add up to more than 100%%, so this tree's "
+                                    "indentation is damaged; save the copy as plain text");
     import->profile->estimated_tree = reader->header.separator == ' ';
     rows_import(&reader->rows, import, ROWS_BY_TOTALS, weight);
     if (reader->header.count != NONE)

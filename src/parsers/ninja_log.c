@@ -6,6 +6,8 @@
 #include "base/number.h"
 
 enum { OLDEST_VERSION = 4, MOST_JOBS = 512 };
+/* A hash is printed without its leading zeros, but only one in a million has so many. */
+enum { SHORTEST_HASH = 12 };
 
 typedef struct {
     uint64_t start, end;
@@ -50,7 +52,7 @@ static bool read_entry(Import *import, Log *log, Text line)
     line = text_trim_start(line);
     const bool has_tab = text_find_char(line, '\t');
     const Text output = text_take_until(&line, has_tab ? '\t' : ' ');
-    if (!line.length)
+    if (!line.length || (import->input->last_line_open && line.length < SHORTEST_HASH))
         return false;
     if (entry.end < entry.start)
         return input_fail(import->input, "a command ends before it starts");

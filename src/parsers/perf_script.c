@@ -3,7 +3,6 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "parsers/input/bounds.h"
 #include "parsers/native/native.h"
 #include "parsers/native/perf_chain.h"
 #include "parsers/native/perf_header.h"
@@ -33,7 +32,7 @@ typedef struct {
     Buffer scratch;
     Pending sample;
     unsigned fields; /* Of the first header. */
-    bool has_headers, has_chains, has_dsos;
+    bool has_headers, has_chains, has_dsos, has_annotations;
 } Reader;
 
 static bool is_side_band(const PerfHeader *header)
@@ -49,13 +48,22 @@ static bool is_padded_frame(Text line)
     const Text address = text_take_word(&rest);
     NativeFrame frame;
     return text_starts(line, "\t") && text_end(address) - line.at == PERF_ADDRESS_WIDTH + 1 &&
-           native_parse_frame(line, &frame);
+           !(*address.at >= 'A' && *address.at <= 'F') && native_parse_frame(line, &frame);
+}
+
+/* A change log has "1234 topic: text (remark)" too, so without a time a DSO must look like one. */
+static bool ends_in_dso(const PerfHeader *header, Text frame)
+{
+    return text_ends(frame, ")") && ((header->fields & PERF_TIME) || text_find(frame, " (/") ||
+                                     text_find(frame, " ([") || text_ends(frame, " (inlined)"));
 }
 
 /* True for a line that is a sample whatever follows it. */
 static bool is_evident(const PerfHeader *header)
 {
-    if (text_find_char(header->command, '"')) /* A string in source code. */
+    /* A string in source code, or a table of numbers. */
+    if (text_find_char(header->command, '"') ||
+        (text_find_char(header->command, '\t') && !(header->fields & ANCHORS)))
         return false;
     const bool has_thread_and_time = (header->fields & PERF_IDS) && (header->fields & PERF_TIME);
     if (has_thread_and_time && ((header->fields & PERF_EVENT) || !header->details.length))
@@ -64,7 +72,7 @@ static bool is_evident(const PerfHeader *header)
     Text frame = header->frame;
     const Text address = text_take_word(&frame);
     return address.length >= sizeof "400000" - 1 && *address.at != '0' &&
-           ((header->fields & ANCHORS) || text_ends(frame, ")") ||
+           ((text_ends(frame, ")") ? ends_in_dso(header, frame) : header->fields & ANCHORS) ||
             address.length >= sizeof "550000000000" - 1);
 }
 
@@ -75,8 +83,9 @@ static bool starts_chain(const PerfHeader *header, Text line)
     if (text_starts(header->command, "@") || text_starts(header->command, ","))
         return false;
     NativeFrame frame;
-    return is_padded_frame(line) || ((header->fields & ANCHORS) && (header->fields & PERF_IDS) &&
-                                     native_parse_frame(line, &frame) && frame.dso.length);
+    return is_padded_frame(line) ||
+           ((header->fields & ANCHORS) && (header->fields & PERF_IDS) &&
+            native_parse_frame(line, &frame) && frame.dso.length && ends_in_dso(header, line));
 }
 
 static bool probe(const Head *head)
@@ -225,8 +234,6 @@ static bool add_frame(Reader *reader, Text line)
     if (reader->sample.frame_is_inline)
         chain->frames.at[0] = chain->frames.at[--chain->frames.count];
     reader->sample.frame_is_inline = false;
-    if (chain->frames.count > DEPTH_LIMIT)
-        close_sample(reader);
     return true;
 }
 
@@ -263,12 +270,16 @@ static bool is_header(const Reader *reader, const PerfHeader *header, Text line)
 /* What -F adds below a frame or a sample: source lines and code, instructions and registers. */
 static bool read_annotation(Reader *reader, Text line)
 {
+    /* Headers are indented too, so half of one would pass. */
+    if (reader->import->input->last_line_open && !reader->has_annotations)
+        return false;
     if (text_starts(line, "  ") && reader->chain.frames.count)
         add_source_line(reader, line);
     else if (*line.at == '|' || (*line.at == ' ' && reader->sample.is_open))
         close_sample(reader);
     else
         return *line.at == '#';
+    reader->has_annotations = true;
     return true;
 }
 
@@ -333,45 +344,86 @@ static bool is_never_outermost(const Stacks *stacks, FunctionId function)
     return was_called;
 }
 
-/* People drop the last blank line, so its absence alone does not show a cut. */
+/* True when the sample ends in the middle of a line, or of a compressed stream. */
 static bool last_sample_is_cut(const Reader *reader)
 {
-    enum { KERNEL_DEPTH_LIMIT = 127 };
     const Input *input = reader->import->input;
+    const PerfChain *chain = &reader->chain;
+    if (input->origin->cut_short && !reader->sample.frame_is_inline &&
+        (chain->frames.count || reader->has_chains))
+        return true;
+    if (!input->last_line_open)
+        return false;
+    if (!chain->frames.count)
+        return reader->has_chains || reader->fields & PERF_FRAME;
+    if (reader->import->profile->incomplete) /* Its last line was not even a frame. */
+        return !reader->sample.frame_is_inline;
+    return !ARRAY_LAST(&chain->frames).has_dso && (reader->has_dsos || chain->frames.at[0].has_dso);
+}
+
+/* True when the sample ends with a line, but not where others do. */
+static bool last_sample_seems_cut(const Reader *reader)
+{
+    enum { KERNEL_DEPTH_LIMIT = 127 };
     const Profile *profile = reader->import->profile;
     const size_t depth = reader->chain.frames.count;
     if (!depth)
-        return reader->has_chains || (input->last_line_open && reader->fields & PERF_FRAME);
-    const PerfFrame *outermost = &ARRAY_LAST(&reader->chain.frames);
-    if (input->origin->cut_short && !reader->sample.frame_is_inline)
-        return true;
-    if (input->last_line_open)
-        return !outermost->has_dso && (reader->has_dsos || reader->chain.frames.at[0].has_dso);
+        return reader->has_chains;
+    const FunctionId outermost = ARRAY_LAST(&reader->chain.frames).function;
     /* A process that is exiting has kernel frames alone. */
-    return !reader->sample.frame_is_inline && depth < KERNEL_DEPTH_LIMIT &&
-           !native_is_kernel(function_module(profile->symbols, outermost->function)) &&
-           is_never_outermost(&profile->stacks, outermost->function);
+    return !reader->import->input->last_line_open && !reader->sample.frame_is_inline &&
+           depth < KERNEL_DEPTH_LIMIT &&
+           !native_is_kernel(function_module(profile->symbols, outermost)) &&
+           is_never_outermost(&profile->stacks, outermost);
+}
+
+/* People drop the last blank line, and perf does lose a stack's outer frames, so a sample that may
+ * be whole is kept. */
+static void close_last_sample(Reader *reader)
+{
+    if (last_sample_is_cut(reader)) {
+        import_incomplete(reader->import, "its last sample is cut short, and was left out");
+        return;
+    }
+    if (last_sample_seems_cut(reader))
+        import_incomplete(reader->import, "its last sample lacks its usual callers and the blank "
+                                          "line that would show it to be whole");
+    close_sample(reader);
+}
+
+static void read_samples(Reader *reader)
+{
+    Input *input = reader->import->input;
+    /* Pasting can put blank lines inside call chains, and then only what follows ends one. */
+    bool is_spaced = false;
+    bool after_blank = false;
+    for (Text line; input_line(input, &line); after_blank = !line.length) {
+        if (line.length) {
+            if (after_blank && *line.at != '\t')
+                close_sample(reader);
+            if (!read_line(reader, line))
+                import_skip_line(reader->import);
+            import_check_depth(reader->import, reader->chain.frames.count);
+        } else if (*input->at == '\t' && reader->has_headers) {
+            is_spaced = true;
+        } else if (*input->at == '\t') {
+            open_sample(reader, &(PerfHeader){0});
+            take_chain_at_once(reader);
+        } else if (!is_spaced) {
+            close_sample(reader);
+        }
+    }
+    if (after_blank)
+        close_sample(reader);
+    else if (reader->sample.is_open)
+        close_last_sample(reader);
 }
 
 static void read_perf_script(Import *import)
 {
     Reader reader = {.import = import, .chain.import = import};
     find_first_sample(&reader);
-    for (Text line; input_line(import->input, &line);) {
-        if (!line.length) {
-            close_sample(&reader);
-            if (!reader.has_headers && *import->input->at == '\t') {
-                open_sample(&reader, &(PerfHeader){0});
-                take_chain_at_once(&reader);
-            }
-        } else if (!read_line(&reader, line)) {
-            import_skip_line(import);
-        }
-    }
-    if (reader.sample.is_open && last_sample_is_cut(&reader))
-        import_incomplete(import, "its last sample is cut short, and was left out");
-    else
-        close_sample(&reader);
+    read_samples(&reader);
     perf_chain_free(&reader.chain);
     dict_free(&reader.event_names);
     ARRAY_FREE(&reader.events);

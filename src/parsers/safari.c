@@ -42,7 +42,7 @@ static void read_trace(Reader *reader)
     CURSOR_EACH_KEY (json, key) {
         if (text_is(key, "stackFrames")) {
             CURSOR_EACH_ITEM (json)
-                ARRAY_PUSH(&reader->frames, read_frame(reader));
+                import_push_frame(reader->import, &reader->frames, read_frame(reader));
         } else if (text_is(key, "timestamp")) {
             end = cursor_number(json);
         } else {

@@ -65,7 +65,8 @@ static void read_stack(Reader *reader)
         } else {
             const double row = cursor_number(json);
             if (row >= 0 || !position)
-                ARRAY_PUSH(&reader->frames, row >= 0 ? row_of_number(row) : NONE);
+                import_push_frame(reader->import, &reader->frames,
+                                  row >= 0 ? row_of_number(row) : NONE);
         }
         position++;
     }

@@ -154,6 +154,7 @@ static void start_element(void *context, const char *tag, const char **attribute
             read_attributes(reader, &element.value, attributes);
     }
     ARRAY_PUSH(&reader->open, element);
+    import_check_depth(reader->import, reader->open.count);
 }
 
 static void add_text(void *context, const char *text, int length)
@@ -237,7 +238,7 @@ static void apply(Reader *reader, Value value)
         reader->row.stack = value.id;
         break;
     case FRAME:
-        ARRAY_PUSH(&reader->frames, value.id);
+        import_push_frame(reader->import, &reader->frames, value.id);
         break;
     case BINARY:
         reader->function.module = value.id;

@@ -106,3 +106,12 @@ TEST(mixed_units_are_refused)
     assert_contains(refusal_of(HEADER "1 ms 1%\t1 ms\t \ta\n1 Gc 1%\t1 Gc\t \tb\n"),
                     "test:3: this row is in cycles");
 }
+
+TEST(allocations_that_would_count_twice_are_refused)
+{
+    assert_contains(refusal_of("Bytes Used\tCount\t\tSymbol Name\n"
+                               "3.00 MB 100.0%\t13\t \t start\n"
+                               "3.00 MB 100.0%\t13\t \t main\n"
+                               "2.50 MB 83.3%\t12\t \t  malloc\n"),
+                    "indentation is damaged");
+}

@@ -128,7 +128,7 @@ TEST(side_band_records_are_no_samples)
     ck_assert_str_eq(warnings_of(profile), "");
 }
 
-TEST(a_cut_sample_is_never_charged_to_a_wrong_root)
+TEST(a_cut_sample_is_told_and_left_out_unless_it_may_be_whole)
 {
     const Text whole = text_of(SAMPLE SAMPLE SAMPLE);
     const size_t start = strlen(SAMPLE SAMPLE);
@@ -139,8 +139,12 @@ TEST(a_cut_sample_is_never_charged_to_a_wrong_root)
             continue;
         const Profile *profile = load_bytes(text_first(whole, length));
         ck_assert_msg(profile->incomplete == !is_whole, "cut at %zu", length - start);
-        ck_assert_str_eq(stacks_of(profile, "samples"),
-                         is_whole ? "main;work;leaf 3\n" : "main;work;leaf 2\n");
+        /* A sample whose last line is whole may be whole itself, and is kept. */
+        if (!is_whole && text_ends(text_trim_end(text_first(whole, length)), "\n"))
+            ck_assert_double_eq(grand_total(profile, "samples"), 3);
+        else
+            ck_assert_str_eq(stacks_of(profile, "samples"),
+                             is_whole ? "main;work;leaf 3\n" : "main;work;leaf 2\n");
     }
 }
 
@@ -197,4 +201,12 @@ TEST(tables_of_addresses_logs_and_source_code_are_no_profile)
     assert_contains(refusal_of("0000000000001139 T main\n0000000000001040 T _start\n"), "not a");
     assert_contains(refusal_of("[   12.345678] usb 1-1: new device\nworker 3 1.5: done.\n"),
                     "not a");
+}
+
+TEST(a_last_sample_without_its_blank_line_is_kept_whatever_its_stack)
+{
+    ck_assert_str_eq(stacks_of(load_text(SAMPLE HEADER LEAF WORK), "samples"),
+                     "main;work;leaf 1\nwork;leaf 1\n");
+    ck_assert_str_eq(stacks_of(load_text(SAMPLE HEADER), "samples"),
+                     "[no stack] 1\nmain;work;leaf 1\n");
 }

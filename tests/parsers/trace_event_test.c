@@ -124,3 +124,12 @@ TEST_EACH(the_order_of_events_changes_nothing, 10)
     }
     ck_assert(strcmp(stacks[0], stacks[1]) == 0);
 }
+
+TEST(a_symbol_is_demangled_without_what_is_left_of_a_longer_one)
+{
+    const Profile *profile =
+        load_json("[{'ph':'X','name':'OptFunction','ts':0,'dur':1,'args':{'detail':'_Z1fiii'}},"
+                  "{'ph':'X','name':'OptFunction','ts':1,'dur':1,'args':{'detail':'_Z1gi'}}]");
+    ck_assert_str_eq(stacks_of(profile, "time"),
+                     "OptFunction f(int, int, int) 1000\nOptFunction g(int) 1000\n");
+}

@@ -94,9 +94,13 @@ bool demangle(Buffer *into, Text symbol)
 {
     /* Mach-O puts one more underscore before every symbol. */
     Text bare = text_after(symbol, text_starts(symbol, "__"));
-    if ((text_starts(bare, "_Z") || text_starts(bare, "_R")) &&
-        demangle_with_library(into, bare.at))
-        return true;
+    if (text_starts(bare, "_Z") || text_starts(bare, "_R")) {
+        char *terminated = text_copy(bare);
+        const bool is_demangled = demangle_with_library(into, terminated);
+        free(terminated);
+        if (is_demangled)
+            return true;
+    }
 
     bare = symbol;
     const bool had_hash = skip_rust_hash(&bare);

@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 /* Replaces `into` with the readable name, which has no Rust hash. False when the symbol needs no
- * change. A NUL must follow the symbol. */
+ * change. */
 bool demangle(Buffer *into, Text symbol);
 
 #endif

@@ -58,11 +58,12 @@ static bool has_mark(const Format *format, const Dict *paths)
 static bool starts_like_json(Text text)
 {
     bool in_object = false;
+    int brackets = 0;
     for (; text.length; text = text_after(text, 1)) {
         const char c = *text.at;
         if (is_blank(c) || c == '\n')
             continue;
-        if (in_object || (c != '{' && c != '['))
+        if (in_object || (c != '{' && c != '[') || brackets++ > NESTED_ARRAYS)
             return in_object && c == '"';
         in_object = c == '{';
     }
@@ -110,12 +111,15 @@ static size_t survey_text(Survey *survey, Input *copy, size_t offset, bool *is_d
 /* Tries each line that could start a document, and moves the input to the one that has a mark. */
 static const Format *find_json(Input *input, Text window, const Format *const *candidates)
 {
-    enum { MOST_DAMAGED_DOCUMENTS = 8 };
+    /* A log of JSON lines is not worth surveying to its end. */
+    enum { MOST_DOCUMENTS = 10000, MOST_DAMAGED_DOCUMENTS = 8 };
     Origin origin = {.name = "", .fd = -1};
     Input *copy = NULL;
     const Format *found = NULL;
-    int damaged = 0;
-    for (Text rest = window; rest.length && !found && damaged < MOST_DAMAGED_DOCUMENTS;) {
+    int documents = 0, damaged = 0;
+    Text rest = window;
+    while (rest.length && !found && documents < MOST_DOCUMENTS &&
+           damaged < MOST_DAMAGED_DOCUMENTS) {
         rest = text_trim_start(rest);
         if (rest.length && *rest.at != '\n' && starts_like_json(text_first(rest, HEAD_SIZE / 64))) {
             if (!copy)
@@ -129,6 +133,7 @@ static const Format *find_json(Input *input, Text window, const Format *const *c
             if (found)
                 input->at = rest.at;
             survey_free(&survey);
+            documents++;
             damaged += is_damaged;
             rest = text_after(rest, length);
         }
@@ -226,7 +231,7 @@ Detected detect(Input **input, const Format *named, size_t patience)
         (*input)->is_binary = true;
         return detected.format ? detected : take_as_named(*input, named);
     }
-    *input = decode_paste(decode_byte_order_mark(*input));
+    *input = decode_paste(decode_line_endings(decode_byte_order_mark(*input)));
     detected = probe_text(*input, candidates, patience);
     if (detected.format)
         return detected;

@@ -260,7 +260,8 @@ bool input_line_slowly(Input *input, Text *line)
     }
     *line = text_trim_end(input_window(input));
     input->at = input->end;
-    input->last_line_open |= line->length > 0;
+    /* The end of a Markdown code block shows that nothing was cut. */
+    input->last_line_open |= line->length && !text_is(*line, "```");
     /* Where the stream is known to be cut, a number on the last line may have lost digits. */
     return line->length && !input->origin->cut_short && !input_failed(input);
 }

@@ -48,36 +48,52 @@ static bool skip_number(Text *line, uint64_t *expected, const char *separator)
     return true;
 }
 
-/* True when most lines count up from `first` with this separator. */
-static bool is_gutter(Text head, uint64_t first, const char *separator)
+/* How many lines count up from `first` with this separator; 0 unless most do. */
+static size_t gutter_length(Text head, uint64_t first, const char *separator)
 {
     uint64_t expected = first;
     size_t numbered = 0;
     size_t with_content = 0;
     size_t others = 0;
+    size_t fewest = 2;
     Text line;
     for (int i = 0; i < PROBED_LINES && text_take_line(&head, &line); i++) {
         if (skip_number(&line, &expected, separator)) {
             numbered++;
             with_content += line.length > 0;
+            /* JSON is often one line. */
+            if (text_starts(line, "{\"") || text_starts(line, "[{"))
+                fewest = 1;
         } else {
             others += line.length > 0;
         }
     }
-    return with_content > others &&
-           numbered >= (others || expected != numbered + 1 ? SHORTEST_GUTTER : 2);
+    if (others || expected != numbered + 1)
+        fewest = SHORTEST_GUTTER;
+    return with_content > others && numbered >= fewest ? numbered : 0;
 }
 
-/* An excerpt may start at any number. */
+static void try_gutter(Paste *paste, Text head, uint64_t first, const char *separator, size_t *best)
+{
+    const size_t length = gutter_length(head, first, separator);
+    if (length > *best) {
+        *best = length;
+        paste->separator = separator;
+        paste->next_number = first;
+    }
+}
+
+/* An excerpt may start at any number. The separator that fits most lines wins, since ":" before
+ * mostly indented lines passes for ": " too. */
 static void find_gutter(Paste *paste, Text head)
 {
     uint64_t first = 1;
     number_take_unsigned(&(Text){head.at, head.length}, &first);
-    for (size_t i = 0; i < COUNT_OF(separators) && !paste->separator; i++) {
-        paste->next_number =
-            is_mark(separators[i]) && is_gutter(head, first, separators[i]) ? first : 1;
-        if (is_gutter(head, paste->next_number, separators[i]))
-            paste->separator = separators[i];
+    size_t best = 0;
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        if (first != 1 && is_mark(separators[i]))
+            try_gutter(paste, head, first, separators[i], &best);
+        try_gutter(paste, head, 1, separators[i], &best);
     }
 }
 
