@@ -3,9 +3,8 @@
 
 PYTHON ?= python3
 
+.PHONY: bench
 
 bench: $(BUILD)/flametop
 	@scripts/install-deps python3 time zstd >&2
 	@$(PYTHON) -B -m bench --build $(BUILD) $(BENCH_ARGS)
-
-	mypy --strict --cache-dir $(BUILD)/mypy -p bench

@@ -19,7 +19,7 @@ static void name_what_grew(Session *session)
         if (measure_value(change, session->tree, table_costs(table, *function)) > 0)
             ARRAY_PUSH(&grown, *function);
     }
-    table_sort(table, &grown, change);
+    table_sort(table, &grown, change, TIES_BY_NAME);
     for (size_t i = 0; i < grown.count && i < NAMED_FUNCTIONS; i++) {
         const double growth = measure_value(change, session->tree, table_costs(table, grown.at[i]));
         say(string_format("%12s  %s",

@@ -112,6 +112,9 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     tree->nodes = preorder_build(reshaped.stacks, tree->node_of_record, tree->record_count);
     reshaped_free(&reshaped);
 
+    ARRAY_EXTEND(&tree->has_function, symbols_count(profile->symbols), 0);
+    for (NodeId node = 1; node < tree->nodes.count; node++)
+        tree->has_function.at[tree->nodes.function[node]] = true;
     bool shares_nodes = false;
     IdArray parents = link_chains(tree, &shares_nodes);
     tree->selves = tree->weights;
@@ -130,6 +133,7 @@ void calltree_free(CallTree *tree)
     free(tree->self_row);
     ledger_free(&tree->summed);
     preorder_free(&tree->nodes);
+    ARRAY_FREE(&tree->has_function);
     free(tree->chain);
     free(tree->node_of_record);
     ledger_free(&tree->ranged);

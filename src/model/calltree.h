@@ -9,6 +9,7 @@
 typedef struct {
     const Profile *profile; /* Must outlive the tree. */
     Preorder nodes;         /* Siblings have distinct functions. */
+    ARRAY(bool) has_function;
     uint32_t column_count;
     bool plain;    /* The query changed no figure, so a call graph's own figures apply. */
     bool inverted; /* The query's wish, for trees and exports to follow. */
@@ -49,6 +50,11 @@ static inline double calltree_self(const CallTree *tree, NodeId node, MetricId c
     return calltree_ends_chain(tree, node)
                ? ledger_get(tree->selves, tree->self_row[tree->chain[node]], column)
                : 0;
+}
+
+static inline bool calltree_has(const CallTree *tree, FunctionId function)
+{
+    return function < tree->has_function.count && tree->has_function.at[function];
 }
 
 /* The cost of the stacks that pass through a flagged function, each counted once. */

@@ -46,6 +46,12 @@ static inline double measure_node_width(const CallTree *tree, NodeId node, Metri
     return width;
 }
 
+/* How the screen settles ties in this order. */
+static inline Ties measure_ties(Measure measure)
+{
+    return measure.kind == MEASURE_NAME ? TIES_BY_NAME : TIES_BY_NAME_AT_FIRST;
+}
+
 static inline bool measure_equals(Measure a, Measure b)
 {
     return a.kind == b.kind && a.inclusive == b.inclusive && a.metric == b.metric &&

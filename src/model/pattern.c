@@ -12,7 +12,7 @@ enum {
     /* A keystroke may not freeze the screen; a command line can afford to wait. */
     FORGIVING_MILLISECONDS = 400,
     STRICT_MILLISECONDS = 10000,
-    FUNCTIONS_PER_CLOCK_READING = 16,
+    STRINGS_PER_CLOCK_READING = 16,
     JIT_STACK_START = 32 << 10,
     JIT_STACK_LIMIT = 16 << 20,
 };
@@ -116,41 +116,59 @@ static bool run(Pattern *pattern, const pcre2_code *code, Text text)
 
 bool pattern_matches(Pattern *pattern, Text text)
 {
-    return run(pattern, pattern->expression, text) || run(pattern, pattern->literal, text);
+    return (!pattern->gave_up && run(pattern, pattern->expression, text)) ||
+           run(pattern, pattern->literal, text);
 }
 
-typedef enum __attribute__((packed)) { UNTRIED, MISSED, MATCHED } Verdict;
-
-static bool string_matches(Pattern *pattern, const Symbols *symbols, Verdict *verdicts,
-                           StringId string)
+/* A dictionary's strings lie end to end, a NUL between them, so plain text is sought in a whole
+ * run of them at once: starting a match costs more than passing over a name. */
+static void find_literal(Pattern *pattern, const Dict *strings, bool *matched)
 {
-    if (verdicts[string] == UNTRIED)
-        verdicts[string] =
-            pattern_matches(pattern, symbols_text(symbols, string)) ? MATCHED : MISSED;
-    return verdicts[string] == MATCHED;
+    const Text *texts = strings->texts.at;
+    for (uint32_t id = 0, end = 0; id < dict_count(strings); id++) {
+        for (end = MAX(end, id + 1);
+             end < dict_count(strings) && texts[end].at == text_end(texts[end - 1]) + 1;)
+            end++;
+        const char *start = texts[id].at;
+        if (!run(pattern, pattern->literal, text_between(start, text_end(texts[end - 1])))) {
+            id = end - 1;
+            continue;
+        }
+        const char *found = start + pcre2_get_ovector_pointer(pattern->match)[0];
+        while (found > text_end(texts[id]))
+            id++;
+        matched[id] = true;
+    }
 }
 
-bool *pattern_match_functions(Pattern *pattern, const Symbols *symbols, Error *error)
+static void find_expression(Pattern *pattern, const Dict *strings, bool *matched)
 {
     const int64_t deadline =
         clock_milliseconds() +
         (pattern->mode == PATTERN_STRICT ? STRICT_MILLISECONDS : FORGIVING_MILLISECONDS);
-    bool *matched = NEW(bool, symbols_count(symbols));
-    Verdict *verdicts = NEW(Verdict, dict_count(&symbols->strings));
-    verdicts[EMPTY_STRING] = MISSED;
-    pattern->gave_up = false;
-    for (size_t id = 0; id < symbols_count(symbols) && !pattern->gave_up; id++) {
-        const Function *function = &symbols->functions.at[id];
-        matched[id] = string_matches(pattern, symbols, verdicts, function->name) ||
-                      string_matches(pattern, symbols, verdicts, function->module) ||
-                      string_matches(pattern, symbols, verdicts, function->file);
-        if (pattern->expression && id % FUNCTIONS_PER_CLOCK_READING == 0)
+    for (uint32_t id = 0; id < dict_count(strings) && !pattern->gave_up; id++) {
+        matched[id] = matched[id] || run(pattern, pattern->expression, dict_text(strings, id));
+        if (id % STRINGS_PER_CLOCK_READING == 0)
             pattern->gave_up |= clock_milliseconds() > deadline;
     }
-    free(verdicts);
-    if (!pattern->gave_up)
-        return matched;
-    free(matched);
-    error_set(error, "pattern '%s' takes too long to match", pattern->source);
-    return NULL;
+}
+
+bool *pattern_match_functions(Pattern *pattern, const Symbols *symbols, Error *error)
+{
+    bool *strings = NEW(bool, dict_count(&symbols->strings));
+    pattern->gave_up = false;
+    find_literal(pattern, &symbols->strings, strings);
+    if (pattern->expression)
+        find_expression(pattern, &symbols->strings, strings);
+    strings[EMPTY_STRING] = false;
+    bool *matched = pattern->gave_up ? NULL : NEW_UNSET(bool, symbols_count(symbols));
+    for (size_t id = 0; matched && id < symbols_count(symbols); id++) {
+        const Function *function = &symbols->functions.at[id];
+        matched[id] =
+            strings[function->name] || strings[function->module] || strings[function->file];
+    }
+    free(strings);
+    if (!matched)
+        error_set(error, "pattern '%s' takes too long to match", pattern->source);
+    return matched;
 }

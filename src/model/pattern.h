@@ -19,6 +19,7 @@ typedef enum {
 Pattern *pattern_new(const char *source, PatternMode mode, Error *error);
 void pattern_free(Pattern *pattern);
 
+/* Once the expression has proved too slow, only the plain text is sought. */
 bool pattern_matches(Pattern *pattern, Text text);
 
 /* A flag for each function whose name, module or file matches; the caller frees it. NULL when

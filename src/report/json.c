@@ -116,7 +116,8 @@ static void write_functions(Report *report, MetricId metric)
 {
     const Profile *profile = report->tree->profile;
     Table *table = table_new(report->tree);
-    table_sort(table, &table->functions, (Measure){.kind = MEASURE_VALUE, .metric = metric});
+    table_sort(table, &table->functions, (Measure){.kind = MEASURE_VALUE, .metric = metric},
+               TIES_BY_NAME);
     for (size_t i = 0; i < table->functions.count && !ferror(report->out); i++) {
         const FunctionId id = table->functions.at[i];
         const Function *function = &profile->symbols->functions.at[id];

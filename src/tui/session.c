@@ -180,20 +180,21 @@ const Search *session_search_sums(Session *session)
 {
     Search *search = &session->search;
     if (search->matched && !search->is_summed) {
-        const Table *table = session_table(session);
         FunctionId last = NONE;
         search->function_count = 0;
-        ARRAY_EACH (function, &table->functions) {
-            if (session_matches(session, *function)) {
+        for (FunctionId function = 0; function < search->known_count; function++) {
+            if (search->matched[function] && calltree_has(session->tree, function)) {
                 search->function_count++;
-                last = *function;
+                last = function;
             }
         }
-        /* For a lone function the table knows, also where a call graph has its own figure. */
-        if (search->function_count > 1)
-            search->cost = calltree_matched(session->tree, search->matched, session->metric);
+        /* For a lone function, a call graph has a figure of its own. */
+        if (search->function_count == 1 && session->profile->metrics[session->metric].from_graph)
+            search->cost = table_costs(session_table(session), last)[session->metric].total;
         else
-            search->cost = table_costs(table, last)[session->metric].total;
+            search->cost = search->function_count
+                               ? calltree_matched(session->tree, search->matched, session->metric)
+                               : 0;
         search->is_summed = true;
     }
     return search;

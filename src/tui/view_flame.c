@@ -1,6 +1,8 @@
 /* Flame: the whole profile as an icicle. */
 #include "tui/panes.h"
 
+#include <math.h>
+
 typedef struct {
     Icicle icicle;
     bool was_inverted;
@@ -58,33 +60,58 @@ static void publish_selection(FlameView *view, Session *session)
         session->selected = view->seen_selected = icicle_function(&view->icicle);
 }
 
-/* Positive when node `a` is visited after node `b`. */
-static int visit_order(const Session *session, NodeId a, NodeId b)
+/* A frame's place in the order of visits: heaviest first, and equals from left to right. */
+typedef struct {
+    double weight;
+    NodeId node;
+} Visit;
+
+static bool is_before(Visit a, Visit b)
 {
-    const int by_weight = ORDER(measure_node_width(session->tree, b, session->metric, true),
-                                measure_node_width(session->tree, a, session->metric, true));
-    return by_weight ? by_weight : ORDER(a, b);
+    return a.weight != b.weight ? a.weight > b.weight : a.node < b.node;
 }
 
-/* The matching frame after or before `current`, heaviest first and round again; or ROOT. */
-static NodeId next_matching_node(const Session *session, NodeId current, int step)
+static Visit visit_of(const Session *session, NodeId node)
+{
+    return (Visit){measure_node_width(session->tree, node, session->metric, true), node};
+}
+
+/* The first or last matching frame that lies between two visits; or ROOT. A frame's descendants
+ * all come after it, so most of the tree is never looked at. */
+static NodeId match_between(const Session *session, Visit after, Visit before, bool wants_first)
 {
     const Preorder *nodes = &session->tree->nodes;
-    NodeId first = ROOT;
-    NodeId next = ROOT;
-    for (NodeId node = 1; node < nodes->count; node++) {
-        const FunctionId function = nodes->function[node];
-        if (!session_matches(session, function) ||
-            nodes->function[nodes->parent[node]] == function ||
-            measure_node_width(session->tree, node, session->metric, true) <= 0)
+    NodeId found = ROOT;
+    for (NodeId node = 1; node < nodes->count;) {
+        const Visit visit = visit_of(session, node);
+        if (!is_before(visit, before)) {
+            node = nodes->end[node];
             continue;
-        if (first == ROOT || visit_order(session, node, first) * step < 0)
-            first = node;
-        if (current != ROOT && visit_order(session, node, current) * step > 0 &&
-            (next == ROOT || visit_order(session, node, next) * step < 0))
-            next = node;
+        }
+        const FunctionId function = nodes->function[node];
+        if (session_matches(session, function) && is_before(after, visit) &&
+            nodes->function[nodes->parent[node]] != function) {
+            found = node;
+            *(wants_first ? &before : &after) = visit;
+        }
+        node++;
     }
-    return next != ROOT ? next : first;
+    return found;
+}
+
+/* The matching frame after or before `current`, and round again; or ROOT. */
+static NodeId next_matching_node(Session *session, NodeId current, int step)
+{
+    const Visit start = {INFINITY, ROOT};
+    const Visit end = {0, ROOT};
+    const Visit here = visit_of(session, current);
+    if (!session_search_sums(session)->function_count)
+        return ROOT;
+    NodeId next = ROOT;
+    if (current != ROOT)
+        next = step > 0 ? match_between(session, here, end, true)
+                        : match_between(session, start, here, false);
+    return next != ROOT ? next : match_between(session, start, end, step > 0);
 }
 
 /* Top down, each frame of a function is a match of its own. */

@@ -26,15 +26,6 @@ static void set_subject(SandwichView *view, FunctionId subject)
     view->has_subject = subject != NONE;
 }
 
-static bool is_listed(Session *session, FunctionId function)
-{
-    ARRAY_EACH (listed, &session_table(session)->functions) {
-        if (*listed == function)
-            return true;
-    }
-    return false;
-}
-
 static FunctionId default_subject(Session *session)
 {
     const MeasureKind kind =
@@ -52,7 +43,7 @@ static bool attach(SandwichView *view, Session *session)
     }
     if (view->halves[CALLEES].outline)
         return true;
-    if (!view->has_subject || !is_listed(session, view->subject))
+    if (!view->has_subject || !calltree_has(session->tree, view->subject))
         set_subject(view, default_subject(session));
     view->seen_selected = session->selected;
     view->halves[CALLERS].grows_up = true;

@@ -27,7 +27,7 @@ static void list_rows(TopView *view, Session *session)
         view->sorted.count = 0;
         ARRAY_EACH (function, &table->functions)
             ARRAY_PUSH(&view->sorted, *function);
-        table_sort(table, &view->sorted, view->columns.sort);
+        table_sort(table, &view->sorted, view->columns.sort, measure_ties(view->columns.sort));
     } else if (view->search_generation == session->search.generation) {
         return;
     }
