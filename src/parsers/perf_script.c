@@ -88,23 +88,43 @@ static bool starts_chain(const PerfHeader *header, Text line)
             native_parse_frame(line, &frame) && frame.dso.length && ends_in_dso(header, line));
 }
 
+/* What -F +srcline and +srccode put beneath a sample. */
+static bool is_source(Text line)
+{
+    return text_starts(line, "|") ||
+           (text_skip(&line, "  ") && line.length && !is_blank(*line.at) &&
+            (text_find_char(line, ':') || text_ends(line, "]")));
+}
+
+/* Without times, registers and tables of `name: number` pass for samples, each of another event. */
+static bool confirms(const PerfHeader *header, const PerfHeader *earlier)
+{
+    if (header->fields & PERF_TIME)
+        return earlier->fields || text_ends(header->frame, ")");
+    return earlier->fields &&
+           (text_equals(header->event, earlier->event) || ends_in_dso(header, header->frame));
+}
+
 static bool probe(const Head *head)
 {
     Text rest = head->text;
     PerfHeader previous = {0};
-    size_t evident = 0;
+    PerfHeader evident = {0}; /* The latest, unless more than its source line has followed. */
     for (Text line; text_take_line(&rest, &line);) {
         if (starts_chain(&previous, line))
             return true;
         if (is_padded_frame(line))
             return false;
         previous = perf_header_parse(line);
-        if (!is_evident(&previous))
-            evident = text_starts(line, "  ") || text_starts(line, "|") ? evident : 0;
-        else if (++evident > 1 || ((previous.fields & PERF_TIME) && text_ends(previous.frame, ")")))
-            return true;
+        if (is_evident(&previous)) {
+            if (confirms(&previous, &evident))
+                return true;
+            evident = previous;
+        } else if (!is_source(line)) {
+            evident = (PerfHeader){0};
+        }
     }
-    return evident && head->is_whole && previous.fields & PERF_TIME;
+    return evident.fields && head->is_whole && previous.fields & PERF_TIME;
 }
 
 /* Events are named like `cycles:u`, `cpu-clock/freq=99/` and `cpu_core/cycles/`. */

@@ -276,8 +276,12 @@ static void parse(Reader *reader)
         const char *newline = text_find_char(input_window(input), '\n');
         const Text piece = text_between(input->at, newline ? newline + 1 : input->end);
         input->at = text_end(piece);
-        if (!XML_Parse(reader->parser, piece.at, (int)piece.length, false) && !reader->is_finished)
-            input_fail(input, "damaged XML: %s", XML_ErrorString(XML_GetErrorCode(reader->parser)));
+        if (XML_Parse(reader->parser, piece.at, (int)piece.length, false) || reader->is_finished)
+            continue;
+        const enum XML_Error fault = XML_GetErrorCode(reader->parser);
+        if (fault == XML_ERROR_NO_MEMORY)
+            fatal("out of memory");
+        input_fail(input, "damaged XML: %s", XML_ErrorString(fault));
     }
     XML_Parse(reader->parser, NULL, 0, true);
     if (!reader->is_finished)

@@ -56,6 +56,8 @@ static const char *const lookalikes[] = {
     "2.5.10: Aug 15 2003:\nA release with fixes only (see below)\n",
     "\tThe key\n\tF7F0E70F307D56ED which is large\n",
     "/dev/cdrom\t/cdrom\tiso9660\tro\t0 0\n/dev/fd0\t/floppy\tminix\trw\t0 0\n",
+    "    Active:          6145416 kB\n    Buffers:          287952 kB\n",
+    "Fix a crash. Ticket 7c6d876f84e6e7e2\n    and more\nFix a leak. Ticket 9284dca5e6e7e2aa\n",
     "300\t314\t230\n315\t316\t232\n317\t319\t220\n",
 };
 

@@ -53,13 +53,24 @@ static bool is_regular_file(const FTSENT *entry)
             S_ISREG(target.st_mode));
 }
 
+/* NULL at the end, or with an error: a walk that stops early would yield part of a sum. */
+static FTSENT *next_entry(FTS *walk, const Origin *origin)
+{
+    errno = 0;
+    FTSENT *entry = fts_read(walk);
+    if (!entry && errno)
+        error_set(origin->error, "%s: %s", origin->name, strerror(errno));
+    return entry;
+}
+
 static bool find_files(Findings *findings, const Origin *origin)
 {
     char *roots[] = {string_copy(origin->name), NULL};
     FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_entries);
     if (!walk)
         error_set(origin->error, "%s: %s", origin->name, strerror(errno));
-    for (FTSENT *entry; walk && !origin->error->message && (entry = fts_read(walk)) != NULL;) {
+    for (FTSENT *entry;
+         walk && !origin->error->message && (entry = next_entry(walk, origin)) != NULL;) {
         if (entry->fts_info == FTS_D && strcmp(entry->fts_name, ".git") == 0)
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR && entry->fts_level == FTS_ROOTLEVEL)

@@ -58,6 +58,7 @@ Profile *import_finish(Import *import)
     ARRAY_FREE(&import->readable);
     ARRAY_FREE(&import->scratch);
     ARRAY_FREE(&import->thread_of_name);
+    ARRAY_FREE(&import->latest_of_name);
     if (!input_failed(import->input))
         return profile;
     profile_free(profile);
@@ -140,6 +141,20 @@ FunctionId import_function(Import *import, Function function)
     if (id >= FUNCTION_LIMIT)
         input_fail(import->input, "more functions than the limit of %u", FUNCTION_LIMIT);
     return id;
+}
+
+/* A name seldom belongs to two functions, so the last one that had it is tried first. */
+FunctionId import_recurring_function(Import *import, Function function)
+{
+    ARRAY_EXTEND(&import->latest_of_name, (size_t)function.name + 1, ARRAY_FILL_NONE);
+    FunctionId *latest = &import->latest_of_name.at[function.name];
+    if (*latest != NONE) {
+        const Function *known = &import->profile->symbols->functions.at[*latest];
+        if (known->file == function.file && known->module == function.module &&
+            known->line == function.line)
+            return *latest;
+    }
+    return *latest = import_function(import, function);
 }
 
 FunctionId import_name(Import *import, Text name)

@@ -22,7 +22,7 @@ typedef struct {
     /* The rest is private. */
     IdArray readable; /* For each string used as a name, what it demangles to. */
     Buffer scratch;
-    IdArray thread_of_name;
+    IdArray thread_of_name, latest_of_name;
     uint64_t skipped_lines, first_skipped_line;
     unsigned warning_count;
     Dict *facts; /* Shared by the files of one load. */
@@ -49,6 +49,8 @@ void import_title(Import *import, Text title);
 StringId import_string(Import *import, Text text);
 /* An empty name becomes "(anonymous)", which its line then tells apart. */
 FunctionId import_function(Import *import, Function function);
+/* The same, but quicker for a format that spells a function out at every mention. */
+FunctionId import_recurring_function(Import *import, Function function);
 /* A function that has only a name. */
 FunctionId import_name(Import *import, Text name);
 /* A function by its texts; any may be empty, and the line 0. */

@@ -7,6 +7,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 /* What one step of either library did. */
 typedef struct {
@@ -45,6 +46,8 @@ static Step step_gzip(Unpacker *unpacker, Text packed, char *into, size_t room)
     };
     if (status == Z_STREAM_END)
         inflateReset(stream);
+    else if (status == Z_MEM_ERROR)
+        fatal("out of memory");
     else if (status != Z_OK && status != Z_BUF_ERROR)
         step.fault = stream->msg ? stream->msg : zError(status);
     return step;
@@ -56,6 +59,8 @@ static Step step_zstd(Unpacker *unpacker, Text packed, char *into, size_t room)
     ZSTD_outBuffer out = {.size = room};
     out.dst = into;
     const size_t status = ZSTD_decompressStream(unpacker->zstd, &out, &in);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+        fatal("out of memory");
     return (Step){in.pos, out.pos, status == 0,
                   ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL};
 }

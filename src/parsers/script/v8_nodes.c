@@ -15,19 +15,11 @@ static void open_node(V8Nodes *nodes, uint32_t parent)
     ARRAY_PUSH(&nodes->ids, NO_ID);
 }
 
-/* A name seldom belongs to two functions, so the last one that had it is tried first. */
-static FunctionId find_function(Import *import, V8Nodes *nodes, Function function)
+static FunctionId find_function(Import *import, Function function)
 {
-    const Symbols *symbols = import->profile->symbols;
-    ARRAY_EXTEND(&nodes->latest_of_name, (size_t)function.name + 1, ARRAY_FILL_NONE);
-    FunctionId *latest = &nodes->latest_of_name.at[function.name];
-    if (*latest != NONE && symbols->functions.at[*latest].file == function.file &&
-        symbols->functions.at[*latest].module == function.module &&
-        function_line(symbols, *latest) == function.line)
-        return *latest;
-    if (function.file == EMPTY_STRING && text_is(symbols_text(symbols, function.name), "(root)"))
-        return NO_FRAME;
-    return *latest = import_function(import, function);
+    const bool is_root = function.file == EMPTY_STRING &&
+                         text_is(symbols_text(import->profile->symbols, function.name), "(root)");
+    return is_root ? NO_FRAME : import_recurring_function(import, function);
 }
 
 static void close_node(Import *import, V8Nodes *nodes)
@@ -39,7 +31,7 @@ static void close_node(Import *import, V8Nodes *nodes)
         !text_starts(symbols_text(import->profile->symbols, node.function.name), "("))
         node.function.module = import_string(import, text_of("[native]"));
     if (node.is_named || cursor_ok(&import->json))
-        nodes->links.rows.at[node.row].function = find_function(import, nodes, node.function);
+        nodes->links.rows.at[node.row].function = find_function(import, node.function);
 }
 
 /* A callFrame counts lines from 0. The old layout has these keys in the node, and counts from 1. */
@@ -192,7 +184,6 @@ void v8_nodes_free(V8Nodes *nodes)
     ARRAY_FREE(&nodes->ids);
     ARRAY_FREE(&nodes->row_of_small_id);
     intmap_free(&nodes->row_of_large_id);
-    ARRAY_FREE(&nodes->latest_of_name);
     ARRAY_FREE(&nodes->relatives);
     ARRAY_FREE(&nodes->open);
     scripts_free(&nodes->scripts);

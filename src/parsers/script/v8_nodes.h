@@ -29,7 +29,6 @@ typedef struct {
     ARRAY(int64_t) ids;
     IdArray row_of_small_id;
     IntMap row_of_large_id;
-    IdArray latest_of_name; /* The function last seen with each name. */
     ARRAY(V8Relative) relatives;
     ARRAY(struct V8OpenNode) open;
     Scripts scripts;
