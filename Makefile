@@ -26,7 +26,7 @@ TEST_SOURCES := $(sort $(wildcard tests/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 
-.PHONY: all deps demo test test-sanitized lint lint-c lint-scripts format clean
+.PHONY: all deps demo screenshot test test-sanitized lint lint-c lint-scripts format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/flametop
@@ -72,6 +72,11 @@ $(BUILD)/run-tests: $(TEST_OBJECTS) $(OBJECTS)
 
 demo: $(BUILD)/flametop
 	$(BUILD)/flametop --source-path data data/ghc-json/demo.prof.json
+
+screenshot: $(BUILD)/flametop
+	@scripts/install-deps tmux python3-pil fonts-dejavu-core
+	scripts/screenshot --size 120x34 docs/screenshot.png \
+		'$(BUILD)/flametop --against alloc --select escapeHtml data/ghc-json/demo.prof.json'
 
 # CK_RUN_SUITE=NAME runs the tests of tests/*/NAME_test.c alone.
 test: $(BUILD)/run-tests $(BUILD)/flametop
