@@ -52,8 +52,9 @@ static const struct {
     {"{\"head\":", "{\"callFrame\":{},\"selfSize\":1,\"children\":[", "deeper than the limit"},
     {"@[\n    f+1\n]: 1\n@[\n", "    f+1\n", "deeper than the limit"},
     {"  a`f\n  1\n\n", "              a`f\n", "deeper than the limit"},
+    {"{)\3s\xff\xff\xff\xff", "x", "a block of data is longer than the limit of 2048 MiB"},
     {"Some text\n", "and a long line more of it, and more, and more, and even more of it\n",
-     "not a profile"},
+     "the search stops at the limit of 32 MiB"},
 };
 
 TEST_EACH(an_input_without_end_meets_a_limit, COUNT_OF(endless))

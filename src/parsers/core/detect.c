@@ -239,6 +239,12 @@ Detected detect(Input **input, const Format *named, size_t patience)
         return take_as_named(*input, named);
     report_damaged_json(*input);
     const Head head = make_head(*input, HEAD_SIZE);
-    input_refuse(*input, "%s", foreign_describe(input_window(*input), head.is_binary));
+    const Text window = input_window(*input);
+    const char *advice = foreign_describe(window, head.is_binary);
+    if (window.length >= patience)
+        input_refuse(*input, "%s (the search stops at the limit of %zu MiB)", advice,
+                     patience / MEBIBYTES(1));
+    else
+        input_refuse(*input, "%s", advice);
     return detected;
 }

@@ -171,13 +171,18 @@ static size_t fill_from_ahead(Input *input)
     return block.length;
 }
 
+static bool fail_as_too_long(Input *input, size_t limit)
+{
+    return input_fail(input, "a %s is longer than the limit of %zu MiB",
+                      input->is_binary ? "block of data" : "line or value", limit / MEBIBYTES(1));
+}
+
 static bool read_more(Input *input, size_t limit)
 {
     if (input->ended || input_failed(input))
         return false;
     if (input_window(input).length > limit)
-        return input_fail(input, "a line or value is longer than the limit of %zu MiB",
-                          limit / MEBIBYTES(1));
+        return fail_as_too_long(input, limit);
     forget_consumed(input);
     if (input->may_read_ahead && input->bytes_dropped >= READ_AHEAD_AFTER) {
         input->may_read_ahead = false;
@@ -228,6 +233,8 @@ Text input_glance(Input *input, size_t length)
 bool input_take(Input *input, size_t length, Text *bytes)
 {
     while (input_window(input).length < length) {
+        if (length > WHOLE_FILE_LIMIT)
+            return fail_as_too_long(input, WHOLE_FILE_LIMIT);
         if (!read_more(input, WHOLE_FILE_LIMIT))
             return false;
     }
