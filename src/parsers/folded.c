@@ -59,8 +59,8 @@ typedef struct {
 static bool is_lone_frame(Text text)
 {
     double number;
-    return text_ends(text, ")") || !(text_find_char(text, ' ') || text_find_char(text, '\t') ||
-                                     number_parse(text, &number));
+    const bool is_word = text.length && !text_find_char(text, ' ') && !text_find_char(text, '\t');
+    return text_ends(text, ")") || (is_word && !number_parse(text, &number));
 }
 
 static Census take_census(Text head)

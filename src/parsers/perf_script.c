@@ -101,7 +101,8 @@ static bool confirms(const PerfHeader *header, const PerfHeader *earlier)
 {
     if (header->fields & PERF_TIME)
         return earlier->fields || text_ends(header->frame, ")");
-    return earlier->fields &&
+    double number;
+    return earlier->fields && !number_parse(header->frame, &number) &&
            (text_equals(header->event, earlier->event) || ends_in_dso(header, header->frame));
 }
 
@@ -116,7 +117,7 @@ static bool probe(const Head *head)
         if (is_padded_frame(line))
             return false;
         previous = perf_header_parse(line);
-        if (is_evident(&previous)) {
+        if (is_evident(&previous) && (previous.fields & PERF_TIME || !text_starts(line, "\t"))) {
             if (confirms(&previous, &evident))
                 return true;
             evident = previous;

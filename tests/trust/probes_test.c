@@ -58,6 +58,8 @@ static const char *const lookalikes[] = {
     "/dev/cdrom\t/cdrom\tiso9660\tro\t0 0\n/dev/fd0\t/floppy\tminix\trw\t0 0\n",
     "    Active:          6145416 kB\n    Buffers:          287952 kB\n",
     "Fix a crash. Ticket 7c6d876f84e6e7e2\n    and more\nFix a leak. Ticket 9284dca5e6e7e2aa\n",
+    "\tA = 7777777777777777\n\tMOVB 1(R3), R4       // 888300017c840774\n",
+    "      20030925104941\n      200309251049\n",
     "300\t314\t230\n315\t316\t232\n317\t319\t220\n",
 };
 
