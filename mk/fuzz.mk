@@ -1,5 +1,6 @@
 # make fuzz                    fuzz detection and every importer under ASan and UBSan; needs clang
 # make fuzz FUZZ_SECONDS=1800  for longer; what it has learnt stays in build/fuzz/corpus
+# make fuzz FUZZ_BYTES=131072  slower, but with room for a whole JFR chunk
 # build/fuzz/load FILE         repeat a finding, which is saved in build/fuzz
 
 FUZZ_SECONDS ?= 60

@@ -25,8 +25,8 @@ static Text repeated(const char *unit, size_t count)
 {
     const size_t length = strlen(unit);
     char *text = keep(NEW(char, length *count + 1), free);
-    for (size_t i = 0; i < count; i++)
-        memcpy(text + i * length, unit, length);
+    for (char *end = text; end < text + length * count;)
+        end = stpcpy(end, unit);
     return (Text){text, length * count};
 }
 
@@ -143,6 +143,7 @@ TEST_EACH(functions_and_nodes_are_limited, 2)
     import_call(&import, ROOT, import_name(&import, text_of("one too many")));
     ck_assert_ptr_null(import_finish(&import));
     input_free(import.input);
+    ck_assert_ptr_nonnull(error.message);
     assert_contains(error.message, _i ? "more functions than the limit of 20000000"
                                       : "more call tree nodes than the limit of 50000000");
     error_clear(&error);

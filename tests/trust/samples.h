@@ -10,7 +10,7 @@ const char *sample_path(int index);
 /* The format that the sample's directory is named after. */
 const Format *format_of_sample(int index);
 
-Text gzipped(Text bytes);
+Text gzipped(Text text);
 
 /* NULL when the bytes are refused. */
 const Profile *try_loading(Text bytes);
