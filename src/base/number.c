@@ -107,6 +107,20 @@ bool number_parse(Text text, double *value)
     return number_take(&text, value) && !text_trim_end(text).length;
 }
 
+bool number_take_last(Text *text, char separator, uint32_t *value)
+{
+    const char *found = text_find_last_char(*text, separator);
+    if (!found)
+        return false;
+    Text digits = text_between(found + 1, text_end(*text));
+    uint64_t number;
+    if (!number_take_unsigned(&digits, &number) || digits.length)
+        return false;
+    *value = (uint32_t)MIN(number, UINT32_MAX);
+    *text = text_between(text->at, found);
+    return true;
+}
+
 int64_t number_to_int64(double value)
 {
     if (fabs(value) < 0x1p63)

@@ -12,6 +12,9 @@ bool number_take_hex(Text *text, uint64_t *value);
 /* A decimal with optional minus, fraction and exponent, rounded as strtod does. */
 bool number_take(Text *text, double *value);
 
+/* Takes the `:12` of `app.py:12`, for this separator. The value saturates. */
+bool number_take_last(Text *text, char separator, uint32_t *value);
+
 /* True when the whole text, blanks aside, is one decimal. */
 bool number_parse(Text text, double *value);
 

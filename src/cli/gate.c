@@ -1,6 +1,6 @@
 #include "cli/gate.h"
 
-#include "tui/paint.h"
+#include "tui/change.h"
 
 enum { NAMED_FUNCTIONS = 5 };
 

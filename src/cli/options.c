@@ -3,7 +3,6 @@
 #include "base/number.h"
 
 #include <getopt.h>
-#include <sys/stat.h>
 
 enum { DEFAULT_PRINT_WIDTH = 120, WIDEST_PRINT = 2000, FIRST_LONG_CODE = 256 };
 
@@ -234,12 +233,15 @@ static bool parse_each(Options *options, int count, char **arguments, Error *err
 {
     struct option long_options[COUNT_OF(option_specs)] = {0};
     char letters[2 * COUNT_OF(option_specs)] = ":";
+    size_t letter_count = 1;
     for (int i = 0; option_specs[i].name; i++) {
         const OptionSpec *spec = &option_specs[i];
         const int takes = spec->takes == TAKES_NOTHING ? no_argument : required_argument;
         long_options[i] = (struct option){spec->name, takes, NULL, FIRST_LONG_CODE + i};
         if (spec->letter)
-            memcpy(strchr(letters, '\0'), (char[]){spec->letter, takes ? ':' : '\0'}, 2);
+            letters[letter_count++] = spec->letter;
+        if (spec->letter && takes == required_argument)
+            letters[letter_count++] = ':';
     }
     optind = 0;
     for (int code; (code = getopt_long(count, arguments, letters, long_options, NULL)) != -1;) {
@@ -268,60 +270,6 @@ bool options_parse(Options *options, int count, char **arguments, Error *error)
         return false;
     if (options->task == TASK_DEFAULT && (options->has_gate || options->output))
         options->task = TASK_PRINT;
-    return true;
-}
-
-static char *title_of(const Paths *paths)
-{
-    Text path = text_of(strcmp(paths->at[0], "-") == 0 ? "standard input" : paths->at[0]);
-    while (path.length > 1 && text_skip_suffix(&path, "/"))
-        continue;
-    const Text name = text_starts(path, "/dev/fd/") ? text_of("pipe") : text_base_name(path);
-    return paths->count > 1 ? string_format("%.*s +%zu", TEXT_ARGS(name), paths->count - 1)
-                            : text_copy(name);
-}
-
-/* Sources tend to lie beside a profile, or beside the build directory that holds it. */
-static void look_for_sources_near(Directories *directories, const char *input)
-{
-    struct stat status;
-    if (stat(input, &status) != 0 || !(S_ISDIR(status.st_mode) || S_ISREG(status.st_mode)))
-        return;
-    char *directory =
-        S_ISDIR(status.st_mode)
-            ? string_copy(input)
-            : string_format("%.*s.", (int)(text_base_name(text_of(input)).at - input), input);
-    if (directories->count > 1 && strcmp(directories->at[directories->count - 2], directory) == 0) {
-        free(directory);
-        return;
-    }
-    ARRAY_PUSH(directories, directory);
-    ARRAY_PUSH(directories, string_format("%s/..", directory));
-}
-
-bool names_standard_input(const Paths *paths)
-{
-    ARRAY_EACH (path, paths) {
-        if (strcmp(*path, "-") == 0)
-            return true;
-    }
-    return false;
-}
-
-bool options_settle_inputs(Options *options, bool stdin_is_terminal, Error *error)
-{
-    if (!options->paths.count && stdin_is_terminal)
-        return error_set(error, "name a profile, or pipe one in; see flametop --help");
-    if (!options->paths.count)
-        ARRAY_PUSH(&options->paths, "-");
-    if (names_standard_input(&options->paths) && names_standard_input(&options->base_paths))
-        return error_set(error, "standard input cannot be both the profile and its base");
-    Settings *settings = &options->settings;
-    settings->title = title_of(&options->paths);
-    settings->base_title = options->base_paths.count ? title_of(&options->base_paths) : NULL;
-    ARRAY_PUSH(&settings->source_paths, string_copy("."));
-    ARRAY_EACH (path, &options->paths)
-        look_for_sources_near(&settings->source_paths, *path);
     return true;
 }
 

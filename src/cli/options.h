@@ -48,11 +48,6 @@ extern const OptionSpec option_specs[];
 
 /* False on wrong usage. Either way, free the options. */
 bool options_parse(Options *options, int count, char **arguments, Error *error);
-/* Falls back on standard input, and derives the title and where sources may be from the inputs.
- * False on wrong usage. */
-bool options_settle_inputs(Options *options, bool stdin_is_terminal, Error *error);
 void options_free(Options *options);
-
-bool names_standard_input(const Paths *paths);
 
 #endif

@@ -2,9 +2,10 @@
 
 #include "base/file_set.h"
 #include "cli/gate.h"
+#include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/usage.h"
-#include "model/merge.h"
+#include "model/compare.h"
 #include "report/output.h"
 #include "tui/print.h"
 #include "tui/run.h"
@@ -127,7 +128,7 @@ static Status perform(Options *options, Error *error)
     case TASK_LIST_FORMATS:
         return answer(usage_formats, error);
     default:
-        if (!options_settle_inputs(options, isatty(STDIN_FILENO), error))
+        if (!inputs_settle(options, isatty(STDIN_FILENO), error))
             return STATUS_USAGE;
         return options->task == TASK_DEFAULT && isatty(STDOUT_FILENO) ? view(options, error)
                                                                       : report(options, error);

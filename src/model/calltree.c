@@ -4,17 +4,9 @@
 
 #include <math.h>
 
-/* Rebuilds the weights from the samples inside every range, and drops the other records. */
-static void keep_ranges(CallTree *tree, const Query *query)
+/* Rebuilds the weights from the samples inside the range, and drops the other records. */
+static void keep_range(CallTree *tree, double from, double to)
 {
-    double from = -INFINITY;
-    double to = INFINITY;
-    ARRAY_EACH (filter, &query->filters) {
-        if (filter->kind == FILTER_RANGE) {
-            from = fmax(from, filter->from);
-            to = fmin(to, filter->to);
-        }
-    }
     bool *inside = NEW(bool, tree->record_count);
     ARRAY_EACH (sample, &tree->profile->samples) {
         const bool starts_inside = sample->start >= from && sample->start < to;
@@ -107,8 +99,9 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     tree->record_count = reshaped.record_count;
     tree->node_of_record = reshaped.stack_of_record;
     reshaped.stack_of_record = NULL;
-    if (query_find(query, FILTER_RANGE) != NONE)
-        keep_ranges(tree, query);
+    const uint32_t range = query_find(query, FILTER_RANGE);
+    if (range != NONE)
+        keep_range(tree, query->filters.at[range].from, query->filters.at[range].to);
     tree->nodes = preorder_build(reshaped.stacks, tree->node_of_record, tree->record_count);
     reshaped_free(&reshaped);
 

@@ -8,21 +8,6 @@ static uint32_t intern(Dict *texts, Text text)
     return text.length ? dict_intern(texts, text) : 0;
 }
 
-/* Takes the `12` of `app.py:12`, after the given separator. */
-static bool take_last_number(Text *text, char separator, uint32_t *value)
-{
-    const char *found = text_find_last_char(*text, separator);
-    if (!found)
-        return false;
-    Text digits = text_between(found + 1, text_end(*text));
-    uint64_t number;
-    if (!number_take_unsigned(&digits, &number) || digits.length)
-        return false;
-    *value = (uint32_t)number;
-    *text = text_between(text->at, found);
-    return true;
-}
-
 /* Takes the place from `run (app.py:3)` or `run /srv/app.js:3:14`. */
 static Text take_place(Text *name, Description *description)
 {
@@ -32,7 +17,7 @@ static Text take_place(Text *name, Description *description)
     const bool is_absolute = text_starts(place, "/") || text_starts(place, "file://");
     if (!rest.length || !(is_absolute || (is_bracketed && text_find_char(place, '.'))))
         return (Text){0};
-    for (uint32_t number, count = 0; count < 2 && take_last_number(&place, ':', &number); count++) {
+    for (uint32_t number, count = 0; count < 2 && number_take_last(&place, ':', &number); count++) {
         description->column = count ? description->line : 0;
         description->line = number;
         description->by_line = true;
@@ -56,7 +41,7 @@ static bool skip_clone_suffix(Text *name)
     }
     uint32_t ignored;
     /* Only `.cold` comes without a number; `Socket.part` is a method. */
-    if (!take_last_number(&rest, '.', &ignored) && !text_ends(rest, ".cold"))
+    if (!number_take_last(&rest, '.', &ignored) && !text_ends(rest, ".cold"))
         return false;
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         if (text_skip_suffix(&rest, suffixes[i])) {

@@ -91,24 +91,29 @@ static int64_t shift_of(const Alignment *alignment, const Spot *landmark)
     return alignment->into->at[alignment->counterparts[landmark->function]].line - landmark->line;
 }
 
+static size_t count_lined_up(Run from, Run into, int64_t shift)
+{
+    size_t hits = 0;
+    for (const Spot *spot = from.at; spot < from.at + from.count; spot++)
+        hits += between(into, *spot, spot->line + shift, spot->line + shift).count > 0;
+    return hits;
+}
+
 /* For a file without landmarks: the shift that lines up the most functions, if any stands out. */
 static int64_t common_shift(Run from, Run into)
 {
     enum { TRIED = 4 };
     int64_t best = 0;
-    size_t best_hits = from.count > 1 || into.count > 1;
-    for (size_t pair = 0; pair <= (size_t)TRIED * TRIED; pair++) {
-        const size_t a = (pair - 1) / TRIED;
-        const size_t b = (pair - 1) % TRIED;
-        if (pair && (a >= from.count || b >= into.count))
-            continue;
-        const int64_t shift = pair ? into.at[b].line - from.at[a].line : 0;
-        size_t hits = 0;
-        for (const Spot *spot = from.at; spot < from.at + from.count; spot++)
-            hits += between(into, *spot, spot->line + shift, spot->line + shift).count > 0;
-        if (hits > best_hits) {
-            best = shift;
-            best_hits = hits;
+    size_t best_hits = count_lined_up(from, into, 0);
+    best_hits = MAX(best_hits, (size_t)(from.count > 1 || into.count > 1));
+    for (size_t a = 0; a < from.count && a < TRIED; a++) {
+        for (size_t b = 0; b < into.count && b < TRIED; b++) {
+            const int64_t shift = into.at[b].line - from.at[a].line;
+            const size_t hits = count_lined_up(from, into, shift);
+            if (hits > best_hits) {
+                best = shift;
+                best_hits = hits;
+            }
         }
     }
     return best;

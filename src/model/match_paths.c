@@ -95,7 +95,7 @@ static void pair_by_ending(Pairing *pairing, size_t components)
 typedef struct {
     Dict directories;
     IdArray destination; /* By directory. */
-    IntMap witnesses;    /* For each move, how many paths made it, less one. */
+    IntMap witnesses;    /* For each move, how many paths made it. */
 } Moves;
 
 /* Finds the two directories that differ, or for a path that stayed, its own. */
@@ -148,12 +148,13 @@ static void unpair_strays(Pairing *pairing)
     for (size_t i = 0; i < listed->count; i++) {
         if (pairing->paths[FROM][listed->at[i]].partner) {
             move_of[i] = find_move(pairing, &moves, listed->at[i]);
-            ++*intmap_slot(&moves.witnesses, move_of[i]);
+            uint32_t *witnesses = intmap_slot(&moves.witnesses, move_of[i]);
+            *witnesses = *witnesses == NONE ? 1 : *witnesses + 1;
         }
     }
     for (size_t i = 0; i < listed->count; i++) {
         Path *path = &pairing->paths[FROM][listed->at[i]];
-        if (path->partner && intmap_get(&moves.witnesses, move_of[i]) == 0 &&
+        if (path->partner && intmap_get(&moves.witnesses, move_of[i]) == 1 &&
             is_contradicted(&moves, (uint32_t)(move_of[i] >> 32), (uint32_t)move_of[i])) {
             pairing->paths[INTO][path->partner].partner = 0;
             path->partner = 0;

@@ -46,6 +46,12 @@ static inline double measure_node_width(const CallTree *tree, NodeId node, Metri
     return width;
 }
 
+static inline bool measure_is_signed(Measure measure)
+{
+    return measure.kind == MEASURE_CHANGE || measure.kind == MEASURE_SHARE_CHANGE ||
+           measure.kind == MEASURE_GAP;
+}
+
 /* How the screen settles ties in this order. */
 static inline Ties measure_ties(Measure measure)
 {

@@ -20,9 +20,4 @@ bool merger_add(Merger *merger, const Profile *from, Error *error);
 /* A copy, for the caller to free; of a comparison, of its newer side. */
 Profile *profile_copy(const Profile *profile);
 
-/* Makes `profile` a comparison, with `base` in the base columns of the metrics they share. Of a
- * base that is itself a comparison, only the newer side is taken. False, with the profile
- * unchanged, when they share no metric. */
-bool profile_compare(Profile *profile, const Profile *base, Error *error);
-
 #endif

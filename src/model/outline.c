@@ -1,13 +1,6 @@
 #include "model/outline.h"
 
-#include "model/units.h"
-
-#include <math.h>
-
-static Cost *costs_of(Outline *outline, FrameId frame)
-{
-    return &outline->costs.at[(size_t)frame * outline->tree->column_count];
-}
+#include "model/outline_graph.h"
 
 static FrameId add_frame(Outline *outline, FrameId parent, FunctionId function)
 {
@@ -52,7 +45,7 @@ Outline *outline_whole(const CallTree *tree, Direction direction)
 {
     Outline *outline = new_outline(tree, NONE, direction);
     for (MetricId column = 0; column < tree->column_count; column++)
-        costs_of(outline, ROOT)[column].total = calltree_total(tree, ROOT, column);
+        outline_costs_to_fill(outline, ROOT)[column].total = calltree_total(tree, ROOT, column);
     if (direction == TO_CALLEES)
         add_root_item(outline, (OutlineItem){ROOT, ROOT});
     for (NodeId node = 1; direction == TO_CALLERS && node < tree->nodes.count; node++) {
@@ -62,38 +55,14 @@ Outline *outline_whole(const CallTree *tree, Direction direction)
     return outline;
 }
 
-static bool shows_graph(const CallTree *tree)
-{
-    const Profile *profile = tree->profile;
-    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
-        if (!profile->metrics[metric].from_graph && !profile->metrics[metric].own_count)
-            return false;
-    }
-    return tree->plain && profile->graph.edges.count;
-}
-
-/* Chains together the edges that lead on from each function. */
-static void index_edges(Outline *outline)
-{
-    const CallGraph *graph = &outline->tree->profile->graph;
-    ARRAY_EXTEND(&outline->first_edge, outline->child_of_function.count, ARRAY_FILL_NONE);
-    for (uint32_t row = 0; row < graph->edges.count; row++) {
-        const Edge edge = graph->edges.at[row];
-        uint32_t *first =
-            &outline->first_edge.at[outline->direction == TO_CALLEES ? edge.caller : edge.callee];
-        ARRAY_PUSH(&outline->next_edge, *first);
-        *first = row;
-    }
-}
-
 Outline *outline_around(const Table *table, FunctionId subject, Direction direction)
 {
     const CallTree *tree = table->tree;
     Outline *outline = new_outline(tree, subject, direction);
-    memcpy(costs_of(outline, ROOT), table_costs(table, subject), tree->column_count * sizeof(Cost));
-    if (shows_graph(tree)) {
-        outline->graph_table = table;
-        index_edges(outline);
+    memcpy(outline_costs_to_fill(outline, ROOT), table_costs(table, subject),
+           tree->column_count * sizeof(Cost));
+    if (outline_can_use_graph(tree)) {
+        outline_use_graph(outline, table);
         return outline;
     }
     for (NodeId node = 1; node < tree->nodes.count;) {
@@ -120,9 +89,7 @@ void outline_free(Outline *outline)
     free(outline);
 }
 
-/* While `parent` is being expanded: its child for the function, added at first sight. Entries
- * left by earlier expansions are all below its first child. */
-static FrameId gather_child(Outline *outline, FrameId parent, FunctionId function)
+FrameId outline_gather_child(Outline *outline, FrameId parent, FunctionId function)
 {
     FrameId *child = &outline->child_of_function.at[function];
     if (*child < outline_frame(outline, parent)->first_child)
@@ -134,10 +101,10 @@ static FrameId gather_child(Outline *outline, FrameId parent, FunctionId functio
 static void gather_item(Outline *outline, FrameId parent, OutlineItem item)
 {
     const CallTree *tree = outline->tree;
-    const FrameId child = gather_child(outline, parent, tree->nodes.function[item.next]);
+    const FrameId child = outline_gather_child(outline, parent, tree->nodes.function[item.next]);
     const bool is_bottom_up =
         outline->direction == TO_CALLERS && outline_frame(outline, ROOT)->function == NONE;
-    Cost *costs = costs_of(outline, child);
+    Cost *costs = outline_costs_to_fill(outline, child);
     for (MetricId column = 0; column < tree->column_count; column++) {
         const double self = calltree_self(tree, item.source, column);
         costs[column].total += is_bottom_up ? self : calltree_total(tree, item.source, column);
@@ -181,85 +148,13 @@ static void expand_from_tree(Outline *outline, FrameId parent)
     }
 }
 
-static bool is_on_path(const Outline *outline, FrameId frame, FunctionId function)
-{
-    while (frame != NONE && outline_frame(outline, frame)->function != function)
-        frame = outline_frame(outline, frame)->parent;
-    return frame != NONE;
-}
-
-/* Direct neighbours get the file's own figures. Further out, an edge is scaled by the part of its
- * function that the frame stands for. */
-static void gather_edge(Outline *outline, FrameId parent, FunctionId neighbour, uint32_t row)
-{
-    const Profile *profile = outline->tree->profile;
-    const FrameId child = gather_child(outline, parent, neighbour);
-    const Cost *outer = table_costs(outline->graph_table, outline_frame(outline, parent)->function);
-    const Cost *inner = table_costs(outline->graph_table, neighbour);
-    for (MetricId column = 0; column < outline->tree->column_count; column++) {
-        const double limit = outline_costs(outline, parent)[column].total;
-        const double edge = ledger_get(&profile->graph.edge_costs, row, column);
-        Cost *cost = &costs_of(outline, child)[column];
-        cost->total += parent == ROOT ? edge : edge * share_of(limit, outer[column].total);
-        if (profile->metrics[column % profile->metric_count].own_count) {
-            cost->self = cost->total;
-            continue;
-        }
-        cost->total = fmin(cost->total, fmin(limit, inner[column].total));
-        if (outline->direction == TO_CALLEES)
-            cost->self = inner[column].self * share_of(cost->total, inner[column].total);
-    }
-}
-
-/* gprof gives the calls within a cycle a count but no cost. Such neighbours share what the others
- * leave of the frame, by those counts. */
-static void share_by_calls(Outline *outline, FrameId parent, MetricId column, MetricId calls)
-{
-    const FrameId first = outline_frame(outline, parent)->first_child;
-    const Cost whole = outline_costs(outline, parent)[column];
-    double left = whole.total - (outline->direction == TO_CALLEES ? whole.self : 0);
-    double costless_calls = 0;
-    for (FrameId child = first; child < outline->frames.count; child++) {
-        const Cost *costs = outline_costs(outline, child);
-        left -= costs[column].total;
-        costless_calls += costs[column].total == 0 ? costs[calls].total : 0;
-    }
-    for (FrameId child = first; left > 0 && child < outline->frames.count; child++) {
-        Cost *costs = costs_of(outline, child);
-        const Cost most =
-            table_costs(outline->graph_table, outline_frame(outline, child)->function)[column];
-        if (costs[column].total == 0)
-            costs[column].total =
-                fmin(left * share_of(costs[calls].total, costless_calls), most.total);
-    }
-}
-
-static void expand_from_graph(Outline *outline, FrameId parent)
-{
-    const CallGraph *graph = &outline->tree->profile->graph;
-    for (uint32_t row = outline->first_edge.at[outline_frame(outline, parent)->function];
-         row != NONE; row = outline->next_edge.at[row]) {
-        const Edge edge = graph->edges.at[row];
-        const FunctionId neighbour = outline->direction == TO_CALLEES ? edge.callee : edge.caller;
-        if (!is_on_path(outline, parent, neighbour))
-            gather_edge(outline, parent, neighbour, row);
-    }
-    const Profile *profile = outline->tree->profile;
-    const MetricId calls = profile_find_metric(profile, text_of("calls"));
-    for (MetricId column = 0; calls != NONE && column < outline->tree->column_count; column++) {
-        const MetricId metric = column % profile->metric_count;
-        if (profile->metrics[metric].from_graph)
-            share_by_calls(outline, parent, column, column - metric + calls);
-    }
-}
-
 static const Frame *expand(Outline *outline, FrameId frame)
 {
     if (outline_frame(outline, frame)->first_child == NONE) {
         const FrameId first_child = (FrameId)outline->frames.count;
         outline->frames.at[frame].first_child = first_child;
         if (outline->graph_table)
-            expand_from_graph(outline, frame);
+            outline_expand_from_graph(outline, frame);
         else
             expand_from_tree(outline, frame);
         outline->frames.at[frame].child_count = (uint32_t)outline->frames.count - first_child;

@@ -5,7 +5,6 @@
 #include <math.h>
 
 enum { SHADES = 3 };
-enum { ANSI_RED = 1, ANSI_GREEN, ANSI_YELLOW, ANSI_BLUE, ANSI_MAGENTA, ANSI_CYAN, ANSI_WHITE };
 enum { HUE_GREY, HUE_KERNEL, HUE_GREW, HUE_SHRANK, FIRST_MODULE_HUE };
 
 static const struct {

@@ -5,6 +5,17 @@
 
 #include "model/symbols.h"
 
+enum {
+    ANSI_BLACK,
+    ANSI_RED,
+    ANSI_GREEN,
+    ANSI_YELLOW,
+    ANSI_BLUE,
+    ANSI_MAGENTA,
+    ANSI_CYAN,
+    ANSI_WHITE
+};
+
 typedef uint8_t Swatch;
 
 enum { SWATCH_NEUTRAL = 0 };

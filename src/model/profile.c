@@ -118,6 +118,22 @@ FunctionId profile_idle_function(const Profile *profile)
     return symbols_find(profile->symbols, (Function){.name = name});
 }
 
+double *profile_busy_totals(const Profile *profile, MetricId metric, bool *has_idle)
+{
+    const FunctionId idle = profile_idle_function(profile);
+    double *totals = NEW(double, profile->threads.count);
+    for (size_t id = 0; id < profile->records.count; id++) {
+        const Record record = profile->records.at[id];
+        const bool in_base = profile->threads.at[record.thread].in_base;
+        const MetricId column = in_base ? profile_base_column(profile, metric) : metric;
+        if (stack_function(&profile->stacks, record.stack) == idle)
+            *has_idle = true;
+        else
+            totals[record.thread] += ledger_get(&profile->weights, id, column);
+    }
+    return totals;
+}
+
 const char *unit_name(Unit unit)
 {
     static const char *const names[] = {

@@ -118,6 +118,9 @@ double profile_total(const Profile *profile, MetricId column);
 /* What V8 charges while a thread waits, which must not make it look busy; or NONE. */
 FunctionId profile_idle_function(const Profile *profile);
 
+/* Each thread's cost before any filter, less its idle time. The caller frees it. */
+double *profile_busy_totals(const Profile *profile, MetricId metric, bool *has_idle);
+
 const char *unit_name(Unit unit);
 
 static inline Text metric_name(const Profile *profile, MetricId metric)

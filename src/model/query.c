@@ -12,15 +12,6 @@ bool query_add_pattern(Query *query, FilterKind kind, const char *source, Patter
     return pattern != NULL;
 }
 
-static bool is_thread_row(const Profile *profile, FunctionId function)
-{
-    ARRAY_EACH (thread, &profile->threads) {
-        if (symbols_find(profile->symbols, (Function){.name = thread->name}) == function)
-            return true;
-    }
-    return false;
-}
-
 void query_add_function(Query *query, FilterKind kind, const Profile *profile, FunctionId function)
 {
     const Symbols *symbols = profile->symbols;
@@ -32,7 +23,7 @@ void query_add_function(Query *query, FilterKind kind, const Profile *profile, F
         .file = text_copy(function_file(symbols, function)),
         .line = function_line(symbols, function),
     };
-    if (query->grouping == GROUP_BY_THREAD && !is_thread_row(profile, function))
+    if (query->grouping == GROUP_BY_THREAD && strcmp(filter.module, THREAD_MODULE) != 0)
         filter.names_are = GROUP_BY_FUNCTION;
     dict_intern(&filter.names, function_name(symbols, function));
     ARRAY_PUSH(&query->filters, filter);
@@ -82,6 +73,14 @@ uint32_t query_find(const Query *query, FilterKind kind)
             return index;
     }
     return NONE;
+}
+
+bool query_applies(const Query *query, const Filter *filter)
+{
+    if (filter->kind != FILTER_THREADS && filter->kind != FILTER_RANGE)
+        return true;
+    const Filter *newest = &query->filters.at[query_find(query, filter->kind)];
+    return filter == newest || newest->pattern;
 }
 
 bool query_is_plain(const Query *query)

@@ -9,6 +9,9 @@
 typedef enum { GROUP_BY_FUNCTION, GROUP_BY_MODULE, GROUP_BY_FILE, GROUP_BY_THREAD } Grouping;
 enum { GROUPING_COUNT = GROUP_BY_THREAD + 1 };
 
+/* Sets the row of a thread apart from a function of its name. */
+#define THREAD_MODULE "[thread]"
+
 typedef enum {
     FILTER_FOCUS,   /* Keep the stacks that pass through a match. */
     FILTER_DROP,    /* Remove them. */
@@ -53,6 +56,8 @@ void query_free(Query *query);
 
 /* The index of the newest filter of a kind, or NONE. */
 uint32_t query_find(const Query *query, FilterKind kind);
+/* False for threads or a time range that were chosen again later, and wait for an undo. */
+bool query_applies(const Query *query, const Filter *filter);
 /* True when the query changes no figure. */
 bool query_is_plain(const Query *query);
 

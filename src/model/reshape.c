@@ -117,6 +117,7 @@ static void hide_and_group(Reshaped *reshaped, const Profile *profile, Grouping 
                     : function;
     }
 
+    const StringId thread_module = symbols_string(symbols, text_of(THREAD_MODULE));
     const FunctionId all_hidden = symbols_named(symbols, text_of("[hidden]"));
     for (size_t record = 0; record < reshaped->record_count; record++) {
         StackId *stack = &reshaped->stack_of_record[record];
@@ -125,7 +126,8 @@ static void hide_and_group(Reshaped *reshaped, const Profile *profile, Grouping 
         StackId root = ROOT;
         if (grouping == GROUP_BY_THREAD) {
             const Function row = {.name =
-                                      profile->threads.at[profile->records.at[record].thread].name};
+                                      profile->threads.at[profile->records.at[record].thread].name,
+                                  .module = thread_module};
             root = stacks_call(copier.into, ROOT, symbols_function(symbols, row));
         }
         *stack = copy_stack(&copier, *stack, root);
@@ -203,7 +205,8 @@ bool reshape(Reshaped *reshaped, const Profile *profile, const Query *query, Err
 
     bool *hidden = NEW(bool, symbols_count(profile->symbols));
     ARRAY_EACH (filter, &query->filters) {
-        if (!apply_filter(reshaped, profile, filter, hidden, error)) {
+        if (query_applies(query, filter) &&
+            !apply_filter(reshaped, profile, filter, hidden, error)) {
             free(hidden);
             reshaped_free(reshaped);
             return false;

@@ -216,3 +216,20 @@ void timeline_extent(const Timeline *timeline, const Slice *slice, NodeId node, 
     *from = first->start;
     *to = last->end;
 }
+
+void timeline_list_stack(const Timeline *timeline, const Slice *slice, IdArray *stack)
+{
+    stack->count = 0;
+    for (NodeId node = slice ? slice->node : ROOT; node != ROOT;
+         node = timeline->nodes.parent[node])
+        ARRAY_PUSH(stack, node);
+    ids_reverse(stack);
+}
+
+size_t timeline_thread_rank(const Timeline *timeline)
+{
+    size_t rank = 0;
+    while (timeline->threads.at[rank] != timeline->thread)
+        rank++;
+    return rank;
+}

@@ -32,6 +32,11 @@ void timeline_free(Timeline *timeline);
 
 void timeline_show_thread(Timeline *timeline, ThreadId thread);
 
+/* The place of the thread that is shown among `threads`. */
+size_t timeline_thread_rank(const Timeline *timeline);
+/* Replaces `stack` with the nodes of a slice, outermost first; with none for NULL. */
+void timeline_list_stack(const Timeline *timeline, const Slice *slice, IdArray *stack);
+
 /* The first slice that ends after this time; the count if none does. */
 size_t timeline_find(const Timeline *timeline, double time);
 /* The slice that stands for a stretch of time: the one at its middle, else the first within it.

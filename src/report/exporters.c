@@ -2,7 +2,7 @@
 
 const Exporter exporters[] = {
     {"folded", ".folded", write_folded, false},
-    {"speedscope", ".speedscope.json", write_speedscope, false},
+    {"speedscope", ".json", write_speedscope, false},
     {"pprof", ".pb.gz", write_pprof, true},
     {"svg", ".svg", write_svg, false},
     {0},

@@ -8,7 +8,7 @@ enum { SHARE_WIDTH = 6, VALUE_WIDTH = 8, NARROWEST_BAR = 6, WIDEST_BAR = 22, NAR
 static void add(Columns *columns, const Session *session, Measure measure, Showing showing,
                 int need)
 {
-    const bool is_signed = measure.kind >= MEASURE_CHANGE;
+    const bool is_signed = measure_is_signed(measure);
     int width = SHARE_WIDTH + 2 * is_signed;
     if (showing == SHOW_VALUE && measure.kind != MEASURE_SHARE_CHANGE)
         width = VALUE_WIDTH + (session_unit(session, measure.metric) == UNIT_BYTES) + is_signed;

@@ -2,8 +2,9 @@
 #include "tui/columns.h"
 
 #include "base/unicode.h"
+#include "tui/change.h"
 #include "tui/paint.h"
-#include "tui/panes.h"
+#include "tui/print.h"
 
 #include <math.h>
 
@@ -159,7 +160,7 @@ static Style cell_style(const Column *column, double share)
 {
     if (share == 0)
         return STYLE(DIM);
-    if (column->measure.kind >= MEASURE_CHANGE)
+    if (measure_is_signed(column->measure))
         return share > 0 ? STYLE(GREW) : STYLE(SHRANK);
     return STYLE(PLAIN);
 }

@@ -1,5 +1,6 @@
 #include "tui/details.h"
 
+#include "tui/change.h"
 #include "tui/paint.h"
 
 enum { TALL_SCREEN = 36, SHORT_SCREEN = 12, GAP = 3 };

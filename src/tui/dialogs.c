@@ -76,30 +76,13 @@ static int compare_choices(const void *left, const void *right, void *context)
     return a->share != b->share ? ORDER(b->share, a->share) : text_compare(a->name, b->name);
 }
 
-/* Each thread's cost before any filter, less its idle time. The caller frees it. */
-static double *busy_totals(const Profile *profile, MetricId metric, bool *has_idle)
-{
-    const FunctionId idle = profile_idle_function(profile);
-    double *totals = NEW(double, profile->threads.count);
-    for (size_t id = 0; id < profile->records.count; id++) {
-        const Record record = profile->records.at[id];
-        const bool in_base = profile->threads.at[record.thread].in_base;
-        const MetricId column = in_base ? profile_base_column(profile, metric) : metric;
-        if (stack_function(&profile->stacks, record.stack) == idle)
-            *has_idle = true;
-        else
-            totals[record.thread] += ledger_get(&profile->weights, id, column);
-    }
-    return totals;
-}
-
 void dialog_pick_threads(App *app)
 {
     const Session *session = &app->session;
     const Profile *profile = session->profile;
     Picker *picker = &app->picker;
     bool has_idle = false;
-    double *totals = busy_totals(profile, session->metric, &has_idle);
+    double *totals = profile_busy_totals(profile, session->metric, &has_idle);
     const Unit unit = session_unit(session, session->metric);
     double wholes[2] = {0}; /* Of the profile, and of its base. */
     for (ThreadId thread = 0; thread < profile->threads.count; thread++)

@@ -213,6 +213,14 @@ bool canvas_write_right(Canvas *canvas, Style style, Text text)
     return true;
 }
 
+Canvas canvas_rule(Canvas canvas)
+{
+    Canvas row = canvas_take_top(&canvas, 1);
+    canvas_fill(row, GLYPH_RULE, STYLE(DIM));
+    canvas_take_left(&row, 1);
+    return row;
+}
+
 void canvas_bar(Canvas canvas, Style style, double fraction)
 {
     const int eighths = (int)lround(fmin(fraction, 1) * canvas.width * EIGHTHS);

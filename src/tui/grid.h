@@ -31,6 +31,11 @@ typedef struct {
     Swatch swatch; /* For frames and bars. */
 } Style;
 
+static inline bool role_is_frame(Role role)
+{
+    return role == ROLE_FRAME || role == ROLE_MATCH;
+}
+
 #define STYLE(name) ((Style){.role = ROLE_##name})
 
 enum {
@@ -107,6 +112,8 @@ void canvas_print(Canvas *canvas, Style style, const char *format, ...) PRINTF_L
 void canvas_write_tail(Canvas *canvas, Style style, Text text);
 /* Writes at the right end if all of it fits, and leaves what remains to its left. */
 bool canvas_write_right(Canvas *canvas, Style style, Text text);
+/* Draws a rule across the first row, and returns the room for a caption on it. */
+Canvas canvas_rule(Canvas canvas);
 /* A bar across this fraction of the first row, in eighths of a cell. */
 void canvas_bar(Canvas canvas, Style style, double fraction);
 

@@ -27,10 +27,10 @@ void history_start(History *history, const Query *query)
     record(history, snapshot_of(query));
 }
 
-/* Rewrites the past as if the filters of this kind before `end` had never been added. */
-static void remove_before(History *history, Query *query, FilterKind kind, size_t end)
+/* Rewrites the past as if the filters of this kind had never been added. */
+void history_remove(History *history, Query *query, FilterKind kind)
 {
-    for (size_t index = end; index--;) {
+    for (size_t index = query->filters.count; index--;) {
         if (query->filters.at[index].kind != kind)
             continue;
         query_remove(query, index);
@@ -43,18 +43,8 @@ static void remove_before(History *history, Query *query, FilterKind kind, size_
         record(history, history->at[i]);
 }
 
-void history_remove(History *history, Query *query, FilterKind kind)
+bool history_notice(History *history, const Query *query)
 {
-    remove_before(history, query, kind, query->filters.count);
-}
-
-bool history_notice(History *history, Query *query)
-{
-    if (query->filters.count > ARRAY_LAST(history).filter_count) {
-        const FilterKind kind = ARRAY_LAST(&query->filters).kind;
-        if (kind == FILTER_THREADS || kind == FILTER_RANGE)
-            remove_before(history, query, kind, query->filters.count - 1);
-    }
     return record(history, snapshot_of(query));
 }
 

@@ -16,8 +16,8 @@ typedef ARRAY(Snapshot) History;
 
 /* What the command line asked for can be undone too, a filter at a time. */
 void history_start(History *history, const Query *query);
-/* True when the query changed. A new choice of threads or time replaces the one before. */
-bool history_notice(History *history, Query *query);
+/* True when the query changed. */
+bool history_notice(History *history, const Query *query);
 /* False when there is nothing to undo. */
 bool history_undo(History *history, Query *query);
 /* Removes every filter of a kind. */

@@ -60,8 +60,7 @@ static void save_path(const Icicle *icicle, FrameId frame, IdArray *path, Renami
 {
     if (icicle->outline)
         outline_path(icicle->outline, frame, path);
-    ARRAY_EACH (function, path)
-        *function = renamed(renaming, *function);
+    rename_all(renaming, path);
 }
 
 void icicle_detach(Icicle *icicle, Renaming renaming)

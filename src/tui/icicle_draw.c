@@ -1,6 +1,7 @@
 /* The icicle on the screen and in the details. */
 #include "tui/icicle.h"
 
+#include "tui/change.h"
 #include "tui/paint.h"
 
 void icicle_paint(Canvas canvas, Session *session, const Outline *outline, FrameId frame,
@@ -61,10 +62,7 @@ static void follow_cursor(Icicle *icicle, bool has_cursor)
     const uint32_t depth = outline_frame(icicle->outline, layout_box(layout, index)->frame)->depth;
     /* Keep a little in sight beyond the cursor, as far as there is anything. */
     const uint32_t margin = height / 5;
-    uint32_t deepest = depth;
-    for (Row row;
-         deepest < depth + margin && (row = layout_row(layout, deepest + 1), row.first < row.end);)
-        deepest++;
+    const uint32_t deepest = layout_depth(layout, depth + margin);
     icicle->scroll =
         CLAMP(icicle->scroll, deepest - MIN(deepest, height), depth - MIN(depth, margin + 1));
 }

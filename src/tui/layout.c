@@ -143,9 +143,10 @@ Row layout_row(Layout *layout, uint32_t depth)
 
 uint32_t layout_depth(Layout *layout, uint32_t most)
 {
-    uint32_t depth = 0;
-    for (Row row; depth < most && (row = layout_row(layout, depth + 1), row.first < row.end);)
-        depth++;
+    layout_row(layout, most);
+    uint32_t depth = MIN(most, (uint32_t)layout->row_ends.count - 1);
+    if (depth && row_at(layout, depth).first == row_at(layout, depth).end)
+        depth--;
     return depth;
 }
 

@@ -2,7 +2,6 @@
 #ifndef TUI_PAINT_H
 #define TUI_PAINT_H
 
-#include "model/units.h"
 #include "tui/grid.h"
 #include "tui/session.h"
 
@@ -22,16 +21,5 @@ void append_place(Buffer *into, const Symbols *symbols, FunctionId function);
 
 /* Writes a name, shortened for the room there is, as canvas_write() does. */
 void paint_name(Canvas *canvas, Style style, Text name);
-
-/* Before and after, as values or as shares, whichever the user compares by. */
-typedef struct {
-    double before, after;
-} Change;
-
-Change change_of(const Session *session, const Cost *costs, MetricId metric, bool inclusive);
-/* "+12.5%", or for a large growth "x9.6"; "new" when there was nothing before. */
-Human change_ratio(Change change);
-/* "+1.20 s", or by share "+3.5%". */
-Human change_text(const Session *session, Change change, MetricId metric);
 
 #endif

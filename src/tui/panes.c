@@ -4,8 +4,7 @@
 
 void panes_caption(const Session *session, Canvas canvas, MetricId metric, bool is_active)
 {
-    canvas_fill(canvas, GLYPH_RULE, STYLE(DIM));
-    canvas_take_left(&canvas, 1);
+    canvas = canvas_rule(canvas);
     canvas_print(&canvas, is_active ? STYLE(ACCENT) : STYLE(PLAIN), " %s %s ",
                  metric_name(session->profile, metric).at,
                  human_value(session_total(session, metric), session_unit(session, metric)).text);
@@ -32,24 +31,4 @@ int panes_split(const Session *session, Canvas canvas, Split split, int active, 
         panes_caption(session, canvas_take_top(&panes[pane], 1),
                       pane ? session->other : session->metric, pane == active);
     return ICICLE_PANES;
-}
-
-void print_grid(const Grid *grid, FILE *out)
-{
-    Buffer text = {0};
-    for (int y = 0; y < grid->height; y++) {
-        grid_row_text(grid, y, true, &text);
-        ARRAY_PUSH(&text, '\n');
-    }
-    while (text.count > 1 && text.at[text.count - 2] == '\n')
-        text.count--;
-    fputs(buffer_string(&text), out);
-    ARRAY_FREE(&text);
-}
-
-int print_depth(const Session *session)
-{
-    enum { USUAL_ROWS = 1000, MOST_CELLS = 20000000 };
-    const size_t limit = session->settings->limit;
-    return (int)MIN(limit ? limit : USUAL_ROWS, (size_t)(MOST_CELLS / session->settings->width));
 }

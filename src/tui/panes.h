@@ -1,4 +1,4 @@
-/* Divides a view between the two metrics being compared, and turns drawings into printed text. */
+/* Divides a view between the two metrics being compared. */
 #ifndef TUI_PANES_H
 #define TUI_PANES_H
 
@@ -11,11 +11,5 @@ int panes_split(const Session *session, Canvas canvas, Split split, int active, 
 
 /* "time 5.86 s" across a rule. */
 void panes_caption(const Session *session, Canvas canvas, MetricId metric, bool is_active);
-
-/* Writes a grid in ASCII, down to its last row that is not empty. */
-void print_grid(const Grid *grid, FILE *out);
-
-/* How many rows of frames to print. */
-int print_depth(const Session *session);
 
 #endif

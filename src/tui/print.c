@@ -52,3 +52,23 @@ bool print_view(Session *session, void *state, FILE *out, Error *error)
     free(fresh);
     return printed;
 }
+
+void print_grid(const Grid *grid, FILE *out)
+{
+    Buffer text = {0};
+    for (int y = 0; y < grid->height; y++) {
+        grid_row_text(grid, y, true, &text);
+        ARRAY_PUSH(&text, '\n');
+    }
+    while (text.count > 1 && text.at[text.count - 2] == '\n')
+        text.count--;
+    fputs(buffer_string(&text), out);
+    ARRAY_FREE(&text);
+}
+
+int print_depth(const Session *session)
+{
+    enum { USUAL_ROWS = 1000, MOST_CELLS = 20000000 };
+    const size_t limit = session->settings->limit;
+    return (int)MIN(limit ? limit : USUAL_ROWS, (size_t)(MOST_CELLS / session->settings->width));
+}

@@ -8,4 +8,10 @@
  * fresh start. False when the view has nothing to show. */
 bool print_view(Session *session, void *state, FILE *out, Error *error);
 
+/* Writes a grid in ASCII, down to its last row that is not empty. */
+void print_grid(const Grid *grid, FILE *out);
+
+/* How many rows of frames to print. */
+int print_depth(const Session *session);
+
 #endif

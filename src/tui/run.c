@@ -1,6 +1,7 @@
 #include "tui/run.h"
 
 #include "base/clock.h"
+#include "model/compare.h"
 #include "model/merge.h"
 #include "tui/app.h"
 #include "tui/loading.h"

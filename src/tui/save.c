@@ -4,11 +4,10 @@
 #include "report/report.h"
 #include "tui/print.h"
 
-/* ".json" is enough for ".speedscope.json". */
 static const Exporter *exporter_for(const char *path)
 {
     for (const Exporter *exporter = exporters; exporter->id; exporter++) {
-        if (text_ends(text_of(path), strrchr(exporter->extension, '.')))
+        if (text_ends(text_of(path), exporter->extension))
             return exporter;
     }
     return NULL;

@@ -48,7 +48,8 @@ void session_set_tree(Session *session, CallTree *tree)
     session_search(session);
 }
 
-MetricId metric_named(const Profile *profile, const char *name, Error *error)
+/* NONE, with the choices in the error, when there is none. */
+static MetricId metric_named(const Profile *profile, const char *name, Error *error)
 {
     const MetricId found = profile_find_metric(profile, text_of(name));
     if (found == NONE) {

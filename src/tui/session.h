@@ -42,8 +42,6 @@ void session_free(Session *session);
 void session_set_tree(Session *session, CallTree *tree);
 /* Applies --metric, --against and --select. False when the profile has no such metric. */
 bool session_apply_settings(Session *session, Error *error);
-/* The metric of this name. NONE, with the choices in the error, when there is none. */
-MetricId metric_named(const Profile *profile, const char *name, Error *error);
 
 const Table *session_table(Session *session);
 

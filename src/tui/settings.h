@@ -17,7 +17,7 @@ typedef struct {
     const char *against; /* A second metric to show beside it, or NULL. */
     Pattern *select;     /* Or NULL. */
     bool by_name, by_share;
-    size_t limit; /* Rows to print; 0 for all. */
+    size_t limit; /* Rows to print; 0 for the view's own default. */
     int width;    /* Columns to print. */
     Directories source_paths;
     Query query;

@@ -95,9 +95,7 @@ static void draw_cost(const SourcePane *pane, const Session *session, Canvas *ro
 
 void source_pane_draw(SourcePane *pane, const Session *session, Canvas canvas, bool has_focus)
 {
-    Canvas caption = canvas_take_top(&canvas, 1);
-    canvas_fill(caption, GLYPH_RULE, STYLE(DIM));
-    canvas_take_left(&caption, 1);
+    Canvas caption = canvas_rule(canvas_take_top(&canvas, 1));
     if (!pane->lines.count) {
         char *excuse = source_pane_excuse(pane, session);
         canvas_print(&caption, STYLE(DIM), " source ");

@@ -1,7 +1,7 @@
 #include "tui/summary.h"
 
 #include "model/name.h"
-#include "tui/paint.h"
+#include "tui/change.h"
 
 void summary_title(Buffer *into, const Session *session)
 {
@@ -36,8 +36,10 @@ void summary_query(Buffer *into, const Session *session)
 {
     const Query *query = &session->settings->query;
     const size_t start = into->count;
-    ARRAY_EACH (filter, &query->filters)
-        append_item(into, start, filter_kind_name(filter->kind), text_of(filter->label));
+    ARRAY_EACH (filter, &query->filters) {
+        if (query_applies(query, filter))
+            append_item(into, start, filter_kind_name(filter->kind), text_of(filter->label));
+    }
     if (query->grouping != GROUP_BY_FUNCTION)
         append_item(into, start, "by", text_of(grouping_name(query->grouping)));
     if (query->flatten_recursion)

@@ -1,5 +1,6 @@
-/* The terminal, through curses, which nothing else includes. There is one, so its state is global.
- * While it is open, every way out of the program restores it: signals, crashes and fatal(). */
+/* The terminal, through curses, which stays behind this header. There is one, so its state is
+ * global. While it is open, every way out of the program restores it: signals, crashes and fatal().
+ */
 #ifndef TUI_TERMINAL_H
 #define TUI_TERMINAL_H
 

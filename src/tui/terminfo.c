@@ -58,10 +58,10 @@ bool terminfo_has(const char *capability)
 
 void terminfo_append_reset(Buffer *into)
 {
-    static const char *const capabilities[] = {"sgr0", "op", "cnorm", "rmkx"};
-    for (size_t i = 0; i <= COUNT_OF(capabilities); i++) {
-        const char *last = terminfo_has("rmcup") ? "rmcup" : "clear";
-        const char *sequence = tigetstr(i < COUNT_OF(capabilities) ? capabilities[i] : last);
+    const char *const capabilities[] = {"sgr0", "op", "cnorm", "rmkx",
+                                        terminfo_has("rmcup") ? "rmcup" : "clear"};
+    for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
+        const char *sequence = tigetstr(capabilities[i]);
         /* Leave out delays, which are written as $<5>. */
         for (Text rest = text_of(sequence ? sequence : ""); rest.length;
              text_take_until(&rest, '>'))

@@ -2,7 +2,6 @@
 
 enum { OWN = COLOUR_DEFAULT, SWATCH = -2 };
 enum { BOLD = LOOK_BOLD, REVERSE = LOOK_REVERSE, UNDERLINE = LOOK_UNDERLINE, DIM = LOOK_DIM };
-enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
 
 /* Text on the terminal's own background uses middle tones, which show on dark and on light. */
 static const Look looks[ROLE_COUNT][COLOURS_256 + 1] = {
@@ -10,17 +9,17 @@ static const Look looks[ROLE_COUNT][COLOURS_256 + 1] = {
     [ROLE_PLAIN] = {{OWN, OWN, 0}, {OWN, OWN, 0}, {OWN, OWN, 0}},
     [ROLE_DIM] = {{OWN, OWN, 0}, {OWN, OWN, DIM}, {244, OWN, 0}},
     [ROLE_STRONG] = {{OWN, OWN, BOLD}, {OWN, OWN, BOLD}, {OWN, OWN, BOLD}},
-    [ROLE_ACCENT] = {{OWN, OWN, BOLD}, {CYAN, OWN, BOLD}, {33, OWN, BOLD}},
-    [ROLE_WARNING] = {{OWN, OWN, BOLD | REVERSE}, {WHITE, RED, BOLD}, {231, 160, BOLD}},
-    [ROLE_GREW] = {{OWN, OWN, 0}, {YELLOW, OWN, 0}, {166, OWN, 0}},
-    [ROLE_SHRANK] = {{OWN, OWN, 0}, {CYAN, OWN, 0}, {32, OWN, 0}},
+    [ROLE_ACCENT] = {{OWN, OWN, BOLD}, {ANSI_CYAN, OWN, BOLD}, {33, OWN, BOLD}},
+    [ROLE_WARNING] = {{OWN, OWN, BOLD | REVERSE}, {ANSI_WHITE, ANSI_RED, BOLD}, {231, 160, BOLD}},
+    [ROLE_GREW] = {{OWN, OWN, 0}, {ANSI_YELLOW, OWN, 0}, {166, OWN, 0}},
+    [ROLE_SHRANK] = {{OWN, OWN, 0}, {ANSI_CYAN, OWN, 0}, {32, OWN, 0}},
     [ROLE_BAND] = {{OWN, OWN, 0}, {OWN, OWN, 0}, {250, 236, 0}},
     [ROLE_BAND_STRONG] = {{OWN, OWN, BOLD}, {OWN, OWN, BOLD}, {231, 236, BOLD}},
-    [ROLE_CHOSEN] = {{OWN, OWN, BOLD}, {BLACK, YELLOW, 0}, {16, 215, BOLD}},
-    [ROLE_CURSOR] = {{OWN, OWN, BOLD | REVERSE}, {WHITE, BLUE, BOLD}, {231, 21, BOLD}},
-    [ROLE_ECHO] = {{OWN, OWN, REVERSE}, {WHITE, BLUE, 0}, {231, 61, 0}},
-    [ROLE_FRAME] = {{OWN, OWN, UNDERLINE}, {BLACK, SWATCH, 0}, {16, SWATCH, 0}},
-    [ROLE_MATCH] = {{OWN, OWN, UNDERLINE | BOLD}, {BLACK, SWATCH, 0}, {16, SWATCH, BOLD}},
+    [ROLE_CHOSEN] = {{OWN, OWN, BOLD}, {ANSI_BLACK, ANSI_YELLOW, 0}, {16, 215, BOLD}},
+    [ROLE_CURSOR] = {{OWN, OWN, BOLD | REVERSE}, {ANSI_WHITE, ANSI_BLUE, BOLD}, {231, 21, BOLD}},
+    [ROLE_ECHO] = {{OWN, OWN, REVERSE}, {ANSI_WHITE, ANSI_BLUE, 0}, {231, 61, 0}},
+    [ROLE_FRAME] = {{OWN, OWN, UNDERLINE}, {ANSI_BLACK, SWATCH, 0}, {16, SWATCH, 0}},
+    [ROLE_MATCH] = {{OWN, OWN, UNDERLINE | BOLD}, {ANSI_BLACK, SWATCH, 0}, {16, SWATCH, BOLD}},
     [ROLE_FADED] = {{OWN, OWN, DIM}, {OWN, OWN, UNDERLINE}, {252, 239, 0}},
     [ROLE_BAR] = {{OWN, OWN, 0}, {SWATCH, OWN, 0}, {SWATCH, OWN, 0}},
 };

@@ -32,6 +32,20 @@ static inline FunctionId renamed(Renaming renaming, FunctionId function)
     return function < renaming.count ? renaming.successor[function] : NONE;
 }
 
+static inline void rename_all(Renaming renaming, IdArray *functions)
+{
+    ARRAY_EACH (function, functions)
+        *function = renamed(renaming, *function);
+}
+
+/* Selects a function as a whole, with the figures of all its calls. */
+static inline void select_function(Selection *selection, Session *session, FunctionId function)
+{
+    selection->function = function;
+    memcpy(selection->costs, table_costs(session_table(session), function),
+           session->tree->column_count * sizeof(Cost));
+}
+
 typedef struct {
     const char *name;
     const Hint *hints;

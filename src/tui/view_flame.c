@@ -1,6 +1,8 @@
 /* Flame: the whole profile as an icicle. */
 #include "tui/panes.h"
 
+#include "tui/print.h"
+
 #include <math.h>
 
 typedef struct {
@@ -92,7 +94,10 @@ static NodeId match_between(const Session *session, Visit after, Visit before, b
         if (session_matches(session, function) && is_before(after, visit) &&
             nodes->function[nodes->parent[node]] != function) {
             found = node;
-            *(wants_first ? &before : &after) = visit;
+            if (wants_first)
+                before = visit;
+            else
+                after = visit;
         }
         node++;
     }

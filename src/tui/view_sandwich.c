@@ -65,8 +65,7 @@ static int rows_wanted(Icicle *icicle, int most)
 
 static void draw_caption(Canvas canvas, const char *caption)
 {
-    canvas_fill(canvas, GLYPH_RULE, STYLE(DIM));
-    canvas_take_left(&canvas, 1);
+    canvas = canvas_rule(canvas);
     canvas_print(&canvas, STYLE(DIM), " %s ", caption);
 }
 
@@ -239,8 +238,7 @@ static void detach(void *state, Renaming renaming)
         icicle_detach(&view->halves[half], renaming);
     view->subject = renamed(renaming, view->subject);
     view->seen_selected = renamed(renaming, view->seen_selected);
-    ARRAY_EACH (subject, &view->earlier_subjects)
-        *subject = renamed(renaming, *subject);
+    rename_all(renaming, &view->earlier_subjects);
 }
 
 static void release(void *state)

@@ -147,11 +147,9 @@ static bool click(void *state, Session *session, int x, int y)
 static void describe(void *state, Session *session, Selection *selection, bool with_stack)
 {
     const TopView *view = state;
-    selection->function = cursor_function(view);
-    if (selection->function == NONE)
+    if (cursor_function(view) == NONE)
         return;
-    memcpy(selection->costs, table_costs(session_table(session), selection->function),
-           session->tree->column_count * sizeof(Cost));
+    select_function(selection, session, cursor_function(view));
     snprintf(selection->note, sizeof selection->note, "%zu/%zu", view->scroller.cursor + 1,
              view->rows.count);
     if (with_stack)

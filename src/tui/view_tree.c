@@ -304,8 +304,7 @@ static void detach(void *state, Renaming renaming)
     }
     ARRAY_EACH (saved, &view->saved_open)
         saved->function = renamed(renaming, saved->function);
-    ARRAY_EACH (function, &view->saved_cursor)
-        *function = renamed(renaming, *function);
+    rename_all(renaming, &view->saved_cursor);
     outline_free(view->outline);
     view->outline = NULL;
     view->rows.count = 0;

@@ -1,3 +1,4 @@
+#include "model/compare.h"
 #include "model/merge.h"
 #include "support/sketch.h"
 

@@ -1,4 +1,4 @@
-#include "model/merge.h"
+#include "model/compare.h"
 #include "model/palette.h"
 #include "support/sketch.h"
 

@@ -1,8 +1,9 @@
 #include "support/screen.h"
 
 #include "base/unicode.h"
+#include "cli/inputs.h"
 #include "cli/options.h"
-#include "model/merge.h"
+#include "model/compare.h"
 
 enum { USUAL_WIDTH = 80, USUAL_HEIGHT = 24, MOST_ARGUMENTS = 16 };
 
@@ -28,7 +29,7 @@ static Options *parse(const char *line)
     Options *options = keep(NEW(Options, 1), release_options);
     Error error = {0};
     ck_assert_msg(options_parse(options, count, arguments, &error) &&
-                      options_settle_inputs(options, false, &error),
+                      inputs_settle(options, false, &error),
                   "%s", error.message);
     return options;
 }

@@ -1,4 +1,4 @@
-#include "model/merge.h"
+#include "model/compare.h"
 #include "support/screen.h"
 
 static App *open_comparison(void)

@@ -1,4 +1,4 @@
-#include "model/merge.h"
+#include "model/compare.h"
 #include "support/screen.h"
 
 /* Over 40 ms from `origin` microseconds: read, then work around a pause, then write. */
