@@ -29,6 +29,14 @@ static void name_what_grew(Session *session)
     ARRAY_FREE(&grown);
 }
 
+/* Code may vanish, but a thread that only the base has is a filter gone stale. */
+static bool compares_nothing(const Session *session)
+{
+    return session->tree->nodes.count == 1 ||
+           (query_find(&session->settings->query, FILTER_THREADS) != NONE &&
+            session_total(session, session->metric) == 0);
+}
+
 Verdict gate_judge(Session *session, double allowed_growth)
 {
     /* So that growing by exactly the allowed 10% does not trip on 0.1 being inexact. */
@@ -48,9 +56,9 @@ Verdict gate_judge(Session *session, double allowed_growth)
         return GATE_TRIPPED;
     }
     /* A misspelt or outdated filter would otherwise let everything through for good. */
-    const char *doubt = profile->incomplete               ? "an input is incomplete"
-                        : session->tree->nodes.count == 1 ? "nothing was compared"
-                                                          : NULL;
+    const char *doubt = profile->incomplete         ? "an input is incomplete"
+                        : compares_nothing(session) ? "the filters leave nothing to compare"
+                                                    : NULL;
     if (doubt)
         say(string_format("%s, so --fail-above cannot pass", doubt));
     return doubt ? GATE_UNSURE : GATE_PASSED;

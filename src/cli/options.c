@@ -204,7 +204,7 @@ const OptionSpec option_specs[] = {
     {NULL, "limit", 0, TAKES_TEXT, "N",
      "print at most this many rows", NULL, set_number, NUMBER_LIMIT},
     {NULL, "width", 0, TAKES_TEXT, "N",
-     "columns of a printed flame or timeline (120)", NULL, set_number, NUMBER_WIDTH},
+     "columns to print in (120); names stay whole", NULL, set_number, NUMBER_WIDTH},
     {NULL, "json", 0, TAKES_NOTHING, NULL,
      "write every function with every metric as JSON", NULL, set_task, TASK_JSON},
     {NULL, "export", 0, TAKES_CHOICE, "FORMAT",
@@ -268,6 +268,9 @@ bool options_parse(Options *options, int count, char **arguments, Error *error)
     *options = (Options){.settings.width = DEFAULT_PRINT_WIDTH};
     if (!parse_each(options, count, arguments, error))
         return false;
+    if (options->task == TASK_DEFAULT && options->output &&
+        (options->exporter = exporter_for_path(options->output)) != NULL)
+        options->task = TASK_EXPORT;
     if (options->task == TASK_DEFAULT && (options->has_gate || options->output))
         options->task = TASK_PRINT;
     return true;

@@ -36,15 +36,15 @@ static IdArray link_chains(CallTree *tree, bool *shares_nodes)
     const Preorder *nodes = &tree->nodes;
     /* Until a node gets its number, its entry is its first record. */
     uint32_t *chain = tree->chain = ids_new((size_t)nodes->count + 1);
-    for (RecordId record = (RecordId)tree->record_count; record--;) {
+    for (RecordId record = (RecordId)tree->slot_count; record--;) {
         const NodeId node = tree->node_of_record[record];
         if (node != NONE) {
-            *shares_nodes |= chain[node] != NONE;
+            *shares_nodes |= chain[node] != NONE || record >= tree->record_count;
             chain[node] = record;
         }
     }
     /* A chain ends at a record or at a fork, and there are no more forks than leaves. */
-    const size_t most = MIN(nodes->count, 2 * tree->record_count + 1);
+    const size_t most = MIN(nodes->count, 2 * tree->slot_count + 1);
     IdArray parents = {NEW_UNSET(uint32_t, most), 0, most};
     tree->self_row = NEW_UNSET(RecordId, most);
     bool continues = false;
@@ -61,9 +61,14 @@ static IdArray link_chains(CallTree *tree, bool *shares_nodes)
 
 static void sum_selves(CallTree *tree)
 {
+    const Profile *profile = tree->profile;
     for (MetricId column = 0; column < tree->column_count; column++) {
+        const bool may_move = tree->slot_count > tree->record_count &&
+                              profile->metrics[column % profile->metric_count].own_count;
         for (size_t record = 0; record < tree->record_count; record++) {
-            const NodeId node = tree->node_of_record[record];
+            const NodeId moved =
+                may_move ? tree->node_of_record[tree->record_count + record] : NONE;
+            const NodeId node = moved != NONE ? moved : tree->node_of_record[record];
             if (node != NONE)
                 ledger_add(&tree->summed, tree->self_row[tree->chain[node]], column,
                            ledger_get(tree->weights, record, column));
@@ -85,6 +90,20 @@ static void sum_totals(CallTree *tree, const IdArray *parents)
     }
 }
 
+static bool keeps_all_costs(const CallTree *tree)
+{
+    const Profile *profile = tree->profile;
+    for (size_t record = 0; record < tree->record_count; record++) {
+        for (MetricId column = 0;
+             tree->node_of_record[record] == NONE && column < tree->column_count; column++) {
+            if (!profile->metrics[column % profile->metric_count].own_count &&
+                ledger_get(tree->weights, record, column) > 0)
+                return false;
+        }
+    }
+    return true;
+}
+
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
 {
     Reshaped reshaped;
@@ -93,16 +112,17 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     CallTree *tree = NEW(CallTree, 1);
     tree->profile = profile;
     tree->column_count = profile_column_count(profile);
-    tree->plain = query_is_plain(query);
     tree->inverted = query->inverted;
     tree->weights = &profile->weights;
     tree->record_count = reshaped.record_count;
+    tree->slot_count = reshaped.slot_count;
     tree->node_of_record = reshaped.stack_of_record;
     reshaped.stack_of_record = NULL;
     const uint32_t range = query_find(query, FILTER_RANGE);
     if (range != NONE)
         keep_range(tree, query->filters.at[range].from, query->filters.at[range].to);
-    tree->nodes = preorder_build(reshaped.stacks, tree->node_of_record, tree->record_count);
+    tree->nodes = preorder_build(reshaped.stacks, tree->node_of_record, tree->slot_count);
+    tree->plain = !reshaped.rebuilt && range == NONE && keeps_all_costs(tree);
     reshaped_free(&reshaped);
 
     ARRAY_EXTEND(&tree->has_function, symbols_count(profile->symbols), 0);

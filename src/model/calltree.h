@@ -11,7 +11,7 @@ typedef struct {
     Preorder nodes;         /* Siblings have distinct functions. */
     ARRAY(bool) has_function;
     uint32_t column_count;
-    bool plain;    /* The query changed no figure, so a call graph's own figures apply. */
+    bool plain;    /* The query changed no cost, so a call graph's own figures apply. */
     bool inverted; /* The query's wish, for trees and exports to follow. */
 
     /* A run of nodes with one child each and no weight of their own has a single total. So
@@ -27,6 +27,7 @@ typedef struct {
     /* The records behind it. */
     size_t record_count;
     NodeId *node_of_record; /* NONE when filtered out. */
+    size_t slot_count;      /* Its length; see Reshaped. */
     const Ledger *weights;  /* The profile's, or `ranged`. */
     Ledger ranged;
 } CallTree;

@@ -14,6 +14,51 @@ static bool is_comparable(const Profile *profile, MetricId metric, const Profile
             profile->metric_count == 1 || profile_find_metric(profile, sampled) != NONE);
 }
 
+/* A thread's name without the id at its end, which differs from run to run. */
+static Text kind_of_thread(Text name)
+{
+    while (name.length && (is_digit(name.at[name.length - 1]) || name.at[name.length - 1] == '/'))
+        name.length--;
+    return name;
+}
+
+/* Gives each thread of the base the name of its counterpart, so that a filter or a row means both:
+ * the same name, else the next unpaired thread of its kind, or the only one there is. */
+static void pair_threads(Profile *profile, ThreadId first_of_base)
+{
+    Thread *threads = profile->threads.at;
+    const ThreadId end = (ThreadId)profile->threads.count;
+    if (first_of_base == 1 && end == 2)
+        threads[1].name = threads[0].name;
+    enum { IN_PROFILE = 1, IN_BASE = 2 };
+    uint8_t *sides = NEW(uint8_t, dict_count(&profile->symbols->strings));
+    for (ThreadId thread = 0; thread < end; thread++)
+        sides[threads[thread].name] |= thread < first_of_base ? IN_PROFILE : IN_BASE;
+
+    Dict kinds = {0};
+    ThreadId *first_unpaired = ids_new(end);
+    ThreadId *next_unpaired = ids_new(end);
+    for (ThreadId thread = first_of_base; thread--;) {
+        if (sides[threads[thread].name] != IN_PROFILE)
+            continue;
+        ThreadId *first =
+            &first_unpaired[dict_intern(&kinds, kind_of_thread(thread_name(profile, thread)))];
+        next_unpaired[thread] = *first;
+        *first = thread;
+    }
+    for (ThreadId thread = first_of_base; thread < end; thread++) {
+        const uint32_t kind = dict_find(&kinds, kind_of_thread(thread_name(profile, thread)));
+        if (sides[threads[thread].name] != IN_BASE || kind == NONE || first_unpaired[kind] == NONE)
+            continue;
+        threads[thread].name = threads[first_unpaired[kind]].name;
+        first_unpaired[kind] = next_unpaired[first_unpaired[kind]];
+    }
+    dict_free(&kinds);
+    free(first_unpaired);
+    free(next_unpaired);
+    free(sides);
+}
+
 bool profile_compare(Profile *profile, const Profile *base, Error *error)
 {
     if (profile->compared)
@@ -42,7 +87,9 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
                          TEXT_ARGS(metric_name(profile, metric)));
     }
     Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
+    const ThreadId first_of_base = (ThreadId)profile->threads.count;
     transfer_all(&transfer, matcher);
+    pair_threads(profile, first_of_base);
     matcher_free(matcher);
     profile->compared = true;
     return true;

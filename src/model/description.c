@@ -101,6 +101,10 @@ Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
     const Text module = function_module(symbols, id);
     Text name = function_name(symbols, id);
     const Text file = function->file ? function_file(symbols, id) : take_place(&name, &description);
+    /* As clang's `Source /src/x.h` does. Its directories are then left to the paths. */
+    const bool names_its_file = function->file && text_ends(name, file.at);
+    if (names_its_file)
+        name = text_base_name(file);
     if (is_named_after(name, module))
         name = text_of("[unknown]");
     Text signature = name;
@@ -119,6 +123,7 @@ Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
     if (!names_its_module(name, module))
         description.paths[PATH_MODULE] = intern(texts, plain_path(module));
     description.is_generic =
+        names_its_file ||
         (text_starts(name, "<") && text_ends(name, ">") && !text_find(name, "::")) ||
         (text_starts(name, "(") && text_ends(bare, ")")) || text_starts(name, "[");
     description.is_global = (names_its_module(name, module) || text_find(bare, "::")) &&

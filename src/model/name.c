@@ -109,7 +109,8 @@ static Text without_leading_word(Buffer *name, size_t width)
     Text rest = buffer_text(name);
     const Text word = text_take_word(&rest);
     rest = text_trim_start(rest);
-    if (!rest.length || qualifier_length(word) || strchr("([{", rest.at[0]))
+    if (!rest.length || !is_word_char(*word.at) || qualifier_length(word) ||
+        strchr("([{", rest.at[0]))
         return buffer_text(name);
     const Text file = text_base_name(rest);
     if (file.length == rest.length || !file.length || text_find_char(rest, ' '))

@@ -45,17 +45,16 @@ static void gather_edge(Outline *outline, FrameId parent, FunctionId neighbour, 
     const Cost *outer = table_costs(outline->graph_table, outline_frame(outline, parent)->function);
     const Cost *inner = table_costs(outline->graph_table, neighbour);
     for (MetricId column = 0; column < outline->tree->column_count; column++) {
-        const double limit = outline_costs(outline, parent)[column].total;
+        const Cost whole = outline_costs(outline, parent)[column];
         const double edge = ledger_get(&profile->graph.edge_costs, row, column);
         Cost *cost = &outline_costs_to_fill(outline, child)[column];
-        cost->total += parent == ROOT ? edge : edge * share_of(limit, outer[column].total);
         if (profile->metrics[column % profile->metric_count].own_count) {
+            cost->total += parent == ROOT ? edge : edge * share_of(whole.self, outer[column].self);
             cost->self = cost->total;
             continue;
         }
-        cost->total = fmin(cost->total, fmin(limit, inner[column].total));
-        if (outline->direction == TO_CALLEES)
-            cost->self = inner[column].self * share_of(cost->total, inner[column].total);
+        cost->total += parent == ROOT ? edge : edge * share_of(whole.total, outer[column].total);
+        cost->total = fmin(cost->total, fmin(whole.total, inner[column].total));
     }
 }
 
@@ -82,6 +81,19 @@ static void share_by_calls(Outline *outline, FrameId parent, MetricId column, Me
     }
 }
 
+/* A callee has its usual part of self cost; a caller, that of the subject. */
+static void settle_selves(Outline *outline, FrameId parent, MetricId column)
+{
+    for (FrameId child = outline_frame(outline, parent)->first_child; child < outline->frames.count;
+         child++) {
+        const FrameId model = outline->direction == TO_CALLEES ? child : ROOT;
+        const Cost usual =
+            table_costs(outline->graph_table, outline_frame(outline, model)->function)[column];
+        Cost *cost = &outline_costs_to_fill(outline, child)[column];
+        cost->self = usual.self * share_of(cost->total, usual.total);
+    }
+}
+
 void outline_expand_from_graph(Outline *outline, FrameId parent)
 {
     const CallGraph *graph = &outline->tree->profile->graph;
@@ -94,9 +106,12 @@ void outline_expand_from_graph(Outline *outline, FrameId parent)
     }
     const Profile *profile = outline->tree->profile;
     const MetricId calls = profile_find_metric(profile, text_of("calls"));
-    for (MetricId column = 0; calls != NONE && column < outline->tree->column_count; column++) {
+    for (MetricId column = 0; column < outline->tree->column_count; column++) {
         const MetricId metric = column % profile->metric_count;
-        if (profile->metrics[metric].from_graph)
+        if (!profile->metrics[metric].from_graph)
+            continue;
+        if (calls != NONE)
             share_by_calls(outline, parent, column, column - metric + calls);
+        settle_selves(outline, parent, column);
     }
 }

@@ -83,12 +83,6 @@ bool query_applies(const Query *query, const Filter *filter)
     return filter == newest || newest->pattern;
 }
 
-bool query_is_plain(const Query *query)
-{
-    return !query->filters.count && query->grouping == GROUP_BY_FUNCTION &&
-           !query->flatten_recursion;
-}
-
 Text group_name(const Symbols *symbols, FunctionId function, Grouping grouping)
 {
     if (grouping == GROUP_BY_FILE) {

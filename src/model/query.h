@@ -58,8 +58,6 @@ void query_free(Query *query);
 uint32_t query_find(const Query *query, FilterKind kind);
 /* False for threads or a time range that were chosen again later, and wait for an undo. */
 bool query_applies(const Query *query, const Filter *filter);
-/* True when the query changes no figure. */
-bool query_is_plain(const Query *query);
 
 /* Flags for the caller to free. Functions yield NULL when the pattern is too slow. */
 bool *filter_match_functions(const Filter *filter, const Symbols *symbols, Error *error);

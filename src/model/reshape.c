@@ -97,6 +97,16 @@ static StackId copy_stack(Copier *copier, StackId stack, StackId root)
     return copy;
 }
 
+static bool has_own_count(const Profile *profile, size_t record)
+{
+    for (MetricId column = 0; column < profile_column_count(profile); column++) {
+        if (profile->metrics[column % profile->metric_count].own_count &&
+            ledger_get(&profile->weights, record, column) > 0)
+            return true;
+    }
+    return false;
+}
+
 static void hide_and_group(Reshaped *reshaped, const Profile *profile, Grouping grouping,
                            const bool *hidden)
 {
@@ -117,6 +127,11 @@ static void hide_and_group(Reshaped *reshaped, const Profile *profile, Grouping 
                     : function;
     }
 
+    reshaped->slot_count = 2 * reshaped->record_count;
+    IdArray slots = {reshaped->stack_of_record, reshaped->record_count, reshaped->record_count};
+    ARRAY_EXTEND(&slots, reshaped->slot_count, ARRAY_FILL_NONE);
+    reshaped->stack_of_record = slots.at;
+
     const StringId thread_module = symbols_string(symbols, text_of(THREAD_MODULE));
     const FunctionId all_hidden = symbols_named(symbols, text_of("[hidden]"));
     for (size_t record = 0; record < reshaped->record_count; record++) {
@@ -130,9 +145,12 @@ static void hide_and_group(Reshaped *reshaped, const Profile *profile, Grouping 
                                   .module = thread_module};
             root = stacks_call(copier.into, ROOT, symbols_function(symbols, row));
         }
+        const bool is_hidden = hidden[stack_function(copier.from, *stack)];
         *stack = copy_stack(&copier, *stack, root);
         if (*stack == root)
             *stack = stacks_call(copier.into, root, all_hidden);
+        else if (is_hidden && has_own_count(profile, record))
+            stack[reshaped->record_count] = stacks_call(copier.into, *stack, all_hidden);
     }
     replace_stacks(reshaped, copier.into);
     free(copier.renamed);
@@ -153,7 +171,7 @@ typedef struct {
 static void flatten_recursion(Reshaped *reshaped, size_t function_count)
 {
     Preorder nodes =
-        preorder_build(reshaped->stacks, reshaped->stack_of_record, reshaped->record_count);
+        preorder_build(reshaped->stacks, reshaped->stack_of_record, reshaped->slot_count);
     Stacks *flat = new_stacks();
     StackId *flat_of_node = NEW(StackId, nodes.count);
     /* The flattened stack by depth, and each function's depth in it; stale entries may remain. */
@@ -180,8 +198,8 @@ static void flatten_recursion(Reshaped *reshaped, size_t function_count)
         depth_of[function] = depth;
     }
 
-    for (size_t record = 0; record < reshaped->record_count; record++) {
-        uint32_t *stack = &reshaped->stack_of_record[record];
+    for (size_t slot = 0; slot < reshaped->slot_count; slot++) {
+        uint32_t *stack = &reshaped->stack_of_record[slot];
         if (*stack != NONE)
             *stack = flat_of_node[*stack];
     }
@@ -199,6 +217,7 @@ bool reshape(Reshaped *reshaped, const Profile *profile, const Query *query, Err
         .stacks = &profile->stacks,
         .stack_of_record = NEW_UNSET(StackId, profile->records.count),
         .record_count = profile->records.count,
+        .slot_count = profile->records.count,
     };
     for (size_t record = 0; record < profile->records.count; record++)
         reshaped->stack_of_record[record] = profile->records.at[record].stack;
@@ -212,7 +231,8 @@ bool reshape(Reshaped *reshaped, const Profile *profile, const Query *query, Err
             return false;
         }
     }
-    if (query->grouping != GROUP_BY_FUNCTION || query_find(query, FILTER_HIDE) != NONE)
+    if (query->grouping != GROUP_BY_FUNCTION ||
+        memchr(hidden, true, symbols_count(profile->symbols)))
         hide_and_group(reshaped, profile, query->grouping, hidden);
     free(hidden);
     if (query->flatten_recursion)

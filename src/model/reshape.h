@@ -11,6 +11,9 @@ typedef struct {
     Stacks *rebuilt;
     StackId *stack_of_record; /* NONE for a record that was filtered out; never ROOT. */
     size_t record_count;
+    /* A hidden function's calls are not its caller's. After hiding, the array has a second half
+     * that says where a record's own counts go instead, or NONE. This is its whole length. */
+    size_t slot_count;
 } Reshaped;
 
 /* False, with nothing to free, when a pattern is too slow. */

@@ -42,6 +42,27 @@ static void survey_threads(Timeline *timeline)
     free(is_listed);
 }
 
+/* Like preorder_build(), with each stack turned over. */
+static Preorder invert(const Stacks *stacks, uint32_t *used, size_t used_count)
+{
+    Stacks inverted;
+    stacks_init(&inverted);
+    StackId *turned = NEW(StackId, stacks->all.count);
+    for (size_t i = 0; i < used_count; i++) {
+        if (used[i] == NONE)
+            continue;
+        StackId *result = &turned[used[i]];
+        for (StackId stack = *result ? ROOT : used[i]; stack != ROOT;
+             stack = stack_parent(stacks, stack))
+            *result = stacks_call(&inverted, *result, stack_function(stacks, stack));
+        used[i] = *result;
+    }
+    const Preorder nodes = preorder_build(&inverted, used, used_count);
+    stacks_free(&inverted);
+    free(turned);
+    return nodes;
+}
+
 Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metric)
 {
     Error error = {0};
@@ -56,8 +77,11 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     timeline->sample_count = profile->samples.count;
     timeline->node_of_record = reshaped.stack_of_record;
     reshaped.stack_of_record = NULL;
-    timeline->nodes =
-        preorder_build(reshaped.stacks, timeline->node_of_record, reshaped.record_count);
+    if (query->inverted)
+        timeline->nodes = invert(reshaped.stacks, timeline->node_of_record, reshaped.record_count);
+    else
+        timeline->nodes =
+            preorder_build(reshaped.stacks, timeline->node_of_record, reshaped.record_count);
     reshaped_free(&reshaped);
     survey_threads(timeline);
     if (!timeline->threads.count) {
@@ -154,6 +178,27 @@ void timeline_show_thread(Timeline *timeline, ThreadId thread)
         ARRAY_SORT(&timeline->slices, compare_starts, NULL);
     settle_ends(timeline);
     timeline->end = MAX(timeline->end, nextafter(timeline->start + 1, INFINITY));
+}
+
+ThreadId timeline_thread_with(const Timeline *timeline, FunctionId function)
+{
+    const Preorder *nodes = &timeline->nodes;
+    const Profile *profile = timeline->profile;
+    bool *passes = NEW(bool, nodes->count);
+    for (NodeId node = 1; node < nodes->count; node++)
+        passes[node] = passes[nodes->parent[node]] || nodes->function[node] == function;
+    bool *has_it = NEW(bool, profile->threads.count);
+    for (size_t i = 0; i < timeline->sample_count; i++) {
+        const RecordId record = profile->samples.at[i].record;
+        const NodeId node = timeline->node_of_record[record];
+        has_it[profile->records.at[record].thread] |= node != NONE && passes[node];
+    }
+    ThreadId found = timeline->thread;
+    for (size_t rank = timeline->threads.count; !has_it[timeline->thread] && rank--;)
+        found = has_it[timeline->threads.at[rank]] ? timeline->threads.at[rank] : found;
+    free(passes);
+    free(has_it);
+    return found;
 }
 
 size_t timeline_find(const Timeline *timeline, double time)

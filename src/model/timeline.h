@@ -32,6 +32,8 @@ void timeline_free(Timeline *timeline);
 
 void timeline_show_thread(Timeline *timeline, ThreadId thread);
 
+/* The thread that is shown, unless only others run the function: then the busiest of those. */
+ThreadId timeline_thread_with(const Timeline *timeline, FunctionId function);
 /* The place of the thread that is shown among `threads`. */
 size_t timeline_thread_rank(const Timeline *timeline);
 /* Replaces `stack` with the nodes of a slice, outermost first; with none for NULL. */

@@ -78,7 +78,7 @@ Human human_share(double fraction)
     if (percent < 0.05)
         return (Human){"<0.1%"};
     if (percent >= 99.95 && percent < 100 - rounding_noise)
-        return (Human){">99.9%"};
+        return (Human){"99.9%"};
     snprintf(human.text, sizeof human.text, "%.*f%%", percent < 99.95, fmin(percent, 1e20));
     return human;
 }
@@ -90,7 +90,7 @@ Human human_share_change(double fraction)
     if (strcmp(size.text, "0%") == 0)
         return size;
     snprintf(human.text, sizeof human.text, "%c%.30s", fraction < 0 ? '-' : '+',
-             size.text[0] == '<' ? "0.0%" : size.text + (size.text[0] == '>'));
+             size.text[0] == '<' ? "0.0%" : size.text);
     return human;
 }
 

@@ -16,3 +16,12 @@ const Exporter *exporter_find(const char *id)
     }
     return NULL;
 }
+
+const Exporter *exporter_for_path(const char *path)
+{
+    for (const Exporter *exporter = exporters; exporter->id; exporter++) {
+        if (text_ends(text_of(path), exporter->extension))
+            return exporter;
+    }
+    return NULL;
+}

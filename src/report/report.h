@@ -30,5 +30,7 @@ extern const Exporter exporters[];
 
 /* NULL for an unknown ID. */
 const Exporter *exporter_find(const char *id);
+/* By the path's extension; NULL for any other. */
+const Exporter *exporter_for_path(const char *path);
 
 #endif

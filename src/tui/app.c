@@ -48,12 +48,11 @@ static void carry_range(App *app, const Profile *from, const Profile *into)
     Query *query = &app->session.settings->query;
     if (into->compared)
         history_remove(&app->history, query, FILTER_RANGE);
-    const uint32_t index = query_find(query, FILTER_RANGE);
-    if (index == NONE)
-        return;
     const double shift = first_moment(into) - first_moment(from);
-    query->filters.at[index].from += shift;
-    query->filters.at[index].to += shift;
+    ARRAY_EACH (filter, &query->filters) {
+        filter->from += shift;
+        filter->to += shift;
+    }
 }
 
 bool app_show(App *app, const Profile *profile, Error *error)
@@ -146,6 +145,9 @@ static void draw_hints(App *app, Canvas row)
     static const Hint always[] = {
         {ACTION_HELP, "help"}, {ACTION_QUIT, "quit"}, {ACTION_NONE, NULL}};
     Session *session = &app->session;
+    static const Hint elsewhere[] = {
+        {ACTION_FLAME, "flame"}, {ACTION_TOP, "top"}, {ACTION_NONE, NULL}};
+    const bool has_timeline = session->profile->samples.count > 0;
     Hint now[8] = {0};
     Hint *next = now;
     canvas_fill(row, ' ', STYLE(BAND));
@@ -167,7 +169,10 @@ static void draw_hints(App *app, Canvas row)
         *next++ = (Hint){ACTION_BY_SHARE, session->settings->by_share ? "absolute" : "share"};
         *next++ = (Hint){ACTION_RELOAD, "reload"};
     }
-    chrome_draw_hints(row, now, app_view(app)->hints, always);
+    chrome_draw_hints(
+        row, now,
+        has_timeline || session->settings->view != VIEW_TIMELINE ? app_view(app)->hints : elsewhere,
+        always);
 }
 
 void app_draw(App *app, int width, int height)

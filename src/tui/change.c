@@ -25,9 +25,16 @@ Human change_ratio(Change change)
     return human;
 }
 
+Human change_in_points(double difference)
+{
+    Human human = human_share_change(difference);
+    memcpy(strchr(human.text, '%'), "pt", sizeof "pt");
+    return human;
+}
+
 Human change_text(const Session *session, Change change, MetricId metric)
 {
     const double difference = change.after - change.before;
-    return session->settings->by_share ? human_share_change(difference)
+    return session->settings->by_share ? change_in_points(difference)
                                        : human_change(difference, session_unit(session, metric));
 }

@@ -13,7 +13,9 @@ typedef struct {
 Change change_of(const Session *session, const Cost *costs, MetricId metric, bool inclusive);
 /* "+12.5%", or for a large growth "x9.6"; "new" when there was nothing before. */
 Human change_ratio(Change change);
-/* "+1.20 s", or by share "+3.5%". */
+/* "+1.20 s", or by share, in percentage points, "+3.5pt". */
 Human change_text(const Session *session, Change change, MetricId metric);
+
+Human change_in_points(double difference);
 
 #endif

@@ -5,11 +5,14 @@
 
 enum { SHARE_WIDTH = 6, VALUE_WIDTH = 8, NARROWEST_BAR = 6, WIDEST_BAR = 22, NARROWEST_NAME = 22 };
 
+/* Needs from here on: a value of each further metric, then their shares, then the rest. */
+enum { FURTHER_METRICS = 20 };
+
 static void add(Columns *columns, const Session *session, Measure measure, Showing showing,
                 int need)
 {
     const bool is_signed = measure_is_signed(measure);
-    int width = SHARE_WIDTH + 2 * is_signed;
+    int width = SHARE_WIDTH + 2 * (is_signed || session->profile->compared);
     if (showing == SHOW_VALUE && measure.kind != MEASURE_SHARE_CHANGE)
         width = VALUE_WIDTH + (session_unit(session, measure.metric) == UNIT_BYTES) + is_signed;
     else if (showing == SHOW_BAR)
@@ -53,7 +56,7 @@ static void offer_metrics(Columns *columns, const Session *session)
 {
     const Profile *profile = session->profile;
     add_figures(columns, session, session->metric, (int[]){1, 0, columns->totals_first ? 5 : 4, 2});
-    int need = 20;
+    int need = FURTHER_METRICS;
     for (int turn = 0; turn < 2; turn++) {
         for (MetricId metric = 0; metric < profile->metric_count; metric++) {
             if (metric == session->metric || (metric == session->other) != (turn == 0))
@@ -64,8 +67,10 @@ static void offer_metrics(Columns *columns, const Session *session)
             else if (metric == session->other && !is_samples)
                 add_figures(columns, session, metric, (int[]){3, 3, 6, 5});
             else
-                add_figures(columns, session, metric, (int[]){need, need, need + 1, need + 1});
-            need += 2;
+                add_figures(columns, session, metric,
+                            (int[]){need, need + METRIC_LIMIT, need + 2 * METRIC_LIMIT,
+                                    need + 2 * METRIC_LIMIT});
+            need++;
         }
     }
     add(columns, session, lead_measure(columns, session, MEASURE_VALUE, session->metric), SHOW_BAR,
@@ -192,7 +197,10 @@ void columns_plan(Columns *columns, const Session *session, int width)
             column->width = bar_width;
     }
     const int room = width - 1 - MAX(NARROWEST_NAME, (width - NARROWEST_NAME * 2) / 2);
-    const int most_need = fit(columns, room);
+    /* In print, every metric has a column, and only their further ones give way to the names. */
+    const int most_need = is_printed ? MAX(fit(columns, session->settings->width * 3 / 4),
+                                           FURTHER_METRICS + METRIC_LIMIT - 1)
+                                     : fit(columns, room);
     size_t kept = 0;
     ARRAY_EACH (column, &columns->all) {
         if (is_shown(column, most_need, is_printed))

@@ -44,11 +44,16 @@ static Human cell_text(const Column *column, const Session *session, const Cost 
     const Measure measure = column->measure;
     if (column->showing == SHOW_RATIO)
         return ratio_text(column, session, costs);
-    if (measure.kind == MEASURE_GAP || measure.kind == MEASURE_SHARE_CHANGE)
+    if (measure.kind == MEASURE_SHARE_CHANGE)
+        return change_in_points(share_in(column, session, costs));
+    if (measure.kind == MEASURE_GAP)
         return human_share_change(share_in(column, session, costs));
     if (column->showing == SHOW_SHARE)
         return human_share(share_in(column, session, costs));
-    const double value = measure_value(measure, session->tree, costs);
+    double value = measure_value(measure, session->tree, costs);
+    /* Beyond a function's direct neighbours, a call graph's counts are apportioned. */
+    if (session->profile->metrics[measure.metric].own_count)
+        value = round(value);
     const Unit unit = session_unit(session, measure.metric);
     return measure.kind == MEASURE_CHANGE ? human_change(value, unit) : human_value(value, unit);
 }

@@ -3,6 +3,8 @@
 #include "tui/change.h"
 #include "tui/paint.h"
 
+#include <math.h>
+
 enum { TALL_SCREEN = 36, SHORT_SCREEN = 12, GAP = 3 };
 
 /* The width that a metric's figures usually take. */
@@ -46,7 +48,7 @@ void details_append_figures(Buffer *into, const Session *session, const Cost *co
                 into, ", self %s",
                 change_text(session, change_of(session, costs, metric, false), metric).text);
     } else if (is_own_count) {
-        buffer_format(into, "%s", human_value(cost.self, unit).text);
+        buffer_format(into, "%s", human_value(round(cost.self), unit).text);
     } else if (cost.total == 0) {
         buffer_format(into, "0");
     } else {

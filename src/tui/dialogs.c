@@ -84,14 +84,18 @@ void dialog_pick_threads(App *app)
     bool has_idle = false;
     double *totals = profile_busy_totals(profile, session->metric, &has_idle);
     const Unit unit = session_unit(session, session->metric);
+    Dict names = {0};
     double wholes[2] = {0}; /* Of the profile, and of its base. */
     for (ThreadId thread = 0; thread < profile->threads.count; thread++)
         wholes[profile->threads.at[thread].in_base] += totals[thread];
     for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
         const bool in_base = profile->threads.at[thread].in_base;
+        const uint32_t known = dict_count(&names);
+        if (dict_intern(&names, thread_name(profile, thread)) < known && in_base)
+            continue;
         picker_add(picker, (Choice){.id = thread,
                                     .name = thread_name(profile, thread),
-                                    .remark = in_base ? "in the base" : NULL,
+                                    .remark = in_base ? "only in the base" : NULL,
                                     .figure = human_value(totals[thread], unit),
                                     .share = share_of(totals[thread], wholes[in_base])});
     }
@@ -102,6 +106,7 @@ void dialog_pick_threads(App *app)
                                     .figure = human_value(wholes[0], unit),
                                     .share = 1});
     free(totals);
+    dict_free(&names);
     picker->title = has_idle ? "Threads and files, without their idle time" : "Threads and files";
     picker->takes_several = true;
     app->mode = MODE_PICK_THREADS;
@@ -135,7 +140,7 @@ static void keep_metric(App *app)
             session_set_metric(session, choice->id);
         } else if (choice->is_marked) {
             session->other = choice->id;
-            session->comparing = true;
+            session->comparing = session->chose_other = true;
         }
     }
 }

@@ -295,6 +295,14 @@ void icicle_reveal(Icicle *icicle, FrameId frame)
     icicle->zoomed_to_reveal = true;
 }
 
+bool icicle_is_foreign(const Icicle *icicle, MetricId metric)
+{
+    FrameId top = icicle->cursor;
+    while (frame_of(icicle, top)->depth > 1 && outline_width(icicle->outline, top, metric) == 0)
+        top = frame_of(icicle, top)->parent;
+    return !icicle->on_block && outline_width(icicle->outline, top, metric) == 0;
+}
+
 Click icicle_click(Icicle *icicle, int x, int y)
 {
     for (int pane = 0; pane < icicle->pane_count; pane++) {

@@ -45,6 +45,10 @@ bool icicle_act(Icicle *icicle, Action action, bool may_reach_root);
 /* Puts the cursor on a frame, zooming as far as it takes to see it. */
 void icicle_reveal(Icicle *icicle, FrameId frame);
 
+/* True when the cursor's whole branch has none of a metric. Two tools may give the same function
+ * different roots, and then it is the function that links their icicles, not the frame. */
+bool icicle_is_foreign(const Icicle *icicle, MetricId metric);
+
 typedef enum { CLICK_MISSED, CLICK_SELECTED, CLICK_REPEATED } Click;
 Click icicle_click(Icicle *icicle, int x, int y);
 

@@ -77,11 +77,30 @@ static void mark_hidden_rows(const Icicle *icicle, Layout *layout, Canvas canvas
         canvas_glyph(canvas, canvas.width - 1, canvas.height - 1, GLYPH_DOWN, STYLE(BAND_STRONG));
 }
 
+static uint32_t widest_box_of(Layout *layout, FunctionId function, uint32_t depth)
+{
+    const uint32_t end = layout_row(layout, layout_depth(layout, depth)).end;
+    uint32_t widest = NONE;
+    int most = 0;
+    for (uint32_t index = 0; index < end; index++) {
+        const Box *box = layout_box(layout, index);
+        if (box->count == 1 && box->right - box->left > most &&
+            outline_frame(layout->outline, box->frame)->function == function) {
+            widest = index;
+            most = box->right - box->left;
+        }
+    }
+    return widest;
+}
+
 static void draw_pane(Icicle *icicle, Session *session, int pane, bool has_cursor)
 {
     Layout *layout = &icicle->layouts[pane];
     const Canvas canvas = icicle->panes[pane];
-    const uint32_t cursor = has_cursor ? layout_find(layout, icicle->cursor) : NONE;
+    uint32_t cursor = has_cursor ? layout_find(layout, icicle->cursor) : NONE;
+    if (has_cursor && pane != icicle->active_pane && icicle_is_foreign(icicle, layout->metric))
+        cursor = widest_box_of(layout, icicle_function(icicle),
+                               icicle->scroll + (uint32_t)canvas.height);
     const uint32_t zoom_depth =
         outline_frame(icicle->outline, icicle->zoom.frame)->depth + (icicle->zoom.end != NONE);
     for (int line = 0; line < canvas.height; line++) {

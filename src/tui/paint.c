@@ -1,5 +1,6 @@
 #include "tui/paint.h"
 
+#include "base/unicode.h"
 #include "model/name.h"
 #include "tui/change.h"
 
@@ -19,8 +20,18 @@ Style paint_style(Session *session, FunctionId function, const Cost *costs, Metr
 
 void paint_name(Canvas *canvas, Style style, Text name)
 {
+    enum { SHORTEST_QUALIFIER = 5 };
     Buffer scratch = {0};
-    canvas_write(canvas, style, name_shorten(&scratch, name, (size_t)canvas->width));
+    const Text shorter = name_shorten(&scratch, name, (size_t)canvas->width);
+    /* What was dropped may be all that sets two rows apart, so its end fills the spare room. */
+    const Text dropped = text_between(scratch.at, shorter.at);
+    const int spare = canvas->width - (int)MIN(unicode_text_width(shorter), (size_t)canvas->width);
+    if (dropped.length && spare >= SHORTEST_QUALIFIER) {
+        Canvas before = canvas_part(*canvas, 0, 0, spare, 1);
+        canvas_write_tail(&before, STYLE(DIM), dropped);
+        canvas_take_left(canvas, spare - before.width);
+    }
+    canvas_write(canvas, style, shorter);
     ARRAY_FREE(&scratch);
 }
 

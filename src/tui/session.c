@@ -28,6 +28,18 @@ static MetricId carry_metric(const Profile *from, MetricId metric, const Profile
     return from && metric != NONE ? profile_find_metric(into, metric_name(from, metric)) : NONE;
 }
 
+/* The profile's default, unless the filters leave only other metrics. */
+static MetricId first_metric(const Session *session)
+{
+    const MetricId usual = profile_default_metric(session->profile);
+    for (MetricId turn = 0; turn < session->profile->metric_count; turn++) {
+        const MetricId metric = (usual + turn) % session->profile->metric_count;
+        if (measure_node_width(session->tree, ROOT, metric, true) > 0)
+            return metric;
+    }
+    return usual;
+}
+
 void session_set_tree(Session *session, CallTree *tree)
 {
     const Profile *profile = tree->profile;
@@ -41,10 +53,11 @@ void session_set_tree(Session *session, CallTree *tree)
     session->profile = profile;
     session->tree = tree;
     for (MetricId column = 0; column < tree->column_count; column++)
-        session->unfiltered[column] =
-            tree->plain ? session_total(session, column) : profile_total(profile, column);
+        session->unfiltered[column] = !session->settings->query.filters.count
+                                          ? session_total(session, column)
+                                          : profile_total(profile, column);
     session->metric = NONE;
-    session_set_metric(session, metric != NONE ? metric : profile_default_metric(profile));
+    session_set_metric(session, metric != NONE ? metric : first_metric(session));
     session_search(session);
 }
 
@@ -95,7 +108,7 @@ bool session_apply_settings(Session *session, Error *error)
         const MetricId other = metric_named(session->profile, settings->against, error);
         if (other == NONE)
             return false;
-        session->comparing = other != session->metric;
+        session->comparing = session->chose_other = other != session->metric;
         session->other = session->comparing ? other : session->other;
         settings->against = NULL;
     }
@@ -138,7 +151,8 @@ void session_set_metric(Session *session, MetricId metric)
         session->other = session->metric;
     session->metric = metric;
     session->search.is_summed = false;
-    if (session->other != NONE && session->other != metric)
+    if (session->other != NONE && session->other != metric &&
+        (session->comparing || session->chose_other))
         return;
     session->other = NONE;
     for (MetricId each = 0; each < session->profile->metric_count; each++) {

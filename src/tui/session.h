@@ -26,7 +26,8 @@ typedef struct {
     double unfiltered[COLUMN_LIMIT];
 
     MetricId metric, other;
-    bool comparing; /* `other` is shown beside `metric`. */
+    bool chose_other; /* By the user, so it stays when the metric changes. */
+    bool comparing;   /* `other` is shown beside `metric`. */
     Search search;
     /* The function that the user last moved to, which every view moves to in turn; NONE while
      * each view may start where it likes. */

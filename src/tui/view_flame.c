@@ -11,6 +11,7 @@ typedef struct {
     /* The session's selection as this view last saw it, so that only a change moves the cursor. */
     FunctionId seen_selected;
     bool has_seen;
+    MetricId seen_metric;
     NodeId last_match;
 } FlameView;
 
@@ -35,6 +36,13 @@ static void follow_selection(FlameView *view, Session *session)
         if (frame != NONE)
             icicle_reveal(icicle, frame);
     }
+    const MetricId metric = icicle->layouts[icicle->active_pane].metric;
+    if (view->has_seen && metric != view->seen_metric && icicle_is_foreign(icicle, metric)) {
+        const FrameId frame = outline_find(icicle->outline, icicle_function(icicle), metric);
+        if (frame != NONE && outline_width(icicle->outline, frame, metric) > 0)
+            icicle_reveal(icicle, frame);
+    }
+    view->seen_metric = metric;
     view->seen_selected = selected;
     view->has_seen = true;
     if (icicle->cursor == ROOT)
@@ -158,8 +166,19 @@ static bool click(void *state, Session *session, int x, int y)
 
 static void describe(void *state, Session *session, Selection *selection, bool with_stack)
 {
-    (void)session;
-    icicle_describe(&((FlameView *)state)->icicle, selection, with_stack);
+    Icicle *icicle = &((FlameView *)state)->icicle;
+    icicle_describe(icicle, selection, with_stack);
+    const Profile *profile = session->profile;
+    if (profile->files_read < 2 || profile->compared || selection->function == NONE)
+        return;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (!icicle_is_foreign(icicle, metric))
+            continue;
+        selection->costs[metric] = table_costs(session_table(session), selection->function)[metric];
+        if (selection->costs[metric].total > 0 && !*selection->note)
+            snprintf(selection->note, sizeof selection->note, "%s: all its calls",
+                     metric_name(profile, metric).at);
+    }
 }
 
 /* Prints a copy, so that the screen keeps its place. */

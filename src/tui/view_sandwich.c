@@ -80,12 +80,12 @@ static void place(SandwichView *view, Session *session, Canvas *panes, int pane_
     const int callees_want = rows_wanted(&view->halves[CALLEES], rows);
     const int callers_get = MIN(callers_want, MAX(rows / 2, rows - callees_want));
     for (int pane = 0; pane < pane_count; pane++) {
-        draw_caption(canvas_take_top(&panes[pane], captions), "callers above");
+        draw_caption(canvas_take_top(&panes[pane], captions), "callers");
         view->halves[CALLERS].panes[pane] = canvas_take_top(&panes[pane], callers_get);
         view->subject_rows[pane] = canvas_take_top(&panes[pane], 1);
         view->halves[CALLEES].panes[pane] =
             canvas_take_top(&panes[pane], MIN(callees_want, rows - callers_get));
-        draw_caption(canvas_take_top(&panes[pane], captions), "callees below");
+        draw_caption(canvas_take_top(&panes[pane], captions), "callees");
     }
 }
 

@@ -54,6 +54,17 @@ static bool explain_absence(const Session *session, Error *error)
                      metric_name(profile, session->metric).at);
 }
 
+static void show_function(Chart *chart, const Session *session)
+{
+    const ThreadId thread = timeline_thread_with(chart->timeline, session->selected);
+    if (thread != chart->timeline->thread) {
+        chart->thread = thread;
+        chart->chose_thread = true;
+        timeline_show_thread(chart->timeline, thread);
+    }
+    chart_seek(chart, session, session->selected, 1, true);
+}
+
 static void draw(void *state, Session *session, Canvas canvas)
 {
     Chart *chart = state;
@@ -68,7 +79,7 @@ static void draw(void *state, Session *session, Canvas canvas)
     timeline_list_stack(chart->timeline, chart_cursor_slice(chart), &chart->stack);
     if (session->selected != chart->seen_selected && session->selected != NONE &&
         session->selected != chart_cursor_function(chart))
-        chart_seek(chart, session, session->selected, 1, true);
+        show_function(chart, session);
     chart->seen_selected = session->selected;
     timeline_list_stack(chart->timeline, chart_cursor_slice(chart), &chart->stack);
 
@@ -261,6 +272,8 @@ static void print(void *state, Session *session, FILE *out)
     Grid grid = {0};
     Canvas canvas =
         grid_reset(&grid, session->settings->width, HEADING_ROWS + print_depth(session));
+    if (!chart->cells.at && session->selected != NONE)
+        show_function(chart, session);
     const uint32_t scroll = chart->scroll;
     chart->scroll = 0;
     chart_draw_heading(chart, session, &canvas, -1);

@@ -137,3 +137,14 @@ TEST_EACH(a_sum_is_what_one_file_with_both_would_give, 20)
         stacks_of(merged(load_text(first), load_text(second), NULL), "samples"),
         stacks_of(load_text(keep_string(string_format("%s%s", first, second))), "samples"));
 }
+
+TEST_EACH(a_graphs_totals_do_not_stand_for_a_sum_with_stacks, 2)
+{
+    Profile *parts[] = {load_text("main;leaf 10\n"), load_text("main;leaf 10\n")};
+    parts[_i]->metrics[0].from_graph = true;
+    ledger_add(&parts[_i]->graph.totals, function_of(parts[_i], "main"), 0, 10);
+    Merger *merger = merger_new(parts[0]);
+    ck_assert(merger_add(merger, parts[1], NULL));
+    merger_free(merger);
+    ck_assert_double_eq(total_of(parts[0], "main", "samples"), 20);
+}

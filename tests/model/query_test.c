@@ -49,7 +49,6 @@ TEST(removing_a_filter_leaves_the_others)
     query_remove(query, 0);
     ck_assert_uint_eq(query_find(query, FILTER_DROP), NONE);
     ck_assert_str_eq(query->filters.at[0].label, "range");
-    ck_assert(!query_is_plain(query));
     query_remove(query, 0);
-    ck_assert(query_is_plain(query));
+    ck_assert_uint_eq(query->filters.count, 0);
 }

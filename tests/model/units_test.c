@@ -39,7 +39,7 @@ TEST(a_share_never_rounds_to_nothing_or_everything)
     assert_reads(human_share(0), "0%");
     assert_reads(human_share(1e-5), "<0.1%");
     assert_reads(human_share(0.267), "26.7%");
-    assert_reads(human_share(0.99999), ">99.9%");
+    assert_reads(human_share(0.99999), "99.9%");
     assert_reads(human_share(1), "100%");
 }
 

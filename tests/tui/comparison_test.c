@@ -23,7 +23,7 @@ TEST(percent_switches_to_the_change_in_share)
 {
     App *app = open_comparison();
     press(app, "%");
-    assert_contains(row_with(app, "steady"), "40.0% 20.0% -20.0%");
+    assert_contains(row_with(app, "steady"), "40.0% 20.0% -20.0pt");
     press(app, "1");
     assert_shows(app, "|-steady");
     press(app, "%");
@@ -51,9 +51,28 @@ TEST(vanished_code_can_be_reached)
     assert_cursor(app, "main");
 }
 
-TEST(the_threads_of_the_base_are_listed_with_their_own_figures)
+TEST(a_thread_that_only_the_base_has_is_listed_with_its_own_figures)
+{
+    App *app = screen_run("--base data/perf-script/threads.txt data/perf-script/calc.txt");
+    press(app, "t");
+    assert_contains(row_with(app, "solver 1"), "only in the base");
+}
+
+TEST(threads_of_two_runs_share_a_row_though_their_ids_differ)
 {
     App *app = screen_run("--base data/perf-script/before.txt.gz data/perf-script/after.txt.gz");
-    press(app, "t");
-    assert_contains(row_with(app, "in the base"), "612 ms 100%");
+    press(app, "1Tg");
+    assert_cursor(app, "orders 4440");
+    assert_shows(app, "612 ms -> 1.34 s");
+}
+
+TEST(a_header_in_another_build_directory_is_the_same_header)
+{
+    static const char trace[] = "[{\"ph\":\"X\",\"ts\":0,\"dur\":%d,\"name\":\"Source\","
+                                "\"args\":{\"detail\":\"/ci/%d/app/x.h\"}}]";
+    const char *before = scratch_file("before", keep_string(string_format(trace, 1, 1)));
+    const char *after = scratch_file("after", keep_string(string_format(trace, 3, 2)));
+    App *app = screen_run(keep_string(string_format("--base %s %s", before, after)));
+    assert_contains(row_with(app, "x.h"), "x3.0");
+    assert_hides(app, "gone");
 }

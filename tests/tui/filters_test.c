@@ -112,3 +112,42 @@ TEST(a_reload_keeps_the_filters_and_the_zoom)
     assert_hides(app, "|d");
     assert_contains(row_with(app, "|z"), "9.1%");
 }
+
+TEST(a_filter_that_removes_nothing_keeps_a_call_graphs_own_totals)
+{
+    App *app = screen_run("--hide zzzz --focus main --view top data/gprof/full.txt");
+    assert_contains(row_with(app, "parse_product"), "360 ms 48.0%");
+}
+
+TEST(a_hidden_functions_calls_are_not_its_callers)
+{
+    Query query = {0};
+    query_add_pattern(&query, FILTER_HIDE, "^power$", PATTERN_STRICT, NULL);
+    const Profile *profile = load_file("data/gprof/full.txt");
+    const Table *table = table_of(tree_of(profile, &query));
+    query_free(&query);
+    const MetricId calls = metric_of(profile, "calls");
+    ck_assert_double_eq(table_costs(table, function_of(profile, "parse_product"))[calls].self,
+                        6005000);
+    ck_assert_double_eq(table_costs(table, function_of(profile, "[hidden]"))[calls].self, 1000000);
+    ck_assert_double_eq(calltree_total(table->tree, ROOT, calls), grand_total(profile, "calls"));
+}
+
+TEST(undo_returns_to_the_threads_chosen_before)
+{
+    App *app = screen_of_example("");
+    press(app, "tfront<Enter>tback<Enter>");
+    assert_shows(app, "thread back");
+    assert_hides(app, "thread front");
+    press(app, "u");
+    assert_shows(app, "thread front");
+}
+
+TEST(a_thread_row_is_not_the_function_of_its_name)
+{
+    App *app = screen_run(keep_string(string_format("--group-by thread --view top %s",
+                                                    scratch_file("main", "main;a 1\ngc;b 9\n"))));
+    assert_contains(row_with(app, "main  [thread]"), "10 100%");
+    press(app, "/^main$<Enter>");
+    assert_shows(app, "2 matches");
+}

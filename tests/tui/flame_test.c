@@ -181,3 +181,14 @@ TEST_EACH(the_cursor_and_matches_look_like_no_frame_in_any_set_of_colours, COLOU
         ck_assert(_i ? match.paper != faded.paper : match.attributes != faded.attributes);
     }
 }
+
+TEST(where_two_tools_disagree_on_the_roots_the_function_links_the_metrics)
+{
+    App *app = screen_run("--select ^plan$ data/v8-cpuprofile/routes.cpuprofile "
+                          "data/v8-heapprofile/routes.heapprofile");
+    assert_shows(app, "alloc 2.69 MiB");
+    press(app, "mm");
+    assert_cursor(app, "plan");
+    assert_contains(row_with(app, ">plan"), "95.2%");
+    assert_shows(app, "time 281 ms");
+}

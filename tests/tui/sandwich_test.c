@@ -55,3 +55,18 @@ TEST(a_subject_that_is_filtered_away_gives_way_to_the_heaviest)
     press(app, "d");
     assert_cursor(app, "copy");
 }
+
+TEST(a_call_graphs_counts_and_self_cost_carry_up_the_callers)
+{
+    App *app = screen_run("--view sandwich --select ^multiply --metric calls data/gprof/full.txt");
+    press(app, "kk");
+    assert_cursor(app, "parse_product");
+    assert_shows(app, "calls 4.49 M");
+}
+
+TEST(a_member_of_a_gprof_cycle_has_callers)
+{
+    App *app = screen_run("--view sandwich --select parse_product data/gprof/full.txt");
+    press(app, "kk");
+    assert_cursor(app, "main");
+}

@@ -125,3 +125,15 @@ TEST(a_profile_without_times_says_why_it_has_no_timeline)
     press(app, "5");
     assert_shows(app, "no timeline: this folded profile has only sums");
 }
+
+TEST(inverted_the_innermost_function_is_on_top)
+{
+    App *app = screen_run("--view timeline --invert data/perf-script/threads.txt");
+    assert_contains(screen_row(app, 6), "collatz_steps");
+}
+
+TEST(the_timeline_goes_to_a_thread_that_runs_the_selection)
+{
+    App *app = screen_run("--view timeline --select touch data/perf-script/threads.txt");
+    assert_contains(cursor_name(app), "touch");
+}
