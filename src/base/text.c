@@ -110,15 +110,6 @@ char *text_copy(Text text)
     return copy.at;
 }
 
-void buffer_append(Buffer *buffer, Text text)
-{
-    if (!text.length)
-        return;
-    ARRAY_RESERVE(buffer, buffer->count + text.length + 1);
-    memcpy(buffer->at + buffer->count, text.at, text.length);
-    buffer->count += text.length;
-}
-
 void buffer_format(Buffer *buffer, const char *format, ...)
 {
     va_list arguments;

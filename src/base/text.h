@@ -145,7 +145,18 @@ char *text_copy(Text text);
 /* Owned bytes that grow. Free with ARRAY_FREE. */
 typedef ARRAY(char) Buffer;
 
-void buffer_append(Buffer *buffer, Text text);
+static inline void buffer_append(Buffer *buffer, Text text)
+{
+    if (!text.length)
+        return;
+    ARRAY_RESERVE(buffer, buffer->count + text.length + 1);
+    memcpy(buffer->at + buffer->count, text.at, text.length);
+    buffer->count += text.length;
+}
+
+#define BUFFER_APPEND_VALUE(buffer, value) \
+    buffer_append(buffer, (Text){(const char *)&(value), sizeof(value)})
+
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The contents with a NUL after them, valid until the buffer changes. */
 const char *buffer_string(Buffer *buffer);

@@ -5,6 +5,7 @@
 
 #include "base/intmap.h"
 #include "base/number.h"
+#include "parsers/core/relay.h"
 #include "parsers/ghc/cost_centre.h"
 #include "parsers/input/bounds.h"
 
@@ -16,6 +17,18 @@ typedef struct {
     StackId stack;   /* NONE until it is placed. */
     double ticks, alloc, entries;
 } Node;
+
+/* What one run of a node's keys says: they may stand before its children, and after them. */
+typedef struct {
+    double ticks, alloc, entries;
+    uint32_t id;
+    bool opens, closes;
+} Stretch;
+
+typedef struct {
+    _Alignas(CACHE_LINE) size_t depth;
+    bool is_at_start;
+} Walk;
 
 typedef struct {
     Import *import;
@@ -61,30 +74,49 @@ static void read_cost_centres(Reader *reader)
     ARRAY_FREE(&span);
 }
 
-/* Steps into a node's object. Returns the node, or `parent` if there is none. */
-static uint32_t enter_node(Reader *reader, uint32_t parent)
+static inline double read_weight(Cursor *json)
 {
-    if (reader->nodes.count > STACK_LIMIT)
-        input_fail(reader->import->input, "more nodes than the limit of %u", STACK_LIMIT);
-    if (!cursor_object(&reader->import->json))
-        return parent;
-    ARRAY_PUSH(&reader->nodes, (Node){.parent = parent, .id = NONE, .stack = NONE});
-    return (uint32_t)reader->nodes.count - 1;
+    const double weight = cursor_number(json);
+    return (weight >= 0 && weight <= WEIGHT_LIMIT) || check_weight(json->input, weight) ? weight
+                                                                                        : 0;
 }
 
-/* Returns the next child of a node whose array of children is open, or the node after the last. */
-static uint32_t enter_next_child(Reader *reader, uint32_t node)
+/* Steps into the next node of an array of children that is open. */
+static bool enter_next_child(Cursor *json)
 {
-    uint32_t child = node;
-    while (child == node && cursor_item(&reader->import->json))
-        child = enter_node(reader, node);
-    return child;
+    while (cursor_item(json)) {
+        if (cursor_object(json))
+            return true;
+    }
+    return false;
 }
 
-static double read_weight(Import *import)
+/* Reads a node's keys up to its first child or its end. */
+static bool read_stretch(void *state, Cursor *json, Buffer *records)
 {
-    const double weight = cursor_number(&import->json);
-    return weight >= 0 || import_check_weight(import, weight) ? weight : 0;
+    Walk *walk = state;
+    if (!walk->depth)
+        return false;
+    Stretch stretch = {.id = NONE, .opens = walk->is_at_start, .closes = true};
+    for (Text key; stretch.closes && cursor_key(json, &key);) {
+        if (text_is(key, "id"))
+            stretch.id = read_id(json);
+        else if (text_is(key, "entries"))
+            stretch.entries = read_weight(json);
+        else if (text_is(key, "alloc"))
+            stretch.alloc = read_weight(json);
+        else if (text_is(key, "ticks"))
+            stretch.ticks = read_weight(json);
+        else if (text_is(key, "children"))
+            stretch.closes = !(cursor_array(json) && enter_next_child(json));
+        else
+            cursor_skip(json);
+    }
+    walk->depth -= stretch.closes;
+    walk->is_at_start = !stretch.closes || (walk->depth && enter_next_child(json));
+    walk->depth += walk->is_at_start;
+    BUFFER_APPEND_VALUE(records, stretch);
+    return true;
 }
 
 static void make_metrics(Reader *reader)
@@ -119,45 +151,42 @@ static void add_costs(Reader *reader, const Node *node)
         import_add(reader->import, node->stack, reader->time, node->ticks * reader->tick);
 }
 
-/* Returns the node to go on with. */
-static uint32_t leave_node(Reader *reader, Node *node)
+/* Returns the node that is open after it. */
+static uint32_t add_stretch(Reader *reader, uint32_t current, Stretch stretch)
 {
-    const uint32_t parent = node->parent;
-    if (reader->tick > 0 && node == &ARRAY_LAST(&reader->nodes) && place_node(reader, node))
+    if (stretch.opens) {
+        ARRAY_PUSH(&reader->nodes, (Node){.parent = current, .id = NONE, .stack = NONE});
+        current = (uint32_t)reader->nodes.count - 1;
+        if (current > STACK_LIMIT)
+            input_fail(reader->import->input, "more nodes than the limit of %u", STACK_LIMIT);
+    }
+    Node *node = &reader->nodes.at[current];
+    node->id = stretch.id != NONE ? stretch.id : node->id;
+    node->ticks += stretch.ticks;
+    node->alloc += stretch.alloc;
+    node->entries += stretch.entries;
+    const bool is_placed = place_node(reader, node);
+    if (!stretch.closes)
+        return current;
+    if (is_placed && reader->tick > 0 && node == &ARRAY_LAST(&reader->nodes))
         add_costs(reader, &ARRAY_POP(&reader->nodes));
-    return parent == NONE ? NONE : enter_next_child(reader, parent);
-}
-
-static uint32_t enter_children(Reader *reader, uint32_t node)
-{
-    place_node(reader, &reader->nodes.at[node]);
-    return cursor_array(&reader->import->json) ? enter_next_child(reader, node) : node;
+    return node->parent;
 }
 
 static void read_tree(Reader *reader)
 {
     Import *import = reader->import;
-    Cursor *json = &import->json;
     if (reader->tick_interval > 0)
         make_metrics(reader);
-    uint32_t current = enter_node(reader, NONE);
-    for (Text key; current != NONE;) {
-        Node *node = &reader->nodes.at[current];
-        if (!cursor_key(json, &key))
-            current = leave_node(reader, node);
-        else if (text_is(key, "id"))
-            node->id = read_id(json);
-        else if (text_is(key, "entries"))
-            node->entries = read_weight(import);
-        else if (text_is(key, "alloc"))
-            node->alloc = read_weight(import);
-        else if (text_is(key, "ticks"))
-            node->ticks = read_weight(import);
-        else if (text_is(key, "children"))
-            current = enter_children(reader, current);
-        else
-            cursor_skip(json);
+    Walk walk = {.depth = cursor_object(&import->json), .is_at_start = true};
+    Relay *relay = relay_start(import, read_stretch, &walk);
+    uint32_t current = NONE;
+    for (Text record; relay_next(relay, &record);) {
+        Stretch stretch;
+        memcpy(&stretch, record.at, sizeof stretch);
+        current = add_stretch(reader, current, stretch);
     }
+    relay_stop(relay);
 }
 
 static void finish_tree(Reader *reader)
@@ -187,7 +216,7 @@ static void read_ghc_json(Import *import)
         if (text_is(key, "program"))
             import_title(import, cursor_string(json));
         else if (text_is(key, "tick_interval"))
-            reader.tick_interval = read_weight(import);
+            reader.tick_interval = read_weight(json);
         else if (text_is(key, "total_ticks"))
             reader.total_ticks = cursor_number(json);
         else if (text_is(key, "total_alloc"))

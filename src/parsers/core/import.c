@@ -194,11 +194,11 @@ StackId import_leaf_first(Import *import, StackId parent, const IdArray *functio
     return parent;
 }
 
-bool import_check_weight(Import *import, double value)
+bool check_weight(Input *input, double value)
 {
     if (value >= 0 && value <= WEIGHT_LIMIT)
         return true;
-    return input_fail(import->input, "the value %g is %s", value,
+    return input_fail(input, "the value %g is %s", value,
                       value < 0 ? "negative" : "not a number up to the limit of 2^64");
 }
 

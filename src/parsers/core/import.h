@@ -77,7 +77,13 @@ StackId import_call(Import *import, StackId parent, FunctionId function);
 StackId import_leaf_first(Import *import, StackId parent, const IdArray *functions);
 
 /* True for a value that can be a weight. Otherwise the input fails. */
-bool import_check_weight(Import *import, double value);
+bool check_weight(Input *input, double value);
+
+static inline bool import_check_weight(Import *import, double value)
+{
+    return (value >= 0 && value <= WEIGHT_LIMIT) || check_weight(import->input, value);
+}
+
 /* Adds self cost. ROOT's goes to "[no stack]". Adding 0 still lists the stack. */
 void import_add(Import *import, StackId stack, MetricId metric, double value);
 /* Adds self cost that has a place in time: the sample's amount, and 1 to its counter. This sets

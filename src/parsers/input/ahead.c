@@ -68,9 +68,10 @@ static void *work(void *argument)
     return NULL;
 }
 
+/* What lies beneath an input that is itself read ahead belongs to that one's thread. */
 static void point_at(Input *input, Origin *origin)
 {
-    for (; input; input = input->beneath)
+    for (; input; input = input->ahead ? NULL : input->beneath)
         input->origin = origin;
 }
 
@@ -124,13 +125,14 @@ ReadAhead *ahead_start(const Input *input)
     return NULL;
 }
 
-void ahead_stop(ReadAhead *ahead)
+void ahead_stop(ReadAhead *ahead, Origin *origin)
 {
     pthread_mutex_lock(&ahead->lock);
     ahead->must_stop = true;
     pthread_cond_signal(&ahead->changed);
     pthread_mutex_unlock(&ahead->lock);
     pthread_join(ahead->thread, NULL);
+    point_at(ahead->input.beneath, origin);
     release(ahead);
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 /* Takes over the input's source and all beneath it, until ahead_stop(). NULL when there is no
  * second core, or no thread to be had. */
 ReadAhead *ahead_start(const Input *input);
-void ahead_stop(ReadAhead *ahead);
+void ahead_stop(ReadAhead *ahead, Origin *origin);
 
 /* Lends the next block, which lasts until the call after the next. It brings the origin up to
  * date, at the end also with any failure. */

@@ -103,7 +103,7 @@ static inline Text json_text(const json_t *string)
     return (Text){json_string_value(string), json_string_length(string)};
 }
 
-/* The rest is private. Compact JSON that lies whole in the window is read inline; white space,
+/* The rest is private. JSON that lies whole in the window is read inline; indentation,
  * escapes, refills and faults go to the general functions. */
 
 CursorKind cursor_kind_slowly(Cursor *cursor);
@@ -158,11 +158,11 @@ CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key)
         cursor->input->at = at + 1;
         return cursor->is_first = false;
     }
-    if ((cursor->is_first || *at++ == ',') && *at == '"') {
+    if ((cursor->is_first || *at++ == ',') && *(at += *at == ' ') == '"') {
         const char *stop = cursor_string_stop(at + 1);
         if (stop[0] == '"' && stop[1] == ':') {
             *key = text_between(at + 1, stop);
-            cursor->input->at = stop + 2;
+            cursor->input->at = stop + 2 + (stop[2] == ' ');
             cursor->is_first = false;
             return true;
         }
@@ -176,9 +176,15 @@ CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key)
 CURSOR_INLINE bool cursor_item(Cursor *cursor)
 {
     const char *at = cursor->input->at;
-    if (cursor->is_first || at[0] != ',' || at[1] <= ' ' || at[1] == ']')
+    at += *at == '\n';
+    if (*at == ']') {
+        cursor->input->at = at + 1;
+        return cursor->is_first = false;
+    }
+    if ((!cursor->is_first && *at++ != ',') || *at <= ' ' || *at == ']')
         return cursor_item_slowly(cursor);
-    cursor->input->at = at + 1;
+    cursor->input->at = at;
+    cursor->is_first = false;
     return true;
 }
 

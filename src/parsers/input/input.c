@@ -89,18 +89,24 @@ Input *input_stack(Input *beneath, const InputSource *source, void *state)
     return input;
 }
 
+Input *input_unstack(Input *input)
+{
+    Input *beneath = input->beneath;
+    if (input->ahead)
+        ahead_stop(input->ahead, input->origin);
+    if (input->source && input->source->release)
+        input->source->release(input->state);
+    if (beneath && input_failed(input))
+        beneath->at = beneath->end;
+    free(input->storage);
+    free(input);
+    return beneath;
+}
+
 void input_free(Input *input)
 {
-    while (input) {
-        Input *beneath = input->beneath;
-        if (input->ahead)
-            ahead_stop(input->ahead);
-        if (input->source && input->source->release)
-            input->source->release(input->state);
-        free(input->storage);
-        free(input);
-        input = beneath;
-    }
+    while (input)
+        input = input_unstack(input);
 }
 
 static size_t count_consumed_lines(const Input *input, Text consumed)
@@ -230,7 +236,7 @@ Text input_glance(Input *input, size_t length)
     return input_window(input);
 }
 
-bool input_take(Input *input, size_t length, Text *bytes)
+bool input_gather(Input *input, size_t length)
 {
     while (input_window(input).length < length) {
         if (length > WHOLE_FILE_LIMIT)
@@ -238,8 +244,6 @@ bool input_take(Input *input, size_t length, Text *bytes)
         if (!read_more(input, WHOLE_FILE_LIMIT))
             return false;
     }
-    *bytes = (Text){input->at, length};
-    input->at += length;
     return true;
 }
 
@@ -300,8 +304,9 @@ bool input_fail(Input *input, const char *format, ...)
         return false;
     }
     const uint64_t offset = input->bytes_dropped + (uint64_t)(input->at - input->buffer);
-    char *place = input->is_binary ? string_format(": byte %" PRIu64, offset)
-                                   : string_format(":%" PRIu64, input_line_number(input));
+    char *place = input->has_no_places ? string_copy("")
+                  : input->is_binary   ? string_format(": byte %" PRIu64, offset)
+                                       : string_format(":%" PRIu64, input_line_number(input));
     va_list arguments;
     va_start(arguments, format);
     stop(input, place, format, arguments);

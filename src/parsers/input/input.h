@@ -44,6 +44,7 @@ struct Input {
     bool ended;          /* Nothing will follow `end`. */
     bool may_read_ahead; /* Only for the top of a stack, once nothing more will go on it. */
     bool is_binary;      /* Messages give a byte offset instead of a line. */
+    bool has_no_places;  /* They give neither, as its bytes are not the file's. */
     bool last_line_open; /* The latest line had no newline. */
     Origin *origin;
 
@@ -66,6 +67,8 @@ Input *input_from_fd(Origin *origin);
 Input *input_from_text(Origin *origin, Text text);
 /* Takes over `beneath` and `state`. */
 Input *input_stack(Input *beneath, const InputSource *source, void *state);
+/* Frees the top of a stack, and returns the rest. */
+Input *input_unstack(Input *input);
 /* Frees the whole stack. */
 void input_free(Input *input);
 
@@ -86,12 +89,21 @@ bool input_more(Input *input);
 Text input_peek(Input *input, size_t length);
 /* Like input_peek(), but when someone is watching a slow pipe, it settles for what has come. */
 Text input_glance(Input *input, size_t length);
-/* Consumes exactly `length` bytes. False when the stream ends first. */
-bool input_take(Input *input, size_t length, Text *bytes);
 /* Consumes all that is left, up to WHOLE_FILE_LIMIT. */
 Text input_take_rest(Input *input);
 
+bool input_gather(Input *input, size_t length);
 bool input_line_slowly(Input *input, Text *line);
+
+/* Consumes exactly `length` bytes. False when the stream ends first. */
+static inline bool input_take(Input *input, size_t length, Text *bytes)
+{
+    if (input_window(input).length < length && !input_gather(input, length))
+        return false;
+    *bytes = (Text){input->at, length};
+    input->at += length;
+    return true;
+}
 
 /* The next line, without its line ending or trailing blanks; valid until the next read. */
 static inline bool input_line(Input *input, Text *line)

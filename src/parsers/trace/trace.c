@@ -29,6 +29,7 @@ typedef struct {
 } CpuProfile;
 
 typedef struct {
+    TraceScanner scanner;
     Import *import;
     TraceContent wanted;
     TraceRecord event;
@@ -49,7 +50,7 @@ static Text key_bytes(const Key *key)
 
 static uint32_t find_track(Trace *trace, TraceId tid)
 {
-    const Key key = {trace->event.pid, tid};
+    const Key key = {trace->event.is.pid, tid};
     if (!trace->tracks.count ||
         !text_equals(key_bytes(&key), key_bytes(&trace->tracks.at[trace->latest_track].key))) {
         trace->latest_track = dict_intern(&trace->track_keys, key_bytes(&key));
@@ -61,7 +62,7 @@ static uint32_t find_track(Trace *trace, TraceId tid)
 
 static Track *event_track(Trace *trace)
 {
-    const uint32_t track = find_track(trace, trace->event.tid);
+    const uint32_t track = find_track(trace, trace->event.is.tid);
     return &trace->tracks.at[track];
 }
 
@@ -77,8 +78,8 @@ static FunctionId event_function(Trace *trace)
 {
     Import *import = trace->import;
     const TraceRecord *event = &trace->event;
-    const Text name = buffer_text(&event->name);
-    Text detail = buffer_text(&event->detail);
+    const Text name = event->name;
+    Text detail = event->detail;
     /* The passes beneath repeat the symbol; spelling it out in each would double the memory. */
     if (text_is(name, "OptFunction") && demangle(&trace->symbol, detail))
         detail = buffer_text(&trace->symbol);
@@ -91,7 +92,7 @@ static FunctionId event_function(Trace *trace)
     ARRAY_EXTEND(&trace->function_of_label, (size_t)label + 1, ARRAY_FILL_NONE);
     FunctionId *known = &trace->function_of_label.at[label];
     if (*known == NONE) {
-        const Text category = buffer_text(&event->category);
+        const Text category = event->category;
         Function function = {.name = label};
         function.module =
             import_string(import, detail.length || !category.length ? name : category);
@@ -104,11 +105,11 @@ static FunctionId event_function(Trace *trace)
 
 static SpanEdge event_edge(Trace *trace, bool begins)
 {
-    return (SpanEdge){nanoseconds(trace, trace->event.time), begins ? event_function(trace) : NONE,
-                      import_string(trace->import, buffer_text(&trace->event.name))};
+    return (SpanEdge){nanoseconds(trace, trace->event.is.time),
+                      begins ? event_function(trace) : NONE,
+                      import_string(trace->import, trace->event.name)};
 }
 
-/* Asynchronous events are not time on a thread, but clang 19 writes its headers so. */
 static void add_include_edge(Trace *trace, bool begins)
 {
     const SpanEdge edge = event_edge(trace, begins);
@@ -121,49 +122,31 @@ static void add_include_edge(Trace *trace, bool begins)
     }
 }
 
-static void add_complete_event(Trace *trace)
-{
-    const TraceRecord *event = &trace->event;
-    const double duration = isnan(event->duration) ? event->thread_duration : event->duration;
-    /* Perfetto gives an event that had not ended the length -1. */
-    if (isnan(duration) || duration == 0 || duration == -1 || event->is_summary ||
-        !import_check_weight(trace->import, duration))
-        return;
-    const double start = nanoseconds(trace, event->time);
-    const FunctionId function = event_function(trace);
-    spans_add(&event_track(trace)->spans, start, start + ticks_nanoseconds(duration), function);
-}
-
 static void add_timed_event(Trace *trace)
 {
-    const TraceRecord *event = &trace->event;
-    const bool is_edge = event->phase == 'B' || event->phase == 'E';
-    const bool is_include = (event->phase == 'b' || event->phase == 'e') &&
-                            text_is(buffer_text(&event->category), "Source");
-    if (event->phase != 'X' && !is_edge && !is_include)
-        return;
-    if (!(fabs(event->time) < 0x1p64)) {
-        input_fail(trace->import->input, "an event has no time, or one out of range");
-    } else if (is_edge) {
+    const TraceFigures *event = &trace->event.is;
+    if (event->phase == 'X') {
+        const double start = nanoseconds(trace, event->time);
+        const FunctionId function = event_function(trace);
+        spans_add(&event_track(trace)->spans, start, start + ticks_nanoseconds(event->duration),
+                  function);
+    } else if (event->phase == 'B' || event->phase == 'E') {
         const SpanEdge edge = event_edge(trace, event->phase == 'B');
         Spans *spans = &event_track(trace)->spans;
         ARRAY_PUSH(&spans->edges, edge);
-    } else if (is_include) {
-        add_include_edge(trace, event->phase == 'b');
     } else {
-        add_complete_event(trace);
+        add_include_edge(trace, event->phase == 'b');
     }
 }
 
 static void add_metadata(Trace *trace)
 {
     const TraceRecord *event = &trace->event;
-    const Text name = buffer_text(&event->name);
+    const Text name = event->name;
     const bool of_thread = text_is(name, "thread_name");
     if (of_thread || text_is(name, "process_name")) {
-        const uint32_t track = find_track(trace, of_thread ? event->tid : WHOLE_PROCESS);
-        trace->tracks.at[track].name =
-            import_string(trace->import, buffer_text(&event->given_name));
+        const uint32_t track = find_track(trace, of_thread ? event->is.tid : WHOLE_PROCESS);
+        trace->tracks.at[track].name = import_string(trace->import, event->given_name);
     }
 }
 
@@ -172,12 +155,12 @@ static void add_cpu_profile_part(Trace *trace)
 {
     Import *import = trace->import;
     const TraceRecord *event = &trace->event;
-    const Text name = buffer_text(&event->name);
-    const uint32_t track = find_track(trace, event->tid);
+    const Text name = event->name;
+    const uint32_t track = find_track(trace, event->is.tid);
     /* A `CpuProfile` is whole, and joins no other. */
     const Key key = text_is(name, "CpuProfile")
                         ? (Key){WHOLE_PROCESS, (TraceId)trace->profiles.count}
-                        : (Key){event->pid, event->id};
+                        : (Key){event->is.pid, event->is.id};
     const uint32_t index = dict_intern(&trace->profile_keys, key_bytes(&key));
     if (index == trace->profiles.count)
         ARRAY_PUSH(&trace->profiles, (CpuProfile){.track = track});
@@ -185,7 +168,7 @@ static void add_cpu_profile_part(Trace *trace)
         trace->profiles.at[index].track = track;
 
     const Cursor outer = import->json;
-    Input *data = input_from_text(import->input->origin, buffer_text(&event->data));
+    Input *data = input_from_text(import->input->origin, event->data);
     data->lines_dropped = import->input->lines_dropped;
     import->json = (Cursor){.input = data};
     v8_cpu_read(import, &trace->profiles.at[index].cpu);
@@ -196,35 +179,36 @@ static void add_cpu_profile_part(Trace *trace)
         import->input->at = import->input->end;
 }
 
-/* False when the input ended inside an event. */
-static bool read_events(Trace *trace)
+static void add_event(Trace *trace)
 {
-    Cursor *json = &trace->import->json;
     const TraceRecord *event = &trace->event;
-    CURSOR_EACH_ITEM (json) {
-        trace_record_read(json, &trace->event);
-        if (!cursor_ok(json))
-            return false;
-        if (event->phase == 'M')
-            add_metadata(trace);
-        else if ((trace->wanted & TRACE_CPU_PROFILES) && trace_record_has_cpu_profile(event))
-            add_cpu_profile_part(trace);
-        else if (trace->wanted & TRACE_EVENTS)
-            add_timed_event(trace);
-    }
-    return true;
+    if (event->is.phase == 'M')
+        add_metadata(trace);
+    else if ((trace->wanted & TRACE_CPU_PROFILES) && trace_record_has_cpu_profile(event))
+        add_cpu_profile_part(trace);
+    else if ((trace->wanted & TRACE_EVENTS) && trace_record_is_timed(event))
+        add_timed_event(trace);
 }
 
-static void read_samples(Trace *trace)
+static void add_sample(Trace *trace)
 {
-    Cursor *json = &trace->import->json;
-    const TraceRecord *sample = &trace->event;
-    CURSOR_EACH_ITEM (json) {
-        trace_record_read(json, &trace->event);
-        if (cursor_ok(json) && sample->frame.count)
-            trace_samples_add(&trace->samples, find_track(trace, sample->tid),
-                              nanoseconds(trace, sample->time), buffer_text(&sample->frame));
+    const TraceRecord *event = &trace->event;
+    if (event->frame.length)
+        trace_samples_add(&trace->samples, find_track(trace, event->is.tid),
+                          nanoseconds(trace, event->is.time), event->frame);
+}
+
+static void read_records(Trace *trace, void (*add)(Trace *))
+{
+    if (!cursor_array(&trace->import->json))
+        return;
+    trace->scanner.checks_times = add == add_event && (trace->wanted & TRACE_EVENTS);
+    Relay *relay = relay_start(trace->import, trace_record_produce, &trace->scanner);
+    for (Text record; relay_next(relay, &record);) {
+        trace->event = trace_record_unpack(record);
+        add(trace);
     }
+    relay_stop(relay);
 }
 
 static void read_document(Trace *trace)
@@ -232,17 +216,17 @@ static void read_document(Trace *trace)
     Cursor *json = &trace->import->json;
     if (cursor_kind(json) == CURSOR_ARRAY) {
         /* A bare array need not be closed. */
-        if (read_events(trace))
-            json->ran_out = false;
+        read_records(trace, add_event);
+        json->ran_out &= trace->scanner.ended_inside_event;
         return;
     }
     CURSOR_EACH_KEY (json, key) {
         if (text_is(key, "traceEvents"))
-            read_events(trace);
+            read_records(trace, add_event);
         else if (text_is(key, "stackFrames") && cursor_kind(json) == CURSOR_OBJECT)
             trace_samples_read_frames(trace->import, &trace->samples);
         else if (text_is(key, "samples") && cursor_kind(json) == CURSOR_ARRAY)
-            read_samples(trace);
+            read_records(trace, add_sample);
         else
             cursor_skip(json);
     }
@@ -262,9 +246,9 @@ static void choose_thread(Trace *trace, uint32_t track)
             buffer_format(&trace->text, "%.*s ",
                           TEXT_ARGS(symbols_text(trace->import->profile->symbols, names[i])));
     }
-    trace_record_append_id(&trace->event, key.pid, &trace->text);
+    trace_append_id(&trace->scanner, key.pid, &trace->text);
     ARRAY_PUSH(&trace->text, '/');
-    trace_record_append_id(&trace->event, key.within, &trace->text);
+    trace_append_id(&trace->scanner, key.within, &trace->text);
     import_thread(trace->import, buffer_text(&trace->text));
 }
 
@@ -320,7 +304,7 @@ static void import_events(Trace *trace)
 
 static void free_trace(Trace *trace)
 {
-    trace_record_free(&trace->event);
+    dict_free(&trace->scanner.labels);
     trace_samples_free(&trace->samples);
     ARRAY_FREE(&trace->text);
     ARRAY_FREE(&trace->symbol);
