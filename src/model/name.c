@@ -157,3 +157,8 @@ Text name_shorten(Buffer *into, Text name, size_t width)
     }
     return shorter;
 }
+
+bool module_is_kernel(Text module)
+{
+    return text_starts(module, "[kernel");
+}

@@ -15,4 +15,6 @@ Text name_namespace(Text name);
  * parameters and template arguments, then without leading qualifiers, one by one. */
 Text name_shorten(Buffer *into, Text name, size_t width);
 
+bool module_is_kernel(Text module);
+
 #endif

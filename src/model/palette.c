@@ -64,7 +64,7 @@ static Swatch choose(Palette *palette, FunctionId function)
     const Text name = function_name(palette->symbols, function);
     const Text module = function_module(palette->symbols, function);
     const uint32_t hash = hash_of(name);
-    if (text_starts(module, "[kernel") || text_ends(name, "_[k]"))
+    if (module_is_kernel(module) || text_ends(name, "_[k]"))
         return swatch_of(HUE_KERNEL, hash % SHADES);
     if (is_bookkeeping(name, module))
         return swatch_of(HUE_GREY, hash % SHADES);

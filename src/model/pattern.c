@@ -56,6 +56,8 @@ static pcre2_code *compile(const char *source, uint32_t options, Error *error)
     PCRE2_SIZE offset;
     pcre2_code *compiled =
         pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, options, &code, &offset, NULL);
+    if (!compiled && code == PCRE2_ERROR_HEAP_FAILED)
+        fatal("out of memory");
     if (compiled) {
         pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
     } else {

@@ -80,6 +80,7 @@ typedef struct {
     uint32_t files_read, files_skipped;
     Dict files; /* The identities of the files that were read, which nothing may overwrite. */
     ARRAY(char *) warnings;
+    uint32_t routine_warnings; /* Those that only say what a directory held. */
 
     Metric metrics[METRIC_LIMIT];
     uint32_t metric_count;

@@ -1,5 +1,6 @@
 #include "model/timeline.h"
 
+#include "base/sort.h"
 #include "model/reshape.h"
 
 #include <math.h>
@@ -160,22 +161,18 @@ void timeline_show_thread(Timeline *timeline, ThreadId thread)
     const Profile *profile = timeline->profile;
     timeline->thread = thread;
     timeline->slices.count = 0;
-    bool is_sorted = true;
     for (size_t i = 0; i < timeline->sample_count; i++) {
         const Sample *sample = &profile->samples.at[i];
         if (!is_of_metric(timeline, sample) ||
             profile->records.at[sample->record].thread != thread ||
             (sample->measured && sample->duration == 0))
             continue;
-        is_sorted &=
-            !timeline->slices.count || ARRAY_LAST(&timeline->slices).start <= sample->start;
         /* A sampler's period is what it aims at, not when the next sample comes. */
         const double end = sample->start + (sample->measured ? sample->duration : 0);
         ARRAY_PUSH(&timeline->slices,
                    (Slice){sample->start, end, 0, timeline->node_of_record[sample->record]});
     }
-    if (!is_sorted)
-        ARRAY_SORT(&timeline->slices, compare_starts, NULL);
+    ARRAY_SORT_NEARLY_SORTED(&timeline->slices, compare_starts);
     settle_ends(timeline);
     timeline->end = MAX(timeline->end, nextafter(timeline->start + 1, INFINITY));
 }

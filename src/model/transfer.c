@@ -170,6 +170,7 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
     free(records);
     free(transfer->functions);
     into->estimated_tree |= from->estimated_tree;
+    into->routine_warnings += from->routine_warnings;
     into->incomplete |= from->incomplete;
     ARRAY_EACH (identity, &from->files.texts)
         dict_intern(&into->files, *identity);

@@ -42,7 +42,7 @@ static FunctionId function_of(Import *import, Text line)
     if (text_ends(frame.symbol, "'") && text_skip(&frame.symbol, "b'"))
         text_skip_suffix(&frame.symbol, "'");
     if (text_skip_suffix(&frame.symbol, "_[k]"))
-        frame.dso = text_of("[kernel.kallsyms]");
+        frame.dso = text_of(NATIVE_KERNEL);
     return native_function(import, &frame);
 }
 

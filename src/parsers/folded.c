@@ -71,7 +71,10 @@ static Census take_census(Text head)
         if (is_comment(text))
             continue;
         if (!parse_line(text, false, &line)) {
-            ++*(census.nested + census.flat ? &census.others : &census.preamble);
+            if (census.nested + census.flat)
+                census.others++;
+            else
+                census.preamble++;
             continue;
         }
         const bool has_two_counts = parse_line(text, true, &line);
@@ -108,6 +111,22 @@ static bool has_base_counts(Text head)
     return census.with_two_counts && census.with_two_counts == census.nested + census.flat;
 }
 
+/* Above the first sure stack, whatever comes before a line without a count is prose, even if it
+ * ends in a number. */
+static size_t count_title_lines(Text head)
+{
+    size_t title_lines = 0;
+    Line line;
+    Text text;
+    for (size_t seen = 1; text_take_line(&head, &text); seen++) {
+        if (is_comment(text) || !parse_line(text, false, &line))
+            title_lines = seen;
+        else if (text_find_char(line.stack, ';') || is_lone_frame(line.stack) || !line.stack.length)
+            return title_lines;
+    }
+    return 0;
+}
+
 static StackId read_stack(Import *import, Previous *previous, Text text)
 {
     const size_t shared = text_common_prefix(buffer_text(&previous->text), text);
@@ -136,12 +155,16 @@ static void read_folded(Import *import)
     const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
     const bool has_base = has_base_counts(input_window(import->input));
     import->profile->compared = has_base;
+    size_t title_lines = count_title_lines(input_window(import->input));
     Previous previous = {0};
     Line line;
     for (Text text; input_line(import->input, &text);) {
-        if (is_comment(text))
+        const bool is_title = title_lines && title_lines--;
+        const bool is_stack = parse_line(text, has_base, &line);
+        /* "#draw 3" could be either, so it is left out but not in silence. */
+        if (is_comment(text) && !(is_stack && is_lone_frame(line.stack) && line.stack.length > 2))
             continue;
-        if (!parse_line(text, has_base, &line)) {
+        if (!is_stack || is_comment(text) || is_title) {
             import_skip_line(import);
             continue;
         }

@@ -127,7 +127,7 @@ static void make_metrics(Reader *reader)
     reader->time = has_interval ? import_metric(import, text_of("time"), UNIT_NANOSECONDS)
                                 : import_metric(import, text_of("ticks"), UNIT_COUNT);
     reader->alloc = import_metric(import, text_of("alloc"), UNIT_BYTES);
-    reader->entries = import_own_count(import, "entries");
+    reader->entries = import_metric(import, text_of("entries"), UNIT_COUNT);
 }
 
 /* False while the node, or one above it, cannot be named. */

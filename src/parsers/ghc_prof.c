@@ -313,7 +313,7 @@ static void read_ghc_prof(Import *import)
     Reader reader = {.import = import};
     reader.metrics[TIME] = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
     reader.metrics[ALLOC] = import_metric(import, text_of("alloc"), UNIT_BYTES);
-    reader.entries = import_own_count(import, "entries");
+    reader.entries = import_metric(import, text_of("entries"), UNIT_COUNT);
     for (Text line; input_line(import->input, &line);) {
         if (line.length && !(reader.report.in_tree && read_tree_line(&reader, line)))
             read_other_line(&reader, line);

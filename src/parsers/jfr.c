@@ -166,11 +166,10 @@ static void add_sample(Reader *reader, Traces *traces, EventKind kind, const Obj
 
 static void add_samples(Reader *reader)
 {
-    enum { ATTEND_EVERY = 4096 };
     Traces traces = traces_start(&reader->chunk);
     Wire events = reader->chunk.events, body;
     for (uint64_t type_id, seen = 0; chunk_next_event(&events, &type_id, &body); seen++) {
-        if (seen % ATTEND_EVERY == 0 && !input_attend(reader->import->input))
+        if (!input_attend_at(reader->import->input, seen))
             break;
         const EventKind kind = kind_of(reader, type_id);
         Object event;

@@ -197,6 +197,7 @@ static bool add_directory(Load *load, const char *directory)
         sum->incomplete |= failures.count > 0;
         sum->files_skipped += listing.skipped + (uint32_t)failures.count;
         const uint32_t read = sum->files_read - read_before;
+        sum->routine_warnings++;
         profile_warn(sum, "%s: read %u %s file%s, skipped %u%s%s", directory, read,
                      listing.format->id, read == 1 ? "" : "s", sum->files_skipped - skipped_before,
                      listing.skipped_summary ? ": " : "",

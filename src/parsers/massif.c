@@ -44,14 +44,14 @@ static FunctionId function_of_label(Import *import, Text label)
         return import_symbol(import, text_between(label.at, in),
                              text_between(in + strlen(" (in "), text_end(label) - 1), (Text){0}, 0);
 
-    const char *opening = text_find_last_char(label, '(');
-    const char *colon = text_find_last_char(label, ':');
-    double line;
-    if (!opening || !colon || colon < opening || !text_ends(label, ")") ||
-        !number_parse(text_between(colon + 1, text_end(label) - 1), &line))
+    Text rest = label;
+    uint32_t line;
+    const bool has_line = text_skip_suffix(&rest, ")") && number_take_last(&rest, ':', &line);
+    const char *opening = has_line ? text_find_last_char(rest, '(') : NULL;
+    if (!opening)
         return import_name(import, label);
     return import_symbol(import, text_trim_end(text_between(label.at, opening)), (Text){0},
-                         text_between(opening + 1, colon), number_to_uint32(line));
+                         text_between(opening + 1, text_end(rest)), line);
 }
 
 static void close_snapshot(Reader *reader)

@@ -3,6 +3,7 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
+#include "model/name.h"
 #include "parsers/native/native.h"
 #include "parsers/native/perf_chain.h"
 #include "parsers/native/perf_header.h"
@@ -262,13 +263,9 @@ static bool add_frame(Reader *reader, Text line)
 static void add_source_line(Reader *reader, Text line)
 {
     text_skip_suffix(&line, " (inlined)");
-    const char *colon = text_find_last_char(line, ':');
-    double number = 0;
     Place place = {0};
-    if (colon && number_parse(text_between(colon + 1, text_end(line)), &number) && number >= 1) {
-        place.file = import_string(reader->import, text_trim(text_between(line.at, colon)));
-        place.line = number_to_uint32(number);
-    }
+    if (number_take_last(&line, ':', &place.line) && place.line)
+        place.file = import_string(reader->import, text_trim(line));
     perf_chain_locate(&reader->chain, place.file, place.line);
     if (reader->chain.frames.count == 1)
         reader->sample.leaf = place;
@@ -394,7 +391,7 @@ static bool last_sample_seems_cut(const Reader *reader)
     /* A process that is exiting has kernel frames alone. */
     return !reader->import->input->last_line_open && !reader->sample.frame_is_inline &&
            depth < KERNEL_DEPTH_LIMIT &&
-           !native_is_kernel(function_module(profile->symbols, outermost)) &&
+           !module_is_kernel(function_module(profile->symbols, outermost)) &&
            is_never_outermost(&profile->stacks, outermost);
 }
 

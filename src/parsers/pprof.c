@@ -5,8 +5,6 @@
 #include "model/pattern.h"
 #include "parsers/pprof/pprof_file.h"
 
-enum { STEPS_PER_PAUSE = 1 << 12 };
-
 /* One of a sample's values. */
 typedef struct {
     MetricId metric;
@@ -85,10 +83,7 @@ static void add_column(Reader *reader, size_t type)
     while (profile_find_metric(reader->import->profile, buffer_text(&name)) != NONE)
         buffer_format(&name, ":%zu", type + 1);
     const Text unique = buffer_text(&name);
-    if (unit == UNIT_COUNT && (text_is(unique, "calls") || text_is(unique, "entries")))
-        column->metric = import_own_count(reader->import, buffer_string(&name));
-    else
-        column->metric = import_metric(reader->import, unique, unit);
+    column->metric = import_metric(reader->import, unique, unit);
     ARRAY_FREE(&name);
 }
 
@@ -264,7 +259,7 @@ static void read_locations(Reader *reader)
     const PprofFile *file = &reader->file;
     find_lowest_lines(reader);
     ARRAY_EACH (message, &file->locations.messages) {
-        if (reader->locations.count % STEPS_PER_PAUSE == 0 && !input_attend(file->input))
+        if (!input_attend_at(file->input, reader->locations.count))
             return;
         read_location(reader, *message);
     }
@@ -391,8 +386,7 @@ static void read_pprof(Import *import)
     read_locations(&reader);
     for (size_t i = 0; i < file->samples.count && !input_failed(import->input); i++) {
         read_sample(&reader, file->samples.at[i]);
-        if (i % STEPS_PER_PAUSE == 0)
-            input_attend(import->input);
+        input_attend_at(import->input, i);
     }
     if (import->profile->compared)
         import_warn(import, "it holds differences: what shrank is shown as the base");

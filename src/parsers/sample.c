@@ -97,18 +97,16 @@ static bool probe(const Head *head)
  * function keeps the first one that it is seen with. */
 static FunctionId new_function(Import *import, Text name, Text module, Text rest)
 {
-    const char *bracket = text_find_char(rest, ']');
-    const char *colon = text_find_last_char(rest, ':');
     Text file = {0};
-    double line = 0;
-    if (bracket && colon && colon > bracket &&
-        number_parse(text_between(colon + 1, text_end(rest)), &line) && line > 0)
-        file = text_trim(text_between(bracket + 1, colon));
+    uint32_t line = 0;
+    text_take_until(&rest, ']');
+    if (number_take_last(&rest, ':', &line) && line)
+        file = text_trim(rest);
     /* Link-time optimisation adds a number that changes with each build. */
     const char *suffix = text_find(name, " (.llvm.");
     if (suffix)
         name = text_between(name.at, suffix);
-    return import_symbol(import, text_trim_end(name), module, file, number_to_uint32(line));
+    return import_symbol(import, text_trim_end(name), module, file, line);
 }
 
 static FunctionId function_of_frame(Reader *reader, Text frame)

@@ -225,9 +225,7 @@ static MetricId metric_of(Import *import, const Track *track)
     if (!track->metric)
         return import_metric(import, text_of(track->unit->metric), unit);
     const Text name = symbols_text(symbols, track->metric);
-    const MetricId metric = import_metric(import, name, unit);
-    import->profile->metrics[metric].own_count = text_is(name, "calls") || text_is(name, "entries");
-    return metric;
+    return import_metric(import, name, unit);
 }
 
 /* Two profiles of one name are still two threads. */

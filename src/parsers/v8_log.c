@@ -64,9 +64,8 @@ static void read_stack(Reader *reader)
             cursor_skip(json);
         } else {
             const double row = cursor_number(json);
-            if (row >= 0 || !position)
-                import_push_frame(reader->import, &reader->frames,
-                                  row >= 0 ? row_of_number(row) : NONE);
+            if ((row >= 0 || !position) && import_check_depth(reader->import, position / 2 + 1))
+                ARRAY_PUSH(&reader->frames, row >= 0 ? row_of_number(row) : NONE);
         }
         position++;
     }

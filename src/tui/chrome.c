@@ -84,7 +84,7 @@ static void draw_flags(const Session *session, const char *activity, Canvas *row
         draw_flag(row, STYLE(ACCENT), activity);
     if (profile->incomplete)
         draw_flag(row, STYLE(WARNING), " ! incomplete ");
-    else if (profile->warnings.count)
+    else if (profile->warnings.count > profile->routine_warnings)
         draw_flag(row, STYLE(GREW), " ! notes");
     /* A call graph's table is the file's own until a filter works from the inferred tree. */
     const bool is_exact = session->settings->view == VIEW_TOP && session->tree->plain &&

@@ -64,3 +64,14 @@ TEST_EACH(an_export_reads_back_as_the_same_stacks, 20)
     const char *stacks = stacks_of(load_text(random_folded(&random)), "samples");
     ck_assert_str_eq(stacks_of(load_text(stacks), "samples"), stacks);
 }
+
+TEST(a_title_that_ends_in_a_number_is_no_stack)
+{
+    ck_assert_str_eq(stacks_of(load_text("Run 12 took 5\n\na;b 1\nGC thread 2\n"), "samples"),
+                     "GC thread 2\na;b 1\n");
+}
+
+TEST(a_line_that_may_be_a_comment_or_a_stack_is_reported)
+{
+    assert_contains(warnings_of(load_text("a;b 1\n#draw 7\na;c 1\n")), "skipped line 2");
+}

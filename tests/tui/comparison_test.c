@@ -53,9 +53,9 @@ TEST(vanished_code_can_be_reached)
 
 TEST(a_thread_that_only_the_base_has_is_listed_with_its_own_figures)
 {
-    App *app = screen_run("--base data/perf-script/threads.txt data/perf-script/calc.txt");
+    App *app = screen_run("--base data/v8-cpuprofile/workers data/v8-cpuprofile/routes.cpuprofile");
     press(app, "t");
-    assert_contains(row_with(app, "solver 1"), "only in the base");
+    assert_contains(row_with(app, "thread-3"), "only in the base");
 }
 
 TEST(threads_of_two_runs_share_a_row_though_their_ids_differ)

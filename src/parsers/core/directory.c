@@ -122,7 +122,7 @@ static void describe_skipped(Buffer *summary, const Findings *findings, const Fo
             buffer_format(&names, "%s%s", count > 1 ? ", " : "",
                           count > NAMED_EXAMPLES ? "..." : basename(found->path));
     }
-    const char *kind = unreadable ? "unreadable" : "of no profile format";
+    const char *kind = unreadable ? "unreadable" : count == 1 ? "other file" : "other files";
     if (count)
         buffer_format(summary, "%s%zu %s (%s)", summary->count ? "; " : "", count,
                       format ? format->id : kind, buffer_string(&names));

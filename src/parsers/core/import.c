@@ -26,12 +26,12 @@ static void report_losses(Import *import)
         import_incomplete(import, "its compressed data ends early");
     if (import->json.ran_out)
         import_incomplete(import, "it ends inside a JSON value");
-    if (import->skipped_lines == 1)
-        import_warn(import, "skipped line %" PRIu64 ", which is not %s", import->first_skipped_line,
+    if (import->skipped.count == 1)
+        import_warn(import, "skipped line %" PRIu64 ", which is not %s", import->skipped.first,
                     import->profile->format);
-    else if (import->skipped_lines)
+    else if (import->skipped.count)
         import_warn(import, "skipped %" PRIu64 " lines that are not %s, first line %" PRIu64,
-                    import->skipped_lines, import->profile->format, import->first_skipped_line);
+                    import->skipped.count, import->profile->format, import->skipped.first);
 }
 
 static void name_threads(Import *import)
@@ -80,14 +80,9 @@ MetricId import_metric(Import *import, Text name, Unit unit)
     }
     profile->metrics[profile->metric_count] =
         (Metric){.name = import_string(import, name), .unit = unit, .format = profile->format};
+    profile->metrics[profile->metric_count].own_count =
+        unit == UNIT_COUNT && (text_is(name, "calls") || text_is(name, "entries"));
     return profile->metric_count++;
-}
-
-MetricId import_own_count(Import *import, const char *name)
-{
-    const MetricId metric = import_metric(import, text_of(name), UNIT_COUNT);
-    import->profile->metrics[metric].own_count = true;
-    return metric;
 }
 
 ThreadId import_thread(Import *import, Text name)
@@ -98,12 +93,6 @@ ThreadId import_thread(Import *import, Text name)
     if (*thread == NONE)
         *thread = profile_add_thread(import->profile, string);
     return import->thread = *thread;
-}
-
-void import_rename_thread(Import *import, ThreadId thread, Text name)
-{
-    const StringId string = import_string(import, name);
-    import->profile->threads.at[thread].name = string;
 }
 
 void import_title(Import *import, Text title)
@@ -242,12 +231,28 @@ void import_line_cost(Import *import, Place place, MetricId metric, double value
         ledger_add(&profile->lines.costs, profile_place(profile, place), metric, value);
 }
 
+void skipped_lines_note(SkippedLines *skipped, const Input *input)
+{
+    if (input->last_line_open)
+        skipped->last_is_cut = true;
+    else if (!skipped->count++)
+        skipped->first = input_line_number(input);
+}
+
+void import_add_skipped(Import *import, const SkippedLines *skipped)
+{
+    if (skipped->last_is_cut)
+        import_incomplete(import, "its last line is cut short");
+    if (!import->skipped.count)
+        import->skipped.first = skipped->first;
+    import->skipped.count += skipped->count;
+}
+
 void import_skip_line(Import *import)
 {
-    if (import->input->last_line_open)
+    skipped_lines_note(&import->skipped, import->input);
+    if (import->skipped.last_is_cut)
         import_incomplete(import, "its last line is cut short");
-    else if (!import->skipped_lines++)
-        import->first_skipped_line = input_line_number(import->input);
 }
 
 void import_incomplete(Import *import, const char *how)

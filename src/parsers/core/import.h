@@ -12,6 +12,15 @@
 #define NANOSECONDS_PER_MILLISECOND 1e6
 #define NANOSECONDS_PER_SECOND 1e9
 
+/* Lines that were not understood. Starts zeroed. */
+typedef struct {
+    uint64_t count, first;
+    bool last_is_cut;
+} SkippedLines;
+
+/* Counts the line just read. If it was the last and had no newline, the file was cut short. */
+void skipped_lines_note(SkippedLines *skipped, const Input *input);
+
 typedef struct {
     Input *input;
     Cursor json; /* On `input`; for a JSON format it starts at the document. */
@@ -23,7 +32,7 @@ typedef struct {
     IdArray readable; /* For each string used as a name, what it demangles to. */
     Buffer scratch;
     IdArray thread_of_name, latest_of_name;
-    uint64_t skipped_lines, first_skipped_line;
+    SkippedLines skipped;
     unsigned warning_count;
     Dict *facts; /* Shared by the files of one load. */
     uint32_t earlier_facts;
@@ -35,14 +44,12 @@ typedef struct {
 void import_start(Import *import, Input *input, const char *format, Dict *facts);
 Profile *import_finish(Import *import);
 
-/* Finds or adds a metric. They are listed in the order of first mention. */
+/* Finds or adds a metric. They are listed in the order of first mention. A count named `calls`
+ * or `entries` is a function's own. */
 MetricId import_metric(Import *import, Text name, Unit unit);
-/* The same for `calls` and `entries`. */
-MetricId import_own_count(Import *import, const char *name);
 
 /* Finds or adds the thread of this name, and gives it the weights that follow. */
 ThreadId import_thread(Import *import, Text name);
-void import_rename_thread(Import *import, ThreadId thread, Text name);
 /* The profiled program, for the title and as the name of a file's one thread. */
 void import_title(Import *import, Text title);
 
@@ -92,9 +99,9 @@ void import_sample(Import *import, StackId stack, Sample sample);
 /* Notes the self cost of a source line, beside the stacks. Line 0 is ignored. */
 void import_line_cost(Import *import, Place place, MetricId metric, double value);
 
-/* Counts the line just read as not understood. If it was the last and had no newline, the file is
- * taken as cut short. */
+/* skipped_lines_note(), for the import's own count. */
 void import_skip_line(Import *import);
+void import_add_skipped(Import *import, const SkippedLines *skipped);
 /* Says that the file ends early; `how` completes "the file is incomplete: ". */
 void import_incomplete(Import *import, const char *how);
 /* Warns when the file's own total for a metric is further than `tolerance` from what was read. */

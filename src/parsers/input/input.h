@@ -117,8 +117,15 @@ static inline bool input_line(Input *input, Text *line)
 }
 
 /* Lets the screen breathe during long work that reads nothing. False once the load has failed or
- * was cancelled. Cheap enough for every few thousand steps. */
+ * was cancelled. */
 bool input_attend(Input *input);
+
+/* The same for each step of a loop, at a cost only now and then. */
+static inline bool input_attend_at(Input *input, size_t step)
+{
+    enum { STEPS_PER_PAUSE = 1024 };
+    return step % STEPS_PER_PAUSE != 0 || input_attend(input);
+}
 
 /* The line of the last byte consumed. It counts the window's lines, so it is not for every line. */
 uint64_t input_line_number(const Input *input);

@@ -1,10 +1,10 @@
 #include "parsers/native/native.h"
 
 #include "base/number.h"
+#include "model/name.h"
 
 #include <inttypes.h>
 
-#define KERNEL "[kernel.kallsyms]"
 #define UNKNOWN "[unknown]"
 #define LOWEST_KERNEL_ADDRESS 0xffff000000000000U
 
@@ -66,7 +66,7 @@ static Text kernel_module_name(Text file, bool in_kernel)
 {
     if (text_ends(file, ".ko") || text_find(file, ".ko."))
         return text_take_until(&file, '.');
-    const bool is_module = in_kernel && !native_is_kernel(file) && !text_is(file, "[vsyscall]") &&
+    const bool is_module = in_kernel && !module_is_kernel(file) && !text_is(file, "[vsyscall]") &&
                            text_skip(&file, "[") && text_skip_suffix(&file, "]");
     return is_module ? file : (Text){0};
 }
@@ -82,7 +82,7 @@ static void name_module(Buffer *into, const NativeFrame *frame)
     if (kernel_module.length)
         buffer_format(into, "[kernel %.*s]", TEXT_ARGS(kernel_module));
     else if (text_starts(file, "vmlinux") || (in_kernel && !file.length))
-        buffer_set(into, text_of(KERNEL));
+        buffer_set(into, text_of(NATIVE_KERNEL));
     else
         buffer_set(into, is_generated(file) ? text_of("[jit]") : file);
 }
@@ -104,9 +104,4 @@ FunctionId native_function(Import *import, const NativeFrame *frame)
     ARRAY_FREE(&module);
     ARRAY_FREE(&stand_in);
     return function;
-}
-
-bool native_is_kernel(Text module)
-{
-    return text_starts(module, "[kernel");
 }

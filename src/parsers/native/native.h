@@ -4,6 +4,8 @@
 
 #include "parsers/core/import.h"
 
+#define NATIVE_KERNEL "[kernel.kallsyms]"
+
 /* Any part may be missing. */
 typedef struct {
     uint64_t address;
@@ -21,6 +23,5 @@ bool native_parse_frame(Text text, NativeFrame *frame);
 /* The function's module is the same in every run: the binary's name without its directory, "[jit]"
  * for generated code, and a name that starts with "[kernel" for the kernel and its modules. */
 FunctionId native_function(Import *import, const NativeFrame *frame);
-bool native_is_kernel(Text module);
 
 #endif

@@ -147,7 +147,6 @@ static void add_field(PprofFile *file, const ProtobufField *field)
 
 void pprof_file_read(PprofFile *file, Input *input)
 {
-    enum { FIELDS_PER_PAUSE = 1 << 14 };
     *file = (PprofFile){
         .input = input,
         .mappings.kind = "mapping",
@@ -164,8 +163,7 @@ void pprof_file_read(PprofFile *file, Input *input)
             add_field(file, &field);
         else
             pprof_fail(file, field.bytes, "field %u has the wrong type", field.number);
-        if (count % FIELDS_PER_PAUSE == 0)
-            input_attend(input);
+        input_attend_at(input, count);
     }
     if (step == PROTOBUF_DAMAGED)
         pprof_take_field(file, &rest, &field);

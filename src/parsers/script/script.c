@@ -34,29 +34,22 @@ void script_place(Import *import, Scripts *scripts, Text url, Function *function
 {
     if (!url.length)
         return;
-    if (!text_equals(url, buffer_text(&scripts->url))) {
-        buffer_set(&scripts->url, url);
+    const uint32_t known = dict_intern(&scripts->urls, url);
+    if (known == scripts->places.count) {
         const Text path = text_skip(&url, "file://") ? decode_path(&scripts->path, url) : url;
-        scripts->file = import_string(import, path);
-        scripts->module = import_string(import, module_of(path));
+        const StringId file = import_string(import, path);
+        ARRAY_PUSH(&scripts->places, (ScriptPlace){file, import_string(import, module_of(path))});
     }
-    function->file = scripts->file;
-    function->module = scripts->module;
+    function->file = scripts->places.at[known].file;
+    function->module = scripts->places.at[known].module;
 }
 
 uint32_t script_take_line(Text *position)
 {
-    uint64_t line = 0;
-    for (int numbers = 0; numbers < 2; numbers++) {
-        const char *colon = text_find_last_char(*position, ':');
-        Text digits = colon ? text_between(colon + 1, text_end(*position)) : (Text){0};
-        uint64_t number;
-        if (!number_take_unsigned(&digits, &number) || digits.length)
-            break;
-        line = number;
-        *position = text_between(position->at, colon);
-    }
-    return (uint32_t)MIN(line, UINT32_MAX);
+    uint32_t line = 0;
+    if (number_take_last(position, ':', &line))
+        number_take_last(position, ':', &line);
+    return line;
 }
 
 FunctionId script_function(Import *import, Scripts *scripts, Text name, Text position)
@@ -68,6 +61,7 @@ FunctionId script_function(Import *import, Scripts *scripts, Text name, Text pos
 
 void scripts_free(Scripts *scripts)
 {
-    ARRAY_FREE(&scripts->url);
+    dict_free(&scripts->urls);
+    ARRAY_FREE(&scripts->places);
     ARRAY_FREE(&scripts->path);
 }

@@ -5,10 +5,15 @@
 
 #include "parsers/core/import.h"
 
-/* Remembers the latest URL, since neighbouring frames mostly share one. Starts zeroed. */
 typedef struct {
-    Buffer url, path;
     StringId file, module;
+} ScriptPlace;
+
+/* What each URL means. Starts zeroed. */
+typedef struct {
+    Dict urls;
+    ARRAY(ScriptPlace) places;
+    Buffer path;
 } Scripts;
 
 /* Sets the function's file and module. */

@@ -12,7 +12,7 @@ Graph graph_start(Import *import)
 MetricId graph_calls(Graph *graph)
 {
     if (graph->calls == NONE)
-        graph->calls = import_own_count(graph->import, "calls");
+        graph->calls = import_metric(graph->import, text_of("calls"), UNIT_COUNT);
     return graph->calls;
 }
 

@@ -9,11 +9,11 @@ static int heavier_first(const void *left, const void *right, void *shape)
     return order ? order : ORDER(a, b);
 }
 
-static Links group_edges(const Shape *shape, bool by_caller)
+static EdgeGroups group_edges(const Shape *shape, bool by_caller)
 {
     const Edge *edges = shape->graph->edges.at;
     const EdgeId edge_count = (EdgeId)shape->graph->edges.count;
-    const Links links = {NEW(EdgeList, shape->count), NEW_UNSET(EdgeId, edge_count)};
+    const EdgeGroups links = {NEW(EdgeList, shape->count), NEW_UNSET(EdgeId, edge_count)};
     for (EdgeId edge = 0; edge < edge_count; edge++)
         links.of[by_caller ? edges[edge].caller : edges[edge].callee].count++;
     EdgeId *end = links.all;

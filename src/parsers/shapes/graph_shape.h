@@ -14,13 +14,13 @@ typedef struct {
 typedef struct {
     EdgeList *of; /* For each function, a part of `all`. */
     EdgeId *all;
-} Links;
+} EdgeGroups;
 
 typedef struct {
     const CallGraph *graph;
     MetricId guide; /* What makes an edge heavy. */
     uint32_t count; /* Of functions. */
-    Links outgoing, incoming;
+    EdgeGroups outgoing, incoming;
     /* For each function. The members of a cycle share a number, and callees have lower ones. */
     uint32_t *component;
 

@@ -6,7 +6,7 @@
 /* An edge always appears under its caller's heaviest instance. Under the others it appears where
  * it has this share of some metric, until the allowance is used up. */
 #define LEAST_SHARE 1e-4
-enum { EXTRA_INSTANCE_ALLOWANCE = 200000, ATTEND_EVERY = 1024 };
+enum { EXTRA_INSTANCE_ALLOWANCE = 200000 };
 
 /* One of the places where a function appears in the tree. */
 typedef struct {
@@ -170,7 +170,7 @@ static void split_self(const Inference *inference, const Instance *instances, si
     double fraction = 0, given = 0;
     for (size_t i = count; self > 0 && --i;) {
         fraction += fractions_of(inference, &instances[i])[metric];
-        const double due = floor(MIN(self * fraction + 0.5, self));
+        const double due = (double)(uint64_t)MIN(self * fraction + 0.5, MIN(self, 0x1p63));
         if (due > given)
             import_add(import, instances[i].stack, metric, due - given);
         given = due;
@@ -209,7 +209,7 @@ void graph_infer_tree(const Graph *graph, const Shape *shape, const double *unca
     }
     ARRAY_RESERVE(&inference.instances, shape->count + shape->graph->edges.count);
     for (uint32_t position = 0; position < shape->count; position++) {
-        if (position % ATTEND_EVERY == 0 && !input_attend(graph->import->input))
+        if (!input_attend_at(graph->import->input, position))
             break;
         place_function(&inference, position);
     }

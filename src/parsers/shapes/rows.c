@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { ROWS_BETWEEN_ATTENDING = 4096 };
-
 /* Less than this share of a total is an artefact of floating point. */
 static const double noise = 1e-12;
 /* To lack less than this share of the tree changes no figure that is shown. */
@@ -219,7 +217,7 @@ void rows_import(Rows *rows, Import *import, RowRule rule, RowColumn column)
     if (rule != ROWS_INVERTED)
         rows_place(rows, import);
     for (size_t i = 0; i < rows->all.count; i++) {
-        if ((i + 1) % ROWS_BETWEEN_ATTENDING == 0 && !input_attend(import->input))
+        if (!input_attend_at(import->input, i + 1))
             break;
         steps[rule](&payer, &rows->all.at[i], &payer.parts[i]);
     }

@@ -1,6 +1,6 @@
 #include "parsers/shapes/spans.h"
 
-#include <math.h>
+#include "base/sort.h"
 
 /* Tracers round starts and lengths separately, to microseconds at worst. */
 #define ROUNDING (2 * NANOSECONDS_PER_MICROSECOND)
@@ -93,27 +93,6 @@ static inline int compare_spans(const void *left, const void *right, void *conte
     return a->end != b->end ? ORDER(b->end, a->end) : ORDER(a->order, b->order);
 }
 
-/* Tracers write a span as it begins or as it ends, so it is at most its descendants away from its
- * place, and insertion is quickest. The budget catches any other order. */
-static void sort_parents_first(Spans *spans)
-{
-    enum { MOVES_PER_SPAN = 48 };
-    Span *all = spans->all.at;
-    size_t moves = 0;
-    for (size_t i = 1; i < spans->all.count; i++) {
-        const Span span = all[i];
-        size_t place = i;
-        for (; place && compare_spans(&span, &all[place - 1], NULL) < 0; place--)
-            all[place] = all[place - 1];
-        all[place] = span;
-        moves += i - place;
-        if (moves > spans->all.count * MOVES_PER_SPAN) {
-            ARRAY_SORT(&spans->all, compare_spans, NULL);
-            return;
-        }
-    }
-}
-
 typedef struct {
     double end;
     StackId stack;
@@ -168,17 +147,17 @@ static void enter(Sweep *sweep, Span span, SpanFaults *faults)
 
 void spans_import(Import *import, Spans *spans, MetricId metric, SpanFaults *faults)
 {
-    enum { ATTEND_EVERY = 1 << 14 };
     if (spans->children_first > 0) {
         ARRAY_EACH (span, &spans->all)
             span->order = -span->order;
     }
     if (spans->edges.count)
         pair_edges(spans, faults);
-    sort_parents_first(spans);
+    /* Tracers write a span as it begins or as it ends, so only its descendants are in its way. */
+    ARRAY_SORT_NEARLY_SORTED(&spans->all, compare_spans);
     Sweep sweep = {.import = import, .metric = metric};
     for (size_t i = 0; i < spans->all.count; i++) {
-        if (i % ATTEND_EVERY == 0 && !input_attend(import->input))
+        if (!input_attend_at(import->input, i))
             break;
         if (spans->all.at[i].end > spans->all.at[i].start)
             enter(&sweep, spans->all.at[i], faults);

@@ -6,9 +6,7 @@
 #include "parsers/core/import.h"
 
 /* Starts zeroed. */
-typedef struct {
-    uint64_t count, first_line;
-} Strays;
+typedef SkippedLines Strays;
 
 /* Notes the line just read. One that `begins_like_row` and ends the file in the middle of the
  * table, without a newline, means that the file was cut short. */
@@ -16,16 +14,15 @@ static inline void strays_note(Strays *strays, Import *import, bool begins_like_
 {
     if (begins_like_row && !strays->count && import->input->last_line_open)
         import_skip_line(import);
-    else if (!strays->count++ && !import->skipped_lines)
-        strays->first_line = input_line_number(import->input);
+    else if (!strays->count++ && !strays->first)
+        strays->first = input_line_number(import->input);
 }
 
 /* Call at each row. */
 static inline void strays_confirm(Strays *strays, Import *import)
 {
-    if (!import->skipped_lines)
-        import->first_skipped_line = strays->first_line;
-    import->skipped_lines += strays->count;
+    if (strays->count)
+        import_add_skipped(import, strays);
     strays->count = 0;
 }
 

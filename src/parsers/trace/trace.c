@@ -73,6 +73,16 @@ static double nanoseconds(Trace *trace, double time)
     return ticks_nanoseconds(time - trace->origin);
 }
 
+/* Every pass repeats the symbol of the event that it runs in, which would give each pair of pass
+ * and function a row, and the pass as a whole none. Demangling is slow, so an event that clang
+ * would not have written by default goes without as well. */
+static bool names_its_symbol(const TraceRecord *event)
+{
+    const double default_granularity = 500;
+    return text_is(event->name, "OptFunction") ||
+           (text_starts(event->name, "PassManager<") && event->is.duration >= default_granularity);
+}
+
 /* clang's events are `NAME DETAIL`. Their module is the name, so that grouping sums each kind. */
 static FunctionId event_function(Trace *trace)
 {
@@ -80,8 +90,9 @@ static FunctionId event_function(Trace *trace)
     const TraceRecord *event = &trace->event;
     const Text name = event->name;
     Text detail = event->detail;
-    /* The passes beneath repeat the symbol; spelling it out in each would double the memory. */
-    if (text_is(name, "OptFunction") && demangle(&trace->symbol, detail))
+    if (text_starts(detail, "_Z") || text_starts(detail, "(_Z"))
+        detail = names_its_symbol(event) ? detail : (Text){0};
+    if (text_starts(detail, "_Z") && demangle(&trace->symbol, detail))
         detail = buffer_text(&trace->symbol);
     buffer_set(&trace->text, name);
     if (detail.length) {
