@@ -47,15 +47,20 @@ static inline const char *scan_number(const char *at, const char *end, double *v
     return at ? skip_blanks(at, end) : NULL;
 }
 
-static inline bool scan_costs(const Scanner *scanner, const char *at, const char *end, Costs *costs)
+/* Adds a line's numbers to `sums`, up to the first that is none. */
+static inline bool add_costs(Scanner *scanner, const char *at, const char *end, Costs *sums)
 {
     uint32_t count = 0;
-    while (at < end) {
-        if (count == scanner->event_count || !(at = scan_number(at, end, &costs->at[count++])))
-            return false;
+    for (double cost; at < end; count++) {
+        if (count == scanner->event_count || !(at = scan_number(at, end, &cost)))
+            break;
+        if (cost < 0)
+            scanner->saw_negative = true;
+        else
+            sums->at[count] += cost;
     }
-    costs->count = count;
-    return true;
+    sums->count = MAX(sums->count, count);
+    return at == end;
 }
 
 /* Each position is absolute, `+n`, `-n` or `*`. Returns where the costs start, or NULL. */
@@ -109,37 +114,49 @@ static bool hold(Scanner *scanner, Text line, Buffer *records)
     return true;
 }
 
+static bool read_costs(Scanner *scanner, Saying says, Text numbers, Buffer *records)
+{
+    Costs costs;
+    costs.count = 0;
+    memset(costs.at, 0, scanner->event_count * sizeof(double));
+    const bool is_sound = add_costs(scanner, numbers.at, text_end(numbers), &costs);
+    if (is_sound)
+        say_costs(records, says, scanner->line, &costs);
+    return is_sound;
+}
+
+/* Takes back what a line added before it turned out to be no cost line. */
+__attribute__((cold)) static bool withdraw(Scanner *scanner, Text numbers)
+{
+    Costs added = {0};
+    add_costs(scanner, numbers.at, text_end(numbers), &added);
+    for (uint32_t i = 0; i < added.count; i++)
+        scanner->unsent.at[i] -= added.at[i];
+    return false;
+}
+
 static inline bool read_cost_line(Scanner *scanner, Text text, Buffer *records)
 {
     uint32_t line = scanner->line;
-    Costs costs;
-    const char *at = scan_positions(scanner, text.at, text_end(text), &line);
+    const char *end = text_end(text);
+    const char *at = scan_positions(scanner, text.at, end, &line);
     if (at && line != scanner->line && scanner->unsent.count)
         return hold(scanner, text, records);
     const bool is_call = scanner->is_call_cost_next;
     scanner->is_call_cost_next = false;
-    if (!at || !scan_costs(scanner, at, text_end(text), &costs))
+    if (!at)
         return false;
     scanner->line = line;
-    for (uint32_t i = 0; i < costs.count; i++) {
-        if (costs.at[i] < 0) {
-            scanner->saw_negative = true;
-            costs.at[i] = 0;
-        }
-        if (!is_call)
-            scanner->unsent.at[i] += costs.at[i];
-    }
     if (is_call)
-        say_costs(records, SAYS_CALL_COST, line, &costs);
-    else
-        scanner->unsent.count = MAX(scanner->unsent.count, costs.count);
-    return true;
+        return read_costs(scanner, SAYS_CALL_COST, text_between(at, end), records);
+    return add_costs(scanner, at, end, &scanner->unsent) ||
+           withdraw(scanner, text_between(at, end));
 }
 
 static bool read_context(Scanner *scanner, Text line, Buffer *records)
 {
     static const struct {
-        const char *key;
+        char key[8];
         Saying says;
     } keys[] = {
         {"cfn", SAYS_CALLEE},
@@ -159,13 +176,16 @@ static bool read_context(Scanner *scanner, Text line, Buffer *records)
     /* A jump's target is not needed, and the line after it is a cost line without costs. */
     if (text_starts(line, "jcnd=") || text_starts(line, "jump=") || text_starts(line, "rec="))
         return true;
+    char key[sizeof keys->key] = {0};
+    size_t length = 0;
+    for (; length < MIN(line.length, sizeof key - 1) && line.at[length] != '='; length++)
+        key[length] = line.at[length];
+    Text value = text_after(line, length);
     size_t row = 0;
-    Text value = line;
-    while (!text_skip(&value, keys[row].key) || !text_skip(&value, "=")) {
-        if (++row == COUNT_OF(keys))
-            return false;
-        value = line;
-    }
+    while (row < COUNT_OF(keys) && memcmp(key, keys[row].key, sizeof key) != 0)
+        row++;
+    if (row == COUNT_OF(keys) || !text_skip(&value, "="))
+        return false;
     const Saying says = keys[row].says;
     scanner->has_callee |= says == SAYS_CALLEE;
     if (says == SAYS_CALLS || says == SAYS_FUNCTION)
@@ -211,7 +231,6 @@ static bool read_header(Scanner *scanner, Input *input, Text line, Buffer *recor
         return false;
     value = text_trim_start(value);
 
-    Costs totals;
     if (text_is(key, "events")) {
         read_events(scanner, input, value, records);
     } else if (text_is(key, "positions")) {
@@ -223,8 +242,7 @@ static bool read_header(Scanner *scanner, Input *input, Text line, Buffer *recor
     } else if (text_is(key, "desc") && text_find(value, " cache:") && !scanner->closing_key) {
         scanner->closing_key = "summary";
     } else if (text_is(key, scanner->closing_key ? scanner->closing_key : "totals")) {
-        if (scan_costs(scanner, value.at, text_end(value), &totals))
-            say_costs(records, SAYS_TOTALS, 0, &totals);
+        read_costs(scanner, SAYS_TOTALS, value, records);
         scanner->is_open = false;
     }
     return true;

@@ -207,6 +207,13 @@ void import_add(Import *import, StackId stack, MetricId metric, double value)
         ledger_add(&import->profile->weights, record_of(import, stack), metric, value);
 }
 
+void import_add_all(Import *import, StackId stack, const double *values)
+{
+    const RecordId record = record_of(import, stack);
+    for (MetricId metric = 0; metric < import->profile->metric_count; metric++)
+        ledger_add(&import->profile->weights, record, metric, values[metric]);
+}
+
 void import_sample(Import *import, StackId stack, Sample sample)
 {
     Profile *profile = import->profile;

@@ -93,6 +93,8 @@ static inline bool import_check_weight(Import *import, double value)
 
 /* Adds self cost. ROOT's goes to "[no stack]". Adding 0 still lists the stack. */
 void import_add(Import *import, StackId stack, MetricId metric, double value);
+/* The same with a value for each metric, already checked, on a stack that is not ROOT. */
+void import_add_all(Import *import, StackId stack, const double *values);
 /* Adds self cost that has a place in time: the sample's amount, and 1 to its counter. This sets
  * its record. A metric's cost must come all through samples, or a time range loses the rest. */
 void import_sample(Import *import, StackId stack, Sample sample);

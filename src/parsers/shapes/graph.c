@@ -2,8 +2,6 @@
 
 #include "parsers/shapes/graph_tree.h"
 
-#include <math.h>
-
 Graph graph_start(Import *import)
 {
     return (Graph){.import = import, .calls = NONE};
@@ -51,17 +49,20 @@ void graph_add_to_edge(Graph *graph, EdgeId edge, MetricId metric, double value)
         add_checked(graph, &graph->import->profile->graph.edge_costs, edge, metric, value);
 }
 
-/* The file's own figure. Under mutual recursion it may count the same cost many times. */
-static double plain_total(const Graph *graph, const Shape *shape, FunctionId function,
-                          MetricId metric)
+/* The file's own figures, for the caller to free. Under mutual recursion they may count the same
+ * cost many times. */
+static double *plain_totals(const Graph *graph, const Shape *shape, MetricId metric)
 {
-    const double stated = ledger_get(&graph->stated_totals, function, metric);
-    if (stated > 0)
-        return stated;
-    double total = ledger_get(&graph->selves, function, metric);
-    ARRAY_EACH (edge, &shape->outgoing.of[function])
-        total += ledger_get(&shape->graph->edge_costs, *edge, metric);
-    return total;
+    double *totals = NEW(double, shape->count);
+    for (EdgeId edge = 0; edge < shape->graph->edges.count; edge++)
+        totals[shape->graph->edges.at[edge].caller] +=
+            ledger_get(&shape->graph->edge_costs, edge, metric);
+    for (FunctionId function = 0; function < shape->count; function++) {
+        const double stated = ledger_get(&graph->stated_totals, function, metric);
+        totals[function] =
+            stated > 0 ? stated : totals[function] + ledger_get(&graph->selves, function, metric);
+    }
+    return totals;
 }
 
 /* A member of a cycle costs at least what enters the cycle through it, and at most what the cycle
@@ -69,6 +70,7 @@ static double plain_total(const Graph *graph, const Shape *shape, FunctionId fun
 static void fill_totals(const Graph *graph, const Shape *shape, MetricId metric)
 {
     CallGraph *kept = &graph->import->profile->graph;
+    double *totals = plain_totals(graph, shape, metric);
     double *cycle_total = NEW(double, shape->count);
     double *entering = NEW(double, shape->count);
     bool *is_cycle = NEW(bool, shape->count);
@@ -86,11 +88,12 @@ static void fill_totals(const Graph *graph, const Shape *shape, MetricId metric)
         cycle_total[shape->component[function]] += ledger_get(&graph->selves, function, metric);
     for (FunctionId function = 0; function < shape->count; function++) {
         const uint32_t component = shape->component[function];
-        double total = plain_total(graph, shape, function, metric);
+        double total = totals[function];
         if (is_cycle[component])
-            total = fmin(fmax(total, entering[function]), cycle_total[component]);
+            total = MIN(MAX(total, entering[function]), cycle_total[component]);
         ledger_add(&kept->totals, function, metric, total);
     }
+    free(totals);
     free(cycle_total);
     free(entering);
     free(is_cycle);
@@ -100,9 +103,10 @@ static void fill_totals(const Graph *graph, const Shape *shape, MetricId metric)
 static double *find_uncalled_costs(const Graph *graph, const Shape *shape, MetricId metric)
 {
     const double most_noise = 0.1;
+    double *totals = plain_totals(graph, shape, metric);
     double *uncalled = NEW(double, shape->count);
     for (FunctionId function = 0; metric != graph->calls && function < shape->count; function++) {
-        const double total = plain_total(graph, shape, function, metric);
+        const double total = totals[function];
         double rest = total;
         ARRAY_EACH (edge, &shape->incoming.of[function])
             rest -= ledger_get(&shape->graph->edge_costs, *edge, metric);
@@ -111,6 +115,7 @@ static double *find_uncalled_costs(const Graph *graph, const Shape *shape, Metri
         if (rest > total * most_noise && !lacks_costs)
             uncalled[function] = rest;
     }
+    free(totals);
     return uncalled;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
 
     /* Of the function being placed: the edges from placed callers, and their costs' sums. */
     IdArray edges;
+    ARRAY(double) edge_costs; /* A row for each. */
     double sums[METRIC_LIMIT];
 } Inference;
 
@@ -51,11 +52,6 @@ static float *add_instance(Inference *inference, StackId parent, FunctionId func
     return fractions_of(inference, &instance);
 }
 
-static double edge_measure(const Shape *shape, EdgeId edge, MetricId by)
-{
-    return by == NONE ? 1 : ledger_get(&shape->graph->edge_costs, edge, by);
-}
-
 /* Leaves out the edges that lead backwards, which is what breaks the cycles. */
 static void gather_edges(Inference *inference, FunctionId function)
 {
@@ -66,13 +62,15 @@ static void gather_edges(Inference *inference, FunctionId function)
         if (shape->position[shape->graph->edges.at[*edge].caller] < shape->position[function])
             ARRAY_PUSH(edges, *edge);
     }
-    /* Most functions have one caller, which gets everything whatever its edge says. */
-    const bool is_divided = edges->count > 1 || inference->uncalled[function] > 0;
-    for (MetricId metric = 0; metric < inference->metric_count; metric++) {
-        double sum = 0;
-        for (size_t i = 0; is_divided && i < edges->count; i++)
-            sum += edge_measure(shape, edges->at[i], metric);
-        inference->sums[metric] = sum;
+    /* An edge's costs lie far apart, so they are fetched together, once. */
+    const uint32_t metric_count = inference->metric_count;
+    memset(inference->sums, 0, metric_count * sizeof(double));
+    ARRAY_EXTEND(&inference->edge_costs, edges->count * metric_count, 0);
+    double *costs = inference->edge_costs.at;
+    ARRAY_EACH (edge, edges) {
+        for (MetricId metric = 0; metric < metric_count; metric++)
+            inference->sums[metric] += *costs++ =
+                ledger_get(&shape->graph->edge_costs, *edge, metric);
     }
 }
 
@@ -140,15 +138,19 @@ static void add_instances(Inference *inference, FunctionId function)
             fractions[metric] = (float)at_top;
     }
 
-    Division divisions[METRIC_LIMIT] = {0};
-    for (MetricId metric = 0; metric < inference->metric_count; metric++)
+    Division divisions[METRIC_LIMIT];
+    const uint32_t metric_count = inference->metric_count;
+    for (MetricId metric = 0; metric < metric_count; metric++)
         divisions[metric] = divide(inference, metric);
-    double shares[METRIC_LIMIT] = {0};
-    ARRAY_EACH (edge, &inference->edges) {
-        for (MetricId metric = 0; metric < inference->metric_count; metric++)
-            shares[metric] = (1 - at_top) * divisions[metric].scale *
-                             edge_measure(shape, *edge, divisions[metric].by);
-        follow_edge(inference, shape->graph->edges.at[*edge], shares);
+    double shares[METRIC_LIMIT];
+    for (size_t i = 0; i < inference->edges.count; i++) {
+        const double *costs = &inference->edge_costs.at[i * metric_count];
+        for (MetricId metric = 0; metric < metric_count; metric++) {
+            const Division division = divisions[metric];
+            shares[metric] =
+                (1 - at_top) * division.scale * (division.by == NONE ? 1 : costs[division.by]);
+        }
+        follow_edge(inference, shape->graph->edges.at[inference->edges.at[i]], shares);
     }
 }
 
@@ -163,19 +165,31 @@ static int heavier_first(const void *left, const void *right, void *context)
 
 /* Rounds the running sum rather than each part, so that no error builds up. The heaviest instance
  * takes what is left. */
-static void split_self(const Inference *inference, const Instance *instances, size_t count,
-                       MetricId metric, double self)
+static void split_self(const Inference *inference, FunctionId function, const Instance *instances,
+                       size_t count)
 {
-    Import *import = inference->graph->import;
-    double fraction = 0, given = 0;
-    for (size_t i = count; self > 0 && --i;) {
-        fraction += fractions_of(inference, &instances[i])[metric];
-        const double due = (double)(uint64_t)MIN(self * fraction + 0.5, MIN(self, 0x1p63));
-        if (due > given)
-            import_add(import, instances[i].stack, metric, due - given);
-        given = due;
+    struct {
+        double self, fraction, given;
+    } sums[METRIC_LIMIT];
+    double parts[METRIC_LIMIT];
+    const uint32_t metric_count = inference->metric_count;
+    for (MetricId metric = 0; metric < metric_count; metric++) {
+        sums[metric].self = ledger_get(&inference->graph->selves, function, metric);
+        sums[metric].fraction = sums[metric].given = 0;
     }
-    import_add(import, instances[0].stack, metric, self - given);
+    for (size_t i = count; i--;) {
+        const float *fractions = fractions_of(inference, &instances[i]);
+        double any = 0;
+        for (MetricId metric = 0; metric < metric_count; metric++) {
+            const double self = sums[metric].self;
+            const double exact = self * (sums[metric].fraction += fractions[metric]);
+            const double due = i ? (double)(int64_t)MIN(exact + 0.5, MIN(self, 0x1p62)) : self;
+            any += parts[metric] = due - sums[metric].given;
+            sums[metric].given = due;
+        }
+        if (any > 0 || !i)
+            import_add_all(inference->graph->import, instances[i].stack, parts);
+    }
 }
 
 static void place_function(Inference *inference, uint32_t position)
@@ -187,10 +201,9 @@ static void place_function(Inference *inference, uint32_t position)
 
     Instance *instances = &inference->instances.at[first];
     const size_t count = inference->instances.count - first;
-    qsort_r(instances, count, sizeof *instances, heavier_first, inference);
-    for (MetricId metric = 0; metric < inference->metric_count; metric++)
-        split_self(inference, instances, count, metric,
-                   ledger_get(&inference->graph->selves, function, metric));
+    if (count > 1)
+        qsort_r(instances, count, sizeof *instances, heavier_first, inference);
+    split_self(inference, function, instances, count);
 }
 
 void graph_infer_tree(const Graph *graph, const Shape *shape, const double *uncalled)
@@ -214,6 +227,7 @@ void graph_infer_tree(const Graph *graph, const Shape *shape, const double *unca
         place_function(&inference, position);
     }
     ARRAY_FREE(&inference.edges);
+    ARRAY_FREE(&inference.edge_costs);
     ARRAY_FREE(&inference.instances);
     ARRAY_FREE(&inference.fractions);
     free(inference.first_instance);
