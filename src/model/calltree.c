@@ -59,21 +59,34 @@ static IdArray link_chains(CallTree *tree, bool *shares_nodes)
     return parents;
 }
 
+/* Each slot's row, looked up once for all columns. */
+static RecordId *rows_of_slots(const CallTree *tree)
+{
+    RecordId *rows = NEW_UNSET(RecordId, tree->slot_count);
+    for (size_t slot = 0; slot < tree->slot_count; slot++) {
+        const NodeId node = tree->node_of_record[slot];
+        rows[slot] = node == NONE ? NONE : tree->self_row[tree->chain[node]];
+    }
+    return rows;
+}
+
 static void sum_selves(CallTree *tree)
 {
     const Profile *profile = tree->profile;
+    const size_t count = tree->record_count;
+    RecordId *rows = rows_of_slots(tree);
     for (MetricId column = 0; column < tree->column_count; column++) {
-        const bool may_move = tree->slot_count > tree->record_count &&
-                              profile->metrics[column % profile->metric_count].own_count;
-        for (size_t record = 0; record < tree->record_count; record++) {
-            const NodeId moved =
-                may_move ? tree->node_of_record[tree->record_count + record] : NONE;
-            const NodeId node = moved != NONE ? moved : tree->node_of_record[record];
-            if (node != NONE)
-                ledger_add(&tree->summed, tree->self_row[tree->chain[node]], column,
-                           ledger_get(tree->weights, record, column));
+        const bool may_move =
+            tree->slot_count > count && profile->metrics[column % profile->metric_count].own_count;
+        double *sums = ledger_column(&tree->summed, column, may_move ? tree->slot_count : count);
+        for (size_t record = 0; record < count; record++) {
+            const RecordId row =
+                may_move && rows[count + record] != NONE ? rows[count + record] : rows[record];
+            if (row != NONE)
+                sums[row] += ledger_get(tree->weights, record, column);
         }
     }
+    free(rows);
     tree->selves = &tree->summed;
 }
 

@@ -35,6 +35,8 @@ static inline void ledger_add(Ledger *ledger, size_t row, MetricId metric, doubl
         ledger_add_new(ledger, row, metric, value);
 }
 
+/* A column of at least this many rows, for filling in bulk. Valid until the ledger next grows. */
+double *ledger_column(Ledger *ledger, MetricId metric, size_t rows);
 void ledger_free(Ledger *ledger);
 
 #endif

@@ -46,8 +46,12 @@ Outline *outline_whole(const CallTree *tree, Direction direction)
     Outline *outline = new_outline(tree, NONE, direction);
     for (MetricId column = 0; column < tree->column_count; column++)
         outline_costs_to_fill(outline, ROOT)[column].total = calltree_total(tree, ROOT, column);
-    if (direction == TO_CALLEES)
+    if (direction == TO_CALLERS) {
+        ARRAY_RESERVE(&outline->items, tree->slot_count);
+        ARRAY_RESERVE(&outline->successors, tree->slot_count);
+    } else {
         add_root_item(outline, (OutlineItem){ROOT, ROOT});
+    }
     for (NodeId node = 1; direction == TO_CALLERS && node < tree->nodes.count; node++) {
         if (has_self_cost(tree, node))
             add_root_item(outline, (OutlineItem){node, node});
@@ -98,17 +102,20 @@ FrameId outline_gather_child(Outline *outline, FrameId parent, FunctionId functi
 }
 
 /* Notes an item for a child, as {source, next} with `next` still the child's own node. */
-static void gather_item(Outline *outline, FrameId parent, OutlineItem item)
+static inline void gather_item(Outline *outline, FrameId parent, OutlineItem item)
 {
     const CallTree *tree = outline->tree;
     const FrameId child = outline_gather_child(outline, parent, tree->nodes.function[item.next]);
     const bool is_bottom_up =
         outline->direction == TO_CALLERS && outline_frame(outline, ROOT)->function == NONE;
     Cost *costs = outline_costs_to_fill(outline, child);
-    for (MetricId column = 0; column < tree->column_count; column++) {
-        const double self = calltree_self(tree, item.source, column);
-        costs[column].total += is_bottom_up ? self : calltree_total(tree, item.source, column);
-        costs[column].self += is_bottom_up && parent != ROOT ? 0 : self;
+    const uint32_t chain = tree->chain[item.source];
+    const RecordId row = calltree_ends_chain(tree, item.source) ? tree->self_row[chain] : NONE;
+    for (MetricId column = 0, count = tree->column_count; column < count; column++) {
+        const double self = ledger_get(tree->selves, row, column);
+        costs[column].total += is_bottom_up ? self : tree->total[column][chain];
+        if (!is_bottom_up || parent == ROOT)
+            costs[column].self += self;
     }
     outline->frames.at[child].item_count++;
     ARRAY_PUSH(&outline->successors, item);

@@ -97,6 +97,28 @@ static StackId copy_stack(Copier *copier, StackId stack, StackId root)
     return copy;
 }
 
+/* Most hiding touches few stacks. Then the others keep their ids in a copy of them all, which is
+ * much quicker to make than finding each a place. */
+static void keep_untouched(Copier *copier)
+{
+    const Stacks *from = copier->from;
+    struct Copy *copies = copier->copies;
+    size_t untouched = 0;
+    for (StackId stack = 1; stack < from->all.count; stack++) {
+        const StackId parent = stack_parent(from, stack);
+        const bool is_kept = (parent == ROOT || copies[parent].root_plus_one) &&
+                             copier->renamed[stack_function(from, stack)] != NONE;
+        copies[stack] = (struct Copy){stack, is_kept};
+        untouched += is_kept;
+    }
+    if (untouched > from->all.count / 2) {
+        stacks_free(copier->into);
+        stacks_init_copy(copier->into, from);
+    } else {
+        memset(copies, 0, from->all.count * sizeof *copies);
+    }
+}
+
 static bool has_own_count(const Profile *profile, size_t record)
 {
     for (MetricId column = 0; column < profile_column_count(profile); column++) {
@@ -127,6 +149,9 @@ static void hide_and_group(Reshaped *reshaped, const Profile *profile, Grouping 
                     : function;
     }
 
+    if (grouping == GROUP_BY_FUNCTION)
+        keep_untouched(&copier);
+
     reshaped->slot_count = 2 * reshaped->record_count;
     IdArray slots = {reshaped->stack_of_record, reshaped->record_count, reshaped->record_count};
     ARRAY_EXTEND(&slots, reshaped->slot_count, ARRAY_FILL_NONE);
@@ -150,7 +175,7 @@ static void hide_and_group(Reshaped *reshaped, const Profile *profile, Grouping 
         if (*stack == root)
             *stack = stacks_call(copier.into, root, all_hidden);
         else if (is_hidden && has_own_count(profile, record))
-            stack[reshaped->record_count] = stacks_call(copier.into, *stack, all_hidden);
+            stack[reshaped->record_count] = stacks_call(copier.into, root, all_hidden);
     }
     replace_stacks(reshaped, copier.into);
     free(copier.renamed);

@@ -6,6 +6,14 @@ void stacks_init(Stacks *stacks)
     ARRAY_PUSH(&stacks->all, (Stack){.parent = NONE, .function = NONE, .record = NONE});
 }
 
+void stacks_init_copy(Stacks *stacks, const Stacks *original)
+{
+    *stacks = (Stacks){.index = hash_copy(&original->index)};
+    ARRAY_RESERVE(&stacks->all, original->all.count + original->all.count / 2);
+    stacks->all.count = original->all.count;
+    memcpy(stacks->all.at, original->all.at, original->all.count * sizeof(Stack));
+}
+
 void stacks_free(Stacks *stacks)
 {
     ARRAY_FREE(&stacks->all);

@@ -26,6 +26,8 @@ typedef struct {
 } Stacks;
 
 void stacks_init(Stacks *stacks);
+/* The same stacks under the same ids. */
+void stacks_init_copy(Stacks *stacks, const Stacks *original);
 void stacks_free(Stacks *stacks);
 
 /* Finds or adds the stack in which `parent` calls `function`. */

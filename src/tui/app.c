@@ -108,6 +108,13 @@ bool app_start(App *app, Error *error)
     return true;
 }
 
+void app_invert(App *app)
+{
+    for (ViewId view = 0; view < VIEW_COUNT; view++)
+        views[view]->detach(app->states[view], (Renaming){0});
+    app->session.tree->inverted = app->session.settings->query.inverted;
+}
+
 Selection app_selection(App *app, bool with_stack)
 {
     Selection selection = {.function = NONE};

@@ -67,6 +67,9 @@ bool app_start(App *app, Error *error);
 /* Says the profile's last warning, if it has any. */
 void app_mention_warnings(App *app);
 
+/* Shows that the query was inverted, or no longer is, which takes no new tree. */
+void app_invert(App *app);
+
 /* Both leave the screen in app->grid. */
 void app_draw(App *app, int width, int height);
 void app_handle(App *app, Event event);

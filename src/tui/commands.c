@@ -110,6 +110,8 @@ static bool change_query(App *app, Action action)
         break;
     case ACTION_INVERT:
         query->inverted = !query->inverted;
+        history_notice(&app->history, query);
+        app_invert(app);
         break;
     case ACTION_FLATTEN:
         query->flatten_recursion = !query->flatten_recursion;

@@ -45,6 +45,8 @@ void session_set_tree(Session *session, CallTree *tree)
     const Profile *profile = tree->profile;
     MetricId metric = carry_metric(session->profile, session->metric, profile);
     session->other = carry_metric(session->profile, session->other, profile);
+    const bool has_same_totals = profile == session->profile && !session->was_loading;
+    session->was_loading = profile->is_loading;
     drop_tree(session);
     if (profile != session->profile) {
         palette_free(&session->palette);
@@ -52,7 +54,7 @@ void session_set_tree(Session *session, CallTree *tree)
     }
     session->profile = profile;
     session->tree = tree;
-    for (MetricId column = 0; column < tree->column_count; column++)
+    for (MetricId column = 0; !has_same_totals && column < tree->column_count; column++)
         session->unfiltered[column] = !session->settings->query.filters.count
                                           ? session_total(session, column)
                                           : profile_total(profile, column);

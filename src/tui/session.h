@@ -24,6 +24,7 @@ typedef struct {
     Table *table; /* Made on first use. */
     Palette palette;
     double unfiltered[COLUMN_LIMIT];
+    bool was_loading; /* When those were summed. */
 
     MetricId metric, other;
     bool chose_other; /* By the user, so it stays when the metric changes. */
