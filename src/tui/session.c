@@ -43,10 +43,11 @@ static MetricId first_metric(const Session *session)
 void session_set_tree(Session *session, CallTree *tree)
 {
     const Profile *profile = tree->profile;
-    MetricId metric = carry_metric(session->profile, session->metric, profile);
-    session->other = carry_metric(session->profile, session->other, profile);
-    const bool has_same_totals = profile == session->profile && !session->was_loading;
+    const bool was_loading = session->was_loading;
     session->was_loading = profile->is_loading;
+    const MetricId metric = carry_metric(session->profile, session->metric, profile);
+    session->other = carry_metric(session->profile, session->other, profile);
+    const bool has_same_totals = profile == session->profile && !was_loading;
     drop_tree(session);
     if (profile != session->profile) {
         palette_free(&session->palette);

@@ -24,3 +24,18 @@ TEST(a_tick_in_missing_code_is_refused)
 {
     assert_contains(refusal_of_json(CODE ",'ticks':[{'tm':1,'s':[3,0]}]}"), "does not define");
 }
+
+TEST(the_depth_limit_is_for_one_tick_not_for_all)
+{
+    enum { TICKS = 10001, FRAMES = 100 };
+    Buffer text = {0};
+    buffer_format(&text, "{\"code\":[{\"name\":\"f\",\"type\":\"CPP\"}],\"ticks\":[");
+    for (int tick = 0; tick < TICKS; tick++) {
+        buffer_format(&text, "{\"tm\":%d,\"vm\":0,\"s\":[0,0", tick);
+        for (int frame = 1; frame < FRAMES; frame++)
+            buffer_append(&text, text_of(",0,0"));
+        buffer_append(&text, text_of(tick + 1 < TICKS ? "]}," : "]}]}"));
+    }
+    ck_assert_double_eq(grand_total(load_bytes(buffer_text(&text)), "samples"), TICKS);
+    ARRAY_FREE(&text);
+}

@@ -28,6 +28,7 @@ typedef struct {
     IdArray edges;
     ARRAY(double) edge_costs; /* A row for each. */
     double sums[METRIC_LIMIT];
+    double shares[METRIC_LIMIT]; /* Of the edge being followed. */
 } Inference;
 
 /* How a function is divided among its callers, in one metric. */
@@ -142,7 +143,7 @@ static void add_instances(Inference *inference, FunctionId function)
     const uint32_t metric_count = inference->metric_count;
     for (MetricId metric = 0; metric < metric_count; metric++)
         divisions[metric] = divide(inference, metric);
-    double shares[METRIC_LIMIT];
+    double *shares = inference->shares;
     for (size_t i = 0; i < inference->edges.count; i++) {
         const double *costs = &inference->edge_costs.at[i * metric_count];
         for (MetricId metric = 0; metric < metric_count; metric++) {

@@ -1,0 +1,72 @@
+/* Files of a megabyte are split across two threads; the same bytes in memory are not. */
+#include "support/fixture.h"
+
+enum { ENTRIES = 40000 };
+
+static void write_trace(Buffer *text, Random *random)
+{
+    buffer_format(text, "{\"traceEvents\":[\n");
+    for (int i = 0; i < ENTRIES; i++)
+        buffer_format(text, "{\"ph\":\"X\",\"ts\":%d,\"dur\":%u,\"name\":\"f%u\"},\n", i * 10,
+                      1 + random_below(random, 9), random_below(random, 99));
+    buffer_format(text, "{}],\"after\":1}");
+}
+
+static void write_ghc_json(Buffer *text, Random *random)
+{
+    buffer_format(text, "{\"cost_centres\":[{\"id\":0,\"label\":\"a\"},{\"id\":1,\"label\":\"b\"}],"
+                        "\"profile\":{\"id\":0,\"children\":[\n");
+    for (int i = 0; i < ENTRIES; i++)
+        buffer_format(text, "{\"id\":%u,\"children\":[{\"id\":1,\"ticks\":2}],\"ticks\":%u},\n",
+                      random_below(random, 2), random_below(random, 9));
+    buffer_format(text, "{\"id\":1}]},\"tick_interval\":1000}");
+}
+
+static void write_callgrind(Buffer *text, Random *random)
+{
+    buffer_format(text, "# callgrind format\ncreator: callgrind-3\nevents: time\n");
+    for (int i = 0; i < ENTRIES; i++)
+        buffer_format(text, "fn=f%u\n%u 3\ncfn=g%u\ncalls=1 0\n+1 4\n-1 %u\n",
+                      random_below(random, 99), 1 + random_below(random, 9),
+                      random_below(random, 9), random_below(random, 9));
+    buffer_format(text, "totals: 0\n");
+}
+
+static void (*const writers[])(Buffer *, Random *) = {write_trace, write_ghc_json, write_callgrind};
+
+static char *long_text(int kind)
+{
+    Random random = random_seeded(kind);
+    Buffer text = {0};
+    writers[kind](&text, &random);
+    ck_assert_uint_gt(strlen(buffer_string(&text)), 1 << 20);
+    return keep(text.at, free);
+}
+
+TEST_EACH(two_threads_give_what_one_does, COUNT_OF(writers))
+{
+    const char *text = long_text(_i);
+    const Profile *profile = load_file(scratch_file("long", text));
+    ck_assert(!profile->incomplete);
+    ck_assert(strcmp(stacks_of(profile, "time"), stacks_of(load_text(text), "time")) == 0);
+}
+
+TEST_EACH(a_late_cut_keeps_what_is_whole, COUNT_OF(writers))
+{
+    char *text = long_text(_i);
+    text[strlen(text) - 200] = '\0';
+    const Profile *profile = load_file(scratch_file("long", text));
+    const Profile *expected = load_text(text);
+    ck_assert(profile->incomplete);
+    ck_assert_double_eq(profile_total(profile, 0), profile_total(expected, 0));
+}
+
+TEST_EACH(late_damage_has_its_line, 2)
+{
+    char *text = long_text(_i);
+    strchr(text + strlen(text) - 200, '\n')[1] = '?';
+    const char *path = scratch_file("long", text);
+    Error error = {0};
+    ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
+    assert_contains(keep_string(error.message), refusal_of(text) + strlen("test"));
+}
