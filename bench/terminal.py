@@ -29,7 +29,8 @@ def is_loading(lines: list[str]) -> bool:
 
 def is_complete(lines: list[str]) -> bool:
     """The bottom line is drawn last. It has the keys, unless a profile's note takes their place."""
-    has_note = re.search(r"! (notes|incomplete)", lines[1]) and "q quit" not in lines[-1]
+    is_flagged = re.search(r"! (notes|incomplete)", lines[1]) or " files " in lines[0]
+    has_note = is_flagged and "q quit" not in lines[-1]
     is_drawn = lines[-1].strip() != "" if has_note else "? help" in lines[-1]
     return is_drawn and not is_loading(lines)
 

@@ -51,21 +51,27 @@ RecordId profile_record(Profile *profile, StackId stack, ThreadId thread)
     return *latest;
 }
 
+static bool is_same_place(Place a, Place b)
+{
+    return a.function == b.function && a.file == b.file && a.line == b.line;
+}
+
 uint32_t profile_place(Profile *profile, Place place)
 {
     LineCosts *lines = &profile->lines;
+    if (lines->places.count && is_same_place(lines->places.at[lines->latest], place))
+        return lines->latest;
     const uint32_t hash =
         hash_integer(pair_key(place.function, place.line ^ hash_integer(place.file)));
     HashProbe probe = hash_probe(&lines->index, hash);
     for (uint32_t row; (row = hash_next(&probe)) != NONE;) {
-        const Place *known = &lines->places.at[row];
-        if (known->function == place.function && known->file == place.file &&
-            known->line == place.line)
-            return row;
+        if (is_same_place(lines->places.at[row], place))
+            return lines->latest = row;
     }
-    hash_insert(&lines->index, hash, (uint32_t)lines->places.count);
+    lines->latest = (uint32_t)lines->places.count;
+    hash_insert(&lines->index, hash, lines->latest);
     ARRAY_PUSH(&lines->places, place);
-    return (uint32_t)lines->places.count - 1;
+    return lines->latest;
 }
 
 void profile_warn(Profile *profile, const char *format, ...)

@@ -55,7 +55,8 @@ typedef struct {
 typedef struct {
     ARRAY(Place) places;
     HashIndex index;
-    Ledger costs; /* Self cost, a row for each place. */
+    uint32_t latest; /* A line's metrics come one after another. */
+    Ledger costs;    /* Self cost, a row for each place. */
 } LineCosts;
 
 typedef struct {

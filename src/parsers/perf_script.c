@@ -6,10 +6,7 @@
 #include "model/name.h"
 #include "parsers/native/native.h"
 #include "parsers/native/perf_chain.h"
-#include "parsers/native/perf_header.h"
-
-/* A line with either of these is a header, wherever it stands. */
-enum { ANCHORS = PERF_TIME | PERF_EVENT };
+#include "parsers/native/perf_probe.h"
 
 typedef struct {
     MetricId count, period; /* The period is NONE until a sample has one. */
@@ -35,99 +32,6 @@ typedef struct {
     unsigned fields; /* Of the first header. */
     bool has_headers, has_chains, has_dsos, has_annotations;
 } Reader;
-
-static bool is_side_band(const PerfHeader *header)
-{
-    return text_starts(header->event, "PERF_RECORD_") ||
-           text_starts(header->command, "PERF_RECORD_") ||
-           text_starts(text_trim_start(header->details), "PERF_RECORD_");
-}
-
-static bool is_padded_frame(Text line)
-{
-    Text rest = line;
-    const Text address = text_take_word(&rest);
-    NativeFrame frame;
-    return text_starts(line, "\t") && text_end(address) - line.at == PERF_ADDRESS_WIDTH + 1 &&
-           !(*address.at >= 'A' && *address.at <= 'F') && native_parse_frame(line, &frame);
-}
-
-/* A change log has "1234 topic: text (remark)" too, so without a time a DSO must look like one. */
-static bool ends_in_dso(const PerfHeader *header, Text frame)
-{
-    return text_ends(frame, ")") && ((header->fields & PERF_TIME) || text_find(frame, " (/") ||
-                                     text_find(frame, " ([") || text_ends(frame, " (inlined)"));
-}
-
-/* True for a line that is a sample whatever follows it. */
-static bool is_evident(const PerfHeader *header)
-{
-    /* A string in source code, or a table of numbers. */
-    if (text_find_char(header->command, '"') ||
-        (text_find_char(header->command, '\t') && !(header->fields & ANCHORS)))
-        return false;
-    const bool has_thread_and_time = (header->fields & PERF_IDS) && (header->fields & PERF_TIME);
-    if (has_thread_and_time && ((header->fields & PERF_EVENT) || !header->details.length))
-        return true;
-    /* Tables of addresses pad with zeros or hold short numbers. */
-    Text frame = header->frame;
-    const Text address = text_take_word(&frame);
-    return address.length >= sizeof "400000" - 1 && *address.at != '0' &&
-           ((text_ends(frame, ")") ? ends_in_dso(header, frame) : header->fields & ANCHORS) ||
-            address.length >= sizeof "550000000000" - 1);
-}
-
-/* True when `line` is the first frame of a sample with this header. */
-static bool starts_chain(const PerfHeader *header, Text line)
-{
-    /* bpftrace can print the stacks of its maps in perf's manner. */
-    if (text_starts(header->command, "@") || text_starts(header->command, ","))
-        return false;
-    NativeFrame frame;
-    return is_padded_frame(line) ||
-           ((header->fields & ANCHORS) && (header->fields & PERF_IDS) &&
-            native_parse_frame(line, &frame) && frame.dso.length && ends_in_dso(header, line));
-}
-
-/* What -F +srcline and +srccode put beneath a sample. */
-static bool is_source(Text line)
-{
-    return text_starts(line, "|") ||
-           (text_skip(&line, "  ") && line.length && !is_blank(*line.at) &&
-            (text_find_char(line, ':') || text_ends(line, "]")));
-}
-
-/* Without times, registers and tables of `name: number` pass for samples, each of another event. */
-static bool confirms(const PerfHeader *header, const PerfHeader *earlier)
-{
-    if (header->fields & PERF_TIME)
-        return earlier->fields || text_ends(header->frame, ")");
-    double number;
-    return earlier->fields && !number_parse(header->frame, &number) &&
-           (text_equals(header->event, earlier->event) || ends_in_dso(header, header->frame));
-}
-
-static bool probe(const Head *head)
-{
-    Text rest = head->text;
-    PerfHeader previous = {0};
-    PerfHeader evident = {0}; /* The latest, unless more than its source line has followed. */
-    for (Text line; text_take_line(&rest, &line);) {
-        if (starts_chain(&previous, line))
-            return true;
-        if (is_padded_frame(line))
-            return false;
-        previous = perf_header_parse(line);
-        if (is_evident(&previous) && (previous.fields & PERF_TIME || !text_starts(line, "\t"))) {
-            if (confirms(&previous, &evident))
-                return true;
-            evident = previous;
-        } else if (!is_source(line)) {
-            evident = (PerfHeader){0};
-        }
-    }
-    return evident.fields && head->is_whole && previous.fields & PERF_TIME;
-}
 
 /* Events are named like `cycles:u`, `cpu-clock/freq=99/` and `cpu_core/cycles/`. */
 static Unit unit_of(Text event)
@@ -273,8 +177,8 @@ static void add_source_line(Reader *reader, Text line)
 
 static bool is_header(const Reader *reader, const PerfHeader *header, Text line)
 {
-    if (reader->fields & ANCHORS)
-        return (header->fields & ANCHORS) == (reader->fields & ANCHORS) &&
+    if (reader->fields & PERF_ANCHORS)
+        return (header->fields & PERF_ANCHORS) == (reader->fields & PERF_ANCHORS) &&
                (header->fields & PERF_IDS) >= (reader->fields & PERF_IDS);
     if (reader->fields & PERF_FRAME)
         return header->fields & PERF_FRAME;
@@ -313,7 +217,7 @@ static bool read_line(Reader *reader, Text line)
     if (*line.at == '\t')
         return add_frame(reader, line);
     const PerfHeader header = perf_header_parse(line);
-    if (is_side_band(&header)) {
+    if (perf_is_side_band(&header)) {
         close_sample(reader);
         return true;
     }
@@ -335,10 +239,10 @@ static void find_first_sample(Reader *reader)
     Buffer previous = {0};
     PerfHeader header = {0};
     for (Text line; input_line(reader->import->input, &line);) {
-        const bool is_frame = starts_chain(&header, line);
+        const bool is_frame = perf_starts_chain(&header, line);
         if (!is_frame)
             header = perf_header_parse(buffer_set(&previous, line));
-        if (is_frame || (is_evident(&header) && !is_side_band(&header))) {
+        if (is_frame || (perf_is_evident(&header) && !perf_is_side_band(&header))) {
             reader->fields = header.fields;
             reader->has_headers = previous.count > 0;
             open_sample(reader, &header);
@@ -451,6 +355,6 @@ static void read_perf_script(Import *import)
 const Format perf_script_format = {
     .id = "perf-script",
     .description = "The text of Linux perf script, with any fields; also simpleperf's",
-    .probe_text = probe,
+    .probe_text = perf_probe,
     .read = read_perf_script,
 };

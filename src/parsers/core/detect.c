@@ -3,7 +3,13 @@
 #include "parsers/core/foreign.h"
 #include "parsers/input/decode.h"
 
-enum { MARK_DEPTH = 4, NESTED_ARRAYS = 3, HEAD_GROWTH = 8, BINARY_PROBE_SIZE = 1024 };
+enum {
+    MARK_DEPTH = 4,
+    NESTED_ARRAYS = 3,
+    SURVEYED_ITEMS = 32,
+    HEAD_GROWTH = 8,
+    BINARY_PROBE_SIZE = 1024
+};
 
 /* The key paths of one JSON value, as far as the head shows it. */
 typedef struct {
@@ -18,8 +24,13 @@ static void survey_value(Survey *survey, int keys, int arrays)
     Cursor *json = &survey->json;
     const CursorKind kind = cursor_kind(json);
     if (kind == CURSOR_ARRAY && arrays < NESTED_ARRAYS) {
-        CURSOR_EACH_ITEM (json)
-            survey_value(survey, keys, arrays + 1);
+        size_t count = 0;
+        CURSOR_EACH_ITEM (json) {
+            if (count++ < SURVEYED_ITEMS)
+                survey_value(survey, keys, arrays + 1);
+            else
+                cursor_skip(json);
+        }
     } else if (kind == CURSOR_OBJECT && keys < MARK_DEPTH) {
         const size_t outer_length = survey->path.count;
         CURSOR_EACH_KEY (json, key) {

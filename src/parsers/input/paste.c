@@ -128,7 +128,8 @@ static bool is_beside_spacing(char c)
 static bool has_wide_blanks(Text head)
 {
     for (size_t i = 0; i < COUNT_OF(wide_blanks); i++) {
-        Text rest = head;
+        /* Most texts lack even the first byte, which is far quicker to look for. */
+        Text rest = text_find_char(head, *wide_blanks[i]) ? head : (Text){0};
         for (const char *found; (found = text_find(rest, wide_blanks[i])) != NULL;) {
             rest = text_between(found + strlen(wide_blanks[i]), text_end(rest));
             if (found == head.at || is_beside_spacing(found[-1]) ||
@@ -165,7 +166,8 @@ static bool skip_colour(Text *text)
 /* True when a line starts in colour, as those of logs do; one inside a name is the name's. */
 static bool has_colours(Text head)
 {
-    return skip_colour(&head) || text_find(head, "\n" COLOUR_START);
+    return skip_colour(&head) ||
+           (text_find_char(head, *COLOUR_START) && text_find(head, "\n" COLOUR_START));
 }
 
 /* A copy without wide blanks and colours, valid until the next. */

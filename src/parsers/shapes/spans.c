@@ -145,15 +145,30 @@ static void enter(Sweep *sweep, Span span, SpanFaults *faults)
                (Level){span.end, import_call(sweep->import, parent, span.function)});
 }
 
+/* For spans that were written as they ended. Going backwards, each is held until the spans inside
+ * it have been placed, which leaves the sort next to nothing to do. */
+static void put_parents_first(Spans *spans)
+{
+    ARRAY(Span) held = {0};
+    Span *place = spans->all.at + spans->all.count;
+    for (size_t i = spans->all.count; i--;) {
+        Span span = spans->all.at[i];
+        span.order = -span.order;
+        while (held.count && ARRAY_LAST(&held).start > span.start)
+            *--place = ARRAY_POP(&held);
+        ARRAY_PUSH(&held, span);
+    }
+    while (held.count)
+        *--place = ARRAY_POP(&held);
+    ARRAY_FREE(&held);
+}
+
 void spans_import(Import *import, Spans *spans, MetricId metric, SpanFaults *faults)
 {
-    if (spans->children_first > 0) {
-        ARRAY_EACH (span, &spans->all)
-            span->order = -span->order;
-    }
+    if (spans->children_first > 0)
+        put_parents_first(spans);
     if (spans->edges.count)
         pair_edges(spans, faults);
-    /* Tracers write a span as it begins or as it ends, so only its descendants are in its way. */
     ARRAY_SORT_NEARLY_SORTED(&spans->all, compare_spans);
     Sweep sweep = {.import = import, .metric = metric};
     for (size_t i = 0; i < spans->all.count; i++) {
