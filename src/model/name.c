@@ -137,6 +137,18 @@ static bool is_extension(Text last)
     return false;
 }
 
+/* Of a C++ function that has lost its parameters and template arguments. */
+static void drop_return_type(Buffer *name)
+{
+    Text before = buffer_text(name);
+    const Text last = text_take_last_word(&before);
+    if (text_find(last, "::") && !text_find(before, "operator") && !text_find_char(before, '(') &&
+        !text_find_char(before, '<')) {
+        memmove(name->at, last.at, last.length);
+        name->count = last.length;
+    }
+}
+
 Text name_shorten(Buffer *into, Text name, size_t width)
 {
     if (fits(name, width))
@@ -147,6 +159,8 @@ Text name_shorten(Buffer *into, Text name, size_t width)
 
     into->count = 0;
     append_without_arguments(into, shorter);
+    if (shorter.length < name.length)
+        drop_return_type(into);
     shorter = buffer_text(into);
     if (!fits(shorter, width))
         shorter = without_leading_word(into, width);

@@ -109,7 +109,8 @@ static void draw_pane(Icicle *icicle, Session *session, int pane, bool has_curso
         const int y = icicle->grows_up ? canvas.height - 1 - line : line;
         for (uint32_t index = row.first; index < row.end; index++) {
             const Box *box = layout_box(layout, index);
-            const Canvas cells = canvas_part(canvas, box->left, y, box->right - box->left, 1);
+            const int left = box->left - (index == cursor && box->left == box->right);
+            const Canvas cells = canvas_part(canvas, left, y, box->right - left, 1);
             const bool is_exact =
                 icicle->on_block || (box->frame == icicle->cursor && box->count == 1);
             Role role = depth < zoom_depth ? ROLE_FADED : ROLE_FRAME;

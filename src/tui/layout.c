@@ -63,10 +63,15 @@ void layout_prepare(Layout *layout, Outline *outline, MetricId metric, Zoom zoom
     place_ancestors(layout);
 }
 
-/* Each box starts where its predecessor ends, and has at least one column. That can push the
- * last ones out of their parent, so the others give way; where they cannot, the last ones join. */
+/* Each box starts where its predecessor ends, and wants at least one column. That can push the
+ * last ones out of their parent, so the others give way; where they cannot, the last ones join.
+ * A parent that has itself given way gives no more, or the error would grow with every row: its
+ * last sliver then has no column, and shows only under the cursor. */
 static void fit_within_parent(Layout *layout, size_t first, const Box *parent)
 {
+    const double exact = width_of(layout, parent->frame) * layout->columns_per_unit;
+    const bool gives_way =
+        parent->right - parent->left > exact - 0.5 || parent->frame == layout->zoom.frame;
     Box *boxes = layout->boxes.at;
     while (layout->boxes.count - first > (size_t)(parent->right - parent->left)) {
         const Box last = ARRAY_POP(&layout->boxes);
@@ -77,9 +82,10 @@ static void fit_within_parent(Layout *layout, size_t first, const Box *parent)
     }
     int edge = parent->left;
     for (size_t i = first; i < layout->boxes.count; i++) {
-        const int still_to_come = (int)(layout->boxes.count - i - 1);
+        const int still_to_come = gives_way ? (int)(layout->boxes.count - i - 1) : 0;
         boxes[i].left = edge;
-        boxes[i].right = edge = CLAMP(boxes[i].right, edge + 1, parent->right - still_to_come);
+        boxes[i].right = edge = MIN(MAX(boxes[i].right, edge + 1), parent->right - still_to_come);
+        boxes[i].is_shut |= boxes[i].left == edge;
     }
 }
 

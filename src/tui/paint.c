@@ -6,9 +6,11 @@
 
 Style paint_style(Session *session, FunctionId function, const Cost *costs, MetricId metric)
 {
-    if (session->search.matched && !session_matches(session, function))
+    /* In a sandwich, the match is the subject and the rest is what one came to see. */
+    const bool is_match = session_matches(session, function);
+    if (session->search.matched && !is_match && session->settings->view != VIEW_SANDWICH)
         return STYLE(FADED);
-    Style style = {.role = session->search.matched ? ROLE_MATCH : ROLE_FRAME};
+    Style style = {.role = is_match ? ROLE_MATCH : ROLE_FRAME};
     if (costs && session->profile->compared) {
         const Change change = change_of(session, costs, metric, true);
         style.swatch = palette_change(change.before, change.after);

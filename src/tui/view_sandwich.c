@@ -63,10 +63,12 @@ static int rows_wanted(Icicle *icicle, int most)
     return (int)rows;
 }
 
-static void draw_caption(Canvas canvas, const char *caption)
+static void draw_caption(Canvas canvas, uint32_t arrow, const char *caption)
 {
     canvas = canvas_rule(canvas);
     canvas_print(&canvas, STYLE(DIM), " %s ", caption);
+    canvas_fill(canvas_take_left(&canvas, 1), arrow, STYLE(DIM));
+    canvas_fill(canvas_take_left(&canvas, 1), ' ', STYLE(DIM));
 }
 
 /* Each half gets what it needs, and at least half of the rows if it needs them. */
@@ -80,12 +82,12 @@ static void place(SandwichView *view, Session *session, Canvas *panes, int pane_
     const int callees_want = rows_wanted(&view->halves[CALLEES], rows);
     const int callers_get = MIN(callers_want, MAX(rows / 2, rows - callees_want));
     for (int pane = 0; pane < pane_count; pane++) {
-        draw_caption(canvas_take_top(&panes[pane], captions), "callers");
+        draw_caption(canvas_take_top(&panes[pane], captions), GLYPH_DOWN, "callers");
         view->halves[CALLERS].panes[pane] = canvas_take_top(&panes[pane], callers_get);
         view->subject_rows[pane] = canvas_take_top(&panes[pane], 1);
         view->halves[CALLEES].panes[pane] =
             canvas_take_top(&panes[pane], MIN(callees_want, rows - callers_get));
-        draw_caption(canvas_take_top(&panes[pane], captions), "callees");
+        draw_caption(canvas_take_top(&panes[pane], captions), GLYPH_UP, "callees");
     }
 }
 

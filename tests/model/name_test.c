@@ -69,3 +69,13 @@ TEST_EACH(any_name_keeps_something_and_never_grows, 20)
     }
     ARRAY_FREE(&name);
 }
+
+TEST(a_return_type_goes_before_any_qualifier)
+{
+    Buffer scratch = {0};
+    ck_assert(
+        text_is(name_shorten(&scratch,
+                             text_of("shop::Order& std::vector<shop::Order>::back<int>(int)"), 20),
+                "std::vector::back"));
+    ARRAY_FREE(&scratch);
+}

@@ -1,3 +1,4 @@
+#include "support/screen.h"
 #include "support/sketch.h"
 #include "tui/layout.h"
 
@@ -27,7 +28,8 @@ static void check_children(Layout *layout, uint32_t parent_index, Row row)
         const Box *box = layout_box(layout, index);
         if (box->parent != parent_index)
             continue;
-        ck_assert(box->left == edge && box->right > edge && box->right <= parent.right);
+        ck_assert(box->left == edge && box->right <= parent.right);
+        ck_assert(box->right > edge || (box->is_shut && edge == parent.right));
         edge = box->right;
         shown += weight_of(layout, box);
         /* Rounding costs a column, and so may each sliver that is given one of its own. */
@@ -54,4 +56,22 @@ TEST_EACH(children_lie_within_their_parent_true_to_their_weights_and_none_is_los
     }
     layout_free(&layout);
     outline_free(outline);
+}
+
+TEST(slivers_on_every_row_do_not_wear_a_wide_frame_down)
+{
+    Buffer text = {0};
+    Buffer stack = {0};
+    for (int depth = 0; depth < 15; depth++) {
+        buffer_format(&stack, "f%d;", depth);
+        buffer_format(&text, "%ssliver 1\n", buffer_string(&stack));
+    }
+    buffer_format(&text, "%sleaf 100000\n", buffer_string(&stack));
+    App *app = screen_of(load_bytes(buffer_text(&text)), "");
+    ck_assert_uint_ge(strlen(row_with(app, "leaf")), 79);
+    press(app, "jjjjl");
+    assert_cursor(app, "sliver");
+    ck_assert_int_eq(grid_cell(&app->grid, 78, 6)->style.role, ROLE_CURSOR);
+    ARRAY_FREE(&text);
+    ARRAY_FREE(&stack);
 }
