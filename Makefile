@@ -15,11 +15,11 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 # Set with `=`, so that pkg-config runs only after `make deps` has had its turn.
-COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -Isrc -I$(BUILD)/generated $(WARNINGS) \
+COMPILE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -Isrc -I$(BUILD)/generated $(WARNINGS) \
 	$(shell $(PKG_CONFIG) --cflags $(PACKAGES) libxxhash) $(CPPFLAGS)
 TEST_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags check) -DBUILD_DIRECTORY='"$(BUILD)"'
 LIBRARIES = -Wl,--as-needed $(shell $(PKG_CONFIG) $(LINKAGE) --libs $(PACKAGES)) \
-	-liberty -lunistring -lm $(LDLIBS)
+	-liberty -lunistring -lm -pthread $(LDLIBS)
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 TEST_SOURCES := $(sort $(wildcard tests/*/*.c))
