@@ -22,9 +22,9 @@ static void keep_range(CallTree *tree, double from, double to)
             ledger_add(&tree->ranged, sample->record, sample->counter, 1);
         inside[sample->record] |= starts_inside || amount > 0;
     }
-    for (size_t record = 0; record < tree->record_count; record++) {
-        if (!inside[record])
-            tree->node_of_record[record] = NONE;
+    for (size_t slot = 0; slot < tree->slot_count; slot++) {
+        if (!inside[slot % tree->record_count])
+            tree->node_of_record[slot] = NONE;
     }
     free(inside);
     tree->weights = &tree->ranged;
@@ -76,12 +76,10 @@ static void sum_selves(CallTree *tree)
     const size_t count = tree->record_count;
     RecordId *rows = rows_of_slots(tree);
     for (MetricId column = 0; column < tree->column_count; column++) {
-        const bool may_move =
-            tree->slot_count > count && profile->metrics[column % profile->metric_count].own_count;
+        const bool may_move = profile->metrics[column % profile->metric_count].own_count;
         double *sums = ledger_column(&tree->summed, column, may_move ? tree->slot_count : count);
         for (size_t record = 0; record < count; record++) {
-            const RecordId row =
-                may_move && rows[count + record] != NONE ? rows[count + record] : rows[record];
+            const RecordId row = rows[may_move ? calltree_slot(tree, record, column) : record];
             if (row != NONE)
                 sums[row] += ledger_get(tree->weights, record, column);
         }

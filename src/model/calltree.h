@@ -53,6 +53,15 @@ static inline double calltree_self(const CallTree *tree, NodeId node, MetricId c
                : 0;
 }
 
+/* The slot of `node_of_record` that takes a record's value in a column. */
+static inline size_t calltree_slot(const CallTree *tree, size_t record, MetricId column)
+{
+    const size_t second = tree->record_count + record;
+    const bool moves = second < tree->slot_count && tree->node_of_record[second] != NONE &&
+                       tree->profile->metrics[column % tree->profile->metric_count].own_count;
+    return moves ? second : record;
+}
+
 static inline bool calltree_has(const CallTree *tree, FunctionId function)
 {
     return function < tree->has_function.count && tree->has_function.at[function];

@@ -101,7 +101,7 @@ void outline_expand_from_graph(Outline *outline, FrameId parent)
          row != NONE; row = outline->next_edge.at[row]) {
         const Edge edge = graph->edges.at[row];
         const FunctionId neighbour = outline->direction == TO_CALLEES ? edge.callee : edge.caller;
-        if (!is_on_path(outline, parent, neighbour))
+        if (calltree_has(outline->tree, neighbour) && !is_on_path(outline, parent, neighbour))
             gather_edge(outline, parent, neighbour, row);
     }
     const Profile *profile = outline->tree->profile;

@@ -112,17 +112,23 @@ static bool has_base_counts(Text head)
 }
 
 /* Above the first sure stack, whatever comes before a line without a count is prose, even if it
- * ends in a number. */
+ * ends in a number. A blank line counts too, unless the stacks themselves are double-spaced. */
 static size_t count_title_lines(Text head)
 {
-    size_t title_lines = 0;
+    size_t until_prose = 0;
+    size_t until_blank = 0;
     Line line;
     Text text;
     for (size_t seen = 1; text_take_line(&head, &text); seen++) {
-        if (is_comment(text) || !parse_line(text, false, &line))
-            title_lines = seen;
-        else if (text_find_char(line.stack, ';') || is_lone_frame(line.stack) || !line.stack.length)
-            return title_lines;
+        if (is_comment(text)) {
+            until_blank = text.length ? until_blank : seen;
+        } else if (!parse_line(text, false, &line)) {
+            until_prose = seen;
+        } else if (text_find_char(line.stack, ';') || is_lone_frame(line.stack) ||
+                   !line.stack.length) {
+            const bool is_single_spaced = text_take_line(&head, &text) && text.length;
+            return MAX(until_prose, is_single_spaced ? until_blank : 0);
+        }
     }
     return 0;
 }

@@ -75,3 +75,10 @@ TEST(a_line_that_may_be_a_comment_or_a_stack_is_reported)
 {
     assert_contains(warnings_of(load_text("a;b 1\n#draw 7\na;c 1\n")), "skipped line 2");
 }
+
+TEST(a_first_stack_of_several_words_is_no_title)
+{
+    ck_assert_double_eq(
+        grand_total(load_text("operator new 50\n# note\na;b 3\na;c 1\n"), "samples"), 54);
+    ck_assert_double_eq(grand_total(load_text("VM Thread 50\n\na;b 3\n\na;c 1\n"), "samples"), 54);
+}

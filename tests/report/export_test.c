@@ -147,3 +147,14 @@ TEST(json_is_ascii_whatever_the_names)
         assert_contains(written(writers[i], tree, 0).at, "\"a\\u001B\\uFFFD\\u00E9\"");
     }
 }
+
+TEST_EACH(an_export_keeps_hidden_calls_apart, 2)
+{
+    Query query = {0};
+    query_add_pattern(&query, FILTER_HIDE, "^power$", PATTERN_STRICT, NULL);
+    const CallTree *tree = tree_of(load_file("data/gprof/full.txt"), &query);
+    query_free(&query);
+    const Profile *again = load_bytes(written(_i ? write_pprof : write_speedscope, tree, 0));
+    ck_assert_double_eq(self_of(again, "parse_product", "calls"), 6005000);
+    ck_assert_double_eq(self_of(again, "[hidden]", "calls"), 1000000);
+}

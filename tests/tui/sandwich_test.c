@@ -70,3 +70,13 @@ TEST(a_member_of_a_gprof_cycle_has_callers)
     press(app, "kk");
     assert_cursor(app, "main");
 }
+
+TEST(a_dropped_function_without_cost_leaves_a_call_graphs_sandwich)
+{
+    const char *graph =
+        "events: Ir\nfn=main\n1 5\ncfn=idle\ncalls=5 0\n1 0\ncfn=work\ncalls=2 0\n1 0\n";
+    App *app =
+        screen_of(load_text(graph), "--view sandwich --select main --metric calls --drop ^idle$");
+    assert_shows(app, "|work");
+    assert_hides(app, "|idle");
+}
