@@ -26,7 +26,8 @@ static Text store(Dict *dict, Text text)
     if (size > dict->free_bytes) {
         const size_t chunk = (size_t)FIRST_CHUNK << MIN(dict->chunks.count, (size_t)DOUBLINGS);
         dict->free_bytes = MAX(size, chunk);
-        dict->free_space = NEW_UNSET(char, dict->free_bytes);
+        /* Zeroed, since vector searches look a little past the end of a text. */
+        dict->free_space = NEW(char, dict->free_bytes);
         ARRAY_PUSH(&dict->chunks, dict->free_space);
     }
     char *copy = dict->free_space;
