@@ -18,6 +18,15 @@ bool number_take_last(Text *text, char separator, uint32_t *value);
 /* True when the whole text, blanks aside, is one decimal. */
 bool number_parse(Text text, double *value);
 
+/* Raw bytes, most significant first. */
+static inline uint64_t number_big_endian(Text bytes)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < bytes.length; i++)
+        value = value << 8 | (unsigned char)bytes.at[i];
+    return value;
+}
+
 /* Casts that saturate, with NaN as 0, where a plain cast would be undefined. */
 int64_t number_to_int64(double value);
 uint32_t number_to_uint32(double value);

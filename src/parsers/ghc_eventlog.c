@@ -4,6 +4,7 @@
 #include "parsers/core/format.h"
 
 #include "base/intmap.h"
+#include "base/number.h"
 #include "parsers/ghc/cost_centre.h"
 
 enum {
@@ -49,20 +50,12 @@ static bool probe(const Head *head)
     return text_starts(head->text, "hdrbhetb");
 }
 
-static uint64_t big_endian(Text bytes)
-{
-    uint64_t value = 0;
-    for (size_t i = 0; i < bytes.length; i++)
-        value = value << 8 | (unsigned char)bytes.at[i];
-    return value;
-}
-
 static bool read_number(Input *input, size_t size, uint64_t *value)
 {
     Text bytes;
     if (!input_take(input, size, &bytes))
         return false;
-    *value = big_endian(bytes);
+    *value = number_big_endian(bytes);
     return true;
 }
 
@@ -104,7 +97,7 @@ static uint64_t take_field(Reader *reader, Text *event, size_t size)
 {
     if (event->length < size)
         input_fail(reader->import->input, "an event is shorter than its fields");
-    const uint64_t value = big_endian(text_first(*event, size));
+    const uint64_t value = number_big_endian(text_first(*event, size));
     *event = text_after(*event, size);
     return value;
 }

@@ -3,7 +3,7 @@
 #ifndef PARSERS_JFR_WIRE_H
 #define PARSERS_JFR_WIRE_H
 
-#include "base/text.h"
+#include "base/number.h"
 
 typedef struct {
     Text rest;
@@ -26,14 +26,9 @@ static inline Text wire_bytes(Wire *wire, uint64_t count)
     return bytes;
 }
 
-/* Big-endian. */
 static inline uint64_t wire_fixed(Wire *wire, size_t size)
 {
-    const Text bytes = wire_bytes(wire, size);
-    uint64_t value = 0;
-    for (size_t i = 0; i < bytes.length; i++)
-        value = value << 8 | (unsigned char)bytes.at[i];
-    return value;
+    return number_big_endian(wire_bytes(wire, size));
 }
 
 /* An integer of `size` bytes. Compressed, it has seven bits a byte, but eight in the ninth. */
