@@ -150,8 +150,8 @@ Span chart_cursor_span(const Chart *chart)
 Span chart_cursor_extent(const Chart *chart)
 {
     Span extent = chart->window.span;
-    if (chart_cursor_slice(chart))
-        timeline_extent(chart->timeline, chart_cursor_slice(chart), chart_cursor_node(chart),
-                        &extent.from, &extent.to);
+    const Slice *slice = chart_cursor_slice(chart);
+    if (slice)
+        timeline_extent(chart->timeline, slice, chart_cursor_node(chart), &extent.from, &extent.to);
     return extent;
 }

@@ -229,9 +229,10 @@ static bool use_selection(App *app, Action action)
  * still what they were looking at when they left. */
 static void switch_view(App *app, ViewId view)
 {
-    if (app->session.settings->view == VIEW_TOP && view != VIEW_TOP &&
-        app_selection(app, false).function != NONE)
-        app->session.selected = app_selection(app, false).function;
+    const bool leaves_top = app->session.settings->view == VIEW_TOP && view != VIEW_TOP;
+    const FunctionId function = leaves_top ? app_selection(app, false).function : NONE;
+    if (function != NONE)
+        app->session.selected = function;
     app->session.settings->view = view;
     app->came_from_top = app->source_has_focus = false;
 }

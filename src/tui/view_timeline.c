@@ -78,10 +78,11 @@ static void draw(void *state, Session *session, Canvas canvas)
     chart->window.width = canvas.width;
     timeline_list_stack(chart->timeline, chart_cursor_slice(chart), &chart->stack);
     if (session->selected != chart->seen_selected && session->selected != NONE &&
-        session->selected != chart_cursor_function(chart))
+        session->selected != chart_cursor_function(chart)) {
         show_function(chart, session);
+        timeline_list_stack(chart->timeline, chart_cursor_slice(chart), &chart->stack);
+    }
     chart->seen_selected = session->selected;
-    timeline_list_stack(chart->timeline, chart_cursor_slice(chart), &chart->stack);
 
     const int cursor_x = window_x(&chart->window, chart->window.cursor);
     chart_draw_heading(chart, session, &canvas, cursor_x);
