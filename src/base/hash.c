@@ -32,15 +32,6 @@ void hash_insert(HashIndex *index, uint32_t hash, uint32_t id)
     index->count++;
 }
 
-HashIndex hash_copy(const HashIndex *index)
-{
-    HashIndex copy = *index;
-    const size_t size = (size_t)index->mask + 1;
-    if (index->slots)
-        copy.slots = memcpy(NEW_UNSET(HashSlot, size), index->slots, size * sizeof(HashSlot));
-    return copy;
-}
-
 void hash_free(HashIndex *index)
 {
     free(index->slots);

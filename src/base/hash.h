@@ -60,7 +60,6 @@ static inline uint32_t hash_next(HashProbe *probe)
 }
 
 void hash_insert(HashIndex *index, uint32_t hash, uint32_t id);
-HashIndex hash_copy(const HashIndex *index);
 void hash_free(HashIndex *index);
 
 #endif

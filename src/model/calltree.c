@@ -1,13 +1,11 @@
 #include "model/calltree.h"
 
-#include "model/reshape.h"
-
 #include <math.h>
 
 /* Rebuilds the weights from the samples inside the range, and drops the other records. */
 static void keep_range(CallTree *tree, double from, double to)
 {
-    bool *inside = NEW(bool, tree->record_count);
+    bool *inside = NEW(bool, tree->slots.record_count);
     ARRAY_EACH (sample, &tree->profile->samples) {
         const bool starts_inside = sample->start >= from && sample->start < to;
         double amount = starts_inside ? sample->amount : 0;
@@ -22,92 +20,75 @@ static void keep_range(CallTree *tree, double from, double to)
             ledger_add(&tree->ranged, sample->record, sample->counter, 1);
         inside[sample->record] |= starts_inside || amount > 0;
     }
-    for (size_t slot = 0; slot < tree->slot_count; slot++) {
-        if (!inside[slot % tree->record_count])
-            tree->node_of_record[slot] = NONE;
+    for (size_t slot = 0; slot < tree->slots.places.count; slot++) {
+        if (!inside[slot_record(&tree->slots, slot)])
+            tree->slots.places.at[slot] = NONE;
     }
     free(inside);
     tree->weights = &tree->ranged;
 }
 
-/* Numbers the chains, and returns the parent of each. */
-static IdArray link_chains(CallTree *tree, bool *shares_nodes)
+/* A new row of sums that starts as a copy of another row. */
+static inline RowId copy_row(CallTree *tree, RowId original, RowId *last)
 {
-    const Preorder *nodes = &tree->nodes;
-    /* Until a node gets its number, its entry is its first record. */
-    uint32_t *chain = tree->chain = ids_new((size_t)nodes->count + 1);
-    for (RecordId record = (RecordId)tree->slot_count; record--;) {
-        const NodeId node = tree->node_of_record[record];
-        if (node != NONE) {
-            *shares_nodes |= chain[node] != NONE || record >= tree->record_count;
-            chain[node] = record;
-        }
-    }
-    /* A chain ends at a record or at a fork, and there are no more forks than leaves. */
-    const size_t most = MIN(nodes->count, 2 * tree->slot_count + 1);
-    IdArray parents = {NEW_UNSET(uint32_t, most), 0, most};
-    tree->self_row = NEW_UNSET(RecordId, most);
-    bool continues = false;
-    for (NodeId node = ROOT; node < nodes->count; node++) {
-        if (!continues)
-            parents.at[parents.count++] = node == ROOT ? NONE : chain[nodes->parent[node]];
-        continues = chain[node] == NONE && node + 1 < nodes->end[node] &&
-                    nodes->end[node + 1] == nodes->end[node];
-        tree->self_row[parents.count - 1] = chain[node];
-        chain[node] = (uint32_t)parents.count - 1;
-    }
-    return parents;
+    enum { ROWS_AT_ONCE = 256 };
+    const RowId row = --*last;
+    const size_t index = NONE - row;
+    if (index % ROWS_AT_ONCE == 1)
+        ARRAY_EXTEND(&tree->sums, (index + ROWS_AT_ONCE) * tree->column_count, 0);
+    calltree_add_row(tree, original, calltree_sums(tree, row), 1);
+    return row;
 }
 
-/* Each slot's row, looked up once for all columns. */
-static RecordId *rows_of_slots(const CallTree *tree)
-{
-    RecordId *rows = NEW_UNSET(RecordId, tree->slot_count);
-    for (size_t slot = 0; slot < tree->slot_count; slot++) {
-        const NodeId node = tree->node_of_record[slot];
-        rows[slot] = node == NONE ? NONE : tree->self_row[tree->chain[node]];
-    }
-    return rows;
-}
-
-static void sum_selves(CallTree *tree)
+/* While a profile is loading its weights change, so the tree shares none of them. */
+static void sum_selves(CallTree *tree, RowId *last)
 {
     const Profile *profile = tree->profile;
-    const size_t count = tree->record_count;
-    RecordId *rows = rows_of_slots(tree);
-    for (MetricId column = 0; column < tree->column_count; column++) {
-        const bool may_move = profile->metrics[column % profile->metric_count].own_count;
-        double *sums = ledger_column(&tree->summed, column, may_move ? tree->slot_count : count);
-        for (size_t record = 0; record < count; record++) {
-            const RecordId row = rows[may_move ? calltree_slot(tree, record, column) : record];
-            if (row != NONE)
-                sums[row] += ledger_get(tree->weights, record, column);
+    const Slots *slots = &tree->slots;
+    tree->self_row = ids_new(tree->nodes.count);
+    for (RowId slot = 0; slot < slots->places.count; slot++) {
+        if (slots->places.at[slot] == NONE)
+            continue;
+        RowId *row = &tree->self_row[slots->places.at[slot]];
+        if (*row == NONE && slot_takes_all(slots, slot) && !profile->is_loading) {
+            *row = slot;
+            continue;
+        }
+        if (*row == NONE || *row < slots->record_count)
+            *row = copy_row(tree, *row, last);
+        double *sums = calltree_sums(tree, *row);
+        for (MetricId column = 0; column < tree->column_count; column++) {
+            if (slot_takes(slots, slot, column_metric(profile, column)))
+                sums[column] += ledger_get(tree->weights, slot_record(slots, slot), column);
         }
     }
-    free(rows);
-    tree->selves = &tree->summed;
 }
 
-static void sum_totals(CallTree *tree, const IdArray *parents)
+static void sum_totals(CallTree *tree, RowId *last)
 {
-    double *all = NEW_UNSET(double, parents->count *MAX(tree->column_count, 1));
-    tree->total[0] = all;
-    for (MetricId column = 0; column < tree->column_count; column++) {
-        double *total = tree->total[column] = all + column * parents->count;
-        for (size_t chain = 0; chain < parents->count; chain++)
-            total[chain] = ledger_get(tree->selves, tree->self_row[chain], column);
-        for (size_t chain = parents->count; chain-- > 1;)
-            total[parents->at[chain]] += total[chain];
+    const NodeId *end = tree->nodes.end;
+    RowId *total_row = tree->total_row = NEW_UNSET(RowId, tree->nodes.count);
+    for (NodeId node = tree->nodes.count; node--;) {
+        const RowId self = tree->self_row[node];
+        if (end[node] == node + 1) {
+            total_row[node] = self;
+        } else if (self == NONE && end[node + 1] == end[node]) {
+            total_row[node] = total_row[node + 1];
+        } else {
+            total_row[node] = copy_row(tree, self, last);
+            double *sums = calltree_sums(tree, total_row[node]);
+            for (NodeId child = node + 1; child < end[node]; child = end[child])
+                calltree_add_row(tree, total_row[child], sums, 1);
+        }
     }
 }
 
 static bool keeps_all_costs(const CallTree *tree)
 {
-    const Profile *profile = tree->profile;
-    for (size_t record = 0; record < tree->record_count; record++) {
+    for (size_t record = 0; record < tree->slots.record_count; record++) {
         for (MetricId column = 0;
-             tree->node_of_record[record] == NONE && column < tree->column_count; column++) {
-            if (!profile->metrics[column % profile->metric_count].own_count &&
+             tree->slots.places.at[record] == NONE && column < tree->column_count; column++) {
+            if (!column_metric(tree->profile, column)->own_count &&
                 ledger_get(tree->weights, record, column) > 0)
                 return false;
         }
@@ -118,34 +99,35 @@ static bool keeps_all_costs(const CallTree *tree)
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
 {
     Reshaped reshaped;
-    if (!reshape(&reshaped, profile, query, error))
-        return NULL;
+    return reshape(&reshaped, profile, query, error)
+               ? calltree_of_reshaped(profile, query, &reshaped)
+               : NULL;
+}
+
+CallTree *calltree_of_reshaped(const Profile *profile, const Query *query, Reshaped *reshaped)
+{
     CallTree *tree = NEW(CallTree, 1);
     tree->profile = profile;
     tree->column_count = profile_column_count(profile);
     tree->inverted = query->inverted;
     tree->weights = &profile->weights;
-    tree->record_count = reshaped.record_count;
-    tree->slot_count = reshaped.slot_count;
-    tree->node_of_record = reshaped.stack_of_record;
-    reshaped.stack_of_record = NULL;
+    tree->slots = reshaped->slots;
     const uint32_t range = query_find(query, FILTER_RANGE);
     if (range != NONE)
         keep_range(tree, query->filters.at[range].from, query->filters.at[range].to);
-    tree->nodes = preorder_build(reshaped.stacks, tree->node_of_record, tree->slot_count);
-    tree->plain = !reshaped.rebuilt && range == NONE && keeps_all_costs(tree);
-    reshaped_free(&reshaped);
+    tree->nodes = preorder_build(reshaped->stacks, &tree->slots.places);
+    tree->plain = reshaped->stacks == &profile->stacks.all && range == NONE &&
+                  (!query->filters.count || keeps_all_costs(tree));
+    reshaped_finish(reshaped);
 
     ARRAY_EXTEND(&tree->has_function, symbols_count(profile->symbols), 0);
-    for (NodeId node = 1; node < tree->nodes.count; node++)
-        tree->has_function.at[tree->nodes.function[node]] = true;
-    bool shares_nodes = false;
-    IdArray parents = link_chains(tree, &shares_nodes);
-    tree->selves = tree->weights;
-    if (shares_nodes || profile->is_loading)
-        sum_selves(tree);
-    sum_totals(tree, &parents);
-    ARRAY_FREE(&parents);
+    bool *has_function = tree->has_function.at;
+    for (NodeId node = 1, count = tree->nodes.count; node < count; node++)
+        has_function[tree->nodes.function[node]] = true;
+    ARRAY_EXTEND(&tree->sums, tree->column_count, 0);
+    RowId last = NONE;
+    sum_selves(tree, &last);
+    sum_totals(tree, &last);
     return tree;
 }
 
@@ -153,13 +135,12 @@ void calltree_free(CallTree *tree)
 {
     if (!tree)
         return;
-    free(tree->total[0]);
-    free(tree->self_row);
-    ledger_free(&tree->summed);
     preorder_free(&tree->nodes);
     ARRAY_FREE(&tree->has_function);
-    free(tree->chain);
-    free(tree->node_of_record);
+    free(tree->self_row);
+    free(tree->total_row);
+    ARRAY_FREE(&tree->sums);
+    slots_free(&tree->slots);
     ledger_free(&tree->ranged);
     free(tree);
 }
@@ -181,8 +162,8 @@ double calltree_matched(const CallTree *tree, const bool *functions, MetricId co
 double *calltree_thread_totals(const CallTree *tree, MetricId column)
 {
     double *totals = NEW(double, tree->profile->threads.count);
-    for (size_t record = 0; record < tree->record_count; record++) {
-        if (tree->node_of_record[record] != NONE)
+    for (size_t record = 0; record < tree->slots.record_count; record++) {
+        if (tree->slots.places.at[record] != NONE)
             totals[tree->profile->records.at[record].thread] +=
                 ledger_get(tree->weights, record, column);
     }

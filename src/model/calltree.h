@@ -4,7 +4,11 @@
 #define MODEL_CALLTREE_H
 
 #include "model/preorder.h"
-#include "model/query.h"
+#include "model/reshape.h"
+
+/* A value for each column. The first rows are the records' own. Those of `sums` count down from
+ * NONE, which is all zeros. */
+typedef uint32_t RowId;
 
 typedef struct {
     const Profile *profile; /* Must outlive the tree. */
@@ -14,52 +18,59 @@ typedef struct {
     bool plain;    /* The query changed no cost, so a call graph's own figures apply. */
     bool inverted; /* The query's wish, for trees and exports to follow. */
 
-    /* A run of nodes with one child each and no weight of their own has a single total. So
-     * values are kept by chain, and a chain's self value belongs to its last node. */
-    uint32_t *chain;
-    double *total[COLUMN_LIMIT];
-    /* A chain's row of `selves`, or NONE. That ledger is `weights` itself where no two records
-     * share a node, and otherwise `summed`. */
-    RecordId *self_row;
-    const Ledger *selves;
-    Ledger summed;
+    /* Few nodes need a row of their own: a self value is mostly one record's, a leaf's total is
+     * its self, and a node that only passes on to one child has that one's total. */
+    RowId *self_row, *total_row;
+    ARRAY(double) sums;
 
     /* The records behind it. */
-    size_t record_count;
-    NodeId *node_of_record; /* NONE when filtered out. */
-    size_t slot_count;      /* Its length; see Reshaped. */
-    const Ledger *weights;  /* The profile's, or `ranged`. */
+    Slots slots;
+    const Ledger *weights; /* The profile's, or `ranged`. */
     Ledger ranged;
 } CallTree;
 
 /* NULL when a pattern is too slow. */
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error);
+/* The part of that which cannot fail. It takes over `reshaped`. */
+CallTree *calltree_of_reshaped(const Profile *profile, const Query *query, Reshaped *reshaped);
 void calltree_free(CallTree *tree);
+
+static inline double *calltree_sums(const CallTree *tree, RowId row)
+{
+    return &tree->sums.at[(size_t)(NONE - row) * tree->column_count];
+}
+
+static inline double calltree_value(const CallTree *tree, RowId row, MetricId column)
+{
+    return row < tree->slots.record_count ? ledger_get(tree->weights, row, column)
+                                          : calltree_sums(tree, row)[column];
+}
+
+/* Adds each of a row's values to `sums[column * stride]`. */
+static inline __attribute__((always_inline)) void calltree_add_row(const CallTree *tree, RowId row,
+                                                                   double *sums, size_t stride)
+{
+    if (row < tree->slots.record_count) {
+        const LedgerColumn *columns = tree->weights->columns.at;
+        for (size_t column = MIN(tree->weights->columns.count, tree->column_count); column--;) {
+            if (row < columns[column].count)
+                sums[column * stride] += columns[column].at[row];
+        }
+    } else if (row != NONE) {
+        const double *values = calltree_sums(tree, row);
+        for (size_t column = tree->column_count; column--;)
+            sums[column * stride] += values[column];
+    }
+}
 
 static inline double calltree_total(const CallTree *tree, NodeId node, MetricId column)
 {
-    return tree->total[column][tree->chain[node]];
-}
-
-static inline bool calltree_ends_chain(const CallTree *tree, NodeId node)
-{
-    return tree->chain[node] != tree->chain[node + 1];
+    return calltree_value(tree, tree->total_row[node], column);
 }
 
 static inline double calltree_self(const CallTree *tree, NodeId node, MetricId column)
 {
-    return calltree_ends_chain(tree, node)
-               ? ledger_get(tree->selves, tree->self_row[tree->chain[node]], column)
-               : 0;
-}
-
-/* The slot of `node_of_record` that takes a record's value in a column. */
-static inline size_t calltree_slot(const CallTree *tree, size_t record, MetricId column)
-{
-    const size_t second = tree->record_count + record;
-    const bool moves = second < tree->slot_count && tree->node_of_record[second] != NONE &&
-                       tree->profile->metrics[column % tree->profile->metric_count].own_count;
-    return moves ? second : record;
+    return calltree_value(tree, tree->self_row[node], column);
 }
 
 static inline bool calltree_has(const CallTree *tree, FunctionId function)

@@ -10,6 +10,17 @@ typedef struct {
     double self, total;
 } Cost;
 
+/* These add a row of the tree to a Cost for each column. */
+static inline void costs_add_to_self(Cost *costs, const CallTree *tree, RowId row)
+{
+    calltree_add_row(tree, row, (double *)costs, 2);
+}
+
+static inline void costs_add_to_total(Cost *costs, const CallTree *tree, RowId row)
+{
+    calltree_add_row(tree, row, (double *)costs + 1, 2);
+}
+
 typedef enum {
     MEASURE_NAME,
     MEASURE_VALUE,

@@ -31,31 +31,38 @@ static void add_root_item(Outline *outline, OutlineItem item)
     outline->frames.at[ROOT].item_count++;
 }
 
-static bool has_self_cost(const CallTree *tree, NodeId node)
+static bool has_cost(const CallTree *tree, RowId row)
 {
-    for (MetricId column = 0; calltree_ends_chain(tree, node) && column < tree->column_count;
-         column++) {
-        if (calltree_self(tree, node, column) > 0)
+    for (MetricId column = tree->column_count; column--;) {
+        if (calltree_value(tree, row, column) > 0)
             return true;
     }
     return false;
 }
 
+/* Bottom up, the root's parts are the nodes that have a self cost. */
+static void add_leaves(Outline *outline)
+{
+    const CallTree *tree = outline->tree;
+    ARRAY_RESERVE(&outline->items, tree->slots.places.count + 1);
+    OutlineItem *item = outline->items.at;
+    for (NodeId node = 1, count = tree->nodes.count; node < count; node++) {
+        const RowId self = tree->self_row[node];
+        *item = (OutlineItem){self, node};
+        item += self != NONE && has_cost(tree, self);
+    }
+    outline->items.count = (size_t)(item - outline->items.at);
+    outline->frames.at[ROOT].item_count = (uint32_t)outline->items.count;
+}
+
 Outline *outline_whole(const CallTree *tree, Direction direction)
 {
     Outline *outline = new_outline(tree, NONE, direction);
-    for (MetricId column = 0; column < tree->column_count; column++)
-        outline_costs_to_fill(outline, ROOT)[column].total = calltree_total(tree, ROOT, column);
-    if (direction == TO_CALLERS) {
-        ARRAY_RESERVE(&outline->items, tree->slot_count);
-        ARRAY_RESERVE(&outline->successors, tree->slot_count);
-    } else {
+    costs_add_to_total(outline_costs_to_fill(outline, ROOT), tree, tree->total_row[ROOT]);
+    if (direction == TO_CALLERS)
+        add_leaves(outline);
+    else
         add_root_item(outline, (OutlineItem){ROOT, ROOT});
-    }
-    for (NodeId node = 1; direction == TO_CALLERS && node < tree->nodes.count; node++) {
-        if (has_self_cost(tree, node))
-            add_root_item(outline, (OutlineItem){node, node});
-    }
     return outline;
 }
 
@@ -93,49 +100,75 @@ void outline_free(Outline *outline)
     free(outline);
 }
 
-FrameId outline_gather_child(Outline *outline, FrameId parent, FunctionId function)
+static inline FrameId gather_child(Outline *outline, FrameId parent, FrameId first_child,
+                                   FunctionId function)
 {
     FrameId *child = &outline->child_of_function.at[function];
-    if (*child < outline_frame(outline, parent)->first_child)
+    if (*child < first_child)
         *child = add_frame(outline, parent, function);
     return *child;
 }
 
-/* Notes an item for a child, as {source, next} with `next` still the child's own node. */
-static inline void gather_item(Outline *outline, FrameId parent, OutlineItem item)
+FrameId outline_gather_child(Outline *outline, FrameId parent, FunctionId function)
 {
-    const CallTree *tree = outline->tree;
-    const FrameId child = outline_gather_child(outline, parent, tree->nodes.function[item.next]);
+    return gather_child(outline, parent, outline_frame(outline, parent)->first_child, function);
+}
+
+/* The items of a frame's children, with `next` still the child's own node. */
+static void find_successors(Outline *outline, Frame frame)
+{
+    const Preorder *nodes = &outline->tree->nodes;
+    const OutlineItem *items = outline->items.at + frame.first_item;
+    if (outline->direction == TO_CALLERS) {
+        ARRAY_RESERVE(&outline->successors, frame.item_count);
+        OutlineItem *successor = outline->successors.at;
+        for (uint32_t i = 0; i < frame.item_count; i++) {
+            *successor = items[i];
+            successor += items[i].next != ROOT;
+        }
+        outline->successors.count = (size_t)(successor - outline->successors.at);
+        return;
+    }
+    outline->successors.count = 0;
+    for (uint32_t i = 0; i < frame.item_count; i++) {
+        const NodeId source = items[i].source;
+        for (NodeId node = source + 1; node < nodes->end[source]; node = nodes->end[node])
+            ARRAY_PUSH(&outline->successors, (OutlineItem){node, node});
+    }
+}
+
+static void gather_children(Outline *outline, FrameId parent)
+{
+    /* A copy, which the compiler knows that the sums do not change. */
+    const CallTree tree = *outline->tree;
+    const FrameId first_child = outline_frame(outline, parent)->first_child;
     const bool is_bottom_up =
         outline->direction == TO_CALLERS && outline_frame(outline, ROOT)->function == NONE;
-    Cost *costs = outline_costs_to_fill(outline, child);
-    const uint32_t chain = tree->chain[item.source];
-    const RecordId row = calltree_ends_chain(tree, item.source) ? tree->self_row[chain] : NONE;
-    for (MetricId column = 0, count = tree->column_count; column < count; column++) {
-        const double self = ledger_get(tree->selves, row, column);
-        costs[column].total += is_bottom_up ? self : tree->total[column][chain];
-        if (!is_bottom_up || parent == ROOT)
-            costs[column].self += self;
+    const OutlineItem *item = outline->successors.at;
+    for (size_t left = outline->successors.count; left--; item++) {
+        const FrameId child =
+            gather_child(outline, parent, first_child, tree.nodes.function[item->next]);
+        outline->frames.at[child].item_count++;
+        Cost *costs = &outline->costs.at[(size_t)child * tree.column_count];
+        if (is_bottom_up) {
+            costs_add_to_total(costs, &tree, item->source);
+        } else {
+            costs_add_to_total(costs, &tree, tree.total_row[item->source]);
+            costs_add_to_self(costs, &tree, tree.self_row[item->source]);
+        }
     }
-    outline->frames.at[child].item_count++;
-    ARRAY_PUSH(&outline->successors, item);
+    if (is_bottom_up && parent == ROOT) {
+        for (size_t i = tree.column_count; i < outline->costs.count; i++)
+            outline->costs.at[i].self = outline->costs.at[i].total;
+    }
 }
 
 static void expand_from_tree(Outline *outline, FrameId parent)
 {
-    const Preorder *nodes = &outline->tree->nodes;
+    const Preorder nodes = outline->tree->nodes;
     const Frame frame = *outline_frame(outline, parent);
-    outline->successors.count = 0;
-    for (uint32_t i = 0; i < frame.item_count; i++) {
-        const OutlineItem item = outline->items.at[frame.first_item + i];
-        if (outline->direction == TO_CALLEES) {
-            for (NodeId node = item.source + 1; node < nodes->end[item.source];
-                 node = nodes->end[node])
-                gather_item(outline, parent, (OutlineItem){node, node});
-        } else if (item.next != ROOT) {
-            gather_item(outline, parent, item);
-        }
-    }
+    find_successors(outline, frame);
+    gather_children(outline, parent);
 
     /* The parent is done with its items, so the children take their place if they fit. */
     size_t position = frame.first_item;
@@ -149,9 +182,9 @@ static void expand_from_tree(Outline *outline, FrameId parent)
     }
     for (size_t i = outline->successors.count; i--;) {
         const OutlineItem item = outline->successors.at[i];
-        const FrameId child = outline->child_of_function.at[nodes->function[item.next]];
+        const FrameId child = outline->child_of_function.at[nodes.function[item.next]];
         outline->items.at[--outline->frames.at[child].first_item] =
-            (OutlineItem){item.source, nodes->parent[item.next]};
+            (OutlineItem){item.source, nodes.parent[item.next]};
     }
 }
 

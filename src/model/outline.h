@@ -23,10 +23,11 @@ typedef struct {
     uint32_t sorted_in; /* The generation of the order that its children are in. */
 } Frame;
 
-/* A part of a frame's cost, which is that of the node `source`. Towards callers, `next` is the
- * node that the part goes through one level further. */
+/* A part of a frame's cost: that of the node `source`, or in a whole tree bottom up, of that row.
+ * Towards callers, `next` is the node that the part goes through one level further. */
 typedef struct {
-    NodeId source, next;
+    uint32_t source;
+    NodeId next;
 } OutlineItem;
 
 typedef struct {

@@ -48,7 +48,7 @@ static void gather_edge(Outline *outline, FrameId parent, FunctionId neighbour, 
         const Cost whole = outline_costs(outline, parent)[column];
         const double edge = ledger_get(&profile->graph.edge_costs, row, column);
         Cost *cost = &outline_costs_to_fill(outline, child)[column];
-        if (profile->metrics[column % profile->metric_count].own_count) {
+        if (column_metric(profile, column)->own_count) {
             cost->total += parent == ROOT ? edge : edge * share_of(whole.self, outer[column].self);
             cost->self = cost->total;
             continue;

@@ -1,16 +1,16 @@
 #include "model/preorder.h"
 
-Preorder preorder_build(const Stacks *stacks, uint32_t *used, size_t used_count)
+Preorder preorder_build(const StackArray *stacks, const IdArray *used)
 {
     /* First the size of each stack's subtree; then, once the stack is placed, its node. */
-    uint32_t *of_stack = NEW(uint32_t, stacks->all.count);
+    uint32_t *of_stack = NEW(uint32_t, stacks->count);
     of_stack[ROOT] = 1;
-    for (size_t i = 0; i < used_count; i++) {
-        if (used[i] != NONE)
-            of_stack[used[i]] = 1;
+    for (size_t i = 0; i < used->count; i++) {
+        if (used->at[i] != NONE)
+            of_stack[used->at[i]] = 1;
     }
-    for (StackId stack = (StackId)stacks->all.count - 1; stack != ROOT; stack--) {
-        uint32_t *parent_size = &of_stack[stack_parent(stacks, stack)];
+    for (StackId stack = (StackId)stacks->count - 1; stack != ROOT; stack--) {
+        uint32_t *parent_size = &of_stack[stacks->at[stack].parent];
         if (of_stack[stack])
             *parent_size = MAX(*parent_size, 1) + of_stack[stack];
     }
@@ -22,22 +22,22 @@ Preorder preorder_build(const Stacks *stacks, uint32_t *used, size_t used_count)
     nodes.end[ROOT] = 1;
     of_stack[ROOT] = ROOT;
     /* A node's end grows with each child, so it is also where the next child goes. */
-    for (StackId stack = 1; stack < stacks->all.count; stack++) {
+    for (StackId stack = 1; stack < stacks->count; stack++) {
         const uint32_t size = of_stack[stack];
         if (!size)
             continue;
-        const NodeId parent = of_stack[stack_parent(stacks, stack)];
+        const NodeId parent = of_stack[stacks->at[stack].parent];
         const NodeId node = nodes.end[parent];
         nodes.end[parent] += size;
-        nodes.function[node] = stack_function(stacks, stack);
+        nodes.function[node] = stacks->at[stack].function;
         nodes.parent[node] = parent;
         nodes.end[node] = node + 1;
         of_stack[stack] = node;
     }
 
-    for (size_t i = 0; i < used_count; i++) {
-        if (used[i] != NONE)
-            used[i] = of_stack[used[i]];
+    for (size_t i = 0; i < used->count; i++) {
+        if (used->at[i] != NONE)
+            used->at[i] = of_stack[used->at[i]];
     }
     free(of_stack);
     return nodes;

@@ -15,7 +15,7 @@ typedef struct {
 
 /* Takes the stacks in `used`, other than NONE, with their callers, and replaces each entry of
  * `used` with its node. */
-Preorder preorder_build(const Stacks *stacks, uint32_t *used, size_t used_count);
+Preorder preorder_build(const StackArray *stacks, const IdArray *used);
 void preorder_free(Preorder *nodes);
 
 #endif

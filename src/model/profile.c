@@ -43,7 +43,7 @@ ThreadId profile_add_thread(Profile *profile, StringId name)
  * time, but formats that interleave threads keep a sample for each turn anyway. */
 RecordId profile_record(Profile *profile, StackId stack, ThreadId thread)
 {
-    RecordId *latest = &profile->stacks.all.at[stack].record;
+    RecordId *latest = &profile->stacks.links.at[stack].record;
     if (*latest == NONE || profile->records.at[*latest].thread != thread) {
         *latest = (RecordId)profile->records.count;
         ARRAY_PUSH(&profile->records, (Record){stack, thread});
@@ -101,7 +101,11 @@ double profile_total(const Profile *profile, MetricId column)
 
 static bool has_weight(const Profile *profile, MetricId metric)
 {
-    return metric != NONE && profile_total(profile, metric) > 0;
+    for (size_t record = 0; metric != NONE && record < profile->records.count; record++) {
+        if (ledger_get(&profile->weights, record, metric) > 0)
+            return true;
+    }
+    return false;
 }
 
 MetricId profile_default_metric(const Profile *profile)

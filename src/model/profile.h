@@ -140,6 +140,12 @@ static inline uint32_t profile_column_count(const Profile *profile)
     return profile->metric_count * (profile->compared ? 2 : 1);
 }
 
+static inline const Metric *column_metric(const Profile *profile, MetricId column)
+{
+    return &profile
+                ->metrics[column < profile->metric_count ? column : column - profile->metric_count];
+}
+
 static inline MetricId profile_base_column(const Profile *profile, MetricId metric)
 {
     return profile->metric_count + metric;

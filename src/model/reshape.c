@@ -1,27 +1,26 @@
 #include "model/reshape.h"
 
-#include "model/preorder.h"
+#include "model/splice.h"
 
-static void select_threads(Reshaped *reshaped, const Profile *profile, const Filter *filter)
+static void select_threads(IdArray *places, const Profile *profile, const Filter *filter)
 {
     bool *matched = filter_match_threads(filter, profile);
     const bool keep = filter->kind != FILTER_DROP;
-    for (size_t record = 0; record < reshaped->record_count; record++) {
+    for (size_t record = 0; record < places->count; record++) {
         if (matched[profile->records.at[record].thread] != keep)
-            reshaped->stack_of_record[record] = NONE;
+            places->at[record] = NONE;
     }
     free(matched);
 }
 
-static void select_stacks(Reshaped *reshaped, const bool *matched, bool keep)
+static void select_stacks(IdArray *places, const Stacks *stacks, const bool *matched, bool keep)
 {
-    const Stacks *stacks = reshaped->stacks;
     bool *passes = NEW(bool, stacks->all.count);
     for (StackId stack = 1; stack < stacks->all.count; stack++)
         passes[stack] =
             passes[stack_parent(stacks, stack)] || matched[stack_function(stacks, stack)];
-    for (size_t record = 0; record < reshaped->record_count; record++) {
-        StackId *stack = &reshaped->stack_of_record[record];
+    for (size_t record = 0; record < places->count; record++) {
+        StackId *stack = &places->at[record];
         if (*stack != NONE && passes[*stack] != keep)
             *stack = NONE;
     }
@@ -29,14 +28,14 @@ static void select_stacks(Reshaped *reshaped, const bool *matched, bool keep)
 }
 
 /* Selects records, and gathers in `hidden` the functions to hide. */
-static bool apply_filter(Reshaped *reshaped, const Profile *profile, const Filter *filter,
+static bool apply_filter(IdArray *places, const Profile *profile, const Filter *filter,
                          bool *hidden, Error *error)
 {
     if (filter->kind == FILTER_RANGE)
         return true;
     if (filter->kind == FILTER_THREADS || filter->names_are == GROUP_BY_THREAD) {
         if (filter->kind != FILTER_HIDE)
-            select_threads(reshaped, profile, filter);
+            select_threads(places, profile, filter);
         return true;
     }
     bool *matched = filter_match_functions(filter, profile->symbols, error);
@@ -46,33 +45,76 @@ static bool apply_filter(Reshaped *reshaped, const Profile *profile, const Filte
         for (size_t function = 0; function < symbols_count(profile->symbols); function++)
             hidden[function] |= matched[function];
     } else {
-        select_stacks(reshaped, matched, filter->kind == FILTER_FOCUS);
+        select_stacks(places, &profile->stacks, matched, filter->kind == FILTER_FOCUS);
     }
     free(matched);
     return true;
 }
 
-static Stacks *new_stacks(void)
+static bool has_own_count(const Profile *profile, size_t record)
 {
-    Stacks *stacks = NEW(Stacks, 1);
-    stacks_init(stacks);
-    return stacks;
+    for (MetricId column = 0; column < profile_column_count(profile); column++) {
+        if (column_metric(profile, column)->own_count &&
+            ledger_get(&profile->weights, record, column) > 0)
+            return true;
+    }
+    return false;
 }
 
-static void replace_stacks(Reshaped *reshaped, Stacks *rebuilt)
+static FunctionId all_hidden(const Profile *profile)
 {
-    if (reshaped->rebuilt)
-        stacks_free(reshaped->rebuilt);
-    free(reshaped->rebuilt);
-    reshaped->stacks = reshaped->rebuilt = rebuilt;
+    return symbols_named(profile->symbols, text_of("[hidden]"));
 }
 
-/* Copies stacks while renaming or leaving out their frames. */
+/* The outermost frame of a function, which the profile may have already. */
+static StackId top_level_stack(const Stacks *original, Spliced *spliced, FunctionId function)
+{
+    for (StackId stack = 1; stack < original->all.count; stack++) {
+        const Stack frame = spliced->stacks.at[stack];
+        if (frame.function == function && frame.parent == ROOT && spliced->image[stack] == stack)
+            return stack;
+    }
+    ARRAY_PUSH(&spliced->stacks, (Stack){ROOT, function});
+    return (StackId)original->all.count;
+}
+
+static void split_record(Slots *slots, RecordId record, StackId place)
+{
+    if (!slots->is_split)
+        slots->is_split = NEW(bool, slots->record_count);
+    slots->is_split[record] = true;
+    ARRAY_PUSH(&slots->split_records, record);
+    ARRAY_PUSH(&slots->places, place);
+}
+
+/* `hidden` may be NULL. If not, the stacks are the profile's. */
+static void remove_frames(Reshaped *reshaped, const Profile *profile, const Stacks *stacks,
+                          const bool *hidden, bool flattens)
+{
+    Spliced spliced = splice_frames(stacks, hidden, flattens, symbols_count(profile->symbols));
+    const StackId nowhere = hidden ? top_level_stack(stacks, &spliced, all_hidden(profile)) : NONE;
+    Slots *slots = &reshaped->slots;
+    for (uint32_t slot = (uint32_t)slots->places.count; slot--;) {
+        const StackId stack = slots->places.at[slot];
+        if (stack == NONE || spliced.image[stack] == stack)
+            continue;
+        const bool is_left = spliced.image[stack] != ROOT;
+        slots->places.at[slot] = is_left ? spliced.image[stack] : nowhere;
+        if (is_left && hidden && hidden[stack_function(stacks, stack)] &&
+            has_own_count(profile, slot))
+            split_record(slots, slot, nowhere);
+    }
+    free(spliced.image);
+    ARRAY_FREE(&reshaped->spliced);
+    reshaped->spliced = spliced.stacks;
+    reshaped->stacks = &reshaped->spliced;
+}
+
+/* Copies stacks beneath a root, renaming their frames. */
 typedef struct {
-    const Stacks *from;
+    const Stack *from;
     Stacks *into;
-    FunctionId *renamed; /* NONE for a hidden function. */
-    bool merges_repeats;
+    FunctionId *group_of; /* NULL to keep the functions. */
     /* What each stack became, valid for the root that it was last copied beneath. */
     struct Copy {
         StackId stack, root_plus_one;
@@ -83,191 +125,110 @@ typedef struct {
 static StackId copy_stack(Copier *copier, StackId stack, StackId root)
 {
     for (; stack != ROOT && copier->copies[stack].root_plus_one != root + 1;
-         stack = stack_parent(copier->from, stack))
+         stack = copier->from[stack].parent)
         ARRAY_PUSH(&copier->pending, stack);
     StackId copy = stack == ROOT ? root : copier->copies[stack].stack;
     while (copier->pending.count) {
         stack = ARRAY_POP(&copier->pending);
-        const FunctionId function = copier->renamed[stack_function(copier->from, stack)];
-        if (function != NONE &&
-            !(copier->merges_repeats && function == stack_function(copier->into, copy)))
+        const FunctionId function = copier->from[stack].function;
+        if (!copier->group_of)
             copy = stacks_call(copier->into, copy, function);
+        else if (copier->group_of[function] != stack_function(copier->into, copy))
+            copy = stacks_call(copier->into, copy, copier->group_of[function]);
         copier->copies[stack] = (struct Copy){copy, root + 1};
     }
     return copy;
 }
 
-/* Most hiding touches few stacks. Then the others keep their ids in a copy of them all, which is
- * much quicker to make than finding each a place. */
-static void keep_untouched(Copier *copier)
-{
-    const Stacks *from = copier->from;
-    struct Copy *copies = copier->copies;
-    size_t untouched = 0;
-    for (StackId stack = 1; stack < from->all.count; stack++) {
-        const StackId parent = stack_parent(from, stack);
-        const bool is_kept = (parent == ROOT || copies[parent].root_plus_one) &&
-                             copier->renamed[stack_function(from, stack)] != NONE;
-        copies[stack] = (struct Copy){stack, is_kept};
-        untouched += is_kept;
-    }
-    if (untouched > from->all.count / 2) {
-        stacks_free(copier->into);
-        stacks_init_copy(copier->into, from);
-    } else {
-        memset(copies, 0, from->all.count * sizeof *copies);
-    }
-}
-
-static bool has_own_count(const Profile *profile, size_t record)
-{
-    for (MetricId column = 0; column < profile_column_count(profile); column++) {
-        if (profile->metrics[column % profile->metric_count].own_count &&
-            ledger_get(&profile->weights, record, column) > 0)
-            return true;
-    }
-    return false;
-}
-
-static void hide_and_group(Reshaped *reshaped, const Profile *profile, Grouping grouping,
-                           const bool *hidden)
+static FunctionId *find_groups(const Profile *profile, Grouping grouping)
 {
     Symbols *symbols = profile->symbols;
-    const size_t function_count = symbols_count(symbols);
+    const FunctionId hidden = all_hidden(profile);
+    const size_t count = symbols_count(symbols);
+    FunctionId *group_of = NEW_UNSET(FunctionId, count);
+    for (FunctionId function = 0; function < count; function++)
+        group_of[function] = symbols_named(symbols, group_name(symbols, function, grouping));
+    group_of[hidden] = hidden;
+    return group_of;
+}
+
+static void group_frames(Reshaped *reshaped, const Profile *profile, Grouping grouping)
+{
+    stacks_init(&reshaped->grouped);
     Copier copier = {
-        .from = reshaped->stacks,
-        .into = new_stacks(),
-        .renamed = ids_new(function_count),
-        .merges_repeats = grouping == GROUP_BY_MODULE || grouping == GROUP_BY_FILE,
-        .copies = NEW(struct Copy, reshaped->stacks->all.count),
+        .from = reshaped->stacks->at,
+        .into = &reshaped->grouped,
+        .group_of = grouping == GROUP_BY_THREAD ? NULL : find_groups(profile, grouping),
+        .copies = NEW(struct Copy, reshaped->stacks->count),
     };
-    for (FunctionId function = 0; function < function_count; function++) {
-        if (!hidden[function])
-            copier.renamed[function] =
-                copier.merges_repeats
-                    ? symbols_named(symbols, group_name(symbols, function, grouping))
-                    : function;
-    }
-
-    if (grouping == GROUP_BY_FUNCTION)
-        keep_untouched(&copier);
-
-    reshaped->slot_count = 2 * reshaped->record_count;
-    IdArray slots = {reshaped->stack_of_record, reshaped->record_count, reshaped->record_count};
-    ARRAY_EXTEND(&slots, reshaped->slot_count, ARRAY_FILL_NONE);
-    reshaped->stack_of_record = slots.at;
-
-    const StringId thread_module = symbols_string(symbols, text_of(THREAD_MODULE));
-    const FunctionId all_hidden = symbols_named(symbols, text_of("[hidden]"));
-    for (size_t record = 0; record < reshaped->record_count; record++) {
-        StackId *stack = &reshaped->stack_of_record[record];
-        if (*stack == NONE)
+    Function row = {.module = symbols_string(profile->symbols, text_of(THREAD_MODULE))};
+    const Slots *slots = &reshaped->slots;
+    for (size_t slot = 0; slot < slots->places.count; slot++) {
+        if (slots->places.at[slot] == NONE)
             continue;
         StackId root = ROOT;
         if (grouping == GROUP_BY_THREAD) {
-            const Function row = {.name =
-                                      profile->threads.at[profile->records.at[record].thread].name,
-                                  .module = thread_module};
-            root = stacks_call(copier.into, ROOT, symbols_function(symbols, row));
+            const ThreadId thread = profile->records.at[slot_record(slots, slot)].thread;
+            row.name = profile->threads.at[thread].name;
+            root = stacks_call(copier.into, ROOT, symbols_function(profile->symbols, row));
         }
-        const bool is_hidden = hidden[stack_function(copier.from, *stack)];
-        *stack = copy_stack(&copier, *stack, root);
-        if (*stack == root)
-            *stack = stacks_call(copier.into, root, all_hidden);
-        else if (is_hidden && has_own_count(profile, record))
-            stack[reshaped->record_count] = stacks_call(copier.into, root, all_hidden);
+        slots->places.at[slot] = copy_stack(&copier, slots->places.at[slot], root);
     }
-    replace_stacks(reshaped, copier.into);
-    free(copier.renamed);
+    reshaped->stacks = &reshaped->grouped.all;
+    free(copier.group_of);
     free(copier.copies);
     ARRAY_FREE(&copier.pending);
 }
 
-/* What entering a node overwrote, to be put back on leaving it. */
-typedef struct {
-    NodeId node;
-    uint32_t depth;
-    StackId old_stack;
-    uint32_t old_depth;
-} Visit;
-
-/* A call back into a function that is on the stack returns to that frame: a;b;a;c becomes a;c.
- * Self values stay, and no call appears that was never made. */
-static void flatten_recursion(Reshaped *reshaped, size_t function_count)
+/* Recursion is that of the groups, so with groups it is flattened last. */
+static void rebuild(Reshaped *reshaped, const Profile *profile, const Query *query,
+                    const bool *hidden)
 {
-    Preorder nodes =
-        preorder_build(reshaped->stacks, reshaped->stack_of_record, reshaped->slot_count);
-    Stacks *flat = new_stacks();
-    StackId *flat_of_node = NEW(StackId, nodes.count);
-    /* The flattened stack by depth, and each function's depth in it; stale entries may remain. */
-    StackId *path = NEW(StackId, function_count + 1);
-    uint32_t *depth_of = NEW(uint32_t, function_count);
-    ARRAY(Visit) visits = {0};
-
-    for (NodeId node = 1; node < nodes.count; node++) {
-        while (visits.count && nodes.end[ARRAY_LAST(&visits).node] <= node) {
-            const Visit left = ARRAY_POP(&visits);
-            path[left.depth] = left.old_stack;
-            depth_of[nodes.function[left.node]] = left.old_depth;
-        }
-        const FunctionId function = nodes.function[node];
-        const StackId caller = flat_of_node[nodes.parent[node]];
-        const uint32_t depth = stack_depth(flat, caller) + 1;
-        const uint32_t earlier = depth_of[function];
-        if (earlier < depth && stack_function(flat, path[earlier]) == function) {
-            flat_of_node[node] = path[earlier];
-            continue;
-        }
-        ARRAY_PUSH(&visits, (Visit){node, depth, path[depth], earlier});
-        flat_of_node[node] = path[depth] = stacks_call(flat, caller, function);
-        depth_of[function] = depth;
-    }
-
-    for (size_t slot = 0; slot < reshaped->slot_count; slot++) {
-        uint32_t *stack = &reshaped->stack_of_record[slot];
-        if (*stack != NONE)
-            *stack = flat_of_node[*stack];
-    }
-    replace_stacks(reshaped, flat);
-    preorder_free(&nodes);
-    free(flat_of_node);
-    free(path);
-    free(depth_of);
-    ARRAY_FREE(&visits);
+    const bool groups = query->grouping != GROUP_BY_FUNCTION;
+    const bool flattens_first = query->flatten_recursion && !groups;
+    if (hidden || flattens_first)
+        remove_frames(reshaped, profile, &profile->stacks, hidden, flattens_first);
+    if (groups)
+        group_frames(reshaped, profile, query->grouping);
+    if (groups && query->flatten_recursion)
+        remove_frames(reshaped, profile, &reshaped->grouped, NULL, true);
 }
 
 bool reshape(Reshaped *reshaped, const Profile *profile, const Query *query, Error *error)
 {
-    *reshaped = (Reshaped){
-        .stacks = &profile->stacks,
-        .stack_of_record = NEW_UNSET(StackId, profile->records.count),
-        .record_count = profile->records.count,
-        .slot_count = profile->records.count,
-    };
-    for (size_t record = 0; record < profile->records.count; record++)
-        reshaped->stack_of_record[record] = profile->records.at[record].stack;
+    const size_t count = profile->records.count;
+    *reshaped = (Reshaped){.slots.record_count = count, .stacks = &profile->stacks.all};
+    IdArray *places = &reshaped->slots.places;
+    ARRAY_RESERVE(places, count);
+    places->count = count;
+    for (size_t record = 0; record < count; record++)
+        places->at[record] = profile->records.at[record].stack;
 
-    bool *hidden = NEW(bool, symbols_count(profile->symbols));
+    const size_t function_count = symbols_count(profile->symbols);
+    bool *hidden = NEW(bool, function_count);
+    bool is_sound = true;
     ARRAY_EACH (filter, &query->filters) {
-        if (query_applies(query, filter) &&
-            !apply_filter(reshaped, profile, filter, hidden, error)) {
-            free(hidden);
-            reshaped_free(reshaped);
-            return false;
-        }
+        if (is_sound && query_applies(query, filter))
+            is_sound = apply_filter(places, profile, filter, hidden, error);
     }
-    if (query->grouping != GROUP_BY_FUNCTION ||
-        memchr(hidden, true, symbols_count(profile->symbols)))
-        hide_and_group(reshaped, profile, query->grouping, hidden);
+    if (is_sound)
+        rebuild(reshaped, profile, query, memchr(hidden, true, function_count) ? hidden : NULL);
+    else
+        ARRAY_FREE(places);
     free(hidden);
-    if (query->flatten_recursion)
-        flatten_recursion(reshaped, symbols_count(profile->symbols));
-    return true;
+    return is_sound;
 }
 
-void reshaped_free(Reshaped *reshaped)
+Slots reshaped_finish(Reshaped *reshaped)
 {
-    replace_stacks(reshaped, NULL);
-    free(reshaped->stack_of_record);
-    *reshaped = (Reshaped){0};
+    ARRAY_FREE(&reshaped->spliced);
+    stacks_free(&reshaped->grouped);
+    return reshaped->slots;
+}
+
+void slots_free(Slots *slots)
+{
+    ARRAY_FREE(&slots->places);
+    ARRAY_FREE(&slots->split_records);
+    free(slots->is_split);
 }

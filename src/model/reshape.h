@@ -6,18 +6,44 @@
 
 #include "model/query.h"
 
+/* Where the records' values go. Each record has the slot of its own number. A hidden function's
+ * calls are not its caller's, so a record that counts any has a further slot for its own counts. */
 typedef struct {
-    const Stacks *stacks; /* The profile's, or `rebuilt`. */
-    Stacks *rebuilt;
-    StackId *stack_of_record; /* NONE for a record that was filtered out; never ROOT. */
+    /* For each slot, a stack and later a node. NONE when filtered out; never ROOT. */
+    IdArray places;
     size_t record_count;
-    /* A hidden function's calls are not its caller's. After hiding, the array has a second half
-     * that says where a record's own counts go instead, or NONE. This is its whole length. */
-    size_t slot_count;
+    IdArray split_records; /* The record of each further slot. */
+    bool *is_split;        /* By record; NULL when none is. */
+} Slots;
+
+typedef struct {
+    Slots slots;
+    const StackArray *stacks; /* The profile's, or one of these two. */
+    StackArray spliced;
+    Stacks grouped;
 } Reshaped;
 
 /* False, with nothing to free, when a pattern is too slow. */
 bool reshape(Reshaped *reshaped, const Profile *profile, const Query *query, Error *error);
-void reshaped_free(Reshaped *reshaped);
+/* Frees all but the slots, which it hands over. */
+Slots reshaped_finish(Reshaped *reshaped);
+void slots_free(Slots *slots);
+
+static inline RecordId slot_record(const Slots *slots, size_t slot)
+{
+    return slot < slots->record_count ? (RecordId)slot
+                                      : slots->split_records.at[slot - slots->record_count];
+}
+
+static inline bool slot_takes_all(const Slots *slots, size_t slot)
+{
+    return !slots->is_split || !slots->is_split[slot_record(slots, slot)];
+}
+
+/* True when the slot takes its record's value of this metric. */
+static inline bool slot_takes(const Slots *slots, size_t slot, const Metric *metric)
+{
+    return slot_takes_all(slots, slot) || metric->own_count == (slot >= slots->record_count);
+}
 
 #endif

@@ -1,57 +1,64 @@
 #include "model/stacks.h"
 
+/* A hash lookup is a cache miss, while the siblings in a printed tree were all seen a moment ago.
+ * The list is short, since in a sampled profile each step along it can be a miss as well. */
+enum { MOST_LISTED = 4 };
+
 void stacks_init(Stacks *stacks)
 {
     *stacks = (Stacks){0};
-    ARRAY_PUSH(&stacks->all, (Stack){.parent = NONE, .function = NONE, .record = NONE});
-}
-
-void stacks_init_copy(Stacks *stacks, const Stacks *original)
-{
-    *stacks = (Stacks){.index = hash_copy(&original->index)};
-    ARRAY_RESERVE(&stacks->all, original->all.count + original->all.count / 2);
-    stacks->all.count = original->all.count;
-    memcpy(stacks->all.at, original->all.at, original->all.count * sizeof(Stack));
+    ARRAY_PUSH(&stacks->all, (Stack){NONE, NONE});
+    ARRAY_PUSH(&stacks->links, (StackLinks){.record = NONE});
 }
 
 void stacks_free(Stacks *stacks)
 {
     ARRAY_FREE(&stacks->all);
+    ARRAY_FREE(&stacks->links);
     hash_free(&stacks->index);
 }
 
-/* A hash lookup is a cache miss, while the siblings in a printed tree were all seen a moment ago.
- * The list is short, since in a sampled profile each step along it can be a miss as well. */
-enum { MOST_LISTED = 4 };
-
-StackId stacks_call(Stacks *stacks, StackId parent, FunctionId function)
+static bool is_call(Stack stack, StackId parent, FunctionId function)
 {
-    const StackId added = (StackId)stacks->all.count;
+    return pair_key(stack.function, stack.parent) == pair_key(function, parent);
+}
+
+StackId stacks_find(const Stacks *stacks, StackId parent, FunctionId function)
+{
     const Stack *all = stacks->all.at;
-    Stack *caller = &stacks->all.at[parent];
-    if (parent + 1 < added && all[parent + 1].parent == parent &&
-        all[parent + 1].function == function)
+    if (parent + 1 == stacks->all.count)
+        return NONE;
+    if (is_call(all[parent + 1], parent, function))
         return parent + 1;
-    for (StackId child = caller->last_listed; child != ROOT; child = all[child].next_listed) {
+    const StackLinks *links = stacks->links.at;
+    for (StackId child = links[parent].last_listed; child != ROOT;
+         child = links[child].next_listed) {
         if (all[child].function == function)
             return child;
     }
+    if (links[parent].listed_count < MOST_LISTED)
+        return NONE;
+    HashProbe probe = hash_probe(&stacks->index, hash_integer(pair_key(parent, function)));
+    StackId known = hash_next(&probe);
+    while (known != NONE && !is_call(all[known], parent, function))
+        known = hash_next(&probe);
+    return known;
+}
 
-    Stack stack = {.parent = parent, .function = function, .depth = caller->depth, .record = NONE};
-    stack.depth++;
-    if (caller->listed_count < MOST_LISTED) {
+StackId stacks_add(Stacks *stacks, StackId parent, FunctionId function)
+{
+    const StackId added = (StackId)stacks->all.count;
+    StackLinks *caller = &stacks->links.at[parent];
+    StackLinks links = {.depth = caller->depth, .record = NONE};
+    links.depth++;
+    if (caller->listed_count == MOST_LISTED) {
+        hash_insert(&stacks->index, hash_integer(pair_key(parent, function)), added);
+    } else if (added != parent + 1) {
         caller->listed_count++;
-        stack.next_listed = caller->last_listed;
+        links.next_listed = caller->last_listed;
         caller->last_listed = added;
-    } else {
-        const uint32_t hash = hash_integer(pair_key(parent, function));
-        HashProbe probe = hash_probe(&stacks->index, hash);
-        for (StackId known; (known = hash_next(&probe)) != NONE;) {
-            if (all[known].parent == parent && all[known].function == function)
-                return known;
-        }
-        hash_insert(&stacks->index, hash, added);
     }
-    ARRAY_PUSH(&stacks->all, stack);
+    ARRAY_PUSH(&stacks->all, (Stack){parent, function});
+    ARRAY_PUSH(&stacks->links, links);
     return added;
 }

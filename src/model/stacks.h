@@ -13,25 +13,40 @@ enum { ROOT = 0 };
 typedef struct {
     StackId parent;
     FunctionId function;
-    uint32_t depth : 24;
-    uint32_t listed_count : 8;
-    /* A stack's first few children are a list, newest first; only the rest are hashed. */
-    StackId last_listed, next_listed;
-    uint32_t record; /* The profile's latest record on this stack, or NONE. */
 } Stack;
 
+typedef ARRAY(Stack) StackArray;
+
+/* What adding to the stacks needs. It lies apart, so that passes over the tree do not load it. */
 typedef struct {
-    ARRAY(Stack) all;
+    uint32_t depth : 24;
+    uint32_t listed_count : 8;
+    /* A first child often follows its parent. The next few are a list, newest first; only the
+     * rest are hashed. */
+    StackId last_listed, next_listed;
+    uint32_t record; /* The profile's latest record on this stack, or NONE. */
+} StackLinks;
+
+typedef struct {
+    StackArray all;
+    ARRAY(StackLinks) links;
     HashIndex index;
 } Stacks;
 
 void stacks_init(Stacks *stacks);
-/* The same stacks under the same ids. */
-void stacks_init_copy(Stacks *stacks, const Stacks *original);
 void stacks_free(Stacks *stacks);
 
-/* Finds or adds the stack in which `parent` calls `function`. */
-StackId stacks_call(Stacks *stacks, StackId parent, FunctionId function);
+/* The stack in which `parent` calls `function`, or NONE. */
+StackId stacks_find(const Stacks *stacks, StackId parent, FunctionId function);
+/* For one that stacks_find() does not know. */
+StackId stacks_add(Stacks *stacks, StackId parent, FunctionId function);
+
+/* Finds or adds. */
+static inline StackId stacks_call(Stacks *stacks, StackId parent, FunctionId function)
+{
+    const StackId known = stacks_find(stacks, parent, function);
+    return known != NONE ? known : stacks_add(stacks, parent, function);
+}
 
 static inline StackId stack_parent(const Stacks *stacks, StackId stack)
 {
@@ -45,7 +60,7 @@ static inline FunctionId stack_function(const Stacks *stacks, StackId stack)
 
 static inline uint32_t stack_depth(const Stacks *stacks, StackId stack)
 {
-    return stacks->all.at[stack].depth;
+    return stacks->links.at[stack].depth;
 }
 
 #endif

@@ -14,19 +14,14 @@ static void sum_nodes(Table *table)
     NodeId *covered_until = NEW(NodeId, table->known_count);
     for (NodeId node = 1; node < tree->nodes.count; node++) {
         const FunctionId function = tree->nodes.function[node];
-        const uint32_t chain = tree->chain[node];
         Cost *costs = costs_of(table, function);
         if (!covered_until[function])
             ARRAY_PUSH(&table->functions, function);
         if (node >= covered_until[function]) {
             covered_until[function] = tree->nodes.end[node];
-            for (MetricId column = 0; column < tree->column_count; column++)
-                costs[column].total += tree->total[column][chain];
+            costs_add_to_total(costs, tree, tree->total_row[node]);
         }
-        if (calltree_ends_chain(tree, node)) {
-            for (MetricId column = 0; column < tree->column_count; column++)
-                costs[column].self += ledger_get(tree->selves, tree->self_row[chain], column);
-        }
+        costs_add_to_self(costs, tree, tree->self_row[node]);
     }
     free(covered_until);
 }
@@ -51,7 +46,7 @@ Table *table_new(const CallTree *tree)
     table->costs = NEW(Cost, (table->known_count + 1) * tree->column_count);
     sum_nodes(table);
     for (MetricId column = 0; tree->plain && column < tree->column_count; column++) {
-        if (profile->metrics[column % profile->metric_count].from_graph)
+        if (column_metric(profile, column)->from_graph)
             take_graph_totals(table, column);
     }
     return table;

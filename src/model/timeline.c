@@ -1,7 +1,6 @@
 #include "model/timeline.h"
 
 #include "base/sort.h"
-#include "model/reshape.h"
 
 #include <math.h>
 
@@ -27,7 +26,7 @@ static void survey_threads(Timeline *timeline)
     timeline->start = INFINITY;
     timeline->end = -INFINITY;
     ARRAY_EACH (sample, &profile->samples) {
-        if (!is_of_metric(timeline, sample) || timeline->node_of_record[sample->record] == NONE)
+        if (!is_of_metric(timeline, sample) || timeline->slots.places.at[sample->record] == NONE)
             continue;
         const Record record = profile->records.at[sample->record];
         if (!is_listed[record.thread])
@@ -44,21 +43,21 @@ static void survey_threads(Timeline *timeline)
 }
 
 /* Like preorder_build(), with each stack turned over. */
-static Preorder invert(const Stacks *stacks, uint32_t *used, size_t used_count)
+static Preorder invert(const StackArray *stacks, const IdArray *used)
 {
     Stacks inverted;
     stacks_init(&inverted);
-    StackId *turned = NEW(StackId, stacks->all.count);
-    for (size_t i = 0; i < used_count; i++) {
-        if (used[i] == NONE)
+    StackId *turned = NEW(StackId, stacks->count);
+    ARRAY_EACH (leaf, used) {
+        if (*leaf == NONE)
             continue;
-        StackId *result = &turned[used[i]];
-        for (StackId stack = *result ? ROOT : used[i]; stack != ROOT;
-             stack = stack_parent(stacks, stack))
-            *result = stacks_call(&inverted, *result, stack_function(stacks, stack));
-        used[i] = *result;
+        StackId *result = &turned[*leaf];
+        for (StackId stack = *result ? ROOT : *leaf; stack != ROOT;
+             stack = stacks->at[stack].parent)
+            *result = stacks_call(&inverted, *result, stacks->at[stack].function);
+        *leaf = *result;
     }
-    const Preorder nodes = preorder_build(&inverted, used, used_count);
+    const Preorder nodes = preorder_build(&inverted.all, used);
     stacks_free(&inverted);
     free(turned);
     return nodes;
@@ -76,14 +75,9 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     timeline->profile = profile;
     timeline->metric = metric;
     timeline->sample_count = profile->samples.count;
-    timeline->node_of_record = reshaped.stack_of_record;
-    reshaped.stack_of_record = NULL;
-    if (query->inverted)
-        timeline->nodes = invert(reshaped.stacks, timeline->node_of_record, reshaped.record_count);
-    else
-        timeline->nodes =
-            preorder_build(reshaped.stacks, timeline->node_of_record, reshaped.record_count);
-    reshaped_free(&reshaped);
+    timeline->nodes =
+        (query->inverted ? invert : preorder_build)(reshaped.stacks, &reshaped.slots.places);
+    timeline->slots = reshaped_finish(&reshaped);
     survey_threads(timeline);
     if (!timeline->threads.count) {
         timeline_free(timeline);
@@ -98,7 +92,7 @@ void timeline_free(Timeline *timeline)
     if (!timeline)
         return;
     preorder_free(&timeline->nodes);
-    free(timeline->node_of_record);
+    slots_free(&timeline->slots);
     ARRAY_FREE(&timeline->threads);
     ARRAY_FREE(&timeline->slices);
     free(timeline);
@@ -170,7 +164,7 @@ void timeline_show_thread(Timeline *timeline, ThreadId thread)
         /* A sampler's period is what it aims at, not when the next sample comes. */
         const double end = sample->start + (sample->measured ? sample->duration : 0);
         ARRAY_PUSH(&timeline->slices,
-                   (Slice){sample->start, end, 0, timeline->node_of_record[sample->record]});
+                   (Slice){sample->start, end, 0, timeline->slots.places.at[sample->record]});
     }
     ARRAY_SORT_NEARLY_SORTED(&timeline->slices, compare_starts);
     settle_ends(timeline);
@@ -187,7 +181,7 @@ ThreadId timeline_thread_with(const Timeline *timeline, FunctionId function)
     bool *has_it = NEW(bool, profile->threads.count);
     for (size_t i = 0; i < timeline->sample_count; i++) {
         const RecordId record = profile->samples.at[i].record;
-        const NodeId node = timeline->node_of_record[record];
+        const NodeId node = timeline->slots.places.at[record];
         has_it[profile->records.at[record].thread] |= node != NONE && passes[node];
     }
     ThreadId found = timeline->thread;

@@ -4,7 +4,7 @@
 #define MODEL_TIMELINE_H
 
 #include "model/preorder.h"
-#include "model/query.h"
+#include "model/reshape.h"
 
 /* Slices are sorted, and neither overlap nor are empty. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     const Profile *profile;
     MetricId metric;
     Preorder nodes;
-    NodeId *node_of_record;
+    Slots slots;
     size_t sample_count;
     IdArray threads;   /* Those with samples, busiest first. */
     double start, end; /* Of all threads together. */

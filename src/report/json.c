@@ -77,8 +77,8 @@ static void write_threads(Report *report)
     const CallTree *tree = report->tree;
     const Profile *profile = tree->profile;
     bool *is_present = NEW(bool, profile->threads.count);
-    for (size_t record = 0; record < tree->record_count; record++)
-        is_present[profile->records.at[record].thread] |= tree->node_of_record[record] != NONE;
+    for (size_t record = 0; record < tree->slots.record_count; record++)
+        is_present[profile->records.at[record].thread] |= tree->slots.places.at[record] != NONE;
     double *totals[METRIC_LIMIT];
     for (MetricId metric = 0; metric < profile->metric_count; metric++)
         totals[metric] = calltree_thread_totals(tree, metric);

@@ -10,23 +10,24 @@ static int compare_stacks(const void *left, const void *right, void *context)
 
 StackList stack_list_new(const CallTree *tree)
 {
+    const Slots *slots = &tree->slots;
     StackList list = {0};
-    for (uint32_t slot = 0; slot < tree->slot_count; slot++) {
-        const ThreadId thread = tree->profile->records.at[slot % tree->record_count].thread;
-        if (tree->node_of_record[slot] != NONE)
-            ARRAY_PUSH(&list.stacks, (ListedStack){thread, tree->node_of_record[slot], slot});
+    for (uint32_t slot = 0; slot < slots->places.count; slot++) {
+        const ThreadId thread = tree->profile->records.at[slot_record(slots, slot)].thread;
+        if (slots->places.at[slot] != NONE)
+            ARRAY_PUSH(&list.stacks, (ListedStack){thread, slots->places.at[slot], slot});
     }
     ARRAY_SORT(&list.stacks, compare_stacks, NULL);
     uint32_t count = 0;
     ARRAY_EACH (stack, &list.stacks) {
         const size_t slot = stack->row;
-        const size_t record = slot % tree->record_count;
+        const size_t record = slot_record(slots, slot);
         if (!count || compare_stacks(stack, &list.stacks.at[count - 1], NULL) != 0) {
             list.stacks.at[count] = (ListedStack){stack->thread, stack->node, count};
             count++;
         }
         for (MetricId column = 0; column < tree->column_count; column++) {
-            if (calltree_slot(tree, record, column) == slot)
+            if (slot_takes(slots, slot, column_metric(tree->profile, column)))
                 ledger_add(&list.weights, count - 1, column,
                            ledger_get(tree->weights, record, column));
         }

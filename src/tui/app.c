@@ -61,11 +61,12 @@ bool app_show(App *app, const Profile *profile, Error *error)
     const bool is_successor = session->profile && session->profile != profile;
     if (is_successor)
         carry_range(app, session->profile, profile);
-    CallTree *tree = calltree_new(profile, &session->settings->query, error);
-    if (!tree && is_successor)
-        carry_range(app, profile, session->profile);
-    if (!tree)
+    Reshaped reshaped;
+    if (!reshape(&reshaped, profile, &session->settings->query, error)) {
+        if (is_successor)
+            carry_range(app, profile, session->profile);
         return false;
+    }
     FunctionId *successor = NULL;
     size_t count = 0;
     if (is_successor) {
@@ -81,7 +82,9 @@ bool app_show(App *app, const Profile *profile, Error *error)
         views[view]->detach(app->states[view], renaming);
     session->selected = renamed(renaming, session->selected);
     free(successor);
-    session_set_tree(session, tree);
+    /* The old tree goes first, so that the new one can have its memory. */
+    session_drop_tree(session);
+    session_set_tree(session, calltree_of_reshaped(profile, &session->settings->query, &reshaped));
     return true;
 }
 

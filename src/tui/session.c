@@ -5,7 +5,7 @@ void session_init(Session *session, Settings *settings)
     *session = (Session){.settings = settings, .metric = NONE, .other = NONE, .selected = NONE};
 }
 
-static void drop_tree(Session *session)
+void session_drop_tree(Session *session)
 {
     table_free(session->table);
     calltree_free(session->tree);
@@ -15,7 +15,7 @@ static void drop_tree(Session *session)
 
 void session_free(Session *session)
 {
-    drop_tree(session);
+    session_drop_tree(session);
     palette_free(&session->palette);
     ARRAY_FREE(&session->search.text);
     free(session->search.matched);
@@ -48,7 +48,7 @@ void session_set_tree(Session *session, CallTree *tree)
     const MetricId metric = carry_metric(session->profile, session->metric, profile);
     session->other = carry_metric(session->profile, session->other, profile);
     const bool has_same_totals = profile == session->profile && !was_loading;
-    drop_tree(session);
+    session_drop_tree(session);
     if (profile != session->profile) {
         palette_free(&session->palette);
         session->palette = (Palette){.symbols = profile->symbols};

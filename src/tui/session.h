@@ -42,6 +42,8 @@ void session_free(Session *session);
 
 /* Takes over a tree, of the same profile or another. */
 void session_set_tree(Session *session, CallTree *tree);
+/* Nothing but session_set_tree() or session_free() may follow. */
+void session_drop_tree(Session *session);
 /* Applies --metric, --against and --select. False when the profile has no such metric. */
 bool session_apply_settings(Session *session, Error *error);
 

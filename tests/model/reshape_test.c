@@ -86,6 +86,45 @@ TEST_EACH(selection_comes_before_hiding_and_flattening, SEEDS)
     assert_tree_is(tree_of(profile, query), &naive);
 }
 
+TEST_EACH(recursion_among_groups_is_flattened_after_hiding, SEEDS)
+{
+    const Profile *profile = seeded_profile(_i);
+    Query *query = query_of(FILTER_HIDE, "^b$");
+    query->grouping = GROUP_BY_THREAD;
+    const double before = whole(profile, query, 0);
+    query->flatten_recursion = true;
+    const CallTree *tree = tree_of(profile, query);
+    ck_assert_double_eq(calltree_total(tree, ROOT, 0), before);
+    const Preorder *nodes = &tree->nodes;
+    for (NodeId node = 1; node < nodes->count; node++) {
+        ck_assert(!text_is(function_name(profile->symbols, nodes->function[node]), "b"));
+        for (NodeId other = node + 1; other < nodes->end[nodes->parent[node]]; other++) {
+            if (other < nodes->end[node] || nodes->parent[other] == nodes->parent[node])
+                ck_assert_uint_ne(nodes->function[other], nodes->function[node]);
+        }
+    }
+}
+
+TEST(an_adopted_call_merges_with_an_earlier_or_a_later_sibling)
+{
+    const Query *query = query_of(FILTER_HIDE, "^x$");
+    const char *const orders[] = {"a;b;c=1\na;x;b;c=2\na;x;x;b;d=4",
+                                  "a;x;x;b;d=4\na;x;b;c=2\na;b;c=1"};
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        const CallTree *tree = tree_of(sketch("x", "time", orders[i]), query);
+        ck_assert_str_eq(stacks_of_tree(tree, 0), "a;b;c 3\na;b;d 4\n");
+        ck_assert_uint_eq(tree->nodes.count, 5);
+    }
+}
+
+TEST(what_is_all_hidden_joins_a_frame_of_that_name)
+{
+    const Profile *profile = sketch("x", "time", "x;[hidden]=1\nx=2");
+    const CallTree *tree = tree_of(profile, query_of(FILTER_HIDE, "^x$"));
+    ck_assert_str_eq(stacks_of_tree(tree, 0), "[hidden] 3\n");
+    ck_assert_uint_eq(tree->nodes.count, 2);
+}
+
 TEST_EACH(every_way_to_reshape_conserves_the_total, SEEDS)
 {
     const Profile *profile = seeded_profile(_i);

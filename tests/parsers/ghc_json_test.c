@@ -75,6 +75,6 @@ TEST(a_tree_may_be_very_deep)
     ARRAY_PUSH(&text, '}');
     const Profile *profile = load_bytes(buffer_text(&text));
     ARRAY_FREE(&text);
-    ck_assert_uint_eq(ARRAY_LAST(&profile->stacks.all).depth, DEPTH);
+    ck_assert_uint_eq(ARRAY_LAST(&profile->stacks.links).depth, DEPTH);
     ck_assert_double_eq(total_of(profile, "A.f", "alloc"), DEPTH);
 }

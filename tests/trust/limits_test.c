@@ -134,10 +134,12 @@ TEST_EACH(functions_and_nodes_are_limited, 2)
     Import import;
     import_start(&import, input_from_text(&origin, (Text){0}), "folded", NULL);
     import_name(&import, text_of("what the zeros stand for"));
-    if (_i)
+    if (_i) {
         PRETEND_FILLED(&import.profile->symbols->functions, FUNCTION_LIMIT - 1);
-    else
+    } else {
         PRETEND_FILLED(&import.profile->stacks.all, STACK_LIMIT);
+        PRETEND_FILLED(&import.profile->stacks.links, STACK_LIMIT);
+    }
     import_call(&import, ROOT, import_name(&import, text_of("the last")));
     ck_assert_ptr_null(error.message);
     import_call(&import, ROOT, import_name(&import, text_of("one too many")));

@@ -167,12 +167,15 @@ bool import_too_deep(Import *import)
 StackId import_call(Import *import, StackId parent, FunctionId function)
 {
     Stacks *stacks = &import->profile->stacks;
+    const StackId known = stacks_find(stacks, parent, function);
+    if (known != NONE)
+        return known;
     if (stack_depth(stacks, parent) >= DEPTH_LIMIT)
         import_too_deep(import);
     else if (stacks->all.count > STACK_LIMIT)
         input_fail(import->input, "more call tree nodes than the limit of %u", STACK_LIMIT);
     else
-        return stacks_call(stacks, parent, function);
+        return stacks_add(stacks, parent, function);
     return parent;
 }
 
