@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

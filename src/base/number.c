@@ -1,7 +1,6 @@
 #include "base/number.h"
 
 #include <ctype.h>
-#include <math.h>
 
 /* Up to here digits and powers of ten are exact in a double, so one division rounds correctly. */
 enum { EXACT_DIGITS = 15 };
@@ -119,17 +118,4 @@ bool number_take_last(Text *text, char separator, uint32_t *value)
     *value = (uint32_t)MIN(number, UINT32_MAX);
     *text = text_between(text->at, found);
     return true;
-}
-
-int64_t number_to_int64(double value)
-{
-    if (fabs(value) < 0x1p63)
-        return (int64_t)value;
-    return isnan(value) ? 0 : value < 0 ? INT64_MIN : INT64_MAX;
-}
-
-uint32_t number_to_uint32(double value)
-{
-    const int64_t whole = number_to_int64(value);
-    return (uint32_t)CLAMP(whole, 0, (int64_t)UINT32_MAX);
 }

@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 
+#include <math.h>
+
 /* Digits only. False when they do not fit. */
 bool number_take_unsigned(Text *text, uint64_t *value);
 /* Hexadecimal digits, after an optional 0x. */
@@ -28,7 +30,17 @@ static inline uint64_t number_big_endian(Text bytes)
 }
 
 /* Casts that saturate, with NaN as 0, where a plain cast would be undefined. */
-int64_t number_to_int64(double value);
-uint32_t number_to_uint32(double value);
+static inline int64_t number_to_int64(double value)
+{
+    if (fabs(value) < 0x1p63)
+        return (int64_t)value;
+    return isnan(value) ? 0 : value < 0 ? INT64_MIN : INT64_MAX;
+}
+
+static inline uint32_t number_to_uint32(double value)
+{
+    const int64_t whole = number_to_int64(value);
+    return (uint32_t)CLAMP(whole, 0, (int64_t)UINT32_MAX);
+}
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef BASE_SCAN_H
 #define BASE_SCAN_H
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -35,6 +36,26 @@ static inline size_t scan_first(uint32_t hits)
 static inline bool scan_same(const char *a, const char *b)
 {
     return memcmp(a, b, SCAN_WIDTH) == 0;
+}
+
+enum { SCAN_DIGITS = 8 };
+
+/* Reads up to SCAN_DIGITS decimal digits, and returns how many; `value` means nothing for none. It
+ * has no loop, whose end would be mispredicted at nearly every number. */
+static inline size_t scan_digits(const char *at, uint64_t *value)
+{
+    const uint64_t each_byte = 0x0101010101010101;
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    word = le64toh(word) ^ '0' * each_byte;
+    const uint64_t others = (word | (word + 6 * each_byte)) & 0xf0 * each_byte;
+    const size_t count = others ? (size_t)__builtin_ctzll(others) / 8 : SCAN_DIGITS;
+    /* Neighbours are joined into pairs, fours and eights. */
+    word <<= (64 - 8 * count) % 64;
+    word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
+    word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+    *value = word * (10000ULL << 32 | 1) >> 32;
+    return count;
 }
 
 #endif

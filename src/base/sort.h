@@ -8,8 +8,7 @@ typedef int Compare(const void *left, const void *right, void *context);
 
 /* By insertion, for as long as items are near their places; otherwise as ARRAY_SORT does. It is
  * inlined so that the size and the comparison are known. */
-static inline __attribute__((always_inline)) void sort_nearly_sorted(char *items, size_t count,
-                                                                     size_t size, Compare *compare)
+ALWAYS_INLINE void sort_nearly_sorted(char *items, size_t count, size_t size, Compare *compare)
 {
     enum { MOVES_PER_ITEM = 48, LARGEST_ITEM = 64 };
     size_t moves = 0;

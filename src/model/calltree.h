@@ -47,8 +47,7 @@ static inline double calltree_value(const CallTree *tree, RowId row, MetricId co
 }
 
 /* Adds each of a row's values to `sums[column * stride]`. */
-static inline __attribute__((always_inline)) void calltree_add_row(const CallTree *tree, RowId row,
-                                                                   double *sums, size_t stride)
+ALWAYS_INLINE void calltree_add_row(const CallTree *tree, RowId row, double *sums, size_t stride)
 {
     if (row < tree->slots.record_count) {
         const LedgerColumn *columns = tree->weights->columns.at;

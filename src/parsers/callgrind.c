@@ -2,22 +2,17 @@
  * set the context for the cost lines after them. The parts of a file are added up. */
 #include "parsers/core/format.h"
 
+#include "base/idmap.h"
 #include "base/number.h"
 #include "parsers/callgrind/scanner.h"
 #include "parsers/shapes/graph.h"
 
 typedef enum { OBJECT_NAME, FILE_NAME, FUNCTION_NAME, NAME_KINDS } NameKind;
 
-/* From `(id)` to StringId. Ids mostly count up from 1, but need not. */
-typedef struct {
-    IdArray of_small_id;
-    IntMap of_large_id;
-} Names;
-
 typedef struct {
     Import *import;
     Graph graph;
-    Names names[NAME_KINDS];
+    IdMap names[NAME_KINDS];       /* From `(id)` to StringId. */
     MetricId events[METRIC_LIMIT]; /* Of the current part. */
     uint32_t event_count;
 
@@ -63,22 +58,13 @@ static FunctionId current_function(Reader *reader)
     return reader->place.function;
 }
 
-static StringId *name_slot(Names *names, uint64_t id)
-{
-    enum { SMALL_ID_LIMIT = 1 << 20 };
-    if (id >= SMALL_ID_LIMIT)
-        return intmap_slot(&names->of_large_id, id);
-    ARRAY_EXTEND(&names->of_small_id, id + 1, ARRAY_FILL_NONE);
-    return &names->of_small_id.at[id];
-}
-
 /* `name`, `(id) name`, or `(id)` for a name given earlier. */
 static StringId read_name(Reader *reader, NameKind kind, Text text)
 {
     Text rest = text = text_trim_start(text);
     uint64_t id;
     if (text_skip(&rest, "(") && number_take_unsigned(&rest, &id) && text_skip(&rest, ")")) {
-        StringId *name = name_slot(&reader->names[kind], id);
+        StringId *name = idmap_slot(&reader->names[kind], id);
         if (rest.length)
             *name = import_string(reader->import, text_trim_start(rest));
         else if (*name == NONE)
@@ -96,13 +82,12 @@ static StringId read_path(Reader *reader, NameKind kind, Text text)
     return text_is(name, "???") || text_is(name, "~") ? EMPTY_STRING : path;
 }
 
-static void read_call(Reader *reader, Text text)
+static void read_call(Reader *reader, double count)
 {
     Function callee = reader->callee;
     reader->edge = NONE;
     reader->callee.module = reader->callee.file = NONE;
-    double count;
-    if (callee.name == NONE || !number_take(&text, &count))
+    if (isnan(count))
         return;
     callee.module = callee.module != NONE ? callee.module : reader->object;
     callee.file = callee.file != NONE ? callee.file : reader->place.file;
@@ -122,39 +107,39 @@ static void enter_function(Reader *reader, Text text)
     reader->place.function = import_function(reader->import, function);
 }
 
-static void add_costs(Reader *reader, Statement statement, Text numbers)
+static void add_costs(Reader *reader, const Statement *statement, const double *costs)
 {
-    if (statement.says == SAYS_SELF_COST) {
-        reader->place.line = statement.line;
+    const size_t count = statement->length / sizeof *costs;
+    if (statement->says == SAYS_SELF_COST) {
+        reader->place.line = statement->line;
         current_function(reader);
         note_function_line(reader);
     }
-    reader->has_totals |= statement.says == SAYS_TOTALS;
-    for (const MetricId *event = reader->events; numbers.length; event++) {
-        double cost;
-        memcpy(&cost, numbers.at, sizeof cost);
-        numbers = text_after(numbers, sizeof cost);
-        if (statement.says == SAYS_CALL_COST) {
-            graph_add_to_edge(&reader->graph, reader->edge, *event, cost);
-        } else if (statement.says == SAYS_SELF_COST) {
-            graph_add_self(&reader->graph, reader->place.function, *event, cost);
-            import_line_cost(reader->import, reader->place, *event, cost);
+    reader->has_totals |= statement->says == SAYS_TOTALS;
+    for (size_t i = 0; i < count; i++) {
+        const MetricId event = reader->events[i];
+        if (statement->says == SAYS_CALL_COST) {
+            graph_add_to_edge(&reader->graph, reader->edge, event, costs[i]);
+        } else if (statement->says == SAYS_SELF_COST) {
+            graph_add_self(&reader->graph, reader->place.function, event, costs[i]);
+            import_line_cost(reader->import, reader->place, event, costs[i]);
         } else {
-            reader->stated_totals[*event] += cost;
+            reader->stated_totals[event] += costs[i];
         }
     }
 }
 
-static void read_statement(Reader *reader, Statement statement, Text text)
+static void read_statement(Reader *reader, const Statement *statement, const void *rest)
 {
-    switch (statement.says) {
+    Text text = {rest, statement->length};
+    switch (statement->says) {
     case SAYS_SELF_COST:
     case SAYS_CALL_COST:
     case SAYS_TOTALS:
-        add_costs(reader, statement, text);
+        add_costs(reader, statement, rest);
         break;
     case SAYS_CALLS:
-        read_call(reader, text);
+        read_call(reader, *(const double *)rest);
         break;
     case SAYS_CALLEE:
         reader->callee.name = read_name(reader, FUNCTION_NAME, text);
@@ -176,7 +161,7 @@ static void read_statement(Reader *reader, Statement statement, Text text)
         break;
     case SAYS_OTHER_FILE:
     case SAYS_OTHER_FUNCTION:
-        read_name(reader, statement.says == SAYS_OTHER_FILE ? FILE_NAME : FUNCTION_NAME, text);
+        read_name(reader, statement->says == SAYS_OTHER_FILE ? FILE_NAME : FUNCTION_NAME, text);
         break;
     case SAYS_EVENTS:
         reader->event_count = 0;
@@ -212,21 +197,21 @@ static void read_callgrind(Import *import)
     Reader reader = {
         .import = import,
         .graph = graph_start(import),
+        .names = {IDMAP_START, IDMAP_START, IDMAP_START},
         .place = {.function = NONE},
         .callee = no_callee,
     };
     Scanner scanner = SCANNER_START;
     Relay *relay = relay_start(import, scanner_produce, &scanner);
-    for (Text record; relay_next(relay, &record);) {
-        Statement statement;
-        memcpy(&statement, record.at, sizeof statement);
-        read_statement(&reader, statement, text_after(record, sizeof statement));
+    for (Text records; relay_next(relay, &records);) {
+        while (records.length) {
+            const Statement *statement = RECORD_TAKE(&records, Statement);
+            read_statement(&reader, statement, record_take(&records, statement->length));
+        }
     }
     relay_stop(relay);
-    for (NameKind kind = 0; kind < NAME_KINDS; kind++) {
-        ARRAY_FREE(&reader.names[kind].of_small_id);
-        intmap_free(&reader.names[kind].of_large_id);
-    }
+    for (NameKind kind = 0; kind < NAME_KINDS; kind++)
+        idmap_free(&reader.names[kind]);
     graph_finish(&reader.graph);
     check_ending(&reader, &scanner);
 }

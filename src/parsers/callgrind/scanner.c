@@ -3,196 +3,236 @@
 #include "base/number.h"
 
 #include <ctype.h>
+#include <limits.h>
 
-/* What is not a short decimal: hexadecimal, a fraction, a negative, or cachegrind's `.` for 0. */
-__attribute__((cold, noinline)) static const char *scan_rare_number(const char *at, const char *end,
-                                                                    double *value)
+/* A cost line is read where it lies in the window, which ends in a NUL. */
+static inline const char *skip_blanks(const char *at)
 {
-    Text rest = text_between(at, end);
-    Text word = text_take_word(&rest);
-    const char *after = text_end(word);
-    uint64_t bits = 0;
-    if (text_is(word, ".") ||
-        (text_starts(word, "0x") && number_take_hex(&word, &bits) && !word.length)) {
-        *value = (double)bits;
-        return after;
-    }
-    return number_parse(word, value) ? after : NULL;
-}
-
-static inline const char *skip_blanks(const char *at, const char *end)
-{
-    while (at < end && is_blank(*at))
+    while (is_blank(*at))
         at++;
     return at;
 }
 
-/* Returns where the next word starts, or NULL for no number. Nearly all of a file is short decimals
- * with one space between. No digit follows a line, so the loop needs no bound. */
-static inline const char *scan_number(const char *at, const char *end, double *value)
+/* A word that was read as a number. */
+typedef struct {
+    const char *end; /* NULL if it was none. */
+    double value;
+} Number;
+
+/* What is not a short decimal: hexadecimal, a fraction, a negative, or cachegrind's `.` for 0. */
+__attribute__((noinline)) static Number scan_rare_number(const char *at)
+{
+    Text word = {at, 0};
+    while ((unsigned char)at[word.length] > ' ')
+        word.length++;
+    Number number = {at + word.length, 0};
+    Text digits = word;
+    uint64_t bits;
+    if (text_starts(word, "0x") && number_take_hex(&digits, &bits) && !digits.length)
+        return (Number){number.end, (double)bits};
+    return text_is(word, ".") || number_parse(word, &number.value) ? number : (Number){0};
+}
+
+/* Nearly all of a file is decimals of a few digits. Their end is NULL if the word is another. */
+ALWAYS_INLINE Number scan_decimal(const char *at)
 {
     enum { MOST_DIGITS = 18 };
-    if (is_digit(*at)) {
-        const char *after = at + 1;
-        uint64_t sum = (uint64_t)(*at - '0');
-        for (; is_digit(*after); after++)
-            sum = sum * 10 + (uint64_t)(*after - '0');
-        *value = (double)(int64_t)sum;
-        if (after - at <= MOST_DIGITS && after == end)
-            return end;
-        if (after - at <= MOST_DIGITS && after[0] == ' ' && after[1] > ' ')
-            return after + 1;
+    uint64_t sum = (uint8_t)*at - (uint64_t)'0';
+    if (sum > 9)
+        return (Number){0};
+    const char *end = at + 1;
+    for (; (uint8_t)*end > ' '; end++) {
+        const uint64_t digit = (uint8_t)*end - (uint64_t)'0';
+        if (digit > 9 || end == at + MOST_DIGITS)
+            return (Number){0};
+        sum = sum * 10 + digit;
     }
-    at = scan_rare_number(at, end, value);
-    return at ? skip_blanks(at, end) : NULL;
+    return (Number){end, (double)(int64_t)sum};
 }
 
-/* Adds a line's numbers to `sums`, up to the first that is none. */
-static inline bool add_costs(Scanner *scanner, const char *at, const char *end, Costs *sums)
+/* Adds the numbers that follow a word to `sums`. Returns the end of the line, or NULL on meeting
+ * a word that is none. */
+ALWAYS_INLINE const char *add_costs(Scanner *scanner, const char *at, Costs *sums)
 {
-    uint32_t count = 0;
-    for (double cost; at < end; count++) {
-        if (count == scanner->event_count || !(at = scan_number(at, end, &cost)))
-            break;
-        if (cost < 0)
-            scanner->saw_negative = true;
-        else
-            sums->at[count] += cost;
+    double *sum = sums->at;
+    for (const double *limit = sum + scanner->event_count; *at != '\n';) {
+        Number cost = *at == ' ' ? scan_decimal(at + 1) : (Number){0};
+        if (!cost.end) {
+            at = skip_blanks(at);
+            if (*at == '\n' || at == scanner->input->end)
+                break;
+            cost = scan_rare_number(at);
+            scanner->saw_negative |= cost.value < 0;
+            cost.value = MAX(cost.value, 0);
+            if (!cost.end)
+                return NULL;
+        }
+        if (sum == limit)
+            return NULL;
+        *sum++ += cost.value;
+        at = cost.end;
     }
-    sums->count = MAX(sums->count, count);
-    return at == end;
+    sums->count = MAX(sums->count, (uint32_t)(sum - sums->at));
+    return at;
 }
 
-/* Each position is absolute, `+n`, `-n` or `*`. Returns where the costs start, or NULL. */
-static inline const char *scan_positions(const Scanner *scanner, const char *at, const char *end,
-                                         uint32_t *line)
+/* Each position is absolute, `+n`, `-n` or `*`. Returns the end of the last, or NULL. */
+ALWAYS_INLINE const char *scan_positions(const Scanner *scanner, const char *at, uint32_t *line)
 {
-    for (uint32_t i = 0; at && i < scanner->position_count; i++) {
+    for (uint32_t i = 0; i < scanner->position_count; i++) {
+        if (i)
+            at = *at == ' ' && at[1] > ' ' ? at + 1 : skip_blanks(at);
         const char sign = *at;
-        double value = 0;
         if (sign == '*') {
-            at = skip_blanks(at + 1, end);
+            at++;
             continue;
         }
-        at = scan_number(at + (sign == '+' || sign == '-'), end, &value);
+        at += sign == '+' || sign == '-';
+        Number position = scan_decimal(at);
+        if (!position.end && !(position = scan_rare_number(at)).end)
+            return NULL;
+        at = position.end;
         if (i != scanner->line_position)
             continue;
         if (!is_digit(sign))
-            value = sign == '-' ? *line - value : *line + value;
-        *line = value > 0 && value <= UINT32_MAX ? (uint32_t)value : 0;
+            position.value = sign == '-' ? *line - position.value : *line + position.value;
+        *line = position.value > 0 && position.value <= UINT32_MAX ? (uint32_t)position.value : 0;
     }
     return at;
 }
 
-static void say(Buffer *records, Saying says, uint32_t line, Text rest)
+static inline void say(Buffer *records, Saying says, uint32_t line, Text rest)
 {
-    const Statement statement = {says, line};
-    BUFFER_APPEND_VALUE(records, statement);
-    buffer_append(records, rest);
+    *RECORD_ADD(records, Statement) = (Statement){says, line, rest.length};
+    record_add_text(records, rest);
 }
 
-static void say_costs(Buffer *records, Saying says, uint32_t line, const Costs *costs)
+/* Leaves the costs all zeros. */
+static void say_costs(Buffer *records, Saying says, uint32_t line, Costs *costs)
 {
-    say(records, says, line, (Text){(const char *)costs->at, costs->count * sizeof(double)});
+    const size_t size = costs->count * sizeof(double);
+    *RECORD_ADD(records, Statement) = (Statement){says, line, size};
+    double *said = record_add(records, size);
+    for (uint32_t i = 0; i < costs->count; i++) {
+        said[i] = costs->at[i];
+        costs->at[i] = 0;
+    }
+    costs->count = 0;
 }
 
-static void send_self_cost(Scanner *scanner, Buffer *records)
+static inline void send_self_cost(Scanner *scanner, Buffer *records)
 {
-    Costs *unsent = &scanner->unsent;
-    if (!unsent->count)
-        return;
-    say_costs(records, SAYS_SELF_COST, scanner->line, unsent);
-    memset(unsent->at, 0, unsent->count * sizeof(double));
-    unsent->count = 0;
+    if (scanner->unsent.count)
+        say_costs(records, SAYS_SELF_COST, scanner->line, &scanner->unsent);
 }
 
-/* A record has one statement, so the line is read again after the self cost has gone. */
-static bool hold(Scanner *scanner, Text line, Buffer *records)
+/* For a line that is a statement by itself. Returns its end, or NULL. */
+static const char *send_costs(Scanner *scanner, Saying says, const char *at, Buffer *records)
 {
-    send_self_cost(scanner, records);
-    scanner->held = line;
-    return true;
-}
-
-static bool read_costs(Scanner *scanner, Saying says, Text numbers, Buffer *records)
-{
-    Costs costs;
-    costs.count = 0;
-    memset(costs.at, 0, scanner->event_count * sizeof(double));
-    const bool is_sound = add_costs(scanner, numbers.at, text_end(numbers), &costs);
-    if (is_sound)
-        say_costs(records, says, scanner->line, &costs);
-    return is_sound;
+    const char *end = add_costs(scanner, at, &scanner->lone);
+    if (end)
+        say_costs(records, says, scanner->line, &scanner->lone);
+    else
+        scanner->lone = (Costs){0};
+    return end;
 }
 
 /* Takes back what a line added before it turned out to be no cost line. */
-__attribute__((cold)) static bool withdraw(Scanner *scanner, Text numbers)
+static void withdraw(Scanner *scanner, const char *numbers)
 {
     Costs added = {0};
-    add_costs(scanner, numbers.at, text_end(numbers), &added);
-    for (uint32_t i = 0; i < added.count; i++)
+    add_costs(scanner, numbers, &added);
+    for (uint32_t i = 0; i < scanner->event_count; i++)
         scanner->unsent.at[i] -= added.at[i];
-    return false;
 }
 
-static inline bool read_cost_line(Scanner *scanner, Text text, Buffer *records)
+static inline bool starts_cost_line(char c)
+{
+    return is_digit(c) || c == '+' || c == '-' || c == '*';
+}
+
+/* Returns the end of the line, or NULL if it is damaged. */
+ALWAYS_INLINE const char *read_cost_line(Scanner *scanner, const char *at, Buffer *records)
 {
     uint32_t line = scanner->line;
-    const char *end = text_end(text);
-    const char *at = scan_positions(scanner, text.at, end, &line);
-    if (at && line != scanner->line && scanner->unsent.count)
-        return hold(scanner, text, records);
-    const bool is_call = scanner->is_call_cost_next;
-    scanner->is_call_cost_next = false;
-    if (!at)
-        return false;
-    scanner->line = line;
-    if (is_call)
-        return read_costs(scanner, SAYS_CALL_COST, text_between(at, end), records);
-    return add_costs(scanner, at, end, &scanner->unsent) ||
-           withdraw(scanner, text_between(at, end));
+    at = scan_positions(scanner, at, &line);
+    if (at && line != scanner->line) {
+        send_self_cost(scanner, records);
+        scanner->line = line;
+    }
+    if (scanner->is_call_cost_next) {
+        scanner->is_call_cost_next = false;
+        return at ? send_costs(scanner, SAYS_CALL_COST, at, records) : NULL;
+    }
+    const char *end = at ? add_costs(scanner, at, &scanner->unsent) : NULL;
+    if (at && !end)
+        withdraw(scanner, at);
+    return end;
+}
+
+/* Takes the cost lines that come next and lie whole in the window, without first looking for the
+ * end of each. */
+__attribute__((noinline)) static void read_cost_lines(Scanner *scanner, Input *input,
+                                                      Buffer *records, size_t enough)
+{
+    const char *last_newline = text_find_last_char(input_window(input), '\n');
+    const char *at = input->at;
+    while (last_newline && at < last_newline && starts_cost_line(*at) && records->count < enough) {
+        const char *end = read_cost_line(scanner, at, records);
+        if (!end) {
+            input->at = (end = rawmemchr(at, '\n')) + 1;
+            skipped_lines_note(&scanner->skipped, input);
+        }
+        at = end + 1;
+    }
+    input->at = at;
 }
 
 static bool read_context(Scanner *scanner, Text line, Buffer *records)
 {
     static const struct {
-        char key[8];
+        char key[sizeof(uint64_t)];
         Saying says;
     } keys[] = {
-        {"cfn", SAYS_CALLEE},
-        {"calls", SAYS_CALLS},
-        {"cob", SAYS_CALLEE_OBJECT},
-        {"cfi", SAYS_CALLEE_FILE},
-        {"cfl", SAYS_CALLEE_FILE},
-        {"fn", SAYS_FUNCTION},
-        {"fi", SAYS_FILE},
-        {"fe", SAYS_FILE},
-        {"fl", SAYS_FILE},
-        {"ob", SAYS_OBJECT},
-        {"jfi", SAYS_OTHER_FILE},
-        {"jfn", SAYS_OTHER_FUNCTION},
-        {"frfn", SAYS_OTHER_FUNCTION},
+        {"cfn=", SAYS_CALLEE},
+        {"calls=", SAYS_CALLS},
+        {"cob=", SAYS_CALLEE_OBJECT},
+        {"cfi=", SAYS_CALLEE_FILE},
+        {"cfl=", SAYS_CALLEE_FILE},
+        {"fn=", SAYS_FUNCTION},
+        {"fi=", SAYS_FILE},
+        {"fe=", SAYS_FILE},
+        {"fl=", SAYS_FILE},
+        {"ob=", SAYS_OBJECT},
+        {"jfi=", SAYS_OTHER_FILE},
+        {"jfn=", SAYS_OTHER_FUNCTION},
+        {"frfn=", SAYS_OTHER_FUNCTION},
     };
     /* A jump's target is not needed, and the line after it is a cost line without costs. */
     if (text_starts(line, "jcnd=") || text_starts(line, "jump=") || text_starts(line, "rec="))
         return true;
-    char key[sizeof keys->key] = {0};
-    size_t length = 0;
-    for (; length < MIN(line.length, sizeof key - 1) && line.at[length] != '='; length++)
-        key[length] = line.at[length];
-    Text value = text_after(line, length);
+    const size_t length = scan_first(scan_for(line.at, '=') | 1U << (sizeof keys->key - 1)) + 1;
+    uint64_t key;
+    memcpy(&key, line.at, sizeof key);
+    key &= htole64(UINT64_MAX >> (sizeof key - length) * CHAR_BIT);
     size_t row = 0;
-    while (row < COUNT_OF(keys) && memcmp(key, keys[row].key, sizeof key) != 0)
+    while (row < COUNT_OF(keys) && memcmp(&key, keys[row].key, sizeof key) != 0)
         row++;
-    if (row == COUNT_OF(keys) || !text_skip(&value, "="))
+    if (row == COUNT_OF(keys))
         return false;
+    Text value = text_after(line, length);
     const Saying says = keys[row].says;
     scanner->has_callee |= says == SAYS_CALLEE;
     if (says == SAYS_CALLS || says == SAYS_FUNCTION)
         scanner->is_call_cost_next = says == SAYS_CALLS;
-    say(records, says, 0, value);
-    double count;
-    return says != SAYS_CALLS || (scanner->has_callee && number_take(&value, &count));
+    if (says != SAYS_CALLS) {
+        say(records, says, 0, value);
+        return true;
+    }
+    double count = NAN;
+    const bool is_sound = scanner->has_callee && number_take(&value, &count);
+    say(records, says, 0, (Text){(const char *)&count, sizeof count});
+    return is_sound;
 }
 
 static void read_positions(Scanner *scanner, Text names)
@@ -242,7 +282,7 @@ static bool read_header(Scanner *scanner, Input *input, Text line, Buffer *recor
     } else if (text_is(key, "desc") && text_find(value, " cache:") && !scanner->closing_key) {
         scanner->closing_key = "summary";
     } else if (text_is(key, scanner->closing_key ? scanner->closing_key : "totals")) {
-        read_costs(scanner, SAYS_TOTALS, value, records);
+        send_costs(scanner, SAYS_TOTALS, text_end(key) + 1, records);
         scanner->is_open = false;
     }
     return true;
@@ -254,31 +294,30 @@ static inline bool moves_on(Text line)
     return *line.at != 'c' && *line.at != 'j';
 }
 
-static inline bool read_line(Scanner *scanner, Input *input, Text line, Buffer *records)
+static bool read_line(Scanner *scanner, Input *input, Text line, Buffer *records)
 {
-    const char first = *line.at;
-    if (scanner->is_open && (is_digit(first) || first == '+' || first == '-' || first == '*'))
-        return read_cost_line(scanner, line, records);
-    if (scanner->unsent.count && moves_on(line))
-        return hold(scanner, line, records);
+    if (scanner->is_open && starts_cost_line(*line.at))
+        return read_cost_line(scanner, line.at, records) != NULL;
+    if (moves_on(line))
+        send_self_cost(scanner, records);
     if (scanner->event_count && read_context(scanner, line, records))
         return scanner->is_open = true;
-    return first == '#' || read_header(scanner, input, line, records) || !scanner->is_open;
+    return *line.at == '#' || read_header(scanner, input, line, records) || !scanner->is_open;
 }
 
-bool scanner_produce(void *state, Cursor *json, Buffer *records)
+void scanner_produce(void *state, Cursor *json, Buffer *records, size_t enough)
 {
     Scanner *scanner = state;
-    Input *input = json->input;
-    const size_t start = records->count;
-    for (Text line;
-         records->count == start && ((line = scanner->held).length || input_line(input, &line));) {
-        scanner->held.length = 0;
+    Input *input = scanner->input = json->input;
+    for (Text line; records->count < enough;) {
+        if (!input_line(input, &line)) {
+            send_self_cost(scanner, records);
+            return;
+        }
         line = text_trim_start(line);
         if (line.length && !read_line(scanner, input, line, records))
             skipped_lines_note(&scanner->skipped, input);
+        if (scanner->is_open && starts_cost_line(*input->at))
+            read_cost_lines(scanner, input, records, enough);
     }
-    if (records->count == start)
-        send_self_cost(scanner, records);
-    return records->count > start;
 }

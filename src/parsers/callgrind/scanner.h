@@ -10,8 +10,8 @@ typedef enum {
     SAYS_SELF_COST,
     SAYS_CALL_COST,
     SAYS_TOTALS,
+    SAYS_CALLS, /* NaN if the line is damaged. */
     /* With the text after the key. */
-    SAYS_CALLS,
     SAYS_CALLEE,
     SAYS_CALLEE_FILE,
     SAYS_CALLEE_OBJECT,
@@ -28,6 +28,7 @@ typedef enum {
 typedef struct {
     Saying says;
     uint32_t line; /* Of a cost. */
+    size_t length; /* Of what follows. */
 } Statement;
 
 /* A cost line's numbers. Those left out at its end are 0. */
@@ -37,8 +38,10 @@ typedef struct {
 } Costs;
 
 typedef struct {
+    _Alignas(CACHE_LINE) Input *input;
+
     /* The header of the current part. */
-    _Alignas(CACHE_LINE) uint32_t event_count;
+    uint32_t event_count;
     uint32_t position_count, line_position; /* The latter is NONE without line numbers. */
     const char *closing_key; /* Of the line that this producer ends with; NULL when unknown. */
     bool is_open;            /* That line is still due. */
@@ -46,7 +49,7 @@ typedef struct {
     uint32_t line;
     bool has_callee, is_call_cost_next;
     Costs unsent; /* Self cost at `line`. */
-    Text held;    /* A line that has been read, and waits for `unsent` to go first. */
+    Costs lone;   /* Zeros, between statements. */
 
     bool saw_negative;
     SkippedLines skipped;

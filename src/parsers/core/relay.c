@@ -1,81 +1,64 @@
 #include "parsers/core/relay.h"
 
-enum { SMALLEST_FILE = 1 << 20, BATCH_SIZE = 16 << 10 };
-
-typedef uint32_t Length;
+enum { SMALLEST_FILE = 1 << 20, TURNS_AT_FIRST = 256, BATCH_SIZE = 96 << 10 };
 
 struct Relay {
     Import *import;
-    Input *carrier; /* The records, each after its length; NULL when taking turns. */
+    Input *carrier; /* Stands in for the input once the producer runs ahead. */
+    size_t turns;
+    Buffer turn;
+    bool is_done;
 
     /* The producer's, on cache lines of their own. */
     char apart[CACHE_LINE];
     Produce *produce;
     void *state;
     Cursor json;
-    Buffer batch;
-    Text unsent;
-    bool is_done;
     char also_apart[CACHE_LINE];
 };
 
-static Text produce_batch(Relay *relay)
-{
-    Buffer *batch = &relay->batch;
-    batch->count = 0;
-    while (!relay->is_done && batch->count < BATCH_SIZE) {
-        const size_t start = batch->count;
-        ARRAY_RESERVE(batch, start + sizeof(Length));
-        batch->count += sizeof(Length);
-        relay->is_done = !relay->produce(relay->state, &relay->json, batch);
-        const Length length = (Length)(batch->count - start - sizeof(Length));
-        memcpy(batch->at + start, &length, sizeof length);
-        if (relay->is_done)
-            batch->count = start;
-    }
-    return buffer_text(batch);
-}
-
-static size_t carry(Input *carrier, char *into, size_t room)
+static void produce_batch(Input *carrier, Batch *batch)
 {
     Relay *relay = carrier->state;
-    size_t length = 0;
-    while (length < room &&
-           (relay->unsent.length || (relay->unsent = produce_batch(relay)).length)) {
-        const Text part = text_first(relay->unsent, room - length);
-        memcpy(into + length, part.at, part.length);
-        length += part.length;
-        relay->unsent = text_after(relay->unsent, part.length);
-    }
-    return length;
+    relay->produce(relay->state, &relay->json, &batch->bytes, BATCH_SIZE);
+}
+
+static void start_carrier(Relay *relay)
+{
+    Input *carrier = input_from_text(relay->import->input->origin, (Text){0});
+    carrier->beneath = relay->import->input;
+    carrier->state = relay;
+    carrier->has_no_places = true;
+    carrier->ahead = ahead_start(carrier, produce_batch);
+    relay->import->input = relay->carrier = carrier;
 }
 
 Relay *relay_start(Import *import, Produce *produce, void *state)
 {
-    static const InputSource records = {.fill = carry};
     Relay *relay = NEW(Relay, 1);
     *relay = (Relay){.import = import, .produce = produce, .state = state, .json = import->json};
-    if (import->input->origin->size >= SMALLEST_FILE) {
-        relay->carrier = import->input = input_stack(import->input, &records, relay);
-        relay->carrier->may_read_ahead = relay->carrier->is_binary = relay->carrier->has_no_places =
-            true;
-    }
     return relay;
 }
 
-bool relay_next(Relay *relay, Text *record)
+/* Without a carrier it is one record at a time: a pipe may stall, and any fault has its line. */
+bool relay_next(Relay *relay, Text *records)
 {
-    if (!relay->carrier) {
-        relay->batch.count = 0;
-        const bool has_more = relay->produce(relay->state, &relay->json, &relay->batch);
-        *record = buffer_text(&relay->batch);
-        return has_more;
-    }
-    Length length;
-    if (!input_take(relay->carrier, sizeof length, record))
+    if (relay->is_done)
         return false;
-    memcpy(&length, record->at, sizeof length);
-    return input_take(relay->carrier, length, record);
+    if (relay->turns++ == TURNS_AT_FIRST && relay->import->input->origin->size >= SMALLEST_FILE)
+        start_carrier(relay);
+    Input *carrier = relay->carrier;
+    if (carrier && !input_attend(carrier))
+        return false;
+    if (carrier && carrier->ahead) {
+        *records = buffer_text(&ahead_next(carrier->ahead, carrier->origin)->bytes);
+    } else {
+        relay->turn.count = 0;
+        relay->produce(relay->state, &relay->json, &relay->turn, carrier ? BATCH_SIZE : 1);
+        *records = buffer_text(&relay->turn);
+    }
+    relay->is_done = !records->length;
+    return !relay->is_done;
 }
 
 void relay_stop(Relay *relay)
@@ -84,6 +67,6 @@ void relay_stop(Relay *relay)
     if (relay->carrier)
         import->input = input_unstack(relay->carrier);
     import->json = relay->json;
-    ARRAY_FREE(&relay->batch);
+    ARRAY_FREE(&relay->turn);
     free(relay);
 }

@@ -7,18 +7,48 @@
 #define PARSERS_CORE_RELAY_H
 
 #include "parsers/core/import.h"
+#include "parsers/input/ahead.h"
 
-/* A producer aligns what it writes to this, or the two cores fight over each line of it. */
-enum { CACHE_LINE = 64 };
-
-/* Appends one record. False, with nothing appended, when there are no more. */
-typedef bool Produce(void *state, Cursor *json, Buffer *records);
+/* Appends records until the buffer has `enough` bytes, or the input has no more; and at least one
+ * if there is any. Its state is best aligned to CACHE_LINE. */
+typedef void Produce(void *state, Cursor *json, Buffer *records, size_t enough);
 
 typedef struct Relay Relay;
 
 Relay *relay_start(Import *import, Produce *produce, void *state);
-/* The record is not aligned, and is valid until the next call. */
-bool relay_next(Relay *relay, Text *record);
+/* Some whole records, aligned as malloc() aligns, and valid until the next call. */
+bool relay_next(Relay *relay, Text *records);
 void relay_stop(Relay *relay);
+
+/* A record has parts of any types and lengths. Each is padded, so that all stay aligned. */
+static inline size_t record_padded(size_t size)
+{
+    return (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+}
+
+/* The new part is unset, and valid until the next. */
+static inline void *record_add(Buffer *records, size_t size)
+{
+    const size_t start = records->count;
+    records->count += record_padded(size);
+    ARRAY_RESERVE(records, records->count);
+    return records->at + start;
+}
+
+static inline void record_add_text(Buffer *records, Text text)
+{
+    if (text.length)
+        memcpy(record_add(records, text.length), text.at, text.length);
+}
+
+static inline const void *record_take(Text *records, size_t size)
+{
+    const char *part = records->at;
+    *records = (Text){part + record_padded(size), records->length - record_padded(size)};
+    return part;
+}
+
+#define RECORD_ADD(records, type) ((type *)record_add(records, sizeof(type)))
+#define RECORD_TAKE(records, type) ((const type *)record_take(records, sizeof(type)))
 
 #endif

@@ -5,12 +5,9 @@
 #include <signal.h>
 
 enum {
-    BLOCK_SIZE = 192 << 10,
-    SLOT_SIZE = AHEAD_HEADROOM + BLOCK_SIZE + INPUT_PADDING,
     SLOTS = 8,
     LENT_SLOTS = 2,
-    /* Waking a thread costs as much as parsing many lines, so it is done once for several blocks.
-     */
+    /* Waking a thread costs as much as parsing many lines, so one waking serves several. */
     FREE_SLOTS_TO_WAKE = 4,
     STACK_SIZE = 256 << 10,
 };
@@ -20,6 +17,7 @@ struct ReadAhead {
     Input input;
     Origin origin;
     Error error;
+    FillBatch *fill;
 
     pthread_t thread;
     pthread_mutex_t lock;
@@ -27,8 +25,7 @@ struct ReadAhead {
     size_t filled, taken;
     bool must_stop;
 
-    char *memory;
-    Block blocks[SLOTS];
+    Batch batches[SLOTS];
     uint64_t bytes_read[SLOTS];
 };
 
@@ -39,14 +36,11 @@ static size_t free_slots(const ReadAhead *ahead)
 
 static void fill_slot(ReadAhead *ahead, size_t slot)
 {
-    Input *input = &ahead->input;
-    Block block = {.at = ahead->memory + slot * SLOT_SIZE + AHEAD_HEADROOM};
-    block.length = input->source->fill(input, block.at, BLOCK_SIZE);
-    if (input_failed(input))
-        block.length = 0;
-    if (!input->is_binary)
-        block.lines = text_count_char((Text){block.at, block.length}, '\n');
-    ahead->blocks[slot] = block;
+    Batch *batch = &ahead->batches[slot];
+    batch->bytes.count = 0;
+    ahead->fill(&ahead->input, batch);
+    if (input_failed(&ahead->input))
+        batch->bytes.count = 0;
     ahead->bytes_read[slot] = ahead->origin.bytes_read;
 }
 
@@ -59,7 +53,7 @@ static void *work(void *argument)
         pthread_mutex_lock(&ahead->lock);
         ahead->filled++;
         pthread_cond_signal(&ahead->changed);
-        goes_on = ahead->blocks[slot].length > 0;
+        goes_on = ahead->batches[slot].bytes.count > 0;
         while (goes_on && !free_slots(ahead) && !ahead->must_stop)
             pthread_cond_wait(&ahead->changed, &ahead->lock);
         goes_on &= !ahead->must_stop;
@@ -95,25 +89,26 @@ static bool start_thread(ReadAhead *ahead)
 static void release(ReadAhead *ahead)
 {
     error_clear(&ahead->error);
-    free(ahead->memory);
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        ARRAY_FREE(&ahead->batches[slot].bytes);
     free(ahead);
 }
 
-ReadAhead *ahead_start(const Input *input)
+ReadAhead *ahead_start(const Input *input, FillBatch *fill)
 {
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) < 2)
         return NULL;
-    ReadAhead *ahead = NEW(ReadAhead, 1);
+    ReadAhead *ahead = memory_checked(aligned_alloc(CACHE_LINE, sizeof *ahead));
     *ahead = (ReadAhead){
         .input = {.source = input->source,
                   .state = input->state,
                   .beneath = input->beneath,
                   .is_binary = input->is_binary},
         .origin = *input->origin,
+        .fill = fill,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
-        .memory = NEW_UNSET(char, (size_t)SLOTS *SLOT_SIZE),
     };
     ahead->origin.error = &ahead->error;
     ahead->origin.attend = NULL;
@@ -136,7 +131,7 @@ void ahead_stop(ReadAhead *ahead, Origin *origin)
     release(ahead);
 }
 
-Block ahead_next(ReadAhead *ahead, Origin *origin)
+const Batch *ahead_next(ReadAhead *ahead, Origin *origin)
 {
     pthread_mutex_lock(&ahead->lock);
     while (ahead->filled == ahead->taken)
@@ -148,10 +143,10 @@ Block ahead_next(ReadAhead *ahead, Origin *origin)
         pthread_cond_signal(&ahead->changed);
 
     origin->bytes_read = ahead->bytes_read[slot];
-    if (!ahead->blocks[slot].length) {
+    if (!ahead->batches[slot].bytes.count) {
         origin->cut_short |= ahead->origin.cut_short;
         if (ahead->error.message)
             error_set(origin->error, "%s", ahead->error.message);
     }
-    return ahead->blocks[slot];
+    return &ahead->batches[slot];
 }

@@ -293,11 +293,6 @@ double cursor_number_slowly(Cursor *cursor)
     return value;
 }
 
-Text cursor_label(Cursor *cursor)
-{
-    return cursor_kind(cursor) == CURSOR_NUMBER ? cursor_raw(cursor) : cursor_string(cursor);
-}
-
 double cursor_quoted_number_slowly(Cursor *cursor)
 {
     if (next_char(cursor) != '"')
@@ -389,12 +384,11 @@ static Text take_value(Cursor *cursor, bool keep)
     return (Text){cursor->input->at - length, length};
 }
 
-void cursor_skip(Cursor *cursor)
+void cursor_skip_slowly(Cursor *cursor)
 {
-    int64_t ignored;
     if (*cursor->input->at == '"')
         cursor_string(cursor);
-    else if (!cursor_take_digits(cursor, &ignored))
+    else
         take_value(cursor, false);
 }
 

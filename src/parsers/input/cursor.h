@@ -39,8 +39,6 @@ typedef struct {
     Buffer unescaped;
 } Cursor;
 
-#define CURSOR_INLINE static inline __attribute__((always_inline))
-
 void cursor_free(Cursor *cursor);
 
 static inline bool cursor_ok(const Cursor *cursor)
@@ -49,15 +47,15 @@ static inline bool cursor_ok(const Cursor *cursor)
 }
 
 /* The kind of the next value, which stays unread. */
-CURSOR_INLINE CursorKind cursor_kind(Cursor *cursor);
+ALWAYS_INLINE CursorKind cursor_kind(Cursor *cursor);
 
 /* Step into a value. False for null. */
-CURSOR_INLINE bool cursor_object(Cursor *cursor);
-CURSOR_INLINE bool cursor_array(Cursor *cursor);
+ALWAYS_INLINE bool cursor_object(Cursor *cursor);
+ALWAYS_INLINE bool cursor_array(Cursor *cursor);
 /* Step to the next value of the innermost open object or array; false on leaving it. The key is
  * valid until the next call on the cursor. */
-CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key);
-CURSOR_INLINE bool cursor_item(Cursor *cursor);
+ALWAYS_INLINE bool cursor_key(Cursor *cursor, Text *key);
+ALWAYS_INLINE bool cursor_item(Cursor *cursor);
 /* Like cursor_key(), but skips the values of all other keys. */
 bool cursor_seek(Cursor *cursor, const char *key);
 
@@ -71,18 +69,44 @@ bool cursor_seek(Cursor *cursor, const char *key);
     for (bool CURSOR_ENTERED(__LINE__) = cursor_array(cursor); \
          CURSOR_ENTERED(__LINE__) && cursor_item(cursor);)
 
+/* For objects that come by the million. Try each key in turn, in the order that they usually
+ * have, and consume the value of any that is claimed:
+ *
+ *     CURSOR_EACH_MEMBER (json, member) {
+ *         if (cursor_claim(json, &member, "line"))
+ *             line = cursor_number(json);
+ *         if (cursor_claim(json, &member, "ticks"))
+ *             ticks = cursor_number(json);
+ *     }
+ *
+ * A key that comes where it is expected costs one comparison, and the usual object one round.
+ * Any other order reads the same, and values that nobody claims are skipped. */
+typedef struct {
+    Text key;
+    bool is_waiting; /* The key has been read, and its value has not. */
+} Member;
+
+ALWAYS_INLINE bool cursor_member(Cursor *cursor, Member *member);
+/* `name` is a literal that JSON need not escape. */
+#define cursor_claim(cursor, member, name) \
+    cursor_claim_spelled(cursor, member, name, ",\"" name "\":", ", \"" name "\": ")
+
+#define CURSOR_EACH_MEMBER(cursor, member)                       \
+    for (Member(member) = {.key.length = cursor_object(cursor)}; \
+         ((member).is_waiting || (member).key.length) && cursor_member(cursor, &(member));)
+
 /* Unescaped, and valid until the next call on the cursor. */
-CURSOR_INLINE Text cursor_string(Cursor *cursor);
-CURSOR_INLINE double cursor_number(Cursor *cursor);
+ALWAYS_INLINE Text cursor_string(Cursor *cursor);
+ALWAYS_INLINE double cursor_number(Cursor *cursor);
 /* A short cut that may decline any value: takes a plain whole number, exactly. */
-CURSOR_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number);
+ALWAYS_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number);
 /* A number as an id or index; it saturates. */
-CURSOR_INLINE int64_t cursor_integer(Cursor *cursor);
+ALWAYS_INLINE int64_t cursor_integer(Cursor *cursor);
 bool cursor_boolean(Cursor *cursor);
 /* For what some producers quote and others do not: a string or a number's own text, and a number
  * or a string that holds one. */
-Text cursor_label(Cursor *cursor);
-CURSOR_INLINE double cursor_quoted_number(Cursor *cursor);
+ALWAYS_INLINE Text cursor_label(Cursor *cursor);
+ALWAYS_INLINE double cursor_quoted_number(Cursor *cursor);
 
 typedef ARRAY(double) Numbers;
 
@@ -90,7 +114,7 @@ typedef ARRAY(double) Numbers;
 void cursor_numbers(Cursor *cursor, Numbers *numbers);
 
 /* Passes over a value, checking only that its strings and brackets close. */
-void cursor_skip(Cursor *cursor);
+ALWAYS_INLINE void cursor_skip(Cursor *cursor);
 /* The value's own text, up to LINE_LIMIT, valid until the next call on the cursor. */
 Text cursor_raw(Cursor *cursor);
 /* Hands a small value to jansson, with all numbers as reals. The caller releases it; NULL on
@@ -111,10 +135,11 @@ bool cursor_enter_slowly(Cursor *cursor, char opener);
 bool cursor_key_slowly(Cursor *cursor, Text *key);
 bool cursor_item_slowly(Cursor *cursor);
 Text cursor_string_slowly(Cursor *cursor);
+void cursor_skip_slowly(Cursor *cursor);
 double cursor_number_slowly(Cursor *cursor);
 double cursor_quoted_number_slowly(Cursor *cursor);
 
-CURSOR_INLINE CursorKind cursor_kind(Cursor *cursor)
+ALWAYS_INLINE CursorKind cursor_kind(Cursor *cursor)
 {
     const char c = *cursor->input->at;
     return c == '"'      ? CURSOR_STRING
@@ -123,7 +148,7 @@ CURSOR_INLINE CursorKind cursor_kind(Cursor *cursor)
                          : cursor_kind_slowly(cursor);
 }
 
-CURSOR_INLINE bool cursor_enter(Cursor *cursor, char opener)
+ALWAYS_INLINE bool cursor_enter(Cursor *cursor, char opener)
 {
     if (*cursor->input->at != opener)
         return cursor_enter_slowly(cursor, opener);
@@ -131,18 +156,18 @@ CURSOR_INLINE bool cursor_enter(Cursor *cursor, char opener)
     return cursor->is_first = true;
 }
 
-CURSOR_INLINE bool cursor_object(Cursor *cursor)
+ALWAYS_INLINE bool cursor_object(Cursor *cursor)
 {
     return cursor_enter(cursor, '{');
 }
 
-CURSOR_INLINE bool cursor_array(Cursor *cursor)
+ALWAYS_INLINE bool cursor_array(Cursor *cursor)
 {
     return cursor_enter(cursor, '[');
 }
 
 /* The next quote, backslash or NUL; the window ends in a NUL. */
-CURSOR_INLINE const char *cursor_string_stop(const char *at)
+ALWAYS_INLINE const char *cursor_string_stop(const char *at)
 {
     for (;; at += SCAN_WIDTH) {
         const uint32_t stops = scan_for(at, '"') | scan_for(at, '\\') | scan_for(at, '\0');
@@ -151,7 +176,7 @@ CURSOR_INLINE const char *cursor_string_stop(const char *at)
     }
 }
 
-CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key)
+ALWAYS_INLINE bool cursor_key(Cursor *cursor, Text *key)
 {
     const char *at = cursor->input->at;
     if (*at == '}') {
@@ -173,7 +198,32 @@ CURSOR_INLINE bool cursor_key(Cursor *cursor, Text *key)
     return has_key;
 }
 
-CURSOR_INLINE bool cursor_item(Cursor *cursor)
+ALWAYS_INLINE bool cursor_member(Cursor *cursor, Member *member)
+{
+    if (member->is_waiting)
+        cursor_skip(cursor);
+    return member->is_waiting = cursor_key(cursor, &member->key);
+}
+
+/* The window's padding is longer than any literal. */
+ALWAYS_INLINE bool cursor_take_literal(Cursor *cursor, const char *literal)
+{
+    if (memcmp(cursor->input->at, literal, strlen(literal)) != 0)
+        return false;
+    cursor->input->at += strlen(literal);
+    return true;
+}
+
+ALWAYS_INLINE bool cursor_claim_spelled(Cursor *cursor, Member *member, const char *name,
+                                        const char *tight, const char *spaced)
+{
+    if (!member->is_waiting)
+        return cursor_take_literal(cursor, tight) || cursor_take_literal(cursor, spaced);
+    member->is_waiting = !text_is(member->key, name);
+    return !member->is_waiting;
+}
+
+ALWAYS_INLINE bool cursor_item(Cursor *cursor)
 {
     const char *at = cursor->input->at;
     at += *at == '\n';
@@ -188,7 +238,7 @@ CURSOR_INLINE bool cursor_item(Cursor *cursor)
     return true;
 }
 
-CURSOR_INLINE Text cursor_string(Cursor *cursor)
+ALWAYS_INLINE Text cursor_string(Cursor *cursor)
 {
     const char *at = cursor->input->at;
     const char *stop = *at == '"' ? cursor_string_stop(at + 1) : at;
@@ -198,35 +248,52 @@ CURSOR_INLINE Text cursor_string(Cursor *cursor)
     return text_between(at + 1, stop);
 }
 
-CURSOR_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number)
+ALWAYS_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number)
 {
     enum { MOST_DIGITS = 18 };
     const char *start = cursor->input->at;
     const char *at = start;
-    uint64_t value = 0;
-    for (; is_digit(*at); at++)
-        value = value * 10 + (uint64_t)(*at - '0');
-    if (at == start || at - start > MOST_DIGITS || (*at != ',' && *at != '}' && *at != ']'))
+    uint64_t value;
+    at += scan_digits(at, &value);
+    if (at == start)
         return false;
+    if (*at != ',') {
+        for (; is_digit(*at); at++)
+            value = value * 10 + (uint64_t)(*at - '0');
+        if (at - start > MOST_DIGITS || (*at != ',' && *at != '}' && *at != ']'))
+            return false;
+    }
     cursor->input->at = at;
     *number = (int64_t)value;
     return true;
 }
 
-CURSOR_INLINE double cursor_number(Cursor *cursor)
+ALWAYS_INLINE double cursor_number(Cursor *cursor)
 {
     int64_t whole;
     return cursor_take_digits(cursor, &whole) ? (double)whole : cursor_number_slowly(cursor);
 }
 
-CURSOR_INLINE double cursor_quoted_number(Cursor *cursor)
+ALWAYS_INLINE Text cursor_label(Cursor *cursor)
+{
+    return cursor_kind(cursor) == CURSOR_NUMBER ? cursor_raw(cursor) : cursor_string(cursor);
+}
+
+ALWAYS_INLINE void cursor_skip(Cursor *cursor)
+{
+    int64_t ignored;
+    if (!cursor_take_digits(cursor, &ignored))
+        cursor_skip_slowly(cursor);
+}
+
+ALWAYS_INLINE double cursor_quoted_number(Cursor *cursor)
 {
     return is_digit(*cursor->input->at) ? cursor_number(cursor)
                                         : cursor_quoted_number_slowly(cursor);
 }
 
 /* Through a double either way, so that an id means the same however it is spaced. */
-CURSOR_INLINE int64_t cursor_integer(Cursor *cursor)
+ALWAYS_INLINE int64_t cursor_integer(Cursor *cursor)
 {
     int64_t whole;
     return cursor_take_digits(cursor, &whole) ? (int64_t)(double)whole

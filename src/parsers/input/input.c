@@ -14,6 +14,9 @@ enum {
     WINDOW_SIZE = 128 << 10,
     /* A shorter stream is over before a thread would pay. */
     READ_AHEAD_AFTER = 256 << 10,
+    BLOCK_SIZE = 192 << 10,
+    /* Before a block that was read ahead, for what is left of the one before. */
+    HEADROOM = 32 << 10,
     GLANCE_MILLISECONDS = 300,
 };
 
@@ -159,22 +162,33 @@ static size_t fill_directly(Input *input)
     return added;
 }
 
+static void read_block(Input *input, Batch *batch)
+{
+    ARRAY_RESERVE(&batch->bytes, HEADROOM + BLOCK_SIZE + INPUT_PADDING);
+    char *block = batch->bytes.at + HEADROOM;
+    const size_t length = input->source->fill(input, block, BLOCK_SIZE);
+    batch->bytes.count = length ? HEADROOM + length : 0;
+    batch->lines = input->is_binary ? 0 : text_count_char((Text){block, length}, '\n');
+}
+
 /* What is unread is usually the start of one line, which goes in front of the block. */
 static size_t fill_from_ahead(Input *input)
 {
     const Text unread = input_window(input);
-    const Block block = ahead_next(input->ahead, input->origin);
-    input->lines_in_window += block.lines;
-    if (unread.length <= AHEAD_HEADROOM) {
-        set_window(input, memcpy(block.at - unread.length, unread.at, unread.length),
-                   unread.length + block.length);
+    const Batch *batch = ahead_next(input->ahead, input->origin);
+    char *block = batch->bytes.at + HEADROOM;
+    const size_t length = batch->bytes.count ? batch->bytes.count - HEADROOM : 0;
+    input->lines_in_window += length ? batch->lines : 0;
+    if (unread.length <= HEADROOM) {
+        set_window(input, memcpy(block - unread.length, unread.at, unread.length),
+                   unread.length + length);
     } else {
-        make_room(input, block.length);
-        memcpy(input->storage + unread.length, block.at, block.length);
-        set_window(input, input->storage, unread.length + block.length);
+        make_room(input, length);
+        memcpy(input->storage + unread.length, block, length);
+        set_window(input, input->storage, unread.length + length);
     }
     input_attend(input);
-    return block.length;
+    return length;
 }
 
 static bool fail_as_too_long(Input *input, size_t limit)
@@ -192,7 +206,7 @@ static bool read_more(Input *input, size_t limit)
     forget_consumed(input);
     if (input->may_read_ahead && input->bytes_dropped >= READ_AHEAD_AFTER) {
         input->may_read_ahead = false;
-        input->ahead = ahead_start(input);
+        input->ahead = ahead_start(input, read_block);
         input->lines_in_window = text_count_char(input_window(input), '\n');
     }
     input->ended =

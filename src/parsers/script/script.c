@@ -34,7 +34,9 @@ void script_place(Import *import, Scripts *scripts, Text url, Function *function
 {
     if (!url.length)
         return;
-    const uint32_t known = dict_intern(&scripts->urls, url);
+    if (!scripts->places.count || !text_equals(url, dict_text(&scripts->urls, scripts->latest)))
+        scripts->latest = dict_intern(&scripts->urls, url);
+    const uint32_t known = scripts->latest;
     if (known == scripts->places.count) {
         const Text path = text_skip(&url, "file://") ? decode_path(&scripts->path, url) : url;
         const StringId file = import_string(import, path);

@@ -14,6 +14,7 @@ typedef struct {
     Dict urls;
     ARRAY(ScriptPlace) places;
     Buffer path;
+    uint32_t latest;
 } Scripts;
 
 /* Sets the function's file and module. */

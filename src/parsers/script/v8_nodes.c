@@ -35,67 +35,79 @@ static void close_node(Import *import, V8Nodes *nodes)
 }
 
 /* A callFrame counts lines from 0. The old layout has these keys in the node, and counts from 1. */
-static inline void read_frame_key(Import *import, V8Nodes *nodes, Text key, int first_line)
+ALWAYS_INLINE void read_frame_members(Import *import, V8Nodes *nodes, Member *member,
+                                      int first_line)
 {
     Cursor *json = &import->json;
     OpenNode *node = &ARRAY_LAST(&nodes->open);
-    if (text_is(key, "functionName")) {
+    if (cursor_claim(json, member, "functionName")) {
         node->function.name = import_string(import, cursor_string(json));
         node->is_named = cursor_ok(json);
-    } else if (text_is(key, "url")) {
-        script_place(import, &nodes->scripts, cursor_string(json), &node->function);
-    } else if (text_is(key, "scriptId")) {
-        node->is_built_in = text_is(cursor_label(json), "0");
-    } else if (text_is(key, "lineNumber")) {
-        node->function.line = number_to_uint32(cursor_number(json) + 1 - first_line);
-    } else {
-        cursor_skip(json);
     }
+    if (cursor_claim(json, member, "scriptId"))
+        node->is_built_in = text_is(cursor_label(json), "0");
+    if (cursor_claim(json, member, "url"))
+        script_place(import, &nodes->scripts, cursor_string(json), &node->function);
+    if (cursor_claim(json, member, "lineNumber"))
+        node->function.line = number_to_uint32(cursor_number(json) + 1 - first_line);
+    if (cursor_claim(json, member, "columnNumber"))
+        cursor_skip(json);
 }
 
 static void read_line_ticks(Cursor *json, V8Nodes *nodes, uint32_t row)
 {
     CURSOR_EACH_ITEM (json) {
         V8LineTicks entry = {.row = row};
-        CURSOR_EACH_KEY (json, key) {
-            if (text_is(key, "line"))
+        CURSOR_EACH_MEMBER(json, member)
+        {
+            if (cursor_claim(json, &member, "line"))
                 entry.line = number_to_uint32(cursor_number(json));
-            else if (text_is(key, "ticks"))
+            if (cursor_claim(json, &member, "ticks"))
                 entry.ticks = cursor_number(json);
-            else
-                cursor_skip(json);
         }
         ARRAY_PUSH(&nodes->lines, entry);
     }
 }
 
-static void read_relative(Cursor *json, V8Nodes *nodes, uint32_t row, bool is_parent)
+ALWAYS_INLINE void read_relative(Cursor *json, V8Nodes *nodes, uint32_t row, bool is_parent)
 {
     const int64_t id = cursor_integer(json);
     if (cursor_ok(json))
         ARRAY_PUSH(&nodes->relatives, (V8Relative){id, row, is_parent});
 }
 
-static void read_node_key(Import *import, V8Nodes *nodes, Text key)
+ALWAYS_INLINE void read_parent(Cursor *json, V8Nodes *nodes, uint32_t row)
+{
+    if (cursor_kind(json) == CURSOR_NULL)
+        cursor_skip(json);
+    else
+        read_relative(json, nodes, row, true);
+}
+
+/* Reads up to the node's children or its end. */
+static void read_members(Import *import, V8Nodes *nodes)
 {
     Cursor *json = &import->json;
     OpenNode *node = &ARRAY_LAST(&nodes->open);
-    if (text_is(key, "id")) {
-        const int64_t id = cursor_integer(json);
-        nodes->ids.at[node->row] = cursor_ok(json) ? id : NO_ID;
-    } else if (text_is(key, "callFrame")) {
-        CURSOR_EACH_KEY (json, frame_key)
-            read_frame_key(import, nodes, frame_key, 0);
-    } else if (text_is(key, "hitCount") || text_is(key, "selfSize")) {
-        nodes->self.at[node->row] = cursor_number(json);
-    } else if (text_is(key, "children")) {
-        node->in_children = cursor_array(json);
-    } else if (text_is(key, "parent") && cursor_kind(json) != CURSOR_NULL) {
-        read_relative(json, nodes, node->row, true);
-    } else if (text_is(key, "positionTicks")) {
-        read_line_ticks(json, nodes, node->row);
-    } else {
-        read_frame_key(import, nodes, key, 1);
+    for (Member member = {0}; !node->in_children && cursor_member(json, &member);) {
+        if (cursor_claim(json, &member, "id")) {
+            const int64_t id = cursor_integer(json);
+            nodes->ids.at[node->row] = cursor_ok(json) ? id : NO_ID;
+        }
+        if (cursor_claim(json, &member, "callFrame")) {
+            CURSOR_EACH_MEMBER(json, inner)
+            read_frame_members(import, nodes, &inner, 0);
+        }
+        if (cursor_claim(json, &member, "hitCount") || cursor_claim(json, &member, "selfSize"))
+            nodes->self.at[node->row] = cursor_number(json);
+        if (cursor_claim(json, &member, "parent"))
+            read_parent(json, nodes, node->row);
+        if (cursor_claim(json, &member, "positionTicks"))
+            read_line_ticks(json, nodes, node->row);
+        if (cursor_claim(json, &member, "children"))
+            node->in_children = cursor_array(json);
+        else if (member.is_waiting)
+            read_frame_members(import, nodes, &member, 1);
     }
 }
 
@@ -106,11 +118,9 @@ void v8_nodes_read(Import *import, V8Nodes *nodes)
         open_node(nodes, NONE);
     while (nodes->open.count) {
         OpenNode *node = &ARRAY_LAST(&nodes->open);
-        Text key;
         if (!node->in_children) {
-            if (cursor_key(json, &key))
-                read_node_key(import, nodes, key);
-            else
+            read_members(import, nodes);
+            if (!node->in_children)
                 close_node(import, nodes);
         } else if (!cursor_item(json)) {
             node->in_children = false;
@@ -124,24 +134,13 @@ void v8_nodes_read(Import *import, V8Nodes *nodes)
     }
 }
 
-uint32_t v8_nodes_find(const V8Nodes *nodes, int64_t id)
-{
-    return (uint64_t)id < nodes->row_of_small_id.count
-               ? nodes->row_of_small_id.at[id]
-               : intmap_get(&nodes->row_of_large_id, (uint64_t)id);
-}
-
-/* V8 numbers its nodes from 1, so an array mostly does. Of two with one id, the first counts. */
+/* Of two nodes with one id, the first counts. */
 static void index_ids(V8Nodes *nodes)
 {
-    const size_t small = nodes->ids.count * 2;
-    ARRAY_EXTEND(&nodes->row_of_small_id, small, ARRAY_FILL_NONE);
+    nodes->row_of_id.small_limit = nodes->ids.count * 2;
     for (uint32_t row = (uint32_t)nodes->ids.count; row--;) {
-        const int64_t id = nodes->ids.at[row];
-        if ((uint64_t)id < small)
-            nodes->row_of_small_id.at[id] = row;
-        else if (id != NO_ID)
-            *intmap_slot(&nodes->row_of_large_id, (uint64_t)id) = row;
+        if (nodes->ids.at[row] != NO_ID)
+            *idmap_slot(&nodes->row_of_id, (uint64_t)nodes->ids.at[row]) = row;
     }
     ARRAY_FREE(&nodes->ids);
 }
@@ -182,8 +181,7 @@ void v8_nodes_free(V8Nodes *nodes)
     ARRAY_FREE(&nodes->self);
     ARRAY_FREE(&nodes->lines);
     ARRAY_FREE(&nodes->ids);
-    ARRAY_FREE(&nodes->row_of_small_id);
-    intmap_free(&nodes->row_of_large_id);
+    idmap_free(&nodes->row_of_id);
     ARRAY_FREE(&nodes->relatives);
     ARRAY_FREE(&nodes->open);
     scripts_free(&nodes->scripts);

@@ -3,7 +3,7 @@
 #ifndef PARSERS_SCRIPT_V8_NODES_H
 #define PARSERS_SCRIPT_V8_NODES_H
 
-#include "base/intmap.h"
+#include "base/idmap.h"
 #include "parsers/script/script.h"
 #include "parsers/shapes/links.h"
 
@@ -27,8 +27,7 @@ typedef struct {
 
     /* The rest is private. */
     ARRAY(int64_t) ids;
-    IdArray row_of_small_id;
-    IntMap row_of_large_id;
+    IdMap row_of_id;
     ARRAY(V8Relative) relatives;
     ARRAY(struct V8OpenNode) open;
     Scripts scripts;
@@ -40,8 +39,12 @@ void v8_nodes_read(Import *import, V8Nodes *nodes);
 void v8_nodes_link(Import *import, V8Nodes *nodes);
 /* Adds each row's own figure, times `scale`, to its stack. */
 void v8_nodes_add_self(Import *import, V8Nodes *nodes, MetricId metric, double scale);
-/* After v8_nodes_link(). NONE for an unknown id. */
-uint32_t v8_nodes_find(const V8Nodes *nodes, int64_t id);
 void v8_nodes_free(V8Nodes *nodes);
+
+/* After v8_nodes_link(). NONE for an unknown id. */
+static inline uint32_t v8_nodes_find(const V8Nodes *nodes, int64_t id)
+{
+    return idmap_get(&nodes->row_of_id, (uint64_t)id);
+}
 
 #endif

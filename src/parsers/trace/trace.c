@@ -32,7 +32,7 @@ typedef struct {
     TraceScanner scanner;
     Import *import;
     TraceContent wanted;
-    TraceRecord event;
+    const TraceRecord *event;
     double origin;
     Dict track_keys, profile_keys;
     ARRAY(Track) tracks;
@@ -50,7 +50,7 @@ static Text key_bytes(const Key *key)
 
 static uint32_t find_track(Trace *trace, TraceId tid)
 {
-    const Key key = {trace->event.is.pid, tid};
+    const Key key = {trace->event->pid, tid};
     if (!trace->tracks.count ||
         !text_equals(key_bytes(&key), key_bytes(&trace->tracks.at[trace->latest_track].key))) {
         trace->latest_track = dict_intern(&trace->track_keys, key_bytes(&key));
@@ -62,7 +62,7 @@ static uint32_t find_track(Trace *trace, TraceId tid)
 
 static Track *event_track(Trace *trace)
 {
-    const uint32_t track = find_track(trace, trace->event.is.tid);
+    const uint32_t track = find_track(trace, trace->event->tid);
     return &trace->tracks.at[track];
 }
 
@@ -79,31 +79,39 @@ static double nanoseconds(Trace *trace, double time)
 static bool names_its_symbol(const TraceRecord *event)
 {
     const double default_granularity = 500;
-    return text_is(event->name, "OptFunction") ||
-           (text_starts(event->name, "PassManager<") && event->is.duration >= default_granularity);
+    return text_is(trace_text(event, TRACE_NAME), "OptFunction") ||
+           (text_starts(trace_text(event, TRACE_NAME), "PassManager<") &&
+            event->duration >= default_granularity);
+}
+
+static Text join(Buffer *scratch, Text name, Text detail)
+{
+    if (!detail.length)
+        return name;
+    if (name.length && detail.at == text_end(name) + 1)
+        return text_between(name.at, text_end(detail));
+    buffer_set(scratch, name);
+    ARRAY_PUSH(scratch, ' ');
+    buffer_append(scratch, detail);
+    return buffer_text(scratch);
 }
 
 /* clang's events are `NAME DETAIL`. Their module is the name, so that grouping sums each kind. */
 static FunctionId event_function(Trace *trace)
 {
     Import *import = trace->import;
-    const TraceRecord *event = &trace->event;
-    const Text name = event->name;
-    Text detail = event->detail;
+    const TraceRecord *event = trace->event;
+    const Text name = trace_text(event, TRACE_NAME);
+    Text detail = trace_text(event, TRACE_DETAIL);
     if (text_starts(detail, "_Z") || text_starts(detail, "(_Z"))
         detail = names_its_symbol(event) ? detail : (Text){0};
     if (text_starts(detail, "_Z") && demangle(&trace->symbol, detail))
         detail = buffer_text(&trace->symbol);
-    buffer_set(&trace->text, name);
-    if (detail.length) {
-        ARRAY_PUSH(&trace->text, ' ');
-        buffer_append(&trace->text, detail);
-    }
-    const StringId label = import_string(import, buffer_text(&trace->text));
+    const StringId label = import_string(import, join(&trace->text, name, detail));
     ARRAY_EXTEND(&trace->function_of_label, (size_t)label + 1, ARRAY_FILL_NONE);
     FunctionId *known = &trace->function_of_label.at[label];
     if (*known == NONE) {
-        const Text category = event->category;
+        const Text category = trace_text(event, TRACE_CATEGORY);
         Function function = {.name = label};
         function.module =
             import_string(import, detail.length || !category.length ? name : category);
@@ -116,9 +124,8 @@ static FunctionId event_function(Trace *trace)
 
 static SpanEdge event_edge(Trace *trace, bool begins)
 {
-    return (SpanEdge){nanoseconds(trace, trace->event.is.time),
-                      begins ? event_function(trace) : NONE,
-                      import_string(trace->import, trace->event.name)};
+    return (SpanEdge){nanoseconds(trace, trace->event->time), begins ? event_function(trace) : NONE,
+                      import_string(trace->import, trace_text(trace->event, TRACE_NAME))};
 }
 
 static void add_include_edge(Trace *trace, bool begins)
@@ -135,7 +142,7 @@ static void add_include_edge(Trace *trace, bool begins)
 
 static void add_timed_event(Trace *trace)
 {
-    const TraceFigures *event = &trace->event.is;
+    const TraceRecord *event = trace->event;
     if (event->phase == 'X') {
         const double start = nanoseconds(trace, event->time);
         const FunctionId function = event_function(trace);
@@ -152,12 +159,13 @@ static void add_timed_event(Trace *trace)
 
 static void add_metadata(Trace *trace)
 {
-    const TraceRecord *event = &trace->event;
-    const Text name = event->name;
+    const TraceRecord *event = trace->event;
+    const Text name = trace_text(event, TRACE_NAME);
     const bool of_thread = text_is(name, "thread_name");
     if (of_thread || text_is(name, "process_name")) {
-        const uint32_t track = find_track(trace, of_thread ? event->is.tid : WHOLE_PROCESS);
-        trace->tracks.at[track].name = import_string(trace->import, event->given_name);
+        const uint32_t track = find_track(trace, of_thread ? event->tid : WHOLE_PROCESS);
+        trace->tracks.at[track].name =
+            import_string(trace->import, trace_text(event, TRACE_GIVEN_NAME));
     }
 }
 
@@ -165,13 +173,13 @@ static void add_metadata(Trace *trace)
 static void add_cpu_profile_part(Trace *trace)
 {
     Import *import = trace->import;
-    const TraceRecord *event = &trace->event;
-    const Text name = event->name;
-    const uint32_t track = find_track(trace, event->is.tid);
+    const TraceRecord *event = trace->event;
+    const Text name = trace_text(event, TRACE_NAME);
+    const uint32_t track = find_track(trace, event->tid);
     /* A `CpuProfile` is whole, and joins no other. */
     const Key key = text_is(name, "CpuProfile")
                         ? (Key){WHOLE_PROCESS, (TraceId)trace->profiles.count}
-                        : (Key){event->is.pid, event->is.id};
+                        : (Key){event->pid, event->id};
     const uint32_t index = dict_intern(&trace->profile_keys, key_bytes(&key));
     if (index == trace->profiles.count)
         ARRAY_PUSH(&trace->profiles, (CpuProfile){.track = track});
@@ -179,7 +187,7 @@ static void add_cpu_profile_part(Trace *trace)
         trace->profiles.at[index].track = track;
 
     const Cursor outer = import->json;
-    Input *data = input_from_text(import->input->origin, event->data);
+    Input *data = input_from_text(import->input->origin, trace_text(event, TRACE_DATA));
     data->lines_dropped = import->input->lines_dropped;
     import->json = (Cursor){.input = data};
     v8_cpu_read(import, &trace->profiles.at[index].cpu);
@@ -192,8 +200,8 @@ static void add_cpu_profile_part(Trace *trace)
 
 static void add_event(Trace *trace)
 {
-    const TraceRecord *event = &trace->event;
-    if (event->is.phase == 'M')
+    const TraceRecord *event = trace->event;
+    if (event->phase == 'M')
         add_metadata(trace);
     else if ((trace->wanted & TRACE_CPU_PROFILES) && trace_record_has_cpu_profile(event))
         add_cpu_profile_part(trace);
@@ -203,10 +211,10 @@ static void add_event(Trace *trace)
 
 static void add_sample(Trace *trace)
 {
-    const TraceRecord *event = &trace->event;
-    if (event->frame.length)
-        trace_samples_add(&trace->samples, find_track(trace, event->is.tid),
-                          nanoseconds(trace, event->is.time), event->frame);
+    const TraceRecord *event = trace->event;
+    if (trace_text(event, TRACE_FRAME).length)
+        trace_samples_add(&trace->samples, find_track(trace, event->tid),
+                          nanoseconds(trace, event->time), trace_text(event, TRACE_FRAME));
 }
 
 static void read_records(Trace *trace, void (*add)(Trace *))
@@ -214,10 +222,13 @@ static void read_records(Trace *trace, void (*add)(Trace *))
     if (!cursor_array(&trace->import->json))
         return;
     trace->scanner.checks_times = add == add_event && (trace->wanted & TRACE_EVENTS);
+    trace->scanner.is_done = false;
     Relay *relay = relay_start(trace->import, trace_record_produce, &trace->scanner);
-    for (Text record; relay_next(relay, &record);) {
-        trace->event = trace_record_unpack(record);
-        add(trace);
+    for (Text records; relay_next(relay, &records);) {
+        for (; records.length; records = text_after(records, trace->event->size)) {
+            trace->event = (const void *)records.at;
+            add(trace);
+        }
     }
     relay_stop(relay);
 }

@@ -3,33 +3,26 @@
 #include <inttypes.h>
 #include <math.h>
 
-typedef enum { NAME, CATEGORY, DETAIL, GIVEN_NAME, DATA, FRAME, TEXT_COUNT } TextKind;
-
-/* A record is its texts, and then this. */
-typedef struct {
-    TraceFigures figures;
-    struct {
-        uint32_t offset, length;
-    } texts[TEXT_COUNT];
-} Trailer;
-
 /* The record being written. */
 typedef struct {
     Buffer *records;
     size_t start;
-    Trailer trailer;
+    TraceRecord event;
+    double thread_duration;
 } Draft;
 
-static inline void keep_text(Draft *draft, TextKind kind, Text text)
+/* A blank follows each text, so that a name and its detail mostly lie there as one label. */
+ALWAYS_INLINE void keep_text(Draft *draft, TraceText kind, Text text)
 {
-    draft->trailer.texts[kind].offset = (uint32_t)(draft->records->count - draft->start);
-    draft->trailer.texts[kind].length = (uint32_t)text.length;
-    buffer_append(draft->records, text);
-}
-
-static inline Text text_in(const char *record, const Trailer *trailer, TextKind kind)
-{
-    return (Text){record + trailer->texts[kind].offset, trailer->texts[kind].length};
+    Buffer *records = draft->records;
+    draft->event.texts[kind].offset = (uint32_t)(records->count - draft->start);
+    draft->event.texts[kind].length = (uint32_t)text.length;
+    ARRAY_RESERVE(records, record_padded(records->count + text.length + 1));
+    char *copy = records->at + records->count;
+    records->count += text.length + 1;
+    copy[text.length] = ' ';
+    if (text.length)
+        memcpy(copy, text.at, text.length);
 }
 
 static bool carries_cpu_profile(Text name)
@@ -38,7 +31,7 @@ static bool carries_cpu_profile(Text name)
 }
 
 /* Any program may put anything in `args`, so other types pass. */
-static inline void read_argument(Cursor *json, Draft *draft, TextKind kind)
+ALWAYS_INLINE void read_argument(Cursor *json, Draft *draft, TraceText kind)
 {
     if (cursor_kind(json) == CURSOR_STRING)
         keep_text(draft, kind, cursor_string(json));
@@ -46,26 +39,29 @@ static inline void read_argument(Cursor *json, Draft *draft, TextKind kind)
         cursor_skip(json);
 }
 
-static bool may_carry_cpu_profile(const Draft *draft)
+ALWAYS_INLINE bool may_carry_cpu_profile(const Draft *draft)
 {
-    return !draft->trailer.texts[NAME].length ||
-           carries_cpu_profile(text_in(draft->records->at + draft->start, &draft->trailer, NAME));
+    const Text name = {draft->records->at + draft->start + draft->event.texts[TRACE_NAME].offset,
+                       draft->event.texts[TRACE_NAME].length};
+    return !name.length || carries_cpu_profile(name);
 }
 
-static void read_arguments(Cursor *json, Draft *draft)
+ALWAYS_INLINE void read_arguments(Cursor *json, Draft *draft)
 {
-    CURSOR_EACH_KEY (json, key) {
-        if (text_is(key, "detail")) {
-            read_argument(json, draft, DETAIL);
-        } else if (text_is(key, "name")) {
-            read_argument(json, draft, GIVEN_NAME);
-        } else if (text_is(key, "data") && may_carry_cpu_profile(draft)) {
-            keep_text(draft, DATA, cursor_raw(json));
-        } else {
-            /* clang's `Total ...` events repeat time that is counted elsewhere. */
-            draft->trailer.figures.is_summary |= text_is(key, "avg ms");
-            cursor_skip(json);
+    CURSOR_EACH_MEMBER(json, member)
+    {
+        if (cursor_claim(json, &member, "detail"))
+            read_argument(json, draft, TRACE_DETAIL);
+        if (cursor_claim(json, &member, "name"))
+            read_argument(json, draft, TRACE_GIVEN_NAME);
+        if (cursor_claim(json, &member, "data")) {
+            if (may_carry_cpu_profile(draft))
+                keep_text(draft, TRACE_DATA, cursor_raw(json));
+            else
+                cursor_skip(json);
         }
+        /* clang's `Total ...` events repeat time that is counted elsewhere. */
+        draft->event.is_summary |= member.is_waiting && text_is(member.key, "avg ms");
     }
 }
 
@@ -79,7 +75,7 @@ static TraceId read_label(Cursor *json, TraceScanner *scanner)
     return -1 - (TraceId)dict_intern(&scanner->labels, label);
 }
 
-CURSOR_INLINE TraceId read_id(Cursor *json, TraceScanner *scanner)
+ALWAYS_INLINE TraceId read_id(Cursor *json, TraceScanner *scanner)
 {
     TraceId id;
     return cursor_take_digits(json, &id) ? id : read_label(json, scanner);
@@ -93,104 +89,95 @@ void trace_append_id(const TraceScanner *scanner, TraceId id, Buffer *into)
         buffer_append(into, dict_text(&scanner->labels, (uint32_t)(-1 - id)));
 }
 
-static void read_event(Cursor *json, TraceScanner *scanner, Draft *draft)
+/* Keys that clang does not write. */
+ALWAYS_INLINE void read_other_members(Cursor *json, TraceScanner *scanner, Draft *draft,
+                                      Member *member)
 {
-    TraceFigures *event = &draft->trailer.figures;
-    double thread_duration = NAN;
-    event->time = event->duration = NAN;
-    CURSOR_EACH_KEY (json, key) {
-        if (text_is(key, "pid")) {
+    if (cursor_claim(json, member, "cat"))
+        read_argument(json, draft, TRACE_CATEGORY);
+    if (cursor_claim(json, member, "tdur"))
+        draft->thread_duration = cursor_quoted_number(json);
+    if (cursor_claim(json, member, "id"))
+        draft->event.id = read_id(json, scanner);
+    if (cursor_claim(json, member, "sf"))
+        keep_text(draft, TRACE_FRAME, cursor_label(json));
+}
+
+ALWAYS_INLINE void read_event(Cursor *json, TraceScanner *scanner, Draft *draft)
+{
+    TraceRecord *event = &draft->event;
+    event->time = event->duration = draft->thread_duration = NAN;
+    CURSOR_EACH_MEMBER(json, member)
+    {
+        if (cursor_claim(json, &member, "pid"))
             event->pid = read_id(json, scanner);
-        } else if (text_is(key, "tid")) {
+        if (cursor_claim(json, &member, "tid"))
             event->tid = read_id(json, scanner);
-        } else if (text_is(key, "ph")) {
+        if (cursor_claim(json, &member, "ph")) {
             const Text phase = cursor_string(json);
             event->phase = (char)(phase.length ? *phase.at : 0);
-        } else if (text_is(key, "ts")) {
-            event->time = cursor_quoted_number(json);
-        } else if (text_is(key, "dur")) {
-            event->duration = cursor_quoted_number(json);
-        } else if (text_is(key, "name")) {
-            keep_text(draft, NAME,
-                      cursor_kind(json) == CURSOR_STRING ? cursor_string(json)
-                                                         : cursor_label(json));
-        } else if (text_is(key, "args") && cursor_kind(json) == CURSOR_OBJECT) {
-            read_arguments(json, draft);
-        } else if (text_is(key, "cat")) {
-            read_argument(json, draft, CATEGORY);
-        } else if (text_is(key, "tdur")) {
-            thread_duration = cursor_quoted_number(json);
-        } else if (text_is(key, "id")) {
-            event->id = read_id(json, scanner);
-        } else if (text_is(key, "sf")) {
-            keep_text(draft, FRAME, cursor_label(json));
-        } else {
-            cursor_skip(json);
         }
+        if (cursor_claim(json, &member, "ts"))
+            event->time = cursor_quoted_number(json);
+        if (cursor_claim(json, &member, "dur"))
+            event->duration = cursor_quoted_number(json);
+        if (cursor_claim(json, &member, "name"))
+            keep_text(draft, TRACE_NAME, cursor_label(json));
+        if (cursor_claim(json, &member, "args")) {
+            if (cursor_kind(json) == CURSOR_OBJECT)
+                read_arguments(json, draft);
+            else
+                cursor_skip(json);
+        }
+        if (member.is_waiting)
+            read_other_members(json, scanner, draft, &member);
     }
     if (isnan(event->duration))
-        event->duration = thread_duration;
+        event->duration = draft->thread_duration;
 }
 
-/* Perfetto gives an event that had not ended the length -1. Asynchronous events are not time on a
- * thread, but clang 19 writes its headers so. */
-bool trace_record_is_timed(const TraceRecord *event)
+static void check_times(Input *input, const TraceRecord *event)
 {
-    const TraceFigures *is = &event->is;
-    if (is->phase == 'X')
-        return !isnan(is->duration) && is->duration != 0 && is->duration != -1 && !is->is_summary;
-    return is->phase == 'B' || is->phase == 'E' ||
-           ((is->phase == 'b' || is->phase == 'e') && text_is(event->category, "Source"));
-}
-
-static void check_times(Input *input, Text record)
-{
-    const TraceRecord event = trace_record_unpack(record);
-    if (!trace_record_is_timed(&event))
+    if (!trace_record_is_timed(event))
         return;
-    if (!(fabs(event.is.time) < WEIGHT_LIMIT))
+    if (!(fabs(event->time) < WEIGHT_LIMIT))
         input_fail(input, "an event has no time, or one out of range");
-    else if (event.is.phase == 'X')
-        check_weight(input, event.is.duration);
+    else if (event->phase == 'X')
+        check_weight(input, event->duration);
 }
 
-bool trace_record_produce(void *state, Cursor *json, Buffer *records)
+static void add_record(TraceScanner *scanner, Cursor *json, Buffer *records)
 {
-    TraceScanner *scanner = state;
-    if (!cursor_item(json))
-        return false;
     Draft draft = {.records = records, .start = records->count};
+    RECORD_ADD(records, TraceRecord);
     read_event(json, scanner, &draft);
-    BUFFER_APPEND_VALUE(records, draft.trailer);
-    const TraceFigures *event = &draft.trailer.figures;
+    records->count = record_padded(records->count);
+    draft.event.size = (uint32_t)(records->count - draft.start);
+    const TraceRecord *event = memcpy(records->at + draft.start, &draft.event, sizeof *event);
     const bool is_usual = event->time >= 0 && event->time < WEIGHT_LIMIT && event->duration >= 0 &&
                           event->duration < WEIGHT_LIMIT;
     if (scanner->checks_times && !is_usual && cursor_ok(json))
-        check_times(json->input, text_after(buffer_text(records), draft.start));
-    if (cursor_ok(json))
-        return true;
-    records->count = draft.start;
-    scanner->ended_inside_event = true;
-    return false;
+        check_times(json->input, event);
+    if (!cursor_ok(json)) {
+        records->count = draft.start;
+        scanner->is_done = scanner->ended_inside_event = true;
+    }
 }
 
-TraceRecord trace_record_unpack(Text record)
+void trace_record_produce(void *state, Cursor *json, Buffer *records, size_t enough)
 {
-    Trailer trailer;
-    memcpy(&trailer, text_end(record) - sizeof trailer, sizeof trailer);
-    return (TraceRecord){
-        .is = trailer.figures,
-        .name = text_in(record.at, &trailer, NAME),
-        .category = text_in(record.at, &trailer, CATEGORY),
-        .detail = text_in(record.at, &trailer, DETAIL),
-        .given_name = text_in(record.at, &trailer, GIVEN_NAME),
-        .data = text_in(record.at, &trailer, DATA),
-        .frame = text_in(record.at, &trailer, FRAME),
-    };
+    TraceScanner *scanner = state;
+    while (!scanner->is_done && records->count < enough) {
+        if (cursor_item(json))
+            add_record(scanner, json, records);
+        else
+            scanner->is_done = true;
+    }
 }
 
 bool trace_record_has_cpu_profile(const TraceRecord *event)
 {
-    return (event->is.phase == 'P' || event->is.phase == 'I' || event->is.phase == 'i') &&
-           text_starts(event->data, "{") && carries_cpu_profile(event->name);
+    return (event->phase == 'P' || event->phase == 'I' || event->phase == 'i') &&
+           text_starts(trace_text(event, TRACE_DATA), "{") &&
+           carries_cpu_profile(trace_text(event, TRACE_NAME));
 }
