@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <malloc.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,9 +17,10 @@ void *memory_checked(void *block)
     return block;
 }
 
-static void advise_huge_pages(char *start, size_t length)
+static void advise_huge_pages(uintptr_t start, size_t length)
 {
-    madvise(start - (uintptr_t)start % (size_t)getpagesize(), length, MADV_HUGEPAGE);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is an address, and may be no object's. */
+    madvise((void *)(start - start % (size_t)getpagesize()), length, MADV_HUGEPAGE);
 }
 
 /* Small blocks come from a heap that is laid out once and never given back, so that they reuse
@@ -30,7 +32,7 @@ void memory_tune(void)
     mallopt(M_MMAP_THRESHOLD, HEAP + HUGE_PAGE);
     char *heap = malloc(HEAP);
     if (heap)
-        advise_huge_pages(heap, HEAP);
+        advise_huge_pages((uintptr_t)heap, HEAP);
     free(heap);
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
 }
@@ -51,7 +53,7 @@ void *memory_unset(size_t count, size_t size)
     if (!huge_bytes)
         return memory_checked(malloc(bytes));
     void *block = memory_checked(memalign(HUGE_PAGE, MAX(bytes, huge_bytes)));
-    advise_huge_pages(block, huge_bytes);
+    advise_huge_pages((uintptr_t)block, huge_bytes);
     return block;
 }
 
@@ -63,16 +65,24 @@ void *memory_zeroed(size_t count, size_t size)
 }
 
 /* Linux aligns a mapping whose length is a multiple of a huge page, so the size leaves room for
- * malloc's header. The advice covers the whole mapping, since one that is split cannot grow. */
+ * malloc's header. What is touched before the advice stays in small pages, as that header does, so
+ * a block that becomes large moves to start a page after it. The advice covers the whole mapping,
+ * since one that is split cannot grow. */
 void *memory_resize(void *block, size_t count, size_t size)
 {
-    enum { HEADER = 64 };
+    enum { HEADER = 128 };
     const size_t bytes = bytes_of(count, size);
     if (bytes <= HUGE_PAGE / 2)
         return memory_checked(realloc(block, bytes));
-    const size_t length = (bytes + HEADER + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    char *resized = memory_checked(realloc(block, length - HEADER));
-    advise_huge_pages(resized, length);
+    const size_t length = (bytes + HEADER + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - HEADER;
+    const size_t old_length = malloc_usable_size(block);
+    const bool moves = old_length <= HUGE_PAGE;
+    void *resized = memory_checked(moves ? memalign(HUGE_PAGE, length) : realloc(block, length));
+    advise_huge_pages((uintptr_t)resized - HUGE_PAGE, HUGE_PAGE + malloc_usable_size(resized));
+    if (moves && block) {
+        memcpy(resized, block, MIN(old_length, bytes));
+        free(block);
+    }
     return resized;
 }
 

@@ -28,16 +28,16 @@ static void keep_range(CallTree *tree, double from, double to)
     tree->weights = &tree->ranged;
 }
 
-/* A new row of sums that starts as a copy of another row. */
-static inline RowId copy_row(CallTree *tree, RowId original, RowId *last)
+static inline double *sums_of(CallTree *tree, RowId row)
 {
-    enum { ROWS_AT_ONCE = 256 };
-    const RowId row = --*last;
-    const size_t index = NONE - row;
-    if (index % ROWS_AT_ONCE == 1)
-        ARRAY_EXTEND(&tree->sums, (index + ROWS_AT_ONCE) * tree->column_count, 0);
-    calltree_add_row(tree, original, calltree_sums(tree, row), 1);
-    return row;
+    return ledger_row(&tree->sums, NONE - 1 - row, tree->column_count);
+}
+
+/* A new row of sums that starts as a copy of another row. */
+ALWAYS_INLINE RowId copy_row(CallTree *tree, RowId original, RowId *last)
+{
+    calltree_add_row(tree, original, sums_of(tree, --*last), 1);
+    return *last;
 }
 
 /* While a profile is loading its weights change, so the tree shares none of them. */
@@ -56,7 +56,7 @@ static void sum_selves(CallTree *tree, RowId *last)
         }
         if (*row == NONE || *row < slots->record_count)
             *row = copy_row(tree, *row, last);
-        double *sums = calltree_sums(tree, *row);
+        double *sums = sums_of(tree, *row);
         for (MetricId column = 0; column < tree->column_count; column++) {
             if (slot_takes(slots, slot, column_metric(profile, column)))
                 sums[column] += ledger_get(tree->weights, slot_record(slots, slot), column);
@@ -76,7 +76,7 @@ static void sum_totals(CallTree *tree, RowId *last)
             total_row[node] = total_row[node + 1];
         } else {
             total_row[node] = copy_row(tree, self, last);
-            double *sums = calltree_sums(tree, total_row[node]);
+            double *sums = sums_of(tree, total_row[node]);
             for (NodeId child = node + 1; child < end[node]; child = end[child])
                 calltree_add_row(tree, total_row[child], sums, 1);
         }
@@ -124,7 +124,6 @@ CallTree *calltree_of_reshaped(const Profile *profile, const Query *query, Resha
     bool *has_function = tree->has_function.at;
     for (NodeId node = 1, count = tree->nodes.count; node < count; node++)
         has_function[tree->nodes.function[node]] = true;
-    ARRAY_EXTEND(&tree->sums, tree->column_count, 0);
     RowId last = NONE;
     sum_selves(tree, &last);
     sum_totals(tree, &last);
@@ -139,7 +138,7 @@ void calltree_free(CallTree *tree)
     ARRAY_FREE(&tree->has_function);
     free(tree->self_row);
     free(tree->total_row);
-    ARRAY_FREE(&tree->sums);
+    ledger_free(&tree->sums);
     slots_free(&tree->slots);
     ledger_free(&tree->ranged);
     free(tree);

@@ -21,7 +21,7 @@ typedef struct {
     /* Few nodes need a row of their own: a self value is mostly one record's, a leaf's total is
      * its self, and a node that only passes on to one child has that one's total. */
     RowId *self_row, *total_row;
-    ARRAY(double) sums;
+    Ledger sums;
 
     /* The records behind it. */
     Slots slots;
@@ -35,31 +35,30 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
 CallTree *calltree_of_reshaped(const Profile *profile, const Query *query, Reshaped *reshaped);
 void calltree_free(CallTree *tree);
 
-static inline double *calltree_sums(const CallTree *tree, RowId row)
+/* The ledger that has a row, which becomes its index there. */
+ALWAYS_INLINE const Ledger *calltree_ledger(const CallTree *tree, RowId *row)
 {
-    return &tree->sums.at[(size_t)(NONE - row) * tree->column_count];
+    if (*row < tree->slots.record_count)
+        return tree->weights;
+    *row = NONE - 1 - *row;
+    return &tree->sums;
 }
 
 static inline double calltree_value(const CallTree *tree, RowId row, MetricId column)
 {
-    return row < tree->slots.record_count ? ledger_get(tree->weights, row, column)
-                                          : calltree_sums(tree, row)[column];
+    const Ledger *ledger = calltree_ledger(tree, &row);
+    return ledger_get(ledger, row, column);
 }
 
 /* Adds each of a row's values to `sums[column * stride]`. */
 ALWAYS_INLINE void calltree_add_row(const CallTree *tree, RowId row, double *sums, size_t stride)
 {
-    if (row < tree->slots.record_count) {
-        const LedgerColumn *columns = tree->weights->columns.at;
-        for (size_t column = MIN(tree->weights->columns.count, tree->column_count); column--;) {
-            if (row < columns[column].count)
-                sums[column * stride] += columns[column].at[row];
-        }
-    } else if (row != NONE) {
-        const double *values = calltree_sums(tree, row);
-        for (size_t column = tree->column_count; column--;)
-            sums[column * stride] += values[column];
-    }
+    const Ledger *ledger = calltree_ledger(tree, &row);
+    const double *cells = ledger_find_row(ledger, row);
+    if (!cells)
+        return;
+    for (size_t column = MIN(ledger->width, tree->column_count); column--;)
+        sums[column * stride] += cells[column];
 }
 
 static inline double calltree_total(const CallTree *tree, NodeId node, MetricId column)

@@ -86,6 +86,7 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
             profile_warn(profile, "the base has no metric '%.*s', so all of it shows as new",
                          TEXT_ARGS(metric_name(profile, metric)));
     }
+    ledger_grow(&profile->weights, 0, (size_t)profile->metric_count * 2);
     Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
     const ThreadId first_of_base = (ThreadId)profile->threads.count;
     transfer_all(&transfer, matcher);

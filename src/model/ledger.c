@@ -1,22 +1,30 @@
 #include "model/ledger.h"
 
-double *ledger_column(Ledger *ledger, MetricId metric, size_t rows)
+static void widen(Ledger *ledger, size_t width)
 {
-    ARRAY_EXTEND(&ledger->columns, (size_t)metric + 1, 0);
-    LedgerColumn *column = &ledger->columns.at[metric];
-    ARRAY_EXTEND(column, MAX(rows, 1), 0);
-    return column->at;
+    const size_t old_width = ledger->width;
+    ARRAY_EXTEND(&ledger->cells, ledger->rows * width, 0);
+    for (size_t row = ledger->rows; row--;) {
+        double *cells = &ledger->cells.at[row * width];
+        memmove(cells, &ledger->cells.at[row * old_width], old_width * sizeof *cells);
+        memset(cells + old_width, 0, (width - old_width) * sizeof *cells);
+    }
+    ledger->width = width;
 }
 
-void ledger_add_new(Ledger *ledger, size_t row, MetricId metric, double value)
+void ledger_grow(Ledger *ledger, size_t rows, size_t width)
 {
     enum { ROWS_AT_ONCE = 128 };
-    ledger_column(ledger, metric, (row / ROWS_AT_ONCE + 1) * ROWS_AT_ONCE)[row] = value;
+    if (width > ledger->width)
+        widen(ledger, width);
+    if (rows > ledger->rows) {
+        ledger->rows = (rows / ROWS_AT_ONCE + 1) * ROWS_AT_ONCE;
+        ARRAY_EXTEND(&ledger->cells, MAX(ledger->rows * ledger->width, 1), 0);
+    }
 }
 
 void ledger_free(Ledger *ledger)
 {
-    ARRAY_EACH (column, &ledger->columns)
-        ARRAY_FREE(column);
-    ARRAY_FREE(&ledger->columns);
+    ARRAY_FREE(&ledger->cells);
+    *ledger = (Ledger){0};
 }

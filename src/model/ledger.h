@@ -1,5 +1,6 @@
-/* A table of values with a column for each metric. Columns grow on first use, and whatever was
- * never written reads as zero. Doubles keep whole numbers exact up to 2^53. */
+/* A table of values with a column for each metric. It grows on first use, and whatever was never
+ * written reads as zero. A row lies together, as it is mostly read and written whole. Doubles keep
+ * whole numbers exact up to 2^53. */
 #ifndef MODEL_LEDGER_H
 #define MODEL_LEDGER_H
 
@@ -10,33 +11,62 @@ typedef uint32_t MetricId;
 /* A comparison gives each metric a second column, for the base. */
 enum { METRIC_LIMIT = 64, COLUMN_LIMIT = 2 * METRIC_LIMIT };
 
-typedef ARRAY(double) LedgerColumn;
-
 /* Starts zeroed. */
 typedef struct {
-    ARRAY(LedgerColumn) columns;
+    ARRAY(double) cells;
+    size_t rows, width;
 } Ledger;
 
 static inline double ledger_get(const Ledger *ledger, size_t row, MetricId metric)
 {
-    if (metric >= ledger->columns.count || row >= ledger->columns.at[metric].count)
-        return 0;
-    return ledger->columns.at[metric].at[row];
+    return row < ledger->rows && metric < ledger->width
+               ? ledger->cells.at[row * ledger->width + metric]
+               : 0;
 }
 
-/* ledger_add() for a cell that is not there yet. */
-void ledger_add_new(Ledger *ledger, size_t row, MetricId metric, double value);
+/* Makes room for at least this much. A new column moves every row. */
+void ledger_grow(Ledger *ledger, size_t rows, size_t width);
+
+/* A row of at least `width` cells, valid until the ledger next grows. */
+static inline double *ledger_row(Ledger *ledger, size_t row, size_t width)
+{
+    if (row >= ledger->rows || width > ledger->width)
+        ledger_grow(ledger, row + 1, width);
+    return &ledger->cells.at[row * ledger->width];
+}
 
 static inline void ledger_add(Ledger *ledger, size_t row, MetricId metric, double value)
 {
-    if (metric < ledger->columns.count && row < ledger->columns.at[metric].count)
-        ledger->columns.at[metric].at[row] += value;
+    if (row < ledger->rows && metric < ledger->width)
+        ledger->cells.at[row * ledger->width + metric] += value;
     else if (value != 0)
-        ledger_add_new(ledger, row, metric, value);
+        ledger_row(ledger, row, (size_t)metric + 1)[metric] = value;
 }
 
-/* A column of at least this many rows, for filling in bulk. Valid until the ledger next grows. */
-double *ledger_column(Ledger *ledger, MetricId metric, size_t rows);
+/* The cells of a row as far as the ledger is wide, or NULL for one of zeros. */
+static inline const double *ledger_find_row(const Ledger *ledger, size_t row)
+{
+    return row < ledger->rows ? &ledger->cells.at[row * ledger->width] : NULL;
+}
+
+ALWAYS_INLINE void ledger_prefetch(const Ledger *ledger, size_t row)
+{
+    const double *cells = ledger_find_row(ledger, row);
+    if (cells) {
+        __builtin_prefetch(cells);
+        __builtin_prefetch(cells + ledger->width);
+    }
+}
+
+static inline void ledger_add_row(Ledger *into, size_t into_row, const Ledger *from,
+                                  size_t from_row)
+{
+    const double *cells = ledger_find_row(from, from_row);
+    double *sums = cells ? ledger_row(into, into_row, from->width) : NULL;
+    for (size_t metric = 0; cells && metric < from->width; metric++)
+        sums[metric] += cells[metric];
+}
+
 void ledger_free(Ledger *ledger);
 
 #endif

@@ -39,18 +39,6 @@ ThreadId profile_add_thread(Profile *profile, StringId name)
     return (ThreadId)profile->threads.count - 1;
 }
 
-/* Only the stack's latest record is reused. Threads that take turns on a stack add a record each
- * time, but formats that interleave threads keep a sample for each turn anyway. */
-RecordId profile_record(Profile *profile, StackId stack, ThreadId thread)
-{
-    RecordId *latest = &profile->stacks.links.at[stack].record;
-    if (*latest == NONE || profile->records.at[*latest].thread != thread) {
-        *latest = (RecordId)profile->records.count;
-        ARRAY_PUSH(&profile->records, (Record){stack, thread});
-    }
-    return *latest;
-}
-
 static bool is_same_place(Place a, Place b)
 {
     return a.function == b.function && a.file == b.file && a.line == b.line;

@@ -104,8 +104,6 @@ Profile *profile_new(void);
 void profile_free(Profile *profile);
 
 ThreadId profile_add_thread(Profile *profile, StringId name);
-/* The row in `weights` for this stack, which is not ROOT, and thread. */
-RecordId profile_record(Profile *profile, StackId stack, ThreadId thread);
 /* The row in `lines.costs` for this place. */
 uint32_t profile_place(Profile *profile, Place place);
 void profile_warn(Profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -124,6 +122,20 @@ FunctionId profile_idle_function(const Profile *profile);
 double *profile_busy_totals(const Profile *profile, MetricId metric, bool *has_idle);
 
 const char *unit_name(Unit unit);
+
+/* The row in `weights` for this stack, which is not ROOT, and thread.
+ *
+ * Only the stack's latest record is reused. Threads that take turns on a stack add a record each
+ * time, but formats that interleave threads keep a sample for each turn anyway. */
+static inline RecordId profile_record(Profile *profile, StackId stack, ThreadId thread)
+{
+    RecordId *latest = &profile->stacks.links.at[stack].record;
+    if (*latest == NONE || profile->records.at[*latest].thread != thread) {
+        *latest = (RecordId)profile->records.count;
+        ARRAY_PUSH(&profile->records, (Record){stack, thread});
+    }
+    return *latest;
+}
 
 static inline Text metric_name(const Profile *profile, MetricId metric)
 {

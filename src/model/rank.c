@@ -59,6 +59,16 @@ static void sort_ties(Ranked *entries, size_t count, const Symbols *symbols, siz
     }
 }
 
+void rank_stably(Ranked *entries, size_t count, uint32_t *ids)
+{
+    Ranked *scratch = NEW_UNSET(Ranked, count);
+    Ranked *spare = scratch;
+    sort_by_key(&entries, &spare, count, false);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = entries[i].id;
+    free(scratch);
+}
+
 void rank(Ranked *entries, size_t count, const Symbols *symbols, Ties ties, uint32_t *ids)
 {
     enum { FEWEST_FOR_RADIX = 64, FIRST_TIES = 4096 };

@@ -22,5 +22,7 @@ typedef enum {
 
 /* Sorts the entries, whose keys are not negative, and writes their ids in that order. */
 void rank(Ranked *entries, size_t count, const Symbols *symbols, Ties ties, uint32_t *ids);
+/* The same by `key` alone. Ties keep their order. */
+void rank_stably(Ranked *entries, size_t count, uint32_t *ids);
 
 #endif

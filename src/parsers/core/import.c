@@ -194,7 +194,7 @@ bool check_weight(Input *input, double value)
                       value < 0 ? "negative" : "not a number up to the limit of 2^64");
 }
 
-static RecordId record_of(Import *import, StackId stack)
+ALWAYS_INLINE RecordId record_of(Import *import, StackId stack)
 {
     if (import->thread == NONE)
         import_thread(import, text_of(""));
@@ -212,26 +212,21 @@ void import_add(Import *import, StackId stack, MetricId metric, double value)
 
 void import_add_all(Import *import, StackId stack, const double *values)
 {
-    const RecordId record = record_of(import, stack);
-    for (MetricId metric = 0; metric < import->profile->metric_count; metric++)
-        ledger_add(&import->profile->weights, record, metric, values[metric]);
+    const size_t count = import->profile->metric_count;
+    double *row = ledger_row(&import->profile->weights, record_of(import, stack), count);
+    for (size_t metric = 0; metric < count; metric++)
+        row[metric] += values[metric];
 }
 
-void import_sample(Import *import, StackId stack, Sample sample)
+RecordId import_sample_record(Import *import, StackId stack, double start, double amount,
+                              double duration)
 {
-    Profile *profile = import->profile;
-    if (!import_check_weight(import, sample.amount) ||
-        !import_check_weight(import, sample.duration))
-        return;
-    if (!(fabs(sample.start) <= WEIGHT_LIMIT)) {
-        input_fail(import->input, "the time %g is out of range", sample.start);
-        return;
-    }
-    sample.record = record_of(import, stack);
-    ledger_add(&profile->weights, sample.record, sample.metric, sample.amount);
-    if (sample.counter != NO_COUNTER)
-        ledger_add(&profile->weights, sample.record, sample.counter, 1);
-    ARRAY_PUSH(&profile->samples, sample);
+    if (!import_check_weight(import, amount) || !import_check_weight(import, duration))
+        return NONE;
+    if (fabs(start) <= WEIGHT_LIMIT)
+        return record_of(import, stack);
+    input_fail(import->input, "the time %g is out of range", start);
+    return NONE;
 }
 
 void import_line_cost(Import *import, Place place, MetricId metric, double value)

@@ -95,9 +95,26 @@ static inline bool import_check_weight(Import *import, double value)
 void import_add(Import *import, StackId stack, MetricId metric, double value);
 /* The same with a value for each metric, already checked, on a stack that is not ROOT. */
 void import_add_all(Import *import, StackId stack, const double *values);
+
+/* Private to import_sample(). NONE when a figure is out of range. */
+RecordId import_sample_record(Import *import, StackId stack, double start, double amount,
+                              double duration);
+
 /* Adds self cost that has a place in time: the sample's amount, and 1 to its counter. This sets
  * its record. A metric's cost must come all through samples, or a time range loses the rest. */
-void import_sample(Import *import, StackId stack, Sample sample);
+ALWAYS_INLINE void import_sample(Import *import, StackId stack, Sample sample)
+{
+    Profile *profile = import->profile;
+    sample.record =
+        import_sample_record(import, stack, sample.start, sample.amount, sample.duration);
+    if (sample.record == NONE)
+        return;
+    ledger_add(&profile->weights, sample.record, sample.metric, sample.amount);
+    if (sample.counter != NO_COUNTER)
+        ledger_add(&profile->weights, sample.record, sample.counter, 1);
+    ARRAY_PUSH(&profile->samples, sample);
+}
+
 /* Notes the self cost of a source line, beside the stacks. Line 0 is ignored. */
 void import_line_cost(Import *import, Place place, MetricId metric, double value);
 

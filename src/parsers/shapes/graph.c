@@ -49,73 +49,85 @@ void graph_add_to_edge(Graph *graph, EdgeId edge, MetricId metric, double value)
         add_checked(graph, &graph->import->profile->graph.edge_costs, edge, metric, value);
 }
 
-/* The file's own figures, for the caller to free. Under mutual recursion they may count the same
- * cost many times. */
-static double *plain_totals(const Graph *graph, const Shape *shape, MetricId metric)
+/* The file's own figures. Under mutual recursion they may count the same cost many times. */
+static void sum_plain_totals(const Graph *graph, const Shape *shape, Ledger *totals)
 {
-    double *totals = NEW(double, shape->count);
+    const uint32_t metric_count = graph->import->profile->metric_count;
     for (EdgeId edge = 0; edge < shape->graph->edges.count; edge++)
-        totals[shape->graph->edges.at[edge].caller] +=
-            ledger_get(&shape->graph->edge_costs, edge, metric);
+        ledger_add_row(totals, shape->graph->edges.at[edge].caller, &shape->graph->edge_costs,
+                       edge);
     for (FunctionId function = 0; function < shape->count; function++) {
-        const double stated = ledger_get(&graph->stated_totals, function, metric);
-        totals[function] =
-            stated > 0 ? stated : totals[function] + ledger_get(&graph->selves, function, metric);
+        ledger_add_row(totals, function, &graph->selves, function);
+        double *row = ledger_row(totals, function, metric_count);
+        for (MetricId metric = 0; metric < metric_count; metric++) {
+            const double stated = ledger_get(&graph->stated_totals, function, metric);
+            row[metric] = metric == graph->calls ? 0 : stated > 0 ? stated : row[metric];
+        }
     }
-    return totals;
+}
+
+/* Numbers the components that are cycles; the others get NONE. */
+static uint32_t *number_cycles(const Shape *shape)
+{
+    uint32_t *cycle_of = ids_new(shape->count);
+    uint32_t count = 0;
+    ARRAY_EACH (edge, &shape->graph->edges) {
+        const uint32_t component = shape->component[edge->caller];
+        if (component == shape->component[edge->callee] && cycle_of[component] == NONE)
+            cycle_of[component] = count++;
+    }
+    return cycle_of;
 }
 
 /* A member of a cycle costs at least what enters the cycle through it, and at most what the cycle
  * costs: its members' selves and the calls that leave it. */
-static void fill_totals(const Graph *graph, const Shape *shape, MetricId metric)
+static void bound_cycles(const Graph *graph, const Shape *shape, Ledger *totals)
 {
-    CallGraph *kept = &graph->import->profile->graph;
-    double *totals = plain_totals(graph, shape, metric);
-    double *cycle_total = NEW(double, shape->count);
-    double *entering = NEW(double, shape->count);
-    bool *is_cycle = NEW(bool, shape->count);
-    for (EdgeId edge = 0; edge < kept->edges.count; edge++) {
-        const Edge ends = kept->edges.at[edge];
-        const uint32_t component = shape->component[ends.caller];
-        if (component == shape->component[ends.callee]) {
-            is_cycle[component] = true;
-        } else {
-            cycle_total[component] += ledger_get(&kept->edge_costs, edge, metric);
-            entering[ends.callee] += ledger_get(&kept->edge_costs, edge, metric);
-        }
-    }
-    for (FunctionId function = 0; function < shape->count; function++)
-        cycle_total[shape->component[function]] += ledger_get(&graph->selves, function, metric);
+    const CallGraph *kept = shape->graph;
+    uint32_t *cycle_of = number_cycles(shape);
+    Ledger cycle_totals = {0};
     for (FunctionId function = 0; function < shape->count; function++) {
         const uint32_t component = shape->component[function];
-        double total = totals[function];
-        if (is_cycle[component])
-            total = MIN(MAX(total, entering[function]), cycle_total[component]);
-        ledger_add(&kept->totals, function, metric, total);
+        if (cycle_of[component] == NONE)
+            continue;
+        ledger_add_row(&cycle_totals, cycle_of[component], &graph->selves, function);
+        ARRAY_EACH (link, &shape->outgoing.of[function]) {
+            if (shape->component[link->other] != component)
+                ledger_add_row(&cycle_totals, cycle_of[component], &kept->edge_costs, link->edge);
+        }
     }
-    free(totals);
-    free(cycle_total);
-    free(entering);
-    free(is_cycle);
+    for (FunctionId function = 0; function < shape->count; function++) {
+        const uint32_t component = shape->component[function];
+        for (MetricId metric = 0; cycle_of[component] != NONE && metric < totals->width; metric++) {
+            double entering = 0;
+            ARRAY_EACH (link, &shape->incoming.of[function]) {
+                if (shape->component[link->other] != component && metric != graph->calls)
+                    entering += ledger_get(&kept->edge_costs, link->edge, metric);
+            }
+            double *total = &ledger_row(totals, function, totals->width)[metric];
+            *total =
+                MIN(MAX(*total, entering), ledger_get(&cycle_totals, cycle_of[component], metric));
+        }
+    }
+    ledger_free(&cycle_totals);
+    free(cycle_of);
 }
 
 /* The cost that no caller accounts for, as when recording began in the middle of a run. */
-static double *find_uncalled_costs(const Graph *graph, const Shape *shape, MetricId metric)
+static double *find_uncalled_costs(const Shape *shape, const Ledger *plain_totals)
 {
     const double most_noise = 0.1;
-    double *totals = plain_totals(graph, shape, metric);
     double *uncalled = NEW(double, shape->count);
-    for (FunctionId function = 0; metric != graph->calls && function < shape->count; function++) {
-        const double total = totals[function];
+    for (FunctionId function = 0; function < shape->count; function++) {
+        const double total = ledger_get(plain_totals, function, shape->guide);
         double rest = total;
-        ARRAY_EACH (edge, &shape->incoming.of[function])
-            rest -= ledger_get(&shape->graph->edge_costs, *edge, metric);
+        ARRAY_EACH (link, &shape->incoming.of[function])
+            rest -= shape->weights[link->edge];
         /* Where the calls have no cost at all, it is they that are wrong. */
         const bool lacks_costs = rest == total && shape->incoming.of[function].count;
-        if (rest > total * most_noise && !lacks_costs)
+        if (total > 0 && rest > total * most_noise && !lacks_costs)
             uncalled[function] = rest;
     }
-    free(totals);
     return uncalled;
 }
 
@@ -123,9 +135,11 @@ static double *find_uncalled_costs(const Graph *graph, const Shape *shape, Metri
 static MetricId choose_guide(const Graph *graph)
 {
     const Ledger *costs = &graph->import->profile->graph.edge_costs;
-    for (MetricId metric = 0; !graph->splits_by_calls && metric < costs->columns.count; metric++) {
-        if (metric != graph->calls && costs->columns.at[metric].count)
-            return metric;
+    for (MetricId metric = 0; !graph->splits_by_calls && metric < costs->width; metric++) {
+        for (size_t edge = 0; metric != graph->calls && edge < costs->rows; edge++) {
+            if (ledger_get(costs, edge, metric) > 0)
+                return metric;
+        }
     }
     return graph->calls != NONE ? graph->calls : 0;
 }
@@ -133,15 +147,13 @@ static MetricId choose_guide(const Graph *graph)
 static void complete_profile(const Graph *graph)
 {
     Profile *profile = graph->import->profile;
-    const MetricId guide = choose_guide(graph);
-    Shape shape = shape_of(profile, guide);
-    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+    Shape shape = shape_of(profile, choose_guide(graph));
+    for (MetricId metric = 0; metric < profile->metric_count; metric++)
         profile->metrics[metric].from_graph = metric != graph->calls;
-        if (metric != graph->calls)
-            fill_totals(graph, &shape, metric);
-    }
     profile->estimated_tree = profile->graph.edges.count > 0;
-    double *uncalled = find_uncalled_costs(graph, &shape, guide);
+    sum_plain_totals(graph, &shape, &profile->graph.totals);
+    double *uncalled = find_uncalled_costs(&shape, &profile->graph.totals);
+    bound_cycles(graph, &shape, &profile->graph.totals);
     shape_order(&shape, uncalled);
     graph_infer_tree(graph, &shape, uncalled);
     free(uncalled);
@@ -151,7 +163,7 @@ static void complete_profile(const Graph *graph)
 void graph_finish(Graph *graph)
 {
     intmap_free(&graph->edge_of_pair);
-    if (!input_failed(graph->import->input) && graph->selves.columns.count)
+    if (!input_failed(graph->import->input) && graph->selves.rows)
         complete_profile(graph);
     ledger_free(&graph->selves);
     ledger_free(&graph->stated_totals);

@@ -1,28 +1,38 @@
 #include "parsers/shapes/graph_shape.h"
 
 #include "base/heap.h"
+#include "model/rank.h"
 
-static int heavier_first(const void *left, const void *right, void *shape)
+#include <math.h>
+
+/* Edges of one weight keep their order. */
+static EdgeId *heaviest_first(const Shape *shape)
 {
-    const EdgeId a = *(const EdgeId *)left, b = *(const EdgeId *)right;
-    const int order = ORDER(shape_weight(shape, b), shape_weight(shape, a));
-    return order ? order : ORDER(a, b);
+    const size_t count = shape->graph->edges.count;
+    Ranked *entries = NEW_UNSET(Ranked, count);
+    for (EdgeId edge = 0; edge < count; edge++)
+        entries[edge] = (Ranked){.key = shape->weights[edge], .id = edge};
+    EdgeId *edges = NEW_UNSET(EdgeId, count);
+    rank_stably(entries, count, edges);
+    free(entries);
+    return edges;
 }
 
-static EdgeGroups group_edges(const Shape *shape, bool by_caller)
+static EdgeGroups group_edges(const Shape *shape, const EdgeId *sorted, bool by_caller)
 {
     const Edge *edges = shape->graph->edges.at;
     const EdgeId edge_count = (EdgeId)shape->graph->edges.count;
-    const EdgeGroups links = {NEW(EdgeList, shape->count), NEW_UNSET(EdgeId, edge_count)};
+    const EdgeGroups links = {NEW(Neighbours, shape->count), NEW_UNSET(Neighbour, edge_count)};
     for (EdgeId edge = 0; edge < edge_count; edge++)
         links.of[by_caller ? edges[edge].caller : edges[edge].callee].count++;
-    EdgeId *end = links.all;
+    Neighbour *end = links.all;
     for (FunctionId function = 0; function < shape->count; function++)
         links.of[function].at = end += links.of[function].count;
-    for (EdgeId edge = edge_count; edge--;)
-        *--links.of[by_caller ? edges[edge].caller : edges[edge].callee].at = edge;
-    for (FunctionId function = 0; function < shape->count; function++)
-        ARRAY_SORT(&links.of[function], heavier_first, shape);
+    for (size_t i = edge_count; i--;) {
+        const Edge ends = edges[sorted[i]];
+        *--links.of[by_caller ? ends.caller : ends.callee].at =
+            (Neighbour){sorted[i], by_caller ? ends.callee : ends.caller};
+    }
     return links;
 }
 
@@ -36,7 +46,7 @@ typedef struct {
 
 static void walk_from(Walk *walk, FunctionId start)
 {
-    const EdgeList *outgoing = walk->shape->outgoing.of;
+    const Neighbours *outgoing = walk->shape->outgoing.of;
     if (walk->next_link[start] != NONE)
         return;
     IdArray path = {0};
@@ -48,11 +58,11 @@ static void walk_from(Walk *walk, FunctionId start)
             ARRAY_PUSH(&walk->finished, ARRAY_POP(&path));
             continue;
         }
-        const EdgeId edge = outgoing[function].at[walk->next_link[function]++];
-        const FunctionId callee = walk->shape->graph->edges.at[edge].callee;
+        const Neighbour link = outgoing[function].at[walk->next_link[function]++];
+        const FunctionId callee = link.other;
         if (walk->next_link[callee] == NONE &&
             (!walk->least_weight ||
-             shape_weight(walk->shape, edge) >= walk->least_weight[callee])) {
+             walk->shape->weights[link.edge] >= walk->least_weight[callee])) {
             walk->next_link[callee] = 0;
             ARRAY_PUSH(&path, callee);
         }
@@ -77,8 +87,8 @@ static void find_components(Shape *shape)
         ARRAY_PUSH(&members, first);
         while (members.count) {
             const FunctionId member = ARRAY_POP(&members);
-            ARRAY_EACH (edge, &shape->incoming.of[member]) {
-                const FunctionId caller = shape->graph->edges.at[*edge].caller;
+            ARRAY_EACH (link, &shape->incoming.of[member]) {
+                const FunctionId caller = link->other;
                 if (shape->component[caller] == NONE) {
                     shape->component[caller] = shape->component[first];
                     ARRAY_PUSH(&members, caller);
@@ -96,8 +106,13 @@ Shape shape_of(const Profile *profile, MetricId guide)
     Shape shape = {.graph = &profile->graph,
                    .guide = guide,
                    .count = (uint32_t)symbols_count(profile->symbols)};
-    shape.outgoing = group_edges(&shape, true);
-    shape.incoming = group_edges(&shape, false);
+    shape.weights = NEW_UNSET(double, shape.graph->edges.count);
+    for (EdgeId edge = 0; edge < shape.graph->edges.count; edge++)
+        shape.weights[edge] = ledger_get(&shape.graph->edge_costs, edge, guide);
+    EdgeId *sorted = heaviest_first(&shape);
+    shape.outgoing = group_edges(&shape, sorted, true);
+    shape.incoming = group_edges(&shape, sorted, false);
+    free(sorted);
     find_components(&shape);
     return shape;
 }
@@ -133,40 +148,46 @@ static IdArray find_main_entries(const Shape *shape, const double *uncalled, dou
 {
     const double least_share = 0.25;
     IdArray roots = {0};
-    bool *is_reached = NEW(bool, shape->count);
+    /* The heaviest edge into each function so far; a lighter one need not be queued. */
+    double *best = NEW_UNSET(double, shape->count);
+    for (FunctionId function = 0; function < shape->count; function++)
+        best[function] = -1;
+    const double reached = INFINITY;
     Heap heap = entries_from_outside(shape, uncalled);
     while (heap.count) {
         const Weighted entry = heap_pop(&heap);
         const FunctionId function = entry.id % FROM_OUTSIDE;
-        if (is_reached[function])
+        if (best[function] == reached)
             continue;
-        is_reached[function] = true;
+        best[function] = reached;
         least_weight[function] = entry.weight * least_share;
         if (entry.id >= FROM_OUTSIDE)
             ARRAY_PUSH(&roots, function);
-        ARRAY_EACH (edge, &shape->outgoing.of[function]) {
-            const FunctionId callee = shape->graph->edges.at[*edge].callee;
-            if (!is_reached[callee])
-                heap_push(&heap, shape_weight(shape, *edge), callee);
+        ARRAY_EACH (link, &shape->outgoing.of[function]) {
+            if (shape->weights[link->edge] > best[link->other])
+                heap_push(&heap, best[link->other] = shape->weights[link->edge], link->other);
         }
     }
     ARRAY_FREE(&heap);
-    free(is_reached);
+    free(best);
     return roots;
 }
 
-static int callers_first(const void *left, const void *right, void *context)
+/* By component, and within one in reverse order of finishing. */
+static void put_callers_first(Shape *shape, const IdArray *finished)
 {
-    const Shape *shape = context;
-    const FunctionId a = *(const FunctionId *)left, b = *(const FunctionId *)right;
-    const int order = ORDER(shape->component[b], shape->component[a]);
-    return order ? order : ORDER(shape->position[b], shape->position[a]);
-}
-
-static void number_positions(Shape *shape)
-{
-    for (uint32_t position = 0; position < shape->count; position++)
-        shape->position[shape->order[position]] = position;
+    uint32_t *start = NEW(uint32_t, shape->count);
+    for (FunctionId function = 0; function < shape->count; function++)
+        start[shape->component[function]]++;
+    for (uint32_t component = shape->count, end = 0; component--;)
+        start[component] = end += start[component];
+    shape->order = NEW_UNSET(FunctionId, shape->count);
+    shape->position = NEW_UNSET(uint32_t, shape->count);
+    ARRAY_EACH (function, finished) {
+        shape->position[*function] = --start[shape->component[*function]];
+        shape->order[shape->position[*function]] = *function;
+    }
+    free(start);
 }
 
 /* A depth-first walk turns only true recursion backwards. But if it followed every edge, a rare
@@ -179,11 +200,8 @@ void shape_order(Shape *shape, const double *uncalled)
     ARRAY_RESERVE(&walk.finished, shape->count);
     ARRAY_EACH (root, &roots)
         walk_from(&walk, *root);
-    shape->order = walk.finished.at;
-    shape->position = NEW_UNSET(uint32_t, shape->count);
-    number_positions(shape);
-    ARRAY_SORT(&walk.finished, callers_first, shape);
-    number_positions(shape);
+    put_callers_first(shape, &walk.finished);
+    ARRAY_FREE(&walk.finished);
     ARRAY_FREE(&roots);
     free(walk.next_link);
     free(least_weight);
@@ -191,6 +209,7 @@ void shape_order(Shape *shape, const double *uncalled)
 
 void shape_free(Shape *shape)
 {
+    free(shape->weights);
     free(shape->outgoing.of);
     free(shape->outgoing.all);
     free(shape->incoming.of);

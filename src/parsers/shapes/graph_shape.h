@@ -5,21 +5,28 @@
 
 #include "parsers/shapes/graph.h"
 
+/* An edge as seen from one of its ends. */
 typedef struct {
-    EdgeId *at;
+    EdgeId edge;
+    FunctionId other;
+} Neighbour;
+
+typedef struct {
+    Neighbour *at;
     uint32_t count;
-} EdgeList;
+} Neighbours;
 
 /* Edges grouped by one of their ends, heaviest first. */
 typedef struct {
-    EdgeList *of; /* For each function, a part of `all`. */
-    EdgeId *all;
+    Neighbours *of; /* For each function, a part of `all`. */
+    Neighbour *all;
 } EdgeGroups;
 
 typedef struct {
     const CallGraph *graph;
-    MetricId guide; /* What makes an edge heavy. */
-    uint32_t count; /* Of functions. */
+    MetricId guide;  /* What makes an edge heavy. */
+    double *weights; /* Of each edge, by that. */
+    uint32_t count;  /* Of functions. */
     EdgeGroups outgoing, incoming;
     /* For each function. The members of a cycle share a number, and callees have lower ones. */
     uint32_t *component;
@@ -34,10 +41,5 @@ Shape shape_of(const Profile *profile, MetricId guide);
  * some light ones. `uncalled` is each function's cost outside any caller. Needs graph->totals. */
 void shape_order(Shape *shape, const double *uncalled);
 void shape_free(Shape *shape);
-
-static inline double shape_weight(const Shape *shape, EdgeId edge)
-{
-    return ledger_get(&shape->graph->edge_costs, edge, shape->guide);
-}
 
 #endif

@@ -25,8 +25,7 @@ typedef struct {
     ARRAY(float) fractions;
 
     /* Of the function being placed: the edges from placed callers, and their costs' sums. */
-    IdArray edges;
-    ARRAY(double) edge_costs; /* A row for each. */
+    ARRAY(Neighbour) edges;
     double sums[METRIC_LIMIT];
     double shares[METRIC_LIMIT]; /* Of the edge being followed. */
 } Inference;
@@ -57,21 +56,17 @@ static float *add_instance(Inference *inference, StackId parent, FunctionId func
 static void gather_edges(Inference *inference, FunctionId function)
 {
     const Shape *shape = inference->shape;
-    IdArray *edges = &inference->edges;
-    edges->count = 0;
-    ARRAY_EACH (edge, &shape->incoming.of[function]) {
-        if (shape->position[shape->graph->edges.at[*edge].caller] < shape->position[function])
-            ARRAY_PUSH(edges, *edge);
+    inference->edges.count = 0;
+    ARRAY_EACH (link, &shape->incoming.of[function]) {
+        if (shape->position[link->other] < shape->position[function])
+            ARRAY_PUSH(&inference->edges, *link);
     }
-    /* An edge's costs lie far apart, so they are fetched together, once. */
-    const uint32_t metric_count = inference->metric_count;
-    memset(inference->sums, 0, metric_count * sizeof(double));
-    ARRAY_EXTEND(&inference->edge_costs, edges->count * metric_count, 0);
-    double *costs = inference->edge_costs.at;
-    ARRAY_EACH (edge, edges) {
-        for (MetricId metric = 0; metric < metric_count; metric++)
-            inference->sums[metric] += *costs++ =
-                ledger_get(&shape->graph->edge_costs, *edge, metric);
+    const Ledger *edge_costs = &shape->graph->edge_costs;
+    memset(inference->sums, 0, inference->metric_count * sizeof(double));
+    ARRAY_EACH (link, &inference->edges) {
+        const double *costs = ledger_find_row(edge_costs, link->edge);
+        for (size_t metric = 0; costs && metric < edge_costs->width; metric++)
+            inference->sums[metric] += costs[metric];
     }
 }
 
@@ -144,14 +139,15 @@ static void add_instances(Inference *inference, FunctionId function)
     for (MetricId metric = 0; metric < metric_count; metric++)
         divisions[metric] = divide(inference, metric);
     double *shares = inference->shares;
-    for (size_t i = 0; i < inference->edges.count; i++) {
-        const double *costs = &inference->edge_costs.at[i * metric_count];
+    const Ledger edge_costs = shape->graph->edge_costs;
+    ARRAY_EACH (link, &inference->edges) {
         for (MetricId metric = 0; metric < metric_count; metric++) {
             const Division division = divisions[metric];
             shares[metric] =
-                (1 - at_top) * division.scale * (division.by == NONE ? 1 : costs[division.by]);
+                (1 - at_top) * division.scale *
+                (division.by == NONE ? 1 : ledger_get(&edge_costs, link->edge, division.by));
         }
-        follow_edge(inference, shape->graph->edges.at[inference->edges.at[i]], shares);
+        follow_edge(inference, (Edge){link->other, function}, shares);
     }
 }
 
@@ -207,6 +203,22 @@ static void place_function(Inference *inference, uint32_t position)
     split_self(inference, function, instances, count);
 }
 
+/* The order of the functions is not that of their figures in memory. */
+ALWAYS_INLINE void prefetch_ahead_of(const Inference *inference, uint32_t position)
+{
+    enum { DISTANCE = 4 };
+    const Shape *shape = inference->shape;
+    if (position + 3 * DISTANCE >= shape->count)
+        return;
+    const FunctionId *order = &shape->order[position];
+    __builtin_prefetch(&shape->incoming.of[order[3 * DISTANCE]]);
+    __builtin_prefetch(shape->incoming.of[order[2 * DISTANCE]].at);
+    ledger_prefetch(&inference->graph->selves, order[DISTANCE]);
+    ledger_prefetch(&shape->graph->totals, order[DISTANCE]);
+    ARRAY_EACH (link, &shape->incoming.of[order[DISTANCE]])
+        ledger_prefetch(&shape->graph->edge_costs, link->edge);
+}
+
 void graph_infer_tree(const Graph *graph, const Shape *shape, const double *uncalled)
 {
     Inference inference = {
@@ -225,10 +237,10 @@ void graph_infer_tree(const Graph *graph, const Shape *shape, const double *unca
     for (uint32_t position = 0; position < shape->count; position++) {
         if (!input_attend_at(graph->import->input, position))
             break;
+        prefetch_ahead_of(&inference, position);
         place_function(&inference, position);
     }
     ARRAY_FREE(&inference.edges);
-    ARRAY_FREE(&inference.edge_costs);
     ARRAY_FREE(&inference.instances);
     ARRAY_FREE(&inference.fractions);
     free(inference.first_instance);

@@ -7,16 +7,21 @@
 typedef struct {
     Buffer *records;
     size_t start;
-    TraceRecord event;
     double thread_duration;
 } Draft;
+
+/* It moves when a text is kept. */
+static inline TraceRecord *event_of(const Draft *draft)
+{
+    return (void *)(draft->records->at + draft->start);
+}
 
 /* A blank follows each text, so that a name and its detail mostly lie there as one label. */
 ALWAYS_INLINE void keep_text(Draft *draft, TraceText kind, Text text)
 {
     Buffer *records = draft->records;
-    draft->event.texts[kind].offset = (uint32_t)(records->count - draft->start);
-    draft->event.texts[kind].length = (uint32_t)text.length;
+    event_of(draft)->texts[kind].offset = (uint32_t)(records->count - draft->start);
+    event_of(draft)->texts[kind].length = (uint32_t)text.length;
     ARRAY_RESERVE(records, record_padded(records->count + text.length + 1));
     char *copy = records->at + records->count;
     records->count += text.length + 1;
@@ -41,8 +46,7 @@ ALWAYS_INLINE void read_argument(Cursor *json, Draft *draft, TraceText kind)
 
 ALWAYS_INLINE bool may_carry_cpu_profile(const Draft *draft)
 {
-    const Text name = {draft->records->at + draft->start + draft->event.texts[TRACE_NAME].offset,
-                       draft->event.texts[TRACE_NAME].length};
+    const Text name = trace_text(event_of(draft), TRACE_NAME);
     return !name.length || carries_cpu_profile(name);
 }
 
@@ -61,7 +65,7 @@ ALWAYS_INLINE void read_arguments(Cursor *json, Draft *draft)
                 cursor_skip(json);
         }
         /* clang's `Total ...` events repeat time that is counted elsewhere. */
-        draft->event.is_summary |= member.is_waiting && text_is(member.key, "avg ms");
+        event_of(draft)->is_summary |= member.is_waiting && text_is(member.key, "avg ms");
     }
 }
 
@@ -98,29 +102,27 @@ ALWAYS_INLINE void read_other_members(Cursor *json, TraceScanner *scanner, Draft
     if (cursor_claim(json, member, "tdur"))
         draft->thread_duration = cursor_quoted_number(json);
     if (cursor_claim(json, member, "id"))
-        draft->event.id = read_id(json, scanner);
+        event_of(draft)->id = read_id(json, scanner);
     if (cursor_claim(json, member, "sf"))
         keep_text(draft, TRACE_FRAME, cursor_label(json));
 }
 
 ALWAYS_INLINE void read_event(Cursor *json, TraceScanner *scanner, Draft *draft)
 {
-    TraceRecord *event = &draft->event;
-    event->time = event->duration = draft->thread_duration = NAN;
     CURSOR_EACH_MEMBER(json, member)
     {
         if (cursor_claim(json, &member, "pid"))
-            event->pid = read_id(json, scanner);
+            event_of(draft)->pid = read_id(json, scanner);
         if (cursor_claim(json, &member, "tid"))
-            event->tid = read_id(json, scanner);
+            event_of(draft)->tid = read_id(json, scanner);
         if (cursor_claim(json, &member, "ph")) {
             const Text phase = cursor_string(json);
-            event->phase = (char)(phase.length ? *phase.at : 0);
+            event_of(draft)->phase = (char)(phase.length ? *phase.at : 0);
         }
         if (cursor_claim(json, &member, "ts"))
-            event->time = cursor_quoted_number(json);
+            event_of(draft)->time = cursor_quoted_number(json);
         if (cursor_claim(json, &member, "dur"))
-            event->duration = cursor_quoted_number(json);
+            event_of(draft)->duration = cursor_quoted_number(json);
         if (cursor_claim(json, &member, "name"))
             keep_text(draft, TRACE_NAME, cursor_label(json));
         if (cursor_claim(json, &member, "args")) {
@@ -132,8 +134,8 @@ ALWAYS_INLINE void read_event(Cursor *json, TraceScanner *scanner, Draft *draft)
         if (member.is_waiting)
             read_other_members(json, scanner, draft, &member);
     }
-    if (isnan(event->duration))
-        event->duration = draft->thread_duration;
+    if (isnan(event_of(draft)->duration))
+        event_of(draft)->duration = draft->thread_duration;
 }
 
 static void check_times(Input *input, const TraceRecord *event)
@@ -148,12 +150,12 @@ static void check_times(Input *input, const TraceRecord *event)
 
 static void add_record(TraceScanner *scanner, Cursor *json, Buffer *records)
 {
-    Draft draft = {.records = records, .start = records->count};
-    RECORD_ADD(records, TraceRecord);
+    Draft draft = {.records = records, .start = records->count, .thread_duration = NAN};
+    *RECORD_ADD(records, TraceRecord) = (TraceRecord){.time = NAN, .duration = NAN};
     read_event(json, scanner, &draft);
     records->count = record_padded(records->count);
-    draft.event.size = (uint32_t)(records->count - draft.start);
-    const TraceRecord *event = memcpy(records->at + draft.start, &draft.event, sizeof *event);
+    TraceRecord *event = event_of(&draft);
+    event->size = (uint32_t)(records->count - draft.start);
     const bool is_usual = event->time >= 0 && event->time < WEIGHT_LIMIT && event->duration >= 0 &&
                           event->duration < WEIGHT_LIMIT;
     if (scanner->checks_times && !is_usual && cursor_ok(json))
