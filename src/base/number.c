@@ -35,7 +35,7 @@ bool number_take_hex(Text *text, uint64_t *value)
         if (sum >> 60)
             return false;
         const char digit = rest.at[length];
-        sum = sum << 4 | (uint64_t)(is_digit(digit) ? digit - '0' : (digit | ' ') - 'a' + 10);
+        sum = sum << 4 | (uint64_t)((digit & 0xf) + 9 * (digit > '9'));
     }
     if (!length)
         return false;

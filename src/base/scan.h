@@ -11,31 +11,58 @@
 #include <emmintrin.h>
 #endif
 
-enum { SCAN_WIDTH = 16 };
+enum { SCAN_WIDTH = 16, SCAN_STRIDE = 4 * SCAN_WIDTH };
 
-/* Bit i is set where block[i] is `c`. */
-static inline uint32_t scan_for(const char *block, char c)
+/* Comparing two of these gives -1 in each lane that is equal, and 0 in the others. */
+typedef signed char ScanBytes __attribute__((vector_size(SCAN_WIDTH), aligned(1), may_alias));
+
+static inline ScanBytes scan_load(const char *block)
+{
+    return *(const ScanBytes *)block;
+}
+
+/* Bit i is set where lane i of a comparison is true. */
+static inline uint32_t scan_hits(ScanBytes comparison)
 {
 #ifdef __SSE2__
-    const __m128i bytes = _mm_loadu_si128((const void *)block);
-    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)));
+    return (uint32_t)_mm_movemask_epi8((__m128i)comparison);
 #else
     uint32_t hits = 0;
     for (unsigned i = 0; i < SCAN_WIDTH; i++)
-        hits |= (uint32_t)(block[i] == c) << i;
+        hits |= (uint32_t)(comparison[i] != 0) << i;
     return hits;
 #endif
 }
 
-/* The position of the first of at least one hit. */
+static inline uint32_t scan_for(const char *block, char c)
+{
+    return scan_hits(scan_load(block) == (signed char)c);
+}
+
+static inline uint32_t scan_differences(const char *a, const char *b)
+{
+    return scan_hits(scan_load(a) == scan_load(b)) ^ ((1U << SCAN_WIDTH) - 1);
+}
+
+/* The position of the first, or the last, of at least one hit. */
 static inline size_t scan_first(uint32_t hits)
 {
     return (size_t)__builtin_ctz(hits);
 }
 
-static inline bool scan_same(const char *a, const char *b)
+static inline size_t scan_last(uint32_t hits)
 {
-    return memcmp(a, b, SCAN_WIDTH) == 0;
+    return 31 - (size_t)__builtin_clz(hits);
+}
+
+/* Compares SCAN_STRIDE bytes. */
+static inline bool scan_same_stride(const char *a, const char *b)
+{
+    ScanBytes same = scan_load(a) == scan_load(b);
+#pragma GCC unroll 4
+    for (size_t i = SCAN_WIDTH; i < SCAN_STRIDE; i += SCAN_WIDTH)
+        same &= scan_load(a + i) == scan_load(b + i);
+    return scan_hits(same) == (1U << SCAN_WIDTH) - 1;
 }
 
 enum { SCAN_DIGITS = 8 };

@@ -13,6 +13,8 @@ ALWAYS_INLINE void sort_nearly_sorted(char *items, size_t count, size_t size, Co
     enum { MOVES_PER_ITEM = 48, LARGEST_ITEM = 64 };
     size_t moves = 0;
     for (size_t i = 1; i < count; i++) {
+        if (compare(items + i * size, items + (i - 1) * size, NULL) >= 0)
+            continue;
         _Alignas(max_align_t) char item[LARGEST_ITEM];
         memcpy(item, items + i * size, size);
         size_t place = i;

@@ -18,8 +18,13 @@ size_t text_common_prefix(Text a, Text b)
 {
     const size_t limit = MIN(a.length, b.length);
     size_t same = 0;
-    while (same + SCAN_WIDTH <= limit && scan_same(a.at + same, b.at + same))
-        same += SCAN_WIDTH;
+    while (same + SCAN_STRIDE <= limit && scan_same_stride(a.at + same, b.at + same))
+        same += SCAN_STRIDE;
+    for (; same + SCAN_WIDTH <= limit; same += SCAN_WIDTH) {
+        const uint32_t differences = scan_differences(a.at + same, b.at + same);
+        if (differences)
+            return same + scan_first(differences);
+    }
     while (same < limit && a.at[same] == b.at[same])
         same++;
     return same;
@@ -28,10 +33,17 @@ size_t text_common_prefix(Text a, Text b)
 size_t text_common_suffix(Text a, Text b)
 {
     const size_t limit = MIN(a.length, b.length);
+    const char *a_end = text_end(a), *b_end = text_end(b);
     size_t same = 0;
-    while (same + SCAN_WIDTH <= limit &&
-           scan_same(text_end(a) - same - SCAN_WIDTH, text_end(b) - same - SCAN_WIDTH))
-        same += SCAN_WIDTH;
+    while (same + SCAN_STRIDE <= limit &&
+           scan_same_stride(a_end - same - SCAN_STRIDE, b_end - same - SCAN_STRIDE))
+        same += SCAN_STRIDE;
+    for (; same + SCAN_WIDTH <= limit; same += SCAN_WIDTH) {
+        const uint32_t differences =
+            scan_differences(a_end - same - SCAN_WIDTH, b_end - same - SCAN_WIDTH);
+        if (differences)
+            return same + SCAN_WIDTH - 1 - scan_last(differences);
+    }
     while (same < limit && a.at[a.length - same - 1] == b.at[b.length - same - 1])
         same++;
     return same;
@@ -40,13 +52,12 @@ size_t text_common_suffix(Text a, Text b)
 size_t text_count_char(Text text, char c)
 {
     /* A lane that matches compares as -1. A batch is short enough for no lane to overflow. */
-    typedef signed char Lanes __attribute__((vector_size(SCAN_WIDTH), aligned(1), may_alias));
     enum { BATCH = 64 * SCAN_WIDTH };
     size_t count = 0;
     for (; text.length >= BATCH; text = text_after(text, BATCH)) {
-        const Lanes *block = (const Lanes *)text.at;
+        const ScanBytes *block = (const ScanBytes *)text.at;
         const signed char wanted = (signed char)c;
-        Lanes tally = {0};
+        ScanBytes tally = {0};
         for (size_t i = 0; i < BATCH / SCAN_WIDTH; i += 4)
             tally -= (block[i] == wanted) + (block[i + 1] == wanted) + (block[i + 2] == wanted) +
                      (block[i + 3] == wanted);
@@ -80,26 +91,6 @@ bool text_take_line(Text *text, Text *line)
         return false;
     *line = text_trim_end(text_take_until(text, '\n'));
     return true;
-}
-
-Text text_take_word(Text *text)
-{
-    const Text rest = text_trim_start(*text);
-    size_t length = 0;
-    while (length < rest.length && !is_blank(rest.at[length]))
-        length++;
-    *text = text_after(rest, length);
-    return text_first(rest, length);
-}
-
-Text text_take_last_word(Text *text)
-{
-    const Text rest = text_trim_end(*text);
-    size_t start = rest.length;
-    while (start && !is_blank(rest.at[start - 1]))
-        start--;
-    *text = text_first(rest, start);
-    return text_after(rest, start);
 }
 
 char *text_copy(Text text)

@@ -18,7 +18,7 @@ typedef struct {
 
 static inline bool is_blank(char c)
 {
-    return c == ' ' || c == '\t' || c == '\r';
+    return c <= ' ' && (c == ' ' || c == '\t' || c == '\r');
 }
 
 static inline bool is_digit(char c)
@@ -135,9 +135,27 @@ Text text_base_name(Text path);
 Text text_take_until(Text *text, char separator);
 /* The next line without its trailing blanks. False when the text is used up. */
 bool text_take_line(Text *text, Text *line);
+
 /* The first or last run of non-blanks; empty when there is none. */
-Text text_take_word(Text *text);
-Text text_take_last_word(Text *text);
+static inline Text text_take_word(Text *text)
+{
+    const Text rest = text_trim_start(*text);
+    size_t length = 0;
+    while (length < rest.length && !is_blank(rest.at[length]))
+        length++;
+    *text = text_after(rest, length);
+    return text_first(rest, length);
+}
+
+static inline Text text_take_last_word(Text *text)
+{
+    const Text rest = text_trim_end(*text);
+    size_t start = rest.length;
+    while (start && !is_blank(rest.at[start - 1]))
+        start--;
+    *text = text_first(rest, start);
+    return text_after(rest, start);
+}
 
 /* A NUL-terminated copy, for the caller to free. */
 char *text_copy(Text text);

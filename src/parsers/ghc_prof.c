@@ -9,21 +9,14 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "base/scan.h"
 #include "parsers/ghc/cost_centre.h"
+#include "parsers/ghc/prof_line.h"
+#include "parsers/input/record.h"
 #include "parsers/shapes/rows.h"
 #include "parsers/shapes/strays.h"
 
-enum { TIME, ALLOC, COSTS };
-
 /* Percentages have one decimal, so they are read as whole thousandths. */
 enum { WHOLE_SHARE = 1000 };
-
-typedef struct {
-    size_t indent;
-    Text label, origin; /* The label and a blank; then the module, its padding and the span. */
-    uint64_t entries, individual[COSTS], inherited[COSTS], exact[COSTS];
-} Line;
 
 /* One report; a file may hold several. */
 typedef struct {
@@ -99,94 +92,7 @@ static bool probe(const Head *head)
     return false;
 }
 
-/* Half of a report is padding, in runs of every length, which is where a loop over bytes is slow.
- * The input's own padding makes it safe to look past the end of a line. */
-static inline const char *skip_run(const char *at, const char *end, bool of_spaces)
-{
-    const uint32_t all = (1U << SCAN_WIDTH) - 1;
-    for (; at < end; at += SCAN_WIDTH) {
-        const uint32_t stops = scan_for(at, ' ') ^ (of_spaces ? all : 0);
-        if (stops)
-            return MIN(at + scan_first(stops), end);
-    }
-    return end;
-}
-
-static inline Text trim_padding(Text text)
-{
-    for (; text.length >= SCAN_WIDTH; text.length -= SCAN_WIDTH) {
-        const uint32_t others = ~scan_for(text.at + text.length - SCAN_WIDTH, ' ') << SCAN_WIDTH;
-        if (others)
-            return (Text){text.at, text.length - (size_t)__builtin_clz(others)};
-    }
-    return text_trim_end(text);
-}
-
-/* Adds the last word to `value`, if it is all digits; its last digit is worth `place`. */
-static inline bool take_last_digits(Text *text, uint64_t *value, uint64_t place)
-{
-    enum { MOST_DIGITS = 18 };
-    size_t length = text->length;
-    for (; length && is_digit(text->at[length - 1]); length--, place *= 10)
-        *value += place * (uint64_t)(text->at[length - 1] - '0');
-    const size_t digits = text->length - length;
-    *text = trim_padding((Text){text->at, length});
-    return digits && digits <= MOST_DIGITS && text->length < length;
-}
-
-static inline bool take_last_count(Text *text, uint64_t *count)
-{
-    *count = 0;
-    return take_last_digits(text, count, 1);
-}
-
-static inline bool take_last_share(Text *text, uint64_t *share)
-{
-    const char *end = text_end(*text);
-    if (text->length < 2 || !is_digit(end[-1]) || end[-2] != '.')
-        return false;
-    *share = (uint64_t)(end[-1] - '0');
-    text->length -= 2;
-    return take_last_digits(text, share, 10);
-}
-
-/* Old reports give `no.` six columns with no blank before them, so it can touch the module. */
-static bool skip_last_id(Text *text)
-{
-    enum { WIDTH = 6 };
-    Text rest = *text;
-    uint64_t id;
-    if (take_last_count(&rest, &id))
-        *text = rest;
-    else if (text->length - rest.length >= WIDTH)
-        text->length -= WIDTH;
-    else
-        return false;
-    return true;
-}
-
-/* A span may hold blanks and padding counts characters, so the numbers are read from the right. */
-static bool parse_line(Text text, bool is_exact, Line *line)
-{
-    if (is_exact && !(take_last_count(&text, &line->exact[ALLOC]) &&
-                      take_last_count(&text, &line->exact[TIME])))
-        return false;
-    if (!take_last_share(&text, &line->inherited[ALLOC]) ||
-        !take_last_share(&text, &line->inherited[TIME]) ||
-        !take_last_share(&text, &line->individual[ALLOC]) ||
-        !take_last_share(&text, &line->individual[TIME]) ||
-        !take_last_count(&text, &line->entries) || !skip_last_id(&text))
-        return false;
-    const char *end = text_end(text);
-    const char *label = skip_run(text.at, end, true);
-    const char *gap = skip_run(label, end, false);
-    line->indent = (size_t)(label - text.at);
-    line->label = text_between(label, gap + (gap < end));
-    line->origin = text_between(skip_run(gap, end, true), end);
-    return line->origin.length > 0;
-}
-
-static FunctionId function_of_line(Reader *reader, const Line *line)
+static FunctionId function_of_line(Reader *reader, const ProfLine *line)
 {
     buffer_set(&reader->key, line->label);
     buffer_append(&reader->key, line->origin);
@@ -200,7 +106,7 @@ static FunctionId function_of_line(Reader *reader, const Line *line)
     return reader->functions.at[known];
 }
 
-static StackId add_exact_line(Reader *reader, const Line *line, FunctionId function)
+static StackId add_exact_line(Reader *reader, const ProfLine *line, FunctionId function)
 {
     Report *report = &reader->report;
     const StackId parent = nesting_parent(&report->stacks, line->indent, ROOT);
@@ -215,7 +121,7 @@ static StackId add_exact_line(Reader *reader, const Line *line, FunctionId funct
     return stack;
 }
 
-static StackId add_rounded_line(Reader *reader, const Line *line, FunctionId function)
+static StackId add_rounded_line(Reader *reader, const ProfLine *line, FunctionId function)
 {
     Rows *rows = &reader->report.rows;
     Row *row = rows_add(rows, line->indent + 1, function);
@@ -226,17 +132,38 @@ static StackId add_rounded_line(Reader *reader, const Line *line, FunctionId fun
     return row->stack;
 }
 
-static bool read_tree_line(Reader *reader, Text text)
+static void add_line(Reader *reader, const ProfLine *line)
 {
     Report *report = &reader->report;
-    Line line;
-    if (!parse_line(text, report->is_exact, &line))
-        return false;
     strays_confirm(&report->strays, reader->import);
-    const FunctionId function = function_of_line(reader, &line);
-    const StackId stack = report->is_exact ? add_exact_line(reader, &line, function)
-                                           : add_rounded_line(reader, &line, function);
-    import_add(reader->import, stack, reader->entries, (double)line.entries);
+    const FunctionId function = function_of_line(reader, line);
+    const StackId stack = report->is_exact ? add_exact_line(reader, line, function)
+                                           : add_rounded_line(reader, line, function);
+    import_add(reader->import, stack, reader->entries, (double)line->entries);
+}
+
+/* Takes the lines that come next, as far as they are parsed already. */
+static void add_noted_lines(Reader *reader)
+{
+    Input *input = reader->import->input;
+    for (Text *notes = input_notes(input); notes->length; record_take(notes, sizeof(ProfNote))) {
+        const ProfNote *note = (const void *)notes->at;
+        if (note->start > input->at)
+            return;
+        if (note->start == input->at && note->is_exact == reader->report.is_exact) {
+            input->at = note->end;
+            add_line(reader, &note->line);
+        }
+    }
+}
+
+static bool read_tree_line(Reader *reader, Text text)
+{
+    ProfLine line;
+    if (!prof_line_parse(text, reader->report.is_exact, &line))
+        return false;
+    add_line(reader, &line);
+    add_noted_lines(reader);
     return true;
 }
 
@@ -314,6 +241,7 @@ static void read_ghc_prof(Import *import)
     reader.metrics[TIME] = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
     reader.metrics[ALLOC] = import_metric(import, text_of("alloc"), UNIT_BYTES);
     reader.entries = import_metric(import, text_of("entries"), UNIT_COUNT);
+    import->input->annotate = prof_line_annotate;
     for (Text line; input_line(import->input, &line);) {
         if (line.length && !(reader.report.in_tree && read_tree_line(&reader, line)))
             read_other_line(&reader, line);

@@ -140,16 +140,6 @@ static void open_sample(Reader *reader, const PerfHeader *header)
     };
 }
 
-static void take_chain_at_once(Reader *reader)
-{
-    const StackId stack = perf_chain_take(&reader->chain);
-    if (stack != NONE) {
-        reader->chain.frames.count = 0;
-        reader->has_chains = true;
-        add_sample(reader, stack);
-    }
-}
-
 static bool add_frame(Reader *reader, Text line)
 {
     if (!reader->sample.is_open && !reader->has_headers)
@@ -223,7 +213,6 @@ static bool read_line(Reader *reader, Text line)
     }
     if (is_header(reader, &header, line)) {
         open_sample(reader, &header);
-        take_chain_at_once(reader);
         return true;
     }
     /* Editors and other tools change the tab before a frame. */
@@ -313,6 +302,43 @@ static void close_last_sample(Reader *reader)
     close_sample(reader);
 }
 
+/* False, with nothing consumed, if it has to be read line by line after all. */
+static bool take_plain_sample(Reader *reader, const PerfSample *sample)
+{
+    Input *input = reader->import->input;
+    const PerfHeader *header = &sample->header;
+    input->at = sample->chain.at;
+    const bool fits = sample->start == sample->chain.at
+                          ? !reader->has_headers
+                          : !perf_is_side_band(header) &&
+                                is_header(reader, header, text_between(sample->start, input->at));
+    const StackId stack = fits ? perf_chain_take(&reader->chain, sample) : NONE;
+    if (stack != NONE) {
+        open_sample(reader, header);
+        reader->chain.frames.count = 0;
+        reader->has_chains = true;
+        add_sample(reader, stack);
+    }
+    input->at = input_failed(input) ? input->end : stack != NONE ? sample->end : sample->start;
+    return stack != NONE;
+}
+
+/* At the start of a line that follows a blank one. */
+static void take_plain_samples(Reader *reader)
+{
+    const Input *input = reader->import->input;
+    for (Text *notes = input_notes(reader->import->input); notes->length;) {
+        const PerfSample *sample = (const void *)notes->at;
+        if (sample->start > input->at)
+            return;
+        *notes = text_after(*notes, perf_sample_size(sample));
+        if (notes->length)
+            perf_chain_expect(&reader->chain, (const void *)notes->at);
+        if (sample->start < input->at || !take_plain_sample(reader, sample))
+            perf_chain_pass_over(&reader->chain, sample);
+    }
+}
+
 static void read_samples(Reader *reader)
 {
     Input *input = reader->import->input;
@@ -328,11 +354,9 @@ static void read_samples(Reader *reader)
             import_check_depth(reader->import, reader->chain.frames.count);
         } else if (*input->at == '\t' && reader->has_headers) {
             is_spaced = true;
-        } else if (*input->at == '\t') {
-            open_sample(reader, &(PerfHeader){0});
-            take_chain_at_once(reader);
         } else if (!is_spaced) {
             close_sample(reader);
+            take_plain_samples(reader);
         }
     }
     if (after_blank)
@@ -344,6 +368,7 @@ static void read_samples(Reader *reader)
 static void read_perf_script(Import *import)
 {
     Reader reader = {.import = import, .chain.import = import};
+    import->input->annotate = perf_annotate;
     find_first_sample(&reader);
     read_samples(&reader);
     perf_chain_free(&reader.chain);

@@ -9,6 +9,7 @@ enum {
     LENT_SLOTS = 2,
     /* Waking a thread costs as much as parsing many lines, so one waking serves several. */
     FREE_SLOTS_TO_WAKE = 4,
+    WAITING_TO_HAVE_TIME = 2,
     STACK_SIZE = 256 << 10,
 };
 
@@ -34,10 +35,11 @@ static size_t free_slots(const ReadAhead *ahead)
     return SLOTS - LENT_SLOTS - (ahead->filled - ahead->taken);
 }
 
-static void fill_slot(ReadAhead *ahead, size_t slot)
+static void fill_slot(ReadAhead *ahead, size_t slot, bool has_time)
 {
     Batch *batch = &ahead->batches[slot];
     batch->bytes.count = 0;
+    batch->has_time = has_time;
     ahead->fill(&ahead->input, batch);
     if (input_failed(&ahead->input))
         batch->bytes.count = 0;
@@ -47,9 +49,9 @@ static void fill_slot(ReadAhead *ahead, size_t slot)
 static void *work(void *argument)
 {
     ReadAhead *ahead = argument;
-    for (bool goes_on = true; goes_on;) {
+    for (bool goes_on = true, has_time = false; goes_on;) {
         const size_t slot = ahead->filled % SLOTS;
-        fill_slot(ahead, slot);
+        fill_slot(ahead, slot, has_time);
         pthread_mutex_lock(&ahead->lock);
         ahead->filled++;
         pthread_cond_signal(&ahead->changed);
@@ -57,6 +59,7 @@ static void *work(void *argument)
         while (goes_on && !free_slots(ahead) && !ahead->must_stop)
             pthread_cond_wait(&ahead->changed, &ahead->lock);
         goes_on &= !ahead->must_stop;
+        has_time = ahead->filled - ahead->taken >= WAITING_TO_HAVE_TIME;
         pthread_mutex_unlock(&ahead->lock);
     }
     return NULL;
@@ -89,8 +92,10 @@ static bool start_thread(ReadAhead *ahead)
 static void release(ReadAhead *ahead)
 {
     error_clear(&ahead->error);
-    for (size_t slot = 0; slot < SLOTS; slot++)
+    for (size_t slot = 0; slot < SLOTS; slot++) {
         ARRAY_FREE(&ahead->batches[slot].bytes);
+        ARRAY_FREE(&ahead->batches[slot].notes);
+    }
     free(ahead);
 }
 
@@ -104,6 +109,7 @@ ReadAhead *ahead_start(const Input *input, FillBatch *fill)
         .input = {.source = input->source,
                   .state = input->state,
                   .beneath = input->beneath,
+                  .annotate = input->annotate,
                   .is_binary = input->is_binary},
         .origin = *input->origin,
         .fill = fill,

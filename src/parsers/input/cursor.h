@@ -170,7 +170,8 @@ ALWAYS_INLINE bool cursor_array(Cursor *cursor)
 ALWAYS_INLINE const char *cursor_string_stop(const char *at)
 {
     for (;; at += SCAN_WIDTH) {
-        const uint32_t stops = scan_for(at, '"') | scan_for(at, '\\') | scan_for(at, '\0');
+        const ScanBytes bytes = scan_load(at);
+        const uint32_t stops = scan_hits((bytes == '"') | (bytes == '\\') | (bytes == '\0'));
         if (stops)
             return at + scan_first(stops);
     }

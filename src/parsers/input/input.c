@@ -24,6 +24,7 @@ static void set_window(Input *input, char *start, size_t length)
 {
     input->at = input->buffer = start;
     input->end = start + length;
+    input->has_notes = false;
     memset(start + length, 0, INPUT_PADDING);
 }
 
@@ -101,6 +102,7 @@ Input *input_unstack(Input *input)
         input->source->release(input->state);
     if (beneath && input_failed(input))
         beneath->at = beneath->end;
+    ARRAY_FREE(&input->own_notes);
     free(input->storage);
     free(input);
     return beneath;
@@ -169,6 +171,12 @@ static void read_block(Input *input, Batch *batch)
     const size_t length = input->source->fill(input, block, BLOCK_SIZE);
     batch->bytes.count = length ? HEADROOM + length : 0;
     batch->lines = input->is_binary ? 0 : text_count_char((Text){block, length}, '\n');
+    batch->has_notes = input->annotate && batch->has_time;
+    if (batch->has_notes) {
+        memset(block + length, 0, INPUT_PADDING);
+        batch->notes.count = 0;
+        input->annotate((Text){block, length}, &batch->notes);
+    }
 }
 
 /* What is unread is usually the start of one line, which goes in front of the block. */
@@ -182,6 +190,8 @@ static size_t fill_from_ahead(Input *input)
     if (unread.length <= HEADROOM) {
         set_window(input, memcpy(block - unread.length, unread.at, unread.length),
                    unread.length + length);
+        input->has_notes = length && batch->has_notes;
+        input->notes = buffer_text(&batch->notes);
     } else {
         make_room(input, length);
         memcpy(input->storage + unread.length, block, length);
@@ -248,6 +258,17 @@ Text input_glance(Input *input, size_t length)
     while (input_window(input).length < length && arrives_by(input, deadline) && input_more(input))
         continue;
     return input_window(input);
+}
+
+Text *input_notes(Input *input)
+{
+    if (!input->has_notes) {
+        input->own_notes.count = 0;
+        input->annotate(input_window(input), &input->own_notes);
+        input->notes = buffer_text(&input->own_notes);
+        input->has_notes = true;
+    }
+    return &input->notes;
 }
 
 bool input_gather(Input *input, size_t length)

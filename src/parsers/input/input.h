@@ -37,6 +37,10 @@ typedef struct {
     void (*release)(void *state); /* Optional. */
 } InputSource;
 
+/* Appends notes on a stretch of the input, which may start and end anywhere and is followed by
+ * INPUT_PADDING. It must depend on nothing else, as it runs on whichever core has time. */
+typedef void Annotate(Text text, Buffer *notes);
+
 struct Input {
     /* The unread bytes. Readers advance `at`; pointers into the window last until it is refilled.
      */
@@ -47,6 +51,11 @@ struct Input {
     bool has_no_places;  /* They give neither, as its bytes are not the file's. */
     bool last_line_open; /* The latest line had no newline. */
     Origin *origin;
+
+    Annotate *annotate; /* Optional; a reader sets it before it reads. */
+    Text notes;         /* See input_notes(). */
+    bool has_notes;
+    Buffer own_notes;
 
     const InputSource *source;
     void *state;
@@ -91,6 +100,9 @@ Text input_peek(Input *input, size_t length);
 Text input_glance(Input *input, size_t length);
 /* Consumes all that is left, up to WHOLE_FILE_LIMIT. */
 Text input_take_rest(Input *input);
+
+/* What `annotate` says of the window, for the reader to consume. It lasts as the window does. */
+Text *input_notes(Input *input);
 
 bool input_gather(Input *input, size_t length);
 bool input_line_slowly(Input *input, Text *line);

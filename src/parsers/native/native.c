@@ -6,7 +6,6 @@
 #include <inttypes.h>
 
 #define UNKNOWN "[unknown]"
-#define LOWEST_KERNEL_ADDRESS 0xffff000000000000U
 
 Text native_without_offset(Text symbol)
 {
@@ -25,12 +24,17 @@ static Text take_dso(Text *text)
 {
     if (!text_ends(*text, ")"))
         return (Text){0};
-    size_t open = text->length - 1;
-    for (size_t depth = 1; depth && open;) {
-        const char c = text->at[--open];
-        depth = depth + (c == ')') - (c == '(');
+    const Text inner = text_first(*text, text->length - 1);
+    size_t open = inner.length;
+    for (size_t unmatched = 1; unmatched;) {
+        const char *found = text_find_last_char(text_first(inner, open), '(');
+        if (!found)
+            return (Text){0};
+        const Text passed = text_between(found, inner.at + open);
+        unmatched += (text_find_char(passed, ')') ? text_count_char(passed, ')') : 0) - 1;
+        open = (size_t)(found - inner.at);
     }
-    if (text->at[open] != '(' || (open && !is_blank(text->at[open - 1])))
+    if (open && !is_blank(text->at[open - 1]))
         return (Text){0};
     const Text dso = text_between(text->at + open + 1, text_end(*text) - 1);
     *text = text_trim_end(text_first(*text, open));
@@ -73,7 +77,7 @@ static Text kernel_module_name(Text file, bool in_kernel)
 
 static void name_module(Buffer *into, const NativeFrame *frame)
 {
-    const bool in_kernel = frame->address >= LOWEST_KERNEL_ADDRESS;
+    const bool in_kernel = native_is_in_kernel(frame);
     Text file = text_starts(frame->dso, "[") ? frame->dso : text_base_name(frame->dso);
     text_skip_suffix(&file, " (deleted)");
     if (text_is(file, UNKNOWN) || text_is(file, "inlined"))

@@ -13,6 +13,12 @@ typedef struct {
     Text dso;    /* The path of the binary, or a name such as "[vdso]". */
 } NativeFrame;
 
+static inline bool native_is_in_kernel(const NativeFrame *frame)
+{
+    const uint64_t lowest_kernel_address = 0xffff000000000000U;
+    return frame->address >= lowest_kernel_address;
+}
+
 /* Removes `+0x1f` or `+31` from the end. */
 Text native_without_offset(Text symbol);
 /* Parses `SYMBOL+OFFSET (DSO)`. */

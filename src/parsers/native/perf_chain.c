@@ -1,32 +1,16 @@
 #include "parsers/native/perf_chain.h"
 
-#include "base/scan.h"
 #include "parsers/native/native.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 /* Lines hold addresses, of which a long recording has no end, so a full table starts afresh. */
 enum { FEWEST_MEMOS = 1 << 8, MOST_MEMOS = 1 << 18 };
 
-/* A line is known by a 128-bit hash alone. To compare its text, as a Dict does, would cost three
- * more cache misses, and those are most of the time that a load takes. */
+/* A line is known by its 64-bit hash alone. To compare its text, as a Dict does, would cost three
+ * more cache misses; without that, one new line in 2^47 is mistaken. */
 typedef struct PerfMemo {
-    XXH128_hash_t key; /* Odd in `high64`, unless the memo is free. */
+    uint64_t key; /* 0 when the memo is free. */
     PerfFrame frame;
 } Memo;
-
-typedef struct PerfLine {
-    Text text;
-    XXH128_hash_t key;
-} Line;
-
-static Line line_of(Text text)
-{
-    Line line = {text, XXH3_128bits(text.at, text.length)};
-    line.key.high64 |= 1;
-    return line;
-}
 
 static Memo *home_of(const PerfChain *chain, uint64_t hash)
 {
@@ -34,11 +18,11 @@ static Memo *home_of(const PerfChain *chain, uint64_t hash)
 }
 
 /* The memo with this key, or the free one that is to have it. */
-static Memo *find_memo(const PerfChain *chain, XXH128_hash_t key)
+static inline Memo *find_memo(const PerfChain *chain, uint64_t key)
 {
-    for (uint64_t position = key.low64;; position++) {
+    for (uint64_t position = key;; position++) {
         Memo *memo = home_of(chain, position);
-        if (!memo->key.high64 || (memo->key.high64 == key.high64 && memo->key.low64 == key.low64))
+        if (memo->key == key || !memo->key)
             return memo;
     }
 }
@@ -54,31 +38,56 @@ static void make_room(PerfChain *chain)
     if (old_count == MOST_MEMOS)
         chain->memos_used = 0;
     for (size_t i = 0; i < old_count && chain->memos_used; i++) {
-        if (old[i].key.high64)
+        if (old[i].key)
             *find_memo(chain, old[i].key) = old[i];
     }
     free(old);
 }
 
-/* NULL when the line is no frame. Valid until the next call. */
-static const PerfFrame *frame_of(PerfChain *chain, const Line *line)
+static inline const PerfFrame *recall(const PerfChain *chain, uint64_t key)
+{
+    const Memo *memo = chain->memos.count ? find_memo(chain, key) : NULL;
+    return memo && memo->key ? &memo->frame : NULL;
+}
+
+static const PerfFrame *remember(PerfChain *chain, uint64_t key, PerfFrame frame)
 {
     make_room(chain);
-    Memo *memo = find_memo(chain, line->key);
-    if (memo->key.high64)
-        return &memo->frame;
-    NativeFrame native;
-    if (!native_parse_frame(line->text, &native))
-        return NULL;
-    const FunctionId function = native_function(chain->import, &native);
-    const Text module = function_module(chain->import->profile->symbols, function);
-    *memo = (Memo){line->key, {native.address, function, native.dso.length > 0, !module.length}};
     chain->memos_used++;
+    Memo *memo = find_memo(chain, key);
+    *memo = (Memo){key, frame};
     return &memo->frame;
 }
 
+/* A function has many addresses, so it has a memo too: under its symbol and DSO. */
+static const PerfFrame *learn(PerfChain *chain, const PerfLine *line)
+{
+    NativeFrame native;
+    if (!native_parse_frame(line->text, &native))
+        return NULL;
+    const uint64_t place = native.symbol.length ? native_is_in_kernel(&native) : native.address;
+    const uint64_t key = perf_key(native.symbol, perf_key(native.dso, 0) + place);
+    const PerfFrame *known = recall(chain, key);
+    if (!known) {
+        const FunctionId function = native_function(chain->import, &native);
+        const Text module = function_module(chain->import->profile->symbols, function);
+        known =
+            remember(chain, key, (PerfFrame){0, function, native.dso.length > 0, !module.length});
+    }
+    PerfFrame frame = *known;
+    frame.address = native.address;
+    return remember(chain, line->key, frame);
+}
+
+/* NULL when the line is no frame. Valid until the next call. */
+static inline const PerfFrame *frame_of(PerfChain *chain, const PerfLine *line)
+{
+    const PerfFrame *known = recall(chain, line->key);
+    return known ? known : learn(chain, line);
+}
+
 /* An inlined frame names no DSO, but has the address of the frame that it lies in. */
-static PerfLevel descend(Import *import, PerfLevel caller, const PerfFrame *frame)
+static inline PerfLevel descend(Import *import, PerfLevel caller, const PerfFrame *frame)
 {
     FunctionId function = frame->function;
     if (frame->lacks_module && caller.stack != ROOT && caller.address == frame->address) {
@@ -92,112 +101,51 @@ static PerfLevel descend(Import *import, PerfLevel caller, const PerfFrame *fram
                        .stack = import_call(import, caller.stack, function)};
 }
 
-/* True when a line ends in the next INPUT_PADDING bytes and the one after it has no tab. */
-static bool block_ends_chain(const char *at)
+void perf_chain_expect(const PerfChain *chain, const PerfSample *sample)
 {
-    typedef char Bytes __attribute__((vector_size(SCAN_WIDTH), aligned(1), may_alias));
-    typedef uint64_t Words __attribute__((vector_size(SCAN_WIDTH)));
-    Words hits = {0};
-#pragma GCC unroll 4
-    for (size_t i = 0; i < INPUT_PADDING; i += SCAN_WIDTH)
-        hits |= (Words)(*(const Bytes *)(at + i) == '\n') &
-                ~(Words)(*(const Bytes *)(at + i + 1) == '\t');
-    return (hits[0] | hits[1]) != 0;
+    for (size_t i = 0; chain->memos.count && i < sample->line_count; i++)
+        __builtin_prefetch(home_of(chain, sample->lines[i].key));
 }
 
-/* Passes over lines that start with a tab, as `at` does. It may read into the window's padding. */
-static const char *skip_tabbed_lines(const char *at, const char *end)
+void perf_chain_pass_over(PerfChain *chain, const PerfSample *sample)
 {
-    while (at < end && !block_ends_chain(at))
-        at += INPUT_PADDING;
-    for (; at < end; at += SCAN_WIDTH) {
-        const uint32_t hits = scan_for(at, '\n') & ~scan_for(at + 1, '\t');
-        if (hits)
-            return at + scan_first(hits) + 1;
-    }
-    return end;
+    chain->lanes[sample->lane].count = 0;
 }
 
-/* Replaces the remembered text, and returns the length of the tail that the two share. */
-static size_t replace_text(Buffer *kept, Text text)
+StackId perf_chain_take(PerfChain *chain, const PerfSample *sample)
 {
-    if (text.length > kept->capacity) {
-        ARRAY_RESERVE(kept, text.length);
-        kept->count = 0;
-    }
-    char *end = kept->at + kept->capacity;
-    const size_t shared = text_common_suffix(text_between(end - kept->count, end), text);
-    memcpy(end - text.length, text.at, text.length - shared);
-    kept->count = text.length;
-    return shared;
-}
-
-/* All are hashed before any is looked up, so that their memos load side by side. */
-static void split_lines(PerfChain *chain, Text text)
-{
-    make_room(chain);
-    chain->lines.count = 0;
-    while (text.length) {
-        const char *end = text_end(text) - 1;
-        const char *newline = text_find_last_char(text_between(text.at, end), '\n');
-        text = text_between(text.at, newline ? newline + 1 : text.at);
-        ARRAY_PUSH(&chain->lines, line_of(text_between(text.at + text.length, end)));
-        __builtin_prefetch(home_of(chain, ARRAY_LAST(&chain->lines).key.low64));
-    }
-}
-
-static StackId read_chain(PerfChain *chain, PerfRecent *recent, Text text)
-{
-    /* A line is shared only together with the newline before it. */
-    const size_t shared = replace_text(&recent->text, text);
-    while (recent->levels.count && ARRAY_LAST(&recent->levels).tail >= shared)
-        recent->levels.count--;
-
-    PerfLevel level = recent->levels.count ? ARRAY_LAST(&recent->levels) : (PerfLevel){0};
-    split_lines(chain, text_first(text, text.length - level.tail));
-    ARRAY_EACH (line, &chain->lines) {
-        const PerfFrame *frame = frame_of(chain, line);
+    PerfLevels *levels = &chain->lanes[sample->lane];
+    while (levels->count && ARRAY_LAST(levels).tail > sample->shared)
+        levels->count--;
+    PerfLevel level = levels->count ? ARRAY_LAST(levels) : (PerfLevel){0};
+    if (level.tail != sample->shared)
+        return NONE;
+    for (size_t i = 0; i < sample->line_count; i++) {
+        const PerfFrame *frame = frame_of(chain, &sample->lines[i]);
         if (!frame)
             return NONE;
         level = descend(chain->import, level, frame);
-        level.tail = (size_t)(text_end(text) - line->text.at);
-        ARRAY_PUSH(&recent->levels, level);
+        level.tail = (size_t)(text_end(sample->chain) - sample->lines[i].text.at);
+        ARRAY_PUSH(levels, level);
     }
     return level.stack;
 }
 
-StackId perf_chain_take(PerfChain *chain)
+static bool push(PerfChain *chain, const PerfFrame *frame)
 {
-    Input *input = chain->import->input;
-    if (*input->at != '\t')
-        return NONE;
-    const char *end = skip_tabbed_lines(input->at, input->end);
-    const char *blank = end + (*end == '\r');
-    if (*blank != '\n')
-        return NONE;
-    PerfRecent *recent = &chain->recent[chain->import->thread % PERF_RECENT_THREADS];
-    const StackId stack = read_chain(chain, recent, text_between(input->at, end));
-    if (stack != NONE && !input_failed(input))
-        input->at = blank + 1;
-    return stack;
-}
-
-bool perf_chain_push(PerfChain *chain, Text text)
-{
-    const Line line = line_of(text);
-    const PerfFrame *frame = frame_of(chain, &line);
     if (frame)
         ARRAY_PUSH(&chain->frames, *frame);
     return frame != NULL;
 }
 
+bool perf_chain_push(PerfChain *chain, Text text)
+{
+    return push(chain, frame_of(chain, &(PerfLine){text, perf_key(text, 0)}));
+}
+
 bool perf_chain_push_known(PerfChain *chain, Text text)
 {
-    make_room(chain);
-    const Memo *memo = find_memo(chain, line_of(text).key);
-    if (memo->key.high64)
-        ARRAY_PUSH(&chain->frames, memo->frame);
-    return memo->key.high64 != 0;
+    return push(chain, recall(chain, perf_key(text, 0)));
 }
 
 /* Code inlined from a header would split a function if each file made a new one. */
@@ -226,11 +174,8 @@ StackId perf_chain_finish(PerfChain *chain)
 void perf_chain_free(PerfChain *chain)
 {
     ARRAY_FREE(&chain->memos);
-    ARRAY_FREE(&chain->lines);
     ARRAY_FREE(&chain->frames);
     ARRAY_FREE(&chain->located);
-    for (size_t i = 0; i < PERF_RECENT_THREADS; i++) {
-        ARRAY_FREE(&chain->recent[i].text);
-        ARRAY_FREE(&chain->recent[i].levels);
-    }
+    for (size_t lane = 0; lane < PERF_LANES; lane++)
+        ARRAY_FREE(&chain->lanes[lane]);
 }

@@ -5,6 +5,7 @@
 #define PARSERS_NATIVE_PERF_CHAIN_H
 
 #include "parsers/core/import.h"
+#include "parsers/native/perf_plain.h"
 
 typedef struct {
     uint64_t address;
@@ -19,12 +20,7 @@ typedef struct {
     StackId stack;
 } PerfLevel;
 
-typedef struct {
-    Buffer text; /* It lies at the end of its capacity, so that a shared tail need not move. */
-    ARRAY(PerfLevel) levels; /* Outermost first. */
-} PerfRecent;
-
-enum { PERF_RECENT_THREADS = 64 };
+typedef ARRAY(PerfLevel) PerfLevels; /* Outermost first. */
 
 /* Starts zeroed, but for `import`. */
 typedef struct {
@@ -33,14 +29,17 @@ typedef struct {
 
     ARRAY(struct PerfMemo) memos; /* A hash table of the lines that have been parsed. */
     size_t memos_used;
-    ARRAY(struct PerfLine) lines; /* Of the chain being taken, outermost first. */
     IdArray located;              /* For each function, the same with its source file. */
-    PerfRecent recent[PERF_RECENT_THREADS];
+    PerfLevels lanes[PERF_LANES]; /* Of the chain last taken in each. */
 } PerfChain;
 
-/* Consumes a whole chain and the blank line after it, if the window holds one in perf's plain
- * layout. Otherwise it returns NONE, and the chain is to be gathered line by line. */
-StackId perf_chain_take(PerfChain *chain);
+/* The stack of a plain sample. NONE if a line is no frame, or if it shares lines with a sample
+ * that was passed over; then it is to be gathered line by line. */
+StackId perf_chain_take(PerfChain *chain, const PerfSample *sample);
+/* Call it for each plain sample that is not taken. */
+void perf_chain_pass_over(PerfChain *chain, const PerfSample *sample);
+/* Starts to load what taking this sample will need. */
+void perf_chain_expect(const PerfChain *chain, const PerfSample *sample);
 
 /* False when the line is no frame. */
 bool perf_chain_push(PerfChain *chain, Text text);

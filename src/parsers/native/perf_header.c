@@ -5,13 +5,13 @@
 
 enum {
     PERIOD_WIDTH = 10,
-    NANOSECOND_DIGITS = 9,
+    NANOSECONDS_IN_FIRST_DIGIT = 100000000,
     /* The kernel allows a command 15 bytes, but Android's simpleperf prints whole package names. */
     LONGEST_LEAD = 256,
 };
 
 /* True for a word of digits and these other characters. */
-static bool is_numeral(Text word, const char *others)
+ALWAYS_INLINE bool is_numeral(Text word, const char *others)
 {
     for (size_t i = 0; i < word.length; i++) {
         if (!is_digit(word.at[i]) && (!word.at[i] || !strchr(others, word.at[i])))
@@ -38,15 +38,19 @@ static bool is_cpu(Text word)
     return text_skip(&word, "[") && text_skip_suffix(&word, "]") && is_ids(word);
 }
 
+/* `word` lacks its colon. */
 static bool parse_time(Text word, double *nanoseconds)
 {
     uint64_t seconds;
-    if (!text_skip_suffix(&word, ":") || !number_take_unsigned(&word, &seconds) ||
-        !text_skip(&word, ".") || !is_numeral(word, ""))
+    if (!number_take_unsigned(&word, &seconds) || !text_skip(&word, ".") || !word.length)
         return false;
     int fraction = 0;
-    for (size_t i = 0; i < NANOSECOND_DIGITS; i++)
-        fraction = fraction * 10 + (i < word.length ? word.at[i] - '0' : 0);
+    int place = NANOSECONDS_IN_FIRST_DIGIT;
+    for (size_t i = 0; i < word.length; i++, place /= 10) {
+        if (!is_digit(word.at[i]))
+            return false;
+        fraction += (word.at[i] - '0') * place;
+    }
     *nanoseconds = (double)seconds * NANOSECONDS_PER_SECOND + fraction;
     return true;
 }
@@ -69,9 +73,16 @@ static bool is_event(Text word)
 static bool split_at_time(PerfHeader *header, Text *lead)
 {
     Text rest = *lead;
-    for (Text word; (word = text_take_word(&rest)).length && word.at - lead->at < LONGEST_LEAD;) {
-        if (parse_time(word, &header->time)) {
-            *lead = text_between(lead->at, word.at);
+    for (const char *colon;
+         rest.at - lead->at < LONGEST_LEAD && (colon = text_find_char(rest, ':')) != NULL;) {
+        rest = text_between(colon + 1, text_end(*lead));
+        if (rest.length && !is_blank(*rest.at))
+            continue;
+        Text before = text_between(lead->at, colon);
+        const Text word = text_take_last_word(&before);
+        if (text_end(word) == colon && before.length < LONGEST_LEAD &&
+            parse_time(word, &header->time)) {
+            *lead = before;
             header->details = rest;
             return true;
         }
@@ -157,6 +168,8 @@ static Text without_later_fields(Text frame)
 /* Returns what comes before the frame. */
 static Text find_frame(PerfHeader *header, Text text)
 {
+    if (!text.length)
+        return text;
     const char *address = find_padded_address(text);
     Text rest = text;
     const Text first = text_take_word(&rest);

@@ -1,6 +1,5 @@
 #include "parsers/trace/trace.h"
 
-#include "parsers/core/demangle.h"
 #include "parsers/script/v8_cpu.h"
 #include "parsers/shapes/spans.h"
 #include "parsers/trace/trace_record.h"
@@ -40,7 +39,7 @@ typedef struct {
     TraceSamples samples;
     uint32_t latest_track;
     IdArray function_of_label;
-    Buffer text, symbol;
+    Buffer text;
 } Trace;
 
 static Text key_bytes(const Key *key)
@@ -73,17 +72,6 @@ static double nanoseconds(Trace *trace, double time)
     return ticks_nanoseconds(time - trace->origin);
 }
 
-/* Every pass repeats the symbol of the event that it runs in, which would give each pair of pass
- * and function a row, and the pass as a whole none. Demangling is slow, so an event that clang
- * would not have written by default goes without as well. */
-static bool names_its_symbol(const TraceRecord *event)
-{
-    const double default_granularity = 500;
-    return text_is(trace_text(event, TRACE_NAME), "OptFunction") ||
-           (text_starts(trace_text(event, TRACE_NAME), "PassManager<") &&
-            event->duration >= default_granularity);
-}
-
 static Text join(Buffer *scratch, Text name, Text detail)
 {
     if (!detail.length)
@@ -102,11 +90,7 @@ static FunctionId event_function(Trace *trace)
     Import *import = trace->import;
     const TraceRecord *event = trace->event;
     const Text name = trace_text(event, TRACE_NAME);
-    Text detail = trace_text(event, TRACE_DETAIL);
-    if (text_starts(detail, "_Z") || text_starts(detail, "(_Z"))
-        detail = names_its_symbol(event) ? detail : (Text){0};
-    if (text_starts(detail, "_Z") && demangle(&trace->symbol, detail))
-        detail = buffer_text(&trace->symbol);
+    const Text detail = trace_text(event, TRACE_DETAIL);
     const StringId label = import_string(import, join(&trace->text, name, detail));
     ARRAY_EXTEND(&trace->function_of_label, (size_t)label + 1, ARRAY_FILL_NONE);
     FunctionId *known = &trace->function_of_label.at[label];
@@ -329,7 +313,7 @@ static void free_trace(Trace *trace)
     dict_free(&trace->scanner.labels);
     trace_samples_free(&trace->samples);
     ARRAY_FREE(&trace->text);
-    ARRAY_FREE(&trace->symbol);
+    ARRAY_FREE(&trace->scanner.symbol);
     ARRAY_EACH (track, &trace->tracks) {
         spans_free(&track->spans);
         ARRAY_FREE(&track->includes);

@@ -1,5 +1,7 @@
 #include "parsers/trace/trace_record.h"
 
+#include "parsers/core/demangle.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -138,6 +140,28 @@ ALWAYS_INLINE void read_event(Cursor *json, TraceScanner *scanner, Draft *draft)
         event_of(draft)->duration = draft->thread_duration;
 }
 
+/* Every pass repeats the symbol of the event that it runs in, which would give each pair of pass
+ * and function a row, and the pass as a whole none. Demangling is slow, so an event that clang
+ * would not have written by default goes without as well. */
+static bool names_its_symbol(const TraceRecord *event)
+{
+    const double default_granularity = 500;
+    return text_is(trace_text(event, TRACE_NAME), "OptFunction") ||
+           (text_starts(trace_text(event, TRACE_NAME), "PassManager<") &&
+            event->duration >= default_granularity);
+}
+
+static void settle_symbol(TraceScanner *scanner, Draft *draft)
+{
+    const Text detail = trace_text(event_of(draft), TRACE_DETAIL);
+    if (!text_starts(detail, "_Z") && !text_starts(detail, "(_Z"))
+        return;
+    if (!names_its_symbol(event_of(draft)))
+        event_of(draft)->texts[TRACE_DETAIL].length = 0;
+    else if (*detail.at == '_' && demangle(&scanner->symbol, detail))
+        keep_text(draft, TRACE_DETAIL, buffer_text(&scanner->symbol));
+}
+
 static void check_times(Input *input, const TraceRecord *event)
 {
     if (!trace_record_is_timed(event))
@@ -153,6 +177,7 @@ static void add_record(TraceScanner *scanner, Cursor *json, Buffer *records)
     Draft draft = {.records = records, .start = records->count, .thread_duration = NAN};
     *RECORD_ADD(records, TraceRecord) = (TraceRecord){.time = NAN, .duration = NAN};
     read_event(json, scanner, &draft);
+    settle_symbol(scanner, &draft);
     records->count = record_padded(records->count);
     TraceRecord *event = event_of(&draft);
     event->size = (uint32_t)(records->count - draft.start);

@@ -12,7 +12,7 @@ typedef enum {
     TRACE_NAME,
     TRACE_CATEGORY,
     /* From `args`. */
-    TRACE_DETAIL,
+    TRACE_DETAIL, /* Demangled. */
     TRACE_GIVEN_NAME,
     TRACE_DATA,
     TRACE_FRAME, /* A sample's leaf in `stackFrames`. */
@@ -34,6 +34,7 @@ typedef struct {
 /* Walks one array of events or samples. Starts zeroed, and lasts for the file. */
 typedef struct {
     _Alignas(CACHE_LINE) Dict labels;
+    Buffer symbol;
     bool checks_times; /* Timed events are wanted, so theirs must be sound. */
     bool is_done, ended_inside_event;
 } TraceScanner;
