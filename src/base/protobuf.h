@@ -21,6 +21,13 @@ enum { LONGEST_VARINT = 10 };
 
 static inline bool protobuf_take_varint(Text *bytes, uint64_t *value)
 {
+    /* Ids have one byte or two, in no order that a branch could predict. */
+    if (bytes->length >= 2 && !(bytes->at[0] & bytes->at[1] & 0x80)) {
+        const size_t has_second = (uint8_t)bytes->at[0] >> 7;
+        *value = (uint64_t)(bytes->at[0] & 0x7f) | (has_second * (uint8_t)bytes->at[1]) << 7;
+        *bytes = (Text){bytes->at + 1 + has_second, bytes->length - 1 - has_second};
+        return true;
+    }
     const size_t limit = MIN(bytes->length, (size_t)LONGEST_VARINT);
     uint64_t sum = 0;
     for (size_t i = 0; i < limit; i++) {

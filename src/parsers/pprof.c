@@ -3,7 +3,7 @@
  * output of `pprof -diff_base`, open as the base of a comparison. */
 #include "model/name.h"
 #include "model/pattern.h"
-#include "parsers/pprof/pprof_file.h"
+#include "parsers/pprof/pprof_samples.h"
 
 /* One of a sample's values. */
 typedef struct {
@@ -12,27 +12,12 @@ typedef struct {
 } Column;
 
 typedef struct {
-    uint32_t first_frame, frame_count;
-    uint32_t line; /* Of its innermost frame. */
-} Location;
-
-/* A location of the previous sample. */
-typedef struct {
-    uint32_t location;
-    StackId stack;
-} Level;
-
-typedef struct {
     Import *import;
     PprofFile file;
     Column columns[METRIC_LIMIT];
-    IdArray lowest_line;       /* For each of the file's functions. */
-    ARRAY(Location) locations; /* The file's, then one for any that a cut file lacks. */
-    IdArray frames;
-    bool *is_dropped; /* For each FunctionId; NULL when the file drops no frames. */
-
-    IdArray path; /* The current sample's locations. */
-    ARRAY(Level) levels;
+    IdArray lowest_line; /* For each of the file's functions. */
+    PprofFrames frames;
+    IdArray stacks; /* Of the previous sample, by depth. */
 } Reader;
 
 static Unit find_unit(Text name, double *scale)
@@ -212,17 +197,17 @@ static void read_location(Reader *reader, Text message)
 {
     const PprofFile *file = &reader->file;
     const Text binary = mapped_file(file, pprof_integers(file, message).at[PPROF_LOCATION_MAPPING]);
-    Location location = {.first_frame = (uint32_t)reader->frames.count};
+    PprofLocation location = {.first_frame = (uint32_t)reader->frames.functions.count};
     for (uint32_t row, number; take_line(file, &message, &row, &number); location.frame_count++) {
-        ARRAY_PUSH(&reader->frames, read_function(reader, row, binary));
+        ARRAY_PUSH(&reader->frames.functions, read_function(reader, row, binary));
         if (!location.frame_count)
             location.line = number;
     }
     if (!location.frame_count) {
-        ARRAY_PUSH(&reader->frames, unnamed_function(reader->import, binary));
+        ARRAY_PUSH(&reader->frames.functions, unnamed_function(reader->import, binary));
         location.frame_count = 1;
     }
-    ARRAY_PUSH(&reader->locations, location);
+    ARRAY_PUSH(&reader->frames.locations, location);
 }
 
 /* Sets the flag of each function whose whole name matches one of the file's expressions. */
@@ -242,7 +227,7 @@ static void flag_functions(Reader *reader, uint64_t expression, bool is_dropped)
     bool *matched = pattern ? pattern_match_functions(pattern, names, &error) : NULL;
     for (FunctionId id = 0; matched && id < symbols_count(symbols); id++) {
         if (matched[name_of[id]])
-            reader->is_dropped[id] = is_dropped;
+            reader->frames.is_dropped[id] = is_dropped;
     }
     if (!matched)
         import_warn(reader->import, "ignored its list of frames to drop: %s", error.message);
@@ -259,73 +244,44 @@ static void read_locations(Reader *reader)
     const PprofFile *file = &reader->file;
     find_lowest_lines(reader);
     ARRAY_EACH (message, &file->locations.messages) {
-        if (!input_attend_at(file->input, reader->locations.count))
+        if (!input_attend_at(file->input, reader->frames.locations.count))
             return;
         read_location(reader, *message);
     }
     if (file->cut_short)
         read_location(reader, (Text){0});
     if (file->drop_frames) {
-        reader->is_dropped = NEW(bool, symbols_count(reader->import->profile->symbols));
+        reader->frames.is_dropped = NEW(bool, symbols_count(reader->import->profile->symbols));
         flag_functions(reader, file->drop_frames, true);
         flag_functions(reader, file->keep_frames, false);
     }
 }
 
-/* Extends a stack by a location's frames. False when it meets a dropped one, which ends the stack
- * unless all before it were dropped too. */
-static bool enter(Reader *reader, uint32_t row, StackId *stack)
+static StackId follow_frames(Reader *reader, const PprofSample *sample, const FunctionId *frames)
 {
-    const Location *location = &reader->locations.at[row];
-    const Stacks *stacks = &reader->import->profile->stacks;
-    for (uint32_t i = location->frame_count; i--;) {
-        const FunctionId function = reader->frames.at[location->first_frame + i];
-        if (reader->is_dropped && reader->is_dropped[function] && *stack != ROOT &&
-            !reader->is_dropped[stack_function(stacks, *stack)])
-            return false;
-        *stack = import_call(reader->import, *stack, function);
-    }
-    return true;
+    ARRAY_EXTEND(&reader->stacks, (size_t)sample->shared + sample->added + 1, 0);
+    StackId *stack = &reader->stacks.at[sample->shared];
+    for (size_t i = 0; i < sample->added; i++, stack++)
+        stack[1] = import_call(reader->import, *stack, frames[i]);
+    return *stack;
 }
 
-/* Also finds the line that was running. Neighbouring samples tend to share their outer frames. */
-static StackId follow_path(Reader *reader, Place *place)
-{
-    const IdArray *path = &reader->path;
-    size_t depth = 0;
-    while (depth < MIN(path->count, reader->levels.count) &&
-           reader->levels.at[depth].location == path->at[path->count - 1 - depth])
-        depth++;
-    reader->levels.count = depth;
-    StackId stack = depth ? ARRAY_LAST(&reader->levels).stack : ROOT;
-    for (size_t i = path->count - depth; i--;) {
-        if (!enter(reader, path->at[i], &stack) || input_failed(reader->file.input))
-            return stack;
-        ARRAY_PUSH(&reader->levels, (Level){path->at[i], stack});
-    }
-    if (stack != ROOT) {
-        const Profile *profile = reader->import->profile;
-        place->function = stack_function(&profile->stacks, stack);
-        place->file = profile->symbols->functions.at[place->function].file;
-        place->line = reader->locations.at[path->at[0]].line;
-    }
-    return stack;
-}
-
-static void read_label(const PprofFile *file, Text message, Text *thread)
-{
-    const PprofIntegers label = pprof_integers(file, message);
-    Text key = pprof_string(file, label.at[PPROF_LABEL_KEY], message);
-    if (text_skip(&key, "thread") && (!key.length || text_is(text_after(key, 1), "name")))
-        *thread = pprof_string(file, label.at[PPROF_LABEL_TEXT], message);
-}
-
-static void add_values(Reader *reader, const int64_t *values)
+static void add_sample(Reader *reader, Text *records)
 {
     Import *import = reader->import;
+    const size_t type_count = reader->file.sample_types.count;
+    const PprofSample *sample = RECORD_TAKE(records, PprofSample);
+    const int64_t *values = record_take(records, type_count * sizeof *values);
+    const StackId stack =
+        follow_frames(reader, sample, record_take(records, sample->added * sizeof(FunctionId)));
+    import_thread(import, sample->thread);
     Place place = {0};
-    const StackId stack = follow_path(reader, &place);
-    for (size_t type = 0; type < reader->file.sample_types.count; type++) {
+    if (sample->line && stack != ROOT) {
+        place.function = stack_function(&import->profile->stacks, stack);
+        place.file = import->profile->symbols->functions.at[place.function].file;
+        place.line = sample->line;
+    }
+    for (size_t type = 0; type < type_count; type++) {
         const Column column = reader->columns[type];
         const double value = (double)values[type] * column.scale;
         if (value > 0) {
@@ -338,40 +294,18 @@ static void add_values(Reader *reader, const int64_t *values)
     }
 }
 
-static void read_sample(Reader *reader, Text message)
+static void read_samples(Reader *reader)
 {
-    const PprofFile *file = &reader->file;
-    int64_t values[METRIC_LIMIT] = {0};
-    size_t value_count = 0;
-    bool has_weight = false;
-    Text thread = {0};
-    reader->path.count = 0;
-    Text rest = message;
-    for (ProtobufField field; pprof_take_field(file, &rest, &field);) {
-        uint64_t integer;
-        if (field.number == PPROF_SAMPLE_LOCATIONS) {
-            while (protobuf_take_varint(&field.bytes, &integer)) {
-                const uint32_t row = pprof_find(file, &file->locations, integer, message);
-                ARRAY_PUSH(&reader->path, MIN(row, (uint32_t)file->locations.messages.count));
-            }
-        } else if (field.number == PPROF_SAMPLE_VALUES) {
-            while (protobuf_take_varint(&field.bytes, &integer)) {
-                values[value_count++ % METRIC_LIMIT] = (int64_t)integer;
-                has_weight |= integer != 0;
-            }
-        } else if (field.number == PPROF_SAMPLE_LABEL) {
-            read_label(file, field.bytes, &thread);
-        }
-        if (field.number <= PPROF_SAMPLE_VALUES && field.bytes.length)
-            pprof_fail(file, field.bytes, "a damaged number in a sample");
+    PprofWalk walk = {.file = &reader->file, .frames = &reader->frames};
+    Relay *relay = relay_start(reader->import, pprof_produce_samples, &walk);
+    size_t turns = 0;
+    for (Text records;
+         relay_next(relay, &records) && input_attend_at(reader->import->input, turns++);) {
+        while (records.length)
+            add_sample(reader, &records);
     }
-    if (value_count != file->sample_types.count)
-        pprof_fail(file, message, "a sample has %zu values for %zu sample types", value_count,
-                   file->sample_types.count);
-    if (has_weight && !input_failed(file->input)) {
-        import_thread(reader->import, thread);
-        add_values(reader, values);
-    }
+    relay_stop(relay);
+    pprof_walk_free(&walk);
 }
 
 static void read_pprof(Import *import)
@@ -384,19 +318,15 @@ static void read_pprof(Import *import)
     if (!input_failed(import->input))
         read_sample_types(&reader);
     read_locations(&reader);
-    for (size_t i = 0; i < file->samples.count && !input_failed(import->input); i++) {
-        read_sample(&reader, file->samples.at[i]);
-        input_attend_at(import->input, i);
-    }
+    read_samples(&reader);
     if (import->profile->compared)
         import_warn(import, "it holds differences: what shrank is shown as the base");
     pprof_file_free(file);
     ARRAY_FREE(&reader.lowest_line);
-    ARRAY_FREE(&reader.locations);
-    ARRAY_FREE(&reader.frames);
-    free(reader.is_dropped);
-    ARRAY_FREE(&reader.path);
-    ARRAY_FREE(&reader.levels);
+    ARRAY_FREE(&reader.frames.locations);
+    ARRAY_FREE(&reader.frames.functions);
+    free(reader.frames.is_dropped);
+    ARRAY_FREE(&reader.stacks);
 }
 
 const Format pprof_format = {

@@ -25,6 +25,13 @@ static inline void record_add_text(Buffer *records, Text text)
         memcpy(record_add(records, text.length), text.at, text.length);
 }
 
+/* After bytes were appended in another way. */
+static inline void record_pad(Buffer *records)
+{
+    records->count = record_padded(records->count);
+    ARRAY_RESERVE(records, records->count);
+}
+
 static inline const void *record_take(Text *records, size_t size)
 {
     const char *part = records->at;

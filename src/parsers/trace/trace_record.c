@@ -24,7 +24,7 @@ ALWAYS_INLINE void keep_text(Draft *draft, TraceText kind, Text text)
     Buffer *records = draft->records;
     event_of(draft)->texts[kind].offset = (uint32_t)(records->count - draft->start);
     event_of(draft)->texts[kind].length = (uint32_t)text.length;
-    ARRAY_RESERVE(records, record_padded(records->count + text.length + 1));
+    ARRAY_RESERVE(records, records->count + text.length + 1);
     char *copy = records->at + records->count;
     records->count += text.length + 1;
     copy[text.length] = ' ';
@@ -178,7 +178,7 @@ static void add_record(TraceScanner *scanner, Cursor *json, Buffer *records)
     *RECORD_ADD(records, TraceRecord) = (TraceRecord){.time = NAN, .duration = NAN};
     read_event(json, scanner, &draft);
     settle_symbol(scanner, &draft);
-    records->count = record_padded(records->count);
+    record_pad(records);
     TraceRecord *event = event_of(&draft);
     event->size = (uint32_t)(records->count - draft.start);
     const bool is_usual = event->time >= 0 && event->time < WEIGHT_LIMIT && event->duration >= 0 &&
