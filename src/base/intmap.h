@@ -15,8 +15,24 @@ typedef struct {
     HashIndex index;
 } IntMap;
 
+/* NULL when the key is absent. */
+static inline IntMapEntry *intmap_find(const IntMap *map, uint64_t key)
+{
+    HashProbe probe = hash_probe(&map->index, hash_integer(key));
+    for (uint32_t id; (id = hash_next(&probe)) != NONE;) {
+        if (map->entries.at[id].key == key)
+            return &map->entries.at[id];
+    }
+    return NULL;
+}
+
 /* NONE when the key is absent. */
-uint32_t intmap_get(const IntMap *map, uint64_t key);
+static inline uint32_t intmap_get(const IntMap *map, uint64_t key)
+{
+    const IntMapEntry *entry = intmap_find(map, key);
+    return entry ? entry->value : NONE;
+}
+
 /* Where the key's value is kept, holding NONE if the key is new. Valid until the next call. */
 uint32_t *intmap_slot(IntMap *map, uint64_t key);
 void intmap_free(IntMap *map);

@@ -1,7 +1,5 @@
 #include "base/number.h"
 
-#include <ctype.h>
-
 /* Up to here digits and powers of ten are exact in a double, so one division rounds correctly. */
 enum { EXACT_DIGITS = 15 };
 static const double powers_of_ten[EXACT_DIGITS + 1] = {
@@ -25,17 +23,25 @@ bool number_take_unsigned(Text *text, uint64_t *value)
     return true;
 }
 
+/* 16 or more for what is no digit. */
+static inline unsigned hex_digit(char c)
+{
+    const unsigned decimal = (uint8_t)c - (unsigned)'0';
+    const unsigned letter = (uint8_t)((c | ' ') - 'a') + 10U;
+    return decimal < 10 ? decimal : letter;
+}
+
 bool number_take_hex(Text *text, uint64_t *value)
 {
     Text rest = text_trim_start(*text);
     text_skip(&rest, "0x");
     uint64_t sum = 0;
     size_t length = 0;
-    for (; length < rest.length && isxdigit((unsigned char)rest.at[length]); length++) {
+    for (unsigned digit; length < rest.length && (digit = hex_digit(rest.at[length])) < 16;
+         length++) {
         if (sum >> 60)
             return false;
-        const char digit = rest.at[length];
-        sum = sum << 4 | (uint64_t)((digit & 0xf) + 9 * (digit > '9'));
+        sum = sum << 4 | digit;
     }
     if (!length)
         return false;

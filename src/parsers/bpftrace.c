@@ -174,10 +174,10 @@ static void read_maps(Import *import)
         const bool is_frame = !opens && is_blank(*line.at);
         if (is_frame && after_keys)
             maps.last_stack = maps.tally.frames.count;
-        if (is_frame)
-            import_push_frame(import, &maps.tally.frames, function_of(import, line));
-        else
+        if (!is_frame)
             read_keys(&maps, line);
+        else if (!tally_push_known_frame(&maps.tally, import, line))
+            tally_push_frame(&maps.tally, import, line, function_of(import, line));
         after_keys = !is_frame;
     }
     if (maps.map != NONE)
@@ -238,7 +238,7 @@ static void read_bcc(Import *import)
     bool is_microseconds = false;
     double value;
     for (Text line; input_line(import->input, &line);) {
-        if (!line.length)
+        if (!line.length || tally_push_known_frame(&tally, import, line))
             continue;
         if (!is_blank(*line.at)) {
             is_microseconds |= is_bcc_banner(line) && text_find(line, " time (us)");
@@ -255,7 +255,7 @@ static void read_bcc(Import *import)
         } else if (take_bcc_process(&line)) {
             tally_add_key(&tally, line);
         } else if (!text_is(text_trim_start(line), "--")) { /* Parts kernel and user frames. */
-            import_push_frame(import, &tally.frames, function_of(import, line));
+            tally_push_frame(&tally, import, line, function_of(import, line));
         }
     }
     tally_finish(&tally, import);

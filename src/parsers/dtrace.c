@@ -93,16 +93,16 @@ static void read_dtrace(Import *import)
     bool has_begun = false;
     double value;
     for (Text line; input_line(import->input, &line);) {
-        const size_t indent = indent_of(line);
-        if (!line.length)
+        if (!line.length || tally_push_known_frame(&tally, import, line))
             continue;
+        const size_t indent = indent_of(line);
         if (is_heading(line) || is_firing(line)) {
             tally_clear(&tally);
             has_begun = true;
         } else if (tally_parse_value(line, &value) && (has_begun || indent > DEEPEST_KEY_INDENT)) {
             read_value(import, &tally, samples, value);
         } else if (is_native_frame(line) || indent > DEEPEST_KEY_INDENT) {
-            import_push_frame(import, &tally.frames, function_of(import, line));
+            tally_push_frame(&tally, import, line, function_of(import, line));
             has_begun |= is_native_frame(line);
         } else if (indent) {
             tally_add_key(&tally, line);

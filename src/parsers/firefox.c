@@ -3,7 +3,7 @@
  * are shared, so every level is read alike, and inherits what it lacks from the one around it. */
 #include "parsers/core/format.h"
 
-#include "base/intmap.h"
+#include "base/idmap.h"
 #include "parsers/script/gecko_table.h"
 #include "parsers/script/script.h"
 #include "parsers/shapes/links.h"
@@ -213,10 +213,10 @@ static void link_stacks(Reader *reader, Scope *scope)
     const GeckoTable *stacks = &scope->tables[STACKS];
     const Numbers *frames = owner_of(scope, FRAMES)->tables[FRAMES].columns;
     const size_t frame_count = MAX(frames[GECKO_LOCATION].count, frames[GECKO_FUNC].count);
-    IntMap function_of = {0};
+    IdMap function_of = {.small_limit = frame_count};
     for (uint32_t row = 0; stacks->is_usable && row < stacks->columns[GECKO_FRAME].count; row++) {
         const uint32_t frame = row_of_number(gecko_cell(stacks, GECKO_FRAME, row));
-        FunctionId *function = intmap_slot(&function_of, frame);
+        FunctionId *function = idmap_slot(&function_of, frame);
         if (*function == NONE && frame < frame_count)
             *function = function_of_frame(reader, scope, frame);
         const double offset = gecko_cell(stacks, GECKO_PREFIX_OFFSET, row);
@@ -227,7 +227,7 @@ static void link_stacks(Reader *reader, Scope *scope)
                                 : NONE,
                   *function);
     }
-    intmap_free(&function_of);
+    idmap_free(&function_of);
 }
 
 static void choose_thread(Reader *reader, const Scope *scope, size_t serial)

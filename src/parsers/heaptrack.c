@@ -8,7 +8,12 @@
 
 enum { NEWEST_VERSION = 3, FIRST_WITH_SIZED_STRINGS = 3 };
 
-/* The functions at one address, from the innermost inlined one outwards. */
+typedef struct {
+    FunctionId function;
+    bool is_operator_new;
+} Frame;
+
+/* The frames at one address, from the innermost inlined one outwards. */
 typedef struct {
     size_t first, count;
 } Address;
@@ -38,7 +43,7 @@ typedef struct {
     IdArray strings;
     ARRAY(Address) addresses;
     ARRAY(Trace) traces;
-    IdArray functions;
+    ARRAY(Frame) frames;
     ARRAY(Kind) kinds;
     ARRAY(size_t) active; /* The traces that have allocated since the last time stamp. */
     double time, live, highest;
@@ -104,7 +109,7 @@ static bool read_address(Reader *reader, Text line)
         return false;
     frame.dso = symbols_text(symbols, path);
     const StringId module = import_string(import, text_base_name(frame.dso));
-    Address address = {.first = reader->functions.count};
+    Address address = {.first = reader->frames.count};
     do {
         Function function = {.module = module};
         uint64_t number = 0;
@@ -113,8 +118,10 @@ static bool read_address(Reader *reader, Text line)
             function.line = (uint32_t)MIN(number, UINT32_MAX);
         else if (line.length)
             return false;
-        ARRAY_PUSH(&reader->functions, function.name ? import_function(import, function)
-                                                     : native_function(import, &frame));
+        const FunctionId id =
+            function.name ? import_function(import, function) : native_function(import, &frame);
+        ARRAY_PUSH(&reader->frames,
+                   (Frame){id, text_starts(function_name(symbols, id), "operator new")});
         address.count++;
     } while (line.length);
     ARRAY_PUSH(&reader->addresses, address);
@@ -130,13 +137,12 @@ static bool read_trace(Reader *reader, Text line)
         !take_index(reader, &line, reader->traces.count, &caller))
         return false;
     const Address address = reader->addresses.at[index];
-    const Symbols *symbols = reader->import->profile->symbols;
     Trace trace = {.stack = reader->traces.at[caller].stack,
                    .charged = reader->traces.at[caller].charged};
     for (size_t i = address.count; i--;) {
-        const FunctionId function = reader->functions.at[address.first + i];
-        trace.stack = import_call(reader->import, trace.stack, function);
-        if (!text_starts(function_name(symbols, function), "operator new"))
+        const Frame frame = reader->frames.at[address.first + i];
+        trace.stack = import_call(reader->import, trace.stack, frame.function);
+        if (!frame.is_operator_new)
             trace.charged = trace.stack;
     }
     ARRAY_PUSH(&reader->traces, trace);
@@ -298,7 +304,7 @@ static void read_heaptrack(Import *import)
     ARRAY_FREE(&reader.strings);
     ARRAY_FREE(&reader.addresses);
     ARRAY_FREE(&reader.traces);
-    ARRAY_FREE(&reader.functions);
+    ARRAY_FREE(&reader.frames);
     ARRAY_FREE(&reader.kinds);
     ARRAY_FREE(&reader.active);
 }

@@ -38,15 +38,10 @@ static bool is_trailer(Text line)
            text_starts(line, "Sort by top of stack") || text_starts(line, "Binary Images:");
 }
 
-static bool is_indentation(char c)
-{
-    return c == ' ' || c == '+' || c == '!' || c == ':' || c == '|' || c == '\t';
-}
-
+/* `text` lies in a window, which ends in a NUL. */
 static bool parse_line(Text text, Line *line)
 {
-    for (line->indent = 0; line->indent < text.length && is_indentation(text.at[line->indent]);)
-        line->indent++;
+    line->indent = text.length ? strspn(text.at, " +!:|\t") : 0;
     text = text_after(text, line->indent);
     if (!number_take_unsigned(&text, &line->count) || !text_skip(&text, " "))
         return false;
@@ -109,16 +104,25 @@ static FunctionId new_function(Import *import, Text name, Text module, Text rest
     return import_symbol(import, text_trim_end(name), module, file, line);
 }
 
+/* Quicker than a search for all of it, as a blank is far commoner than a parenthesis. */
+static const char *find_opening(Text frame)
+{
+    for (Text rest = frame; text_take_until(&rest, '('), rest.length;) {
+        if (rest.at - frame.at > 1 && rest.at[-2] == ' ' && text_starts(rest, "in "))
+            return rest.at - 2;
+    }
+    return NULL;
+}
+
 static FunctionId function_of_frame(Reader *reader, Text frame)
 {
-    static const char opening[] = " (in ";
-    const char *in = text_find(frame, opening);
+    const char *in = find_opening(frame);
     if (!in) {
         const char *address = text_find(frame, " [0x");
         return import_name(reader->import,
                            address ? text_trim_end(text_between(frame.at, address)) : frame);
     }
-    Text rest = text_between(in + strlen(opening), text_end(frame));
+    Text rest = text_between(in + strlen(" (in "), text_end(frame));
     const char *closing = text_find_last_char(rest, ')');
     const Text module = closing ? text_between(rest.at, closing) : rest;
     const uint32_t known = dict_intern(&reader->seen, text_between(frame.at, text_end(module)));

@@ -80,13 +80,16 @@ static StackId read_sample(Reader *reader)
     StackId stack = ROOT;
     size_t depth = 0;
     CURSOR_EACH_ITEM (json) {
-        const uint32_t frame = row_of_number(cursor_number(json));
-        if (depth == previous->count ||
-            stack_function(&reader->stacks, previous->at[depth]) != frame) {
-            previous->count = depth;
-            ARRAY_PUSH(previous, stacks_call(&reader->stacks, stack, frame));
+        double run[CURSOR_RUN];
+        for (size_t i = 0, count = cursor_number_run(json, run); i < count; i++) {
+            const uint32_t frame = row_of_number(run[i]);
+            if (depth == previous->count ||
+                stack_function(&reader->stacks, previous->at[depth]) != frame) {
+                previous->count = depth;
+                ARRAY_PUSH(previous, stacks_call(&reader->stacks, stack, frame));
+            }
+            stack = previous->at[depth++];
         }
-        stack = previous->at[depth++];
     }
     return stack;
 }

@@ -60,14 +60,19 @@ static void read_stack(Reader *reader)
     Cursor *json = &reader->import->json;
     size_t position = 0;
     CURSOR_EACH_ITEM (json) {
-        if (position % 2) {
+        if (position % 2 && cursor_kind(json) != CURSOR_NUMBER) {
             cursor_skip(json);
-        } else {
-            const double row = cursor_number(json);
-            if ((row >= 0 || !position) && import_check_depth(reader->import, position / 2 + 1))
-                ARRAY_PUSH(&reader->frames, row >= 0 ? row_of_number(row) : NONE);
+            position++;
+            continue;
         }
-        position++;
+        double run[CURSOR_RUN];
+        const size_t count = cursor_number_run(json, run);
+        for (size_t i = position % 2; i < count; i += 2) {
+            if (run[i] >= 0 || position + i == 0)
+                ARRAY_PUSH(&reader->frames, run[i] >= 0 ? row_of_number(run[i]) : NONE);
+        }
+        position += count;
+        import_check_depth(reader->import, position / 2);
     }
 }
 

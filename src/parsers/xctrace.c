@@ -2,7 +2,7 @@
  * and later ones that are equal to it only have a ref to that id. */
 #include "parsers/core/format.h"
 
-#include "base/intmap.h"
+#include "base/idmap.h"
 #include "base/number.h"
 
 #include <expat.h>
@@ -56,7 +56,7 @@ typedef struct {
     bool is_finished;
     ARRAY(Element) open;
     ARRAY(Value) values;
-    IntMap value_of_id;
+    IdMap value_of_id;
     Buffer text;
     Row row;
     IdArray frames;
@@ -79,10 +79,15 @@ static bool probe(const Head *head)
     return root && text_find(text_between(root, text_end(head->text)), "<node");
 }
 
+static inline bool is_same(const char *a, const char *b)
+{
+    return *a == *b && strcmp(a, b) == 0;
+}
+
 static const char *attribute(const char **attributes, const char *name)
 {
     for (; *attributes; attributes += 2) {
-        if (strcmp(attributes[0], name) == 0)
+        if (is_same(attributes[0], name))
             return attributes[1];
     }
     return "";
@@ -112,7 +117,7 @@ static bool parse_id(const char **attributes, const char *name, uint64_t *id)
 
 static void resolve(Reader *reader, Element *element)
 {
-    const uint32_t index = intmap_get(&reader->value_of_id, element->id);
+    const uint32_t index = idmap_get(&reader->value_of_id, element->id);
     if (index != NONE && reader->values.at[index].kind == element->value.kind)
         element->value = reader->values.at[index];
     else
@@ -142,7 +147,7 @@ static void start_element(void *context, const char *tag, const char **attribute
 {
     Reader *reader = context;
     Element element = {0};
-    while (element.value.kind < OTHER && strcmp(tags[element.value.kind], tag) != 0)
+    while (element.value.kind < OTHER && !is_same(tags[element.value.kind], tag))
         element.value.kind++;
     reader->text.count = 0;
     if (element.value.kind != OTHER) {
@@ -261,7 +266,7 @@ static void end_element(void *context, const char *tag)
     if (!element.is_ref)
         evaluate(reader, &element.value);
     if (element.has_id) {
-        *intmap_slot(&reader->value_of_id, element.id) = (uint32_t)reader->values.count;
+        *idmap_slot(&reader->value_of_id, element.id) = (uint32_t)reader->values.count;
         ARRAY_PUSH(&reader->values, element.value);
     }
     apply(reader, element.value);
@@ -295,7 +300,9 @@ static void read_xctrace(Import *import)
     if (!root)
         return;
     import->input->at = root;
-    Reader reader = {.import = import, .parser = memory_checked(XML_ParserCreate("ISO-8859-1"))};
+    Reader reader = {.import = import,
+                     .value_of_id = IDMAP_START,
+                     .parser = memory_checked(XML_ParserCreate("ISO-8859-1"))};
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, start_element, end_element);
     XML_SetCharacterDataHandler(reader.parser, add_text);
@@ -306,7 +313,7 @@ static void read_xctrace(Import *import)
     XML_ParserFree(reader.parser);
     ARRAY_FREE(&reader.open);
     ARRAY_FREE(&reader.values);
-    intmap_free(&reader.value_of_id);
+    idmap_free(&reader.value_of_id);
     ARRAY_FREE(&reader.text);
     ARRAY_FREE(&reader.frames);
 }

@@ -84,7 +84,9 @@ bool amount_take_number(Text *text, Amount *amount)
     if (decimals) {
         rest = text_after(rest, 1);
         take_digits(&rest, decimals, &amount->value);
-        const double power = pow(10, (double)decimals);
+        double power = 1;
+        for (size_t i = 0; i < decimals; i++)
+            power *= 10;
         amount->value /= power;
         amount->margin = amount->value > 0 ? 0.5 / power : 0;
     }

@@ -305,13 +305,31 @@ double cursor_quoted_number_slowly(Cursor *cursor)
     return value;
 }
 
+size_t cursor_number_run(Cursor *cursor, double numbers[CURSOR_RUN])
+{
+    numbers[0] = cursor_number(cursor);
+    size_t count = 1;
+    const char *at = cursor->input->at;
+    int64_t whole;
+    for (const char *end;
+         count < CURSOR_RUN && *at == ',' && (end = cursor_scan_digits(at + 1, &whole)) != NULL;
+         at = end)
+        numbers[count++] = (double)whole;
+    cursor->input->at = at;
+    return count;
+}
+
+void cursor_append_number_run(Cursor *cursor, Numbers *numbers)
+{
+    ARRAY_RESERVE(numbers, numbers->count + CURSOR_RUN);
+    const size_t count = cursor_number_run(cursor, numbers->at + numbers->count);
+    numbers->count += cursor_ok(cursor) ? count : 0;
+}
+
 void cursor_numbers(Cursor *cursor, Numbers *numbers)
 {
-    CURSOR_EACH_ITEM (cursor) {
-        const double number = cursor_number(cursor);
-        if (cursor_ok(cursor))
-            ARRAY_PUSH(numbers, number);
-    }
+    CURSOR_EACH_ITEM (cursor)
+        cursor_append_number_run(cursor, numbers);
 }
 
 bool cursor_boolean(Cursor *cursor)

@@ -110,6 +110,13 @@ ALWAYS_INLINE double cursor_quoted_number(Cursor *cursor);
 
 typedef ARRAY(double) Numbers;
 
+enum { CURSOR_RUN = 64 };
+
+/* In an array: this item as cursor_number() reads it, and as many of the next as are quick to
+ * read. Returns how many. */
+size_t cursor_number_run(Cursor *cursor, double numbers[CURSOR_RUN]);
+/* Appends such a run, unless the input ends in it. */
+void cursor_append_number_run(Cursor *cursor, Numbers *numbers);
 /* Appends an array's numbers, as far as they are whole. */
 void cursor_numbers(Cursor *cursor, Numbers *numbers);
 
@@ -249,24 +256,30 @@ ALWAYS_INLINE Text cursor_string(Cursor *cursor)
     return text_between(at + 1, stop);
 }
 
-ALWAYS_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number)
+/* The end of a plain whole number, or NULL. */
+ALWAYS_INLINE const char *cursor_scan_digits(const char *start, int64_t *number)
 {
     enum { MOST_DIGITS = 18 };
-    const char *start = cursor->input->at;
-    const char *at = start;
     uint64_t value;
-    at += scan_digits(at, &value);
+    const char *at = start + scan_digits(start, &value);
     if (at == start)
-        return false;
+        return NULL;
     if (*at != ',') {
         for (; is_digit(*at); at++)
             value = value * 10 + (uint64_t)(*at - '0');
         if (at - start > MOST_DIGITS || (*at != ',' && *at != '}' && *at != ']'))
-            return false;
+            return NULL;
     }
-    cursor->input->at = at;
     *number = (int64_t)value;
-    return true;
+    return at;
+}
+
+ALWAYS_INLINE bool cursor_take_digits(Cursor *cursor, int64_t *number)
+{
+    const char *end = cursor_scan_digits(cursor->input->at, number);
+    if (end)
+        cursor->input->at = end;
+    return end != NULL;
 }
 
 ALWAYS_INLINE double cursor_number(Cursor *cursor)

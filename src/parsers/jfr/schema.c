@@ -116,7 +116,7 @@ static void add_field(Schema *schema, const Element *element)
     while (name < OTHER_FIELD && !text_is(element->name, field_names[name]))
         name++;
     ARRAY_PUSH(&schema->fields,
-               (Field){name, element->type_id, NONE, element->is_array, element->is_pooled});
+               (Field){name, element->type_id, NONE, element->is_array, element->is_pooled, 0});
     ARRAY_LAST(&schema->types).field_count++;
 }
 
@@ -137,8 +137,14 @@ bool schema_read(Schema *schema, Wire wire)
             add_field(schema, &element);
     }
     ARRAY_FREE(&strings);
-    ARRAY_EACH (field, &schema->fields)
+    ARRAY_EACH (field, &schema->fields) {
         field->type = intmap_get(&schema->type_of_id, field->type_id);
+        const Type *type = field->type != NONE ? &schema->types.at[field->type] : NULL;
+        if (field->is_pooled && !field->is_array)
+            field->integer_size = sizeof(uint64_t);
+        else if (type && type->layout == LAYOUT_INTEGER && !field->is_array)
+            field->integer_size = type->size;
+    }
     return !wire.is_broken;
 }
 
@@ -199,7 +205,11 @@ static uint64_t read_value(const Schema *schema, Wire *wire, TypeIndex index, Ob
     case LAYOUT_FIELDS:
         for (uint32_t i = 0; i < type->field_count && !wire->is_broken; i++) {
             const Field *field = &schema->fields.at[type->first_field + i];
-            const Slot slot = read_field(schema, wire, field, depth);
+            Slot slot = {.field = field, .at = wire->rest.at};
+            if (field->integer_size)
+                slot.number = wire_integer(wire, field->integer_size);
+            else
+                slot = read_field(schema, wire, field, depth);
             if (into)
                 into->slots[field->name] = slot;
         }
@@ -212,5 +222,10 @@ void schema_read_object(const Schema *schema, Wire *wire, TypeIndex type, Object
 {
     if (into)
         *into = (Object){0};
+    schema_read_next_object(schema, wire, type, into);
+}
+
+void schema_read_next_object(const Schema *schema, Wire *wire, TypeIndex type, Object *into)
+{
     read_value(schema, wire, type, into, 0);
 }

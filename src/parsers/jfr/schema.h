@@ -49,7 +49,8 @@ typedef struct {
     uint64_t type_id;
     TypeIndex type;
     bool is_array;
-    bool is_pooled; /* It holds the key of a constant. */
+    bool is_pooled;       /* It holds the key of a constant. */
+    uint8_t integer_size; /* Unless 0, it is one integer or key, as most are. */
 } Field;
 
 /* Starts zeroed. */
@@ -80,5 +81,7 @@ TypeIndex schema_find(const Schema *schema, const char *name);
 
 /* Consumes one value. Its fields are kept in `into`, unless that is NULL. */
 void schema_read_object(const Schema *schema, Wire *wire, TypeIndex type, Object *into);
+/* The same without clearing `into`, which is zeroed or holds an object of this type. */
+void schema_read_next_object(const Schema *schema, Wire *wire, TypeIndex type, Object *into);
 
 #endif

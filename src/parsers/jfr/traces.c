@@ -83,9 +83,9 @@ static Place read_frames(Traces *traces, const Slot *frames)
     if (!frames->field || !frames->field->is_array || frames->field->is_pooled)
         return leaf;
     Wire wire = chunk_wire_at(chunk, frames->at);
+    Object frame = {0};
     for (uint64_t i = 0; i < frames->number; i++) {
-        Object frame;
-        schema_read_object(&chunk->schema, &wire, frames->field->type, &frame);
+        schema_read_next_object(&chunk->schema, &wire, frames->field->type, &frame);
         const FunctionId function = function_of(traces, &frame.slots[FIELD_METHOD]);
         ARRAY_PUSH(&traces->frames, function);
         const uint64_t line = frame.slots[FIELD_LINE_NUMBER].number;

@@ -32,18 +32,22 @@ static inline uint64_t wire_fixed(Wire *wire, size_t size)
 }
 
 /* An integer of `size` bytes. Compressed, it has seven bits a byte, but eight in the ninth. */
-static inline uint64_t wire_integer(Wire *wire, size_t size)
+ALWAYS_INLINE uint64_t wire_integer(Wire *wire, size_t size)
 {
     if (!wire->is_compressed)
         return wire_fixed(wire, size);
+    enum { LAST = 8 };
     uint64_t value = 0;
-    for (unsigned shift = 0; shift < 56; shift += 7) {
-        const uint64_t byte = wire_fixed(wire, 1);
-        value |= (byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return value;
+    for (size_t i = 0; i < wire->rest.length; i++) {
+        const uint64_t byte = (uint8_t)wire->rest.at[i];
+        if (byte < 0x80 || i == LAST) {
+            wire->rest = (Text){wire->rest.at + i + 1, wire->rest.length - i - 1};
+            return value | byte << 7 * i;
+        }
+        value |= (byte & 0x7f) << 7 * i;
     }
-    return value | wire_fixed(wire, 1) << 56;
+    wire_break(wire);
+    return 0;
 }
 
 /* The number of the items that follow, which cannot exceed their bytes. */

@@ -13,6 +13,21 @@ bool tally_parse_value(Text line, double *value)
     return number_parse(line, value);
 }
 
+bool tally_push_known_frame(Tally *tally, Import *import, Text line)
+{
+    const uint32_t known = dict_find(&tally->lines, line);
+    if (known != NONE)
+        import_push_frame(import, &tally->frames, tally->function_of_line.at[known]);
+    return known != NONE;
+}
+
+void tally_push_frame(Tally *tally, Import *import, Text line, FunctionId function)
+{
+    dict_intern(&tally->lines, line);
+    ARRAY_PUSH(&tally->function_of_line, function);
+    import_push_frame(import, &tally->frames, function);
+}
+
 void tally_add_key(Tally *tally, Text key)
 {
     for (Text word; (word = text_take_word(&key)).length;) {
@@ -41,4 +56,6 @@ void tally_finish(Tally *tally, Import *import)
         import_incomplete(import, "its last stack has no value, and was left out");
     ARRAY_FREE(&tally->frames);
     ARRAY_FREE(&tally->keys);
+    dict_free(&tally->lines);
+    ARRAY_FREE(&tally->function_of_line);
 }

@@ -9,11 +9,17 @@
 typedef struct {
     IdArray frames;
     Buffer keys;
+    Dict lines; /* Those that were frames, since most come again. */
+    IdArray function_of_line;
 } Tally;
 
 /* True for a line that holds an integer and nothing else. */
 bool tally_parse_value(Text line, double *value);
 
+/* False unless the line has been a frame before. */
+bool tally_push_known_frame(Tally *tally, Import *import, Text line);
+/* For a line that has not. */
+void tally_push_frame(Tally *tally, Import *import, Text line, FunctionId function);
 void tally_add_key(Tally *tally, Text key);
 /* Adds the entry to the profile and clears it. */
 void tally_commit(Tally *tally, Import *import, MetricId metric, double value);

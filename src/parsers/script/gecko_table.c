@@ -28,6 +28,7 @@ static const char *const column_names[GECKO_COLUMNS] = {
 typedef struct {
     Numbers cells[MOST_POSITIONS];
     GeckoColumn column_at[MOST_POSITIONS];
+    size_t count; /* Of whole rows. */
     bool has_schema;
 } RowData;
 
@@ -40,7 +41,7 @@ static GeckoColumn column_named(Text name)
     return column;
 }
 
-static double read_cell(Cursor *json)
+static inline double read_cell(Cursor *json)
 {
     if (cursor_kind(json) == CURSOR_NUMBER)
         return cursor_number(json);
@@ -51,9 +52,13 @@ static double read_cell(Cursor *json)
 static void read_column(Cursor *json, Numbers *column)
 {
     CURSOR_EACH_ITEM (json) {
-        const double cell = read_cell(json);
+        if (cursor_kind(json) == CURSOR_NUMBER) {
+            cursor_append_number_run(json, column);
+            continue;
+        }
+        cursor_skip(json);
         if (cursor_ok(json))
-            ARRAY_PUSH(column, cell);
+            ARRAY_PUSH(column, NAN);
     }
 }
 
@@ -74,22 +79,27 @@ static bool is_kept(const RowData *rows, size_t position)
            (!rows->has_schema || rows->column_at[position] != GECKO_COLUMNS);
 }
 
-/* A row leaves out the nulls at its end. */
+/* A row leaves out the nulls at its end, so a column may fall behind. */
+static inline void fill_up(Numbers *column, size_t count)
+{
+    while (column->count < count)
+        ARRAY_PUSH(column, NAN);
+}
+
 static void read_row(Cursor *json, RowData *rows)
 {
-    double cells[MOST_POSITIONS] = {0};
-    size_t width = 0;
+    size_t position = 0;
     CURSOR_EACH_ITEM (json) {
-        if (is_kept(rows, width))
-            cells[width] = read_cell(json);
-        else
+        if (is_kept(rows, position)) {
+            const double cell = read_cell(json);
+            fill_up(&rows->cells[position], rows->count);
+            ARRAY_PUSH(&rows->cells[position], cell);
+        } else {
             cursor_skip(json);
-        width++;
+        }
+        position++;
     }
-    for (size_t position = 0; position < MOST_POSITIONS && cursor_ok(json); position++) {
-        if (is_kept(rows, position))
-            ARRAY_PUSH(&rows->cells[position], position < width ? cells[position] : NAN);
-    }
+    rows->count += cursor_ok(json);
 }
 
 static GeckoWeight weight_named(Text name)
@@ -125,6 +135,8 @@ void gecko_table_read(Cursor *json, GeckoTable *table)
             ARRAY_FREE(&rows.cells[position]);
         } else {
             ARRAY_FREE(&table->columns[column]);
+            fill_up(&rows.cells[position], rows.count);
+            rows.cells[position].count = rows.count;
             table->columns[column] = rows.cells[position];
         }
     }

@@ -51,12 +51,6 @@ void links_free(Links *links)
     ARRAY_FREE(&links->path);
 }
 
-uint32_t row_of_number(double number)
-{
-    const uint32_t nowhere = NONE - 1;
-    return number >= 0 && number < nowhere ? (uint32_t)number : nowhere;
-}
-
 void import_dangling(Import *import, const char *what)
 {
     if (cursor_ok(&import->json))

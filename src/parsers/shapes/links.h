@@ -28,7 +28,11 @@ StackId links_stack(Import *import, Links *links, uint32_t row);
 void links_free(Links *links);
 
 /* A number from the file as a row; one that no table has if it cannot be a row. */
-uint32_t row_of_number(double number);
+static inline uint32_t row_of_number(double number)
+{
+    const uint32_t nowhere = NONE - 1;
+    return number >= 0 && number < nowhere ? (uint32_t)number : nowhere;
+}
 
 /* Fails the input for a reference to `what` that the file lacks, unless the file was cut short,
  * which explains it. */
