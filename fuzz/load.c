@@ -72,7 +72,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Error error = {0};
     /* As the origin is no regular file, a perf.data never starts perf. */
     Origin origin = {.name = "fuzz", .fd = -1, .error = &error};
-    Profile *profile = load_input(input_from_text(&origin, bytes), format, NULL, NULL);
+    Profile *profile = load_input(input_from_text(&origin, bytes), format);
     assert(!profile == (error.message != NULL));
     if (profile)
         examine(profile, size);

@@ -43,7 +43,8 @@ static void drain(Input *input)
     while (input->beneath || !input->origin->is_regular ? input_more(input) : false);
 }
 
-Profile *load_input(Input *input, const Format *format, Dict *facts, const Profile **partial)
+static Profile *import_input(Input *input, const Format *format, bool was_named, Dict *facts,
+                             const Profile **partial)
 {
     Profile *profile = NULL;
     const Detected detected = detect(&input, format, PREAMBLE_LIMIT);
@@ -51,7 +52,7 @@ Profile *load_input(Input *input, const Format *format, Dict *facts, const Profi
         input->may_read_ahead = input->origin->size > 0;
         Import import;
         import_start(&import, input, detected.format->id, facts);
-        import.format_was_named = format != NULL;
+        import.format_was_named = was_named;
         import.profile->is_loading = true;
         if (partial)
             *partial = import.profile;
@@ -66,6 +67,11 @@ Profile *load_input(Input *input, const Format *format, Dict *facts, const Profi
     }
     input_free(input);
     return profile;
+}
+
+Profile *load_input(Input *input, const Format *format)
+{
+    return import_input(input, format, format != NULL, NULL, NULL);
 }
 
 static bool attend(const Origin *origin, bool wait)
@@ -91,7 +97,7 @@ static Origin new_origin(Load *load, const char *name, Error *error)
 }
 
 /* NULL without an error for a file that was read before. */
-static Profile *read_file(Load *load, const char *path, Error *error)
+static Profile *read_file(Load *load, const char *path, const Format *format, Error *error)
 {
     const bool is_stdin = strcmp(path, "-") == 0;
     Origin origin = new_origin(load, is_stdin ? "standard input" : path, error);
@@ -102,9 +108,12 @@ static Profile *read_file(Load *load, const char *path, Error *error)
         error_set(error, "%s: %s", origin.name, strerror(errno));
     } else if (file_set_add(&load->files_seen, &status)) {
         origin.is_regular = S_ISREG(status.st_mode) && !is_stdin;
+        /* A roomier pipe lets its writer run on while a window is parsed. */
+        if (S_ISFIFO(status.st_mode))
+            fcntl(origin.fd, F_SETPIPE_SZ, (int)MEBIBYTES(1));
         origin.size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-        profile = load_input(input_from_fd(&origin), load->format, &load->facts,
-                             load->is_lone ? &load->progress.partial : NULL);
+        profile = import_input(input_from_fd(&origin), format, load->format != NULL, &load->facts,
+                               load->is_lone ? &load->progress.partial : NULL);
     }
     if (origin.fd >= 0)
         close(origin.fd);
@@ -150,7 +159,7 @@ static bool add_profile(Load *load, Profile *profile, const char *label)
 
 static bool add_file(Load *load, const char *path, const char *label)
 {
-    Profile *profile = read_file(load, path, load->error);
+    Profile *profile = read_file(load, path, load->format, load->error);
     load->progress.file_index++;
     return !load->error->message && add_profile(load, profile, label);
 }
@@ -164,7 +173,8 @@ static void add_listed_files(Load *load, const Listing *listing, const char *dir
 {
     ARRAY_EACH (path, &listing->paths) {
         Error failure = {0};
-        Profile *profile = read_file(load, *path, &failure);
+        Profile *profile =
+            read_file(load, *path, load->format ? load->format : listing->format, &failure);
         load->progress.file_index++;
         const char *label = *path + strlen(directory);
         if (failure.message)

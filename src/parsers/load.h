@@ -11,7 +11,7 @@ typedef ARRAY(const char *) Paths;
 Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
                       Error *error);
 
-/* Reads one open input, and frees it. `facts` may be NULL; see import_is_repeat(). */
-Profile *load_input(Input *input, const Format *format, Dict *facts, const Profile **partial);
+/* Reads one open input, and frees it. `format` may be NULL. */
+Profile *load_input(Input *input, const Format *format);
 
 #endif

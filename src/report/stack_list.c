@@ -1,11 +1,25 @@
 #include "report/stack_list.h"
 
-static int compare_stacks(const void *left, const void *right, void *context)
+static uint32_t key_of(const ListedStack *stack, bool by_thread)
 {
-    (void)context;
-    const ListedStack *a = left;
-    const ListedStack *b = right;
-    return ORDER(pair_key(a->thread, a->node), pair_key(b->thread, b->node));
+    return by_thread ? stack->thread : stack->node;
+}
+
+/* A stable counting sort. */
+static void sort_by(StackList *list, bool by_thread, size_t key_count)
+{
+    uint32_t *start = NEW(uint32_t, key_count + 1);
+    ARRAY_EACH (stack, &list->stacks)
+        start[key_of(stack, by_thread) + 1]++;
+    for (size_t key = 1; key < key_count; key++)
+        start[key] += start[key - 1];
+    ListedStack *sorted = NEW_UNSET(ListedStack, list->stacks.count);
+    ARRAY_EACH (stack, &list->stacks)
+        sorted[start[key_of(stack, by_thread)]++] = *stack;
+    free(list->stacks.at);
+    list->stacks.at = sorted;
+    list->stacks.capacity = list->stacks.count;
+    free(start);
 }
 
 StackList stack_list_new(const CallTree *tree)
@@ -17,12 +31,14 @@ StackList stack_list_new(const CallTree *tree)
         if (slots->places.at[slot] != NONE)
             ARRAY_PUSH(&list.stacks, (ListedStack){thread, slots->places.at[slot], slot});
     }
-    ARRAY_SORT(&list.stacks, compare_stacks, NULL);
+    sort_by(&list, false, tree->nodes.count);
+    sort_by(&list, true, tree->profile->threads.count);
     uint32_t count = 0;
     ARRAY_EACH (stack, &list.stacks) {
         const size_t slot = stack->row;
         const size_t record = slot_record(slots, slot);
-        if (!count || compare_stacks(stack, &list.stacks.at[count - 1], NULL) != 0) {
+        if (!count || stack->node != list.stacks.at[count - 1].node ||
+            stack->thread != list.stacks.at[count - 1].thread) {
             list.stacks.at[count] = (ListedStack){stack->thread, stack->node, count};
             count++;
         }
@@ -57,23 +73,32 @@ static Text frame_text(Speller *speller, NodeId node)
     return (Text){speller->frames.at + spelling->start, spelling->length};
 }
 
+/* Leaf first, the text lies at the end of its buffer, so that the outer frames stay in place. */
+static void prepend(Buffer *stack, Text frame)
+{
+    const size_t old_capacity = stack->capacity;
+    ARRAY_RESERVE(stack, stack->count + frame.length);
+    char *start = stack->at + stack->capacity - stack->count;
+    if (stack->capacity != old_capacity)
+        memmove(start, stack->at + old_capacity - stack->count, stack->count);
+    memcpy(start - frame.length, frame.at, frame.length);
+    stack->count += frame.length;
+}
+
 Text speller_stack(Speller *speller, NodeId node)
 {
     const Preorder *nodes = &speller->tree->nodes;
-    if (speller->leaf_first) {
-        speller->stack.count = 0;
-        for (; node != ROOT; node = nodes->parent[node])
-            buffer_append(&speller->stack, frame_text(speller, node));
-        return buffer_text(&speller->stack);
-    }
+    Buffer *stack = &speller->stack;
     NodeId shared = speller->spelled;
     for (; node < shared || node >= nodes->end[shared]; shared = nodes->parent[shared])
-        speller->stack.count -= frame_text(speller, shared).length;
+        stack->count -= frame_text(speller, shared).length;
     for (speller->spelled = node; node != shared; node = nodes->parent[node])
         ARRAY_PUSH(&speller->pending, node);
     while (speller->pending.count)
-        buffer_append(&speller->stack, frame_text(speller, ARRAY_POP(&speller->pending)));
-    return buffer_text(&speller->stack);
+        (speller->leaf_first ? prepend : buffer_append)(
+            stack, frame_text(speller, ARRAY_POP(&speller->pending)));
+    return (Text){stack->at + (speller->leaf_first ? stack->capacity - stack->count : 0),
+                  stack->count};
 }
 
 void speller_free(Speller *speller)

@@ -37,7 +37,7 @@ typedef struct {
     /* Private. */
     Buffer frames, stack;
     ARRAY(Spelling) spellings; /* By function. */
-    NodeId spelled;            /* Root first, the node that `stack` holds. */
+    NodeId spelled;            /* The node that `stack` holds. */
     IdArray pending;
 } Speller;
 

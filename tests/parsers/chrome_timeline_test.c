@@ -25,8 +25,7 @@ TEST(asking_for_trace_event_shows_the_events_instead)
     Error error = {0};
     Origin origin = {.name = "test", .fd = -1, .error = &error};
     Input *input = input_from_text(&origin, text_of(requoted(timeline)));
-    const Profile *profile =
-        keep_profile(load_input(input, format_find("trace-event"), NULL, NULL));
+    const Profile *profile = keep_profile(load_input(input, format_find("trace-event")));
     ck_assert_str_eq(profile->format, "trace-event");
     ck_assert_str_eq(stacks_of(profile, "time"), "RunTask 99000\n");
 }

@@ -50,7 +50,7 @@ Profile *keep_profile(Profile *profile)
 static Profile *try_bytes(Text bytes, Error *error)
 {
     Origin origin = {.name = "test", .fd = -1, .error = error};
-    return load_input(input_from_text(&origin, bytes), NULL, NULL, NULL);
+    return load_input(input_from_text(&origin, bytes), NULL);
 }
 
 Profile *load_bytes(Text bytes)

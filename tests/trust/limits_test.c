@@ -37,7 +37,7 @@ static const char *refusal_of_endless(Text start, Text block)
     Origin origin = {.name = "test", .fd = -1, .error = &error};
     Endless endless = {block, start};
     Input *input = input_stack(input_from_text(&origin, (Text){0}), &source, &endless);
-    ck_assert_ptr_null(load_input(input, NULL, NULL, NULL));
+    ck_assert_ptr_null(load_input(input, NULL));
     return keep_string(error.message);
 }
 

@@ -40,7 +40,7 @@ const Profile *try_loading(Text bytes)
 {
     Error error = {0};
     Origin origin = {.name = "test", .fd = -1, .error = &error};
-    Profile *profile = load_input(input_from_text(&origin, bytes), NULL, NULL, NULL);
+    Profile *profile = load_input(input_from_text(&origin, bytes), NULL);
     ck_assert(!profile == (error.message != NULL));
     error_clear(&error);
     return keep_profile(profile);

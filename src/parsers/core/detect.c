@@ -16,35 +16,9 @@ typedef struct {
     Cursor json;
     Buffer path;
     Dict paths;
+    const Format *favourite; /* Optional: its mark ends the survey, as no other could win. */
+    bool is_settled;
 } Survey;
-
-/* NOLINTNEXTLINE(misc-no-recursion): MARK_DEPTH and NESTED_ARRAYS bound it. */
-static void survey_value(Survey *survey, int keys, int arrays)
-{
-    Cursor *json = &survey->json;
-    const CursorKind kind = cursor_kind(json);
-    if (kind == CURSOR_ARRAY && arrays < NESTED_ARRAYS) {
-        size_t count = 0;
-        CURSOR_EACH_ITEM (json) {
-            if (count++ < SURVEYED_ITEMS)
-                survey_value(survey, keys, arrays + 1);
-            else
-                cursor_skip(json);
-        }
-    } else if (kind == CURSOR_OBJECT && keys < MARK_DEPTH) {
-        const size_t outer_length = survey->path.count;
-        CURSOR_EACH_KEY (json, key) {
-            if (keys)
-                ARRAY_PUSH(&survey->path, '.');
-            buffer_append(&survey->path, key);
-            dict_intern(&survey->paths, buffer_text(&survey->path));
-            survey_value(survey, keys + 1, 0);
-            survey->path.count = outer_length;
-        }
-    } else {
-        cursor_skip(json);
-    }
-}
 
 /* A mark may list several paths, between blanks, which must all be there. */
 static bool has_paths(Text mark, const Dict *paths)
@@ -63,6 +37,46 @@ static bool has_mark(const Format *format, const Dict *paths)
             return true;
     }
     return false;
+}
+
+static void note_path(Survey *survey)
+{
+    const uint32_t known = dict_count(&survey->paths);
+    if (dict_intern(&survey->paths, buffer_text(&survey->path)) == known && survey->favourite)
+        survey->is_settled = has_mark(survey->favourite, &survey->paths);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): MARK_DEPTH and NESTED_ARRAYS bound it. */
+static void survey_value(Survey *survey, int keys, int arrays)
+{
+    Cursor *json = &survey->json;
+    const CursorKind kind = cursor_kind(json);
+    if (kind == CURSOR_ARRAY && arrays < NESTED_ARRAYS) {
+        size_t count = 0;
+        CURSOR_EACH_ITEM (json) {
+            if (count++ < SURVEYED_ITEMS)
+                survey_value(survey, keys, arrays + 1);
+            else
+                cursor_skip(json);
+            if (survey->is_settled)
+                return;
+        }
+    } else if (kind == CURSOR_OBJECT && keys < MARK_DEPTH) {
+        const size_t outer_length = survey->path.count;
+        CURSOR_EACH_KEY (json, key) {
+            if (keys)
+                ARRAY_PUSH(&survey->path, '.');
+            buffer_append(&survey->path, key);
+            note_path(survey);
+            if (!survey->is_settled)
+                survey_value(survey, keys + 1, 0);
+            if (survey->is_settled)
+                return;
+            survey->path.count = outer_length;
+        }
+    } else {
+        cursor_skip(json);
+    }
 }
 
 /* True at `{"`, or at brackets before it, with any white space between. */
@@ -119,6 +133,13 @@ static size_t survey_text(Survey *survey, Input *copy, size_t offset, bool *is_d
     return (size_t)(copy->at - start);
 }
 
+static const Format *first_json_format(const Format *const *candidates)
+{
+    while (*candidates && !(*candidates)->json_marks[0])
+        candidates++;
+    return *candidates;
+}
+
 /* Tries each line that could start a document, and moves the input to the one that has a mark. */
 static const Format *find_json(Input *input, Text window, const Format *const *candidates)
 {
@@ -135,7 +156,7 @@ static const Format *find_json(Input *input, Text window, const Format *const *c
         if (rest.length && *rest.at != '\n' && starts_like_json(text_first(rest, HEAD_SIZE / 64))) {
             if (!copy)
                 copy = input_from_text(&origin, window);
-            Survey survey = {0};
+            Survey survey = {.favourite = first_json_format(candidates)};
             bool is_damaged;
             const size_t length =
                 survey_text(&survey, copy, (size_t)(rest.at - window.at), &is_damaged);

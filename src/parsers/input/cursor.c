@@ -340,37 +340,62 @@ bool cursor_boolean(Cursor *cursor)
     return take_word(cursor, value ? "true" : "false") && value;
 }
 
+typedef struct {
+    size_t depth;
+    bool in_string;
+} Nesting;
+
+/* Passes over whole blocks for as long as they have no escape, and the container goes on. */
+static const char *pass_blocks(const char *at, Nesting *nesting)
+{
+    for (;; at += SCAN_WIDTH) {
+        const ScanBytes bytes = scan_load(at);
+        if (scan_hits((bytes == '\\') | (bytes == '\0')))
+            return at;
+        /* Each bit becomes the parity of the quotes up to it. */
+        uint32_t quoted = scan_hits(bytes == '"') ^ nesting->in_string;
+        for (unsigned shift = 1; shift < SCAN_WIDTH; shift *= 2)
+            quoted ^= quoted << shift;
+        /* A square bracket is a curly one but for this bit. */
+        const ScanBytes curled = bytes | ('{' - '[');
+        size_t depth = nesting->depth;
+        for (uint32_t closers = scan_hits(curled == '}') & ~quoted; closers;
+             closers &= closers - 1) {
+            if (!depth--)
+                return at;
+        }
+        for (uint32_t openers = scan_hits(curled == '{') & ~quoted; openers; openers &= openers - 1)
+            depth++;
+        *nesting = (Nesting){depth, quoted >> (SCAN_WIDTH - 1) & 1};
+    }
+}
+
 /* The offset just past the object or array that comes next; 0 if it never ends. Unless `keep` is
  * set, what has been passed is consumed before each refill, so any size fits the window. */
 static size_t find_container_end(Cursor *cursor, bool keep)
 {
     Input *input = cursor->input;
-    size_t offset = 0;
-    size_t depth = 0;
-    for (;;) {
-        const char *at = input->at + offset;
-        const uint32_t stops = scan_for(at, '"') | scan_for(at, '\0') | scan_for(at, '{') |
-                               scan_for(at, '}') | scan_for(at, '[') | scan_for(at, ']');
-        if (!stops) {
-            offset += SCAN_WIDTH;
+    Nesting inner = {0};
+    for (const char *at = input->at + 1;;) {
+        at = pass_blocks(at, &inner);
+        const char *stop = at + SCAN_WIDTH;
+        for (; at < stop && at + (inner.in_string && *at == '\\') < input->end; at++) {
+            if (*at == '"')
+                inner.in_string = !inner.in_string;
+            else if (inner.in_string)
+                at += *at == '\\';
+            else if (*at == '{' || *at == '[')
+                inner.depth++;
+            else if ((*at == '}' || *at == ']') && !inner.depth--)
+                return (size_t)(at + 1 - input->at);
+        }
+        if (at >= stop)
             continue;
-        }
-        at += scan_first(stops);
-        if (!keep)
-            input->at = at;
-        offset = (size_t)(at - input->at);
-        if (at == input->end) {
-            if (!more(cursor))
-                return 0;
-        } else if (*at == '"') {
-            if (!(offset = find_string_end(cursor, offset + 1)))
-                return 0;
-        } else {
-            offset++;
-            depth += *at == '{' || *at == '[';
-            if ((*at == '}' || *at == ']') && !--depth)
-                return offset;
-        }
+        input->at = keep ? input->at : at;
+        const size_t offset = (size_t)(at - input->at);
+        if (!more(cursor))
+            return 0;
+        at = input->at + offset;
     }
 }
 
