@@ -99,13 +99,14 @@ static bool keeps_all_costs(const CallTree *tree)
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
 {
     Reshaped reshaped;
-    return reshape(&reshaped, profile, query, error)
-               ? calltree_of_reshaped(profile, query, &reshaped)
+    return reshape_select(&reshaped, profile, query, error)
+               ? calltree_of_selection(profile, query, &reshaped)
                : NULL;
 }
 
-CallTree *calltree_of_reshaped(const Profile *profile, const Query *query, Reshaped *reshaped)
+CallTree *calltree_of_selection(const Profile *profile, const Query *query, Reshaped *reshaped)
 {
+    reshape_stacks(reshaped, profile, query);
     CallTree *tree = NEW(CallTree, 1);
     tree->profile = profile;
     tree->column_count = profile_column_count(profile);

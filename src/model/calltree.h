@@ -31,8 +31,8 @@ typedef struct {
 
 /* NULL when a pattern is too slow. */
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error);
-/* The part of that which cannot fail. It takes over `reshaped`. */
-CallTree *calltree_of_reshaped(const Profile *profile, const Query *query, Reshaped *reshaped);
+/* The part of that which follows reshape_select(). It takes over `reshaped`. */
+CallTree *calltree_of_selection(const Profile *profile, const Query *query, Reshaped *reshaped);
 void calltree_free(CallTree *tree);
 
 /* The ledger that has a row, which becomes its index there. */

@@ -23,6 +23,14 @@ void ledger_grow(Ledger *ledger, size_t rows, size_t width)
     }
 }
 
+double ledger_sum(const Ledger *ledger, MetricId metric)
+{
+    double total = 0;
+    for (size_t row = 0, rows = metric < ledger->width ? ledger->rows : 0; row < rows; row++)
+        total += ledger->cells.at[row * ledger->width + metric];
+    return total;
+}
+
 void ledger_free(Ledger *ledger)
 {
     ARRAY_FREE(&ledger->cells);

@@ -67,6 +67,7 @@ static inline void ledger_add_row(Ledger *into, size_t into_row, const Ledger *f
         sums[metric] += cells[metric];
 }
 
+double ledger_sum(const Ledger *ledger, MetricId metric);
 void ledger_free(Ledger *ledger);
 
 #endif

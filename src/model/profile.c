@@ -81,10 +81,7 @@ MetricId profile_find_metric(const Profile *profile, Text name)
 
 double profile_total(const Profile *profile, MetricId column)
 {
-    double total = 0;
-    for (size_t record = 0; record < profile->records.count; record++)
-        total += ledger_get(&profile->weights, record, column);
-    return total;
+    return ledger_sum(&profile->weights, column);
 }
 
 static bool has_weight(const Profile *profile, MetricId metric)

@@ -181,9 +181,9 @@ static void group_frames(Reshaped *reshaped, const Profile *profile, Grouping gr
 }
 
 /* Recursion is that of the groups, so with groups it is flattened last. */
-static void rebuild(Reshaped *reshaped, const Profile *profile, const Query *query,
-                    const bool *hidden)
+void reshape_stacks(Reshaped *reshaped, const Profile *profile, const Query *query)
 {
+    const bool *hidden = reshaped->hidden;
     const bool groups = query->grouping != GROUP_BY_FUNCTION;
     const bool flattens_first = query->flatten_recursion && !groups;
     if (hidden || flattens_first)
@@ -194,7 +194,7 @@ static void rebuild(Reshaped *reshaped, const Profile *profile, const Query *que
         remove_frames(reshaped, profile, &reshaped->grouped, NULL, true);
 }
 
-bool reshape(Reshaped *reshaped, const Profile *profile, const Query *query, Error *error)
+bool reshape_select(Reshaped *reshaped, const Profile *profile, const Query *query, Error *error)
 {
     const size_t count = profile->records.count;
     *reshaped = (Reshaped){.slots.record_count = count, .stacks = &profile->stacks.all};
@@ -211,16 +211,18 @@ bool reshape(Reshaped *reshaped, const Profile *profile, const Query *query, Err
         if (is_sound && query_applies(query, filter))
             is_sound = apply_filter(places, profile, filter, hidden, error);
     }
-    if (is_sound)
-        rebuild(reshaped, profile, query, memchr(hidden, true, function_count) ? hidden : NULL);
+    if (is_sound && memchr(hidden, true, function_count))
+        reshaped->hidden = hidden;
     else
+        free(hidden);
+    if (!is_sound)
         ARRAY_FREE(places);
-    free(hidden);
     return is_sound;
 }
 
 Slots reshaped_finish(Reshaped *reshaped)
 {
+    free(reshaped->hidden);
     ARRAY_FREE(&reshaped->spliced);
     stacks_free(&reshaped->grouped);
     return reshaped->slots;

@@ -18,13 +18,16 @@ typedef struct {
 
 typedef struct {
     Slots slots;
+    bool *hidden;             /* By function; NULL when none is. */
     const StackArray *stacks; /* The profile's, or one of these two. */
     StackArray spliced;
     Stacks grouped;
 } Reshaped;
 
-/* False, with nothing to free, when a pattern is too slow. */
-bool reshape(Reshaped *reshaped, const Profile *profile, const Query *query, Error *error);
+/* The first step, and the only one that can fail: false, with nothing to free, when a pattern is
+ * too slow. */
+bool reshape_select(Reshaped *reshaped, const Profile *profile, const Query *query, Error *error);
+void reshape_stacks(Reshaped *reshaped, const Profile *profile, const Query *query);
 /* Frees all but the slots, which it hands over. */
 Slots reshaped_finish(Reshaped *reshaped);
 void slots_free(Slots *slots);

@@ -67,7 +67,7 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
 {
     Error error = {0};
     Reshaped reshaped;
-    if (!profile->samples.count || !reshape(&reshaped, profile, query, &error)) {
+    if (!profile->samples.count || !reshape_select(&reshaped, profile, query, &error)) {
         error_clear(&error);
         return NULL;
     }
@@ -75,6 +75,7 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     timeline->profile = profile;
     timeline->metric = metric;
     timeline->sample_count = profile->samples.count;
+    reshape_stacks(&reshaped, profile, query);
     timeline->nodes =
         (query->inverted ? invert : preorder_build)(reshaped.stacks, &reshaped.slots.places);
     timeline->slots = reshaped_finish(&reshaped);

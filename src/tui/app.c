@@ -62,7 +62,7 @@ bool app_show(App *app, const Profile *profile, Error *error)
     if (is_successor)
         carry_range(app, session->profile, profile);
     Reshaped reshaped;
-    if (!reshape(&reshaped, profile, &session->settings->query, error)) {
+    if (!reshape_select(&reshaped, profile, &session->settings->query, error)) {
         if (is_successor)
             carry_range(app, profile, session->profile);
         return false;
@@ -84,7 +84,7 @@ bool app_show(App *app, const Profile *profile, Error *error)
     free(successor);
     /* The old tree goes first, so that the new one can have its memory. */
     session_drop_tree(session);
-    session_set_tree(session, calltree_of_reshaped(profile, &session->settings->query, &reshaped));
+    session_set_tree(session, calltree_of_selection(profile, &session->settings->query, &reshaped));
     return true;
 }
 
