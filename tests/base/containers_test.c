@@ -1,5 +1,5 @@
 #include "base/dict.h"
-#include "base/intmap.h"
+#include "base/idmap.h"
 #include "support/test.h"
 
 enum { MANY = 3000 };
@@ -52,4 +52,27 @@ TEST(an_index_yields_every_id_that_shares_a_hash)
         sum += id;
     ck_assert_uint_eq(sum, 10000);
     hash_free(&index);
+}
+
+TEST(an_id_map_keeps_ids_on_both_sides_of_its_limit)
+{
+    IdMap map = {.small_limit = MANY};
+    for (uint32_t i = 2 * MANY; i > 0; i -= 3)
+        *idmap_slot(&map, i) = i + 1;
+    for (uint32_t i = 1; i <= 2 * MANY + 1; i++)
+        ck_assert_uint_eq(idmap_get(&map, i), i % 3 ? NONE : i + 1);
+    ck_assert_uint_le(map.of_small.count, MANY);
+    idmap_free(&map);
+}
+
+TEST(an_array_keeps_its_items_as_it_moves_to_huge_pages)
+{
+    IdArray ids = {0};
+    for (uint32_t i = 0; i < 2 * HUGE_PAGE; i++)
+        ARRAY_PUSH(&ids, i);
+    size_t in_place = 0;
+    for (uint32_t i = 0; i < ids.count; i++)
+        in_place += ids.at[i] == i;
+    ck_assert_uint_eq(in_place, (size_t)2 * HUGE_PAGE);
+    ARRAY_FREE(&ids);
 }

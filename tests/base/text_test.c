@@ -1,3 +1,4 @@
+#include "base/scan.h"
 #include "base/unicode.h"
 #include "support/test.h"
 
@@ -55,4 +56,17 @@ TEST(a_bad_or_dangerous_character_costs_only_itself)
 TEST(wide_characters_take_two_columns_and_accents_none)
 {
     ck_assert_uint_eq(unicode_text_width(text_of("e\u0301\u6f22")), 3);
+}
+
+TEST(digits_are_read_up_to_any_other_byte)
+{
+    for (size_t length = 0; length <= SCAN_DIGITS; length++) {
+        for (int stop = 0; stop <= UINT8_MAX; stop++) {
+            char text[] = "9081726354";
+            text[length] = (char)(is_digit((char)stop) ? ',' : stop);
+            uint64_t value;
+            ck_assert_uint_eq(scan_digits(text, &value), length);
+            ck_assert(!length || value == strtoull(text, NULL, 10));
+        }
+    }
 }

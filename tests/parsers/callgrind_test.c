@@ -89,3 +89,11 @@ TEST(ids_may_be_huge_and_blanks_may_vary)
     ck_assert_str_eq(stacks_of(profile, "A"), "f 1\n");
     ck_assert_str_eq(stacks_of(profile, "B"), "f 6\n");
 }
+
+TEST(a_damaged_cost_line_adds_nothing_wherever_it_stands)
+{
+    const char text[] = "events: A B\nfn=f\n1 1\n2 8 x\n3 8 8 8\n4 8\0\n+1 2 \r\n6 8 1y\n7 4";
+    const Profile *profile = load_bytes((Text){text, sizeof text - 1});
+    ck_assert_str_eq(stacks_of(profile, "A"), "f 7\n");
+    assert_contains(warnings_of(profile), "skipped 4 lines that are not callgrind, first line 4");
+}

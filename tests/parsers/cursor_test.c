@@ -38,10 +38,14 @@ static Trickle *new_trickle(Text text, size_t step)
     return trickle;
 }
 
+static Cursor *trickling(const char *text, size_t step)
+{
+    return &((Trickle *)keep(new_trickle(text_of(text), step), release_trickle))->cursor;
+}
+
 static Cursor *cursor_on(const char *text)
 {
-    Trickle *trickle = keep(new_trickle(text_of(text), SIZE_MAX), release_trickle);
-    return &trickle->cursor;
+    return trickling(text, SIZE_MAX);
 }
 
 /* Keys are made distinct, since jansson keeps only the last of a kind. */
@@ -174,14 +178,84 @@ TEST_EACH(skipping_stops_right_after_the_value, 20)
     const Text value = random_document(&random);
     const char *text = keep_string(string_format("[%.*s,7]", TEXT_ARGS(value)));
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        Cursor *cursor =
-            &((Trickle *)keep(new_trickle(text_of(text), steps[i]), release_trickle))->cursor;
+        Cursor *cursor = trickling(text, steps[i]);
         ck_assert(cursor_array(cursor) && cursor_item(cursor));
         cursor_skip(cursor);
         ck_assert(cursor_item(cursor));
         ck_assert_int_eq(cursor_integer(cursor), 7);
         ck_assert(!cursor_item(cursor) && cursor_ok(cursor));
     }
+}
+
+TEST_EACH(members_are_claimed_in_any_order_and_spelling, 40)
+{
+    static const char *const keys[] = {"a", "ab", "a longer key", "\\u0061b", "abc", ""};
+    static const size_t meanings[] = {0, 1, 2, 1, 3, 3};
+    Random random = random_seeded(_i);
+    double expected[4] = {0};
+    Buffer text = {0};
+    for (uint32_t i = 0, count = 1 + random_below(&random, 12); i < count; i++) {
+        const size_t key = _i % 2 ? i % COUNT_OF(keys) : random_below(&random, COUNT_OF(keys));
+        ARRAY_PUSH(&text, i ? ',' : '{');
+        write_space(&text, &random);
+        buffer_format(&text, "\"%s\"", keys[key]);
+        write_space(&text, &random);
+        ARRAY_PUSH(&text, ':');
+        write_space(&text, &random);
+        if (meanings[key] == 3)
+            write_value(&text, &random, 1);
+        else
+            buffer_format(&text, "%u", 1U << i);
+        expected[meanings[key]] += 1U << i;
+    }
+    buffer_append(&text, text_of("}7,"));
+    buffer_string(&text);
+    keep_string(text.at);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        Cursor *cursor = trickling(text.at, steps[i]);
+        double found[3] = {0};
+        CURSOR_EACH_MEMBER(cursor, member)
+        {
+            if (cursor_claim(cursor, &member, "a"))
+                found[0] += cursor_number(cursor);
+            if (cursor_claim(cursor, &member, "ab"))
+                found[1] += cursor_number(cursor);
+            if (cursor_claim(cursor, &member, "a longer key"))
+                found[2] += cursor_number(cursor);
+        }
+        ck_assert_mem_eq(found, expected, sizeof found);
+        ck_assert_int_eq(cursor_integer(cursor), 7);
+    }
+}
+
+TEST_EACH(runs_of_numbers_are_read_as_single_ones_are, 10)
+{
+    static const char *const oddities[] = {
+        "-3", " 4", "5 ", "0.5", "1e3", "null", "12345678901234567890"};
+    Random random = random_seeded(_i);
+    Buffer text = {0};
+    for (int i = 0; i < 5 * CURSOR_RUN; i++) {
+        ARRAY_PUSH(&text, i ? ',' : '[');
+        if (random_below(&random, 10 * (size_t)_i + 2))
+            buffer_format(&text, "%.*s", 1 + (int)random_below(&random, 15), "918273645546372");
+        else
+            buffer_append(&text, text_of(oddities[random_below(&random, COUNT_OF(oddities))]));
+    }
+    ARRAY_PUSH(&text, ']');
+    buffer_string(&text);
+    keep_string(text.at);
+    json_t *expected = json_loads(text.at, JSON_DECODE_INT_AS_REAL, NULL);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        Numbers numbers = {0};
+        cursor_numbers(trickling(text.at, steps[i]), &numbers);
+        ck_assert_uint_eq(numbers.count, (size_t)5 * CURSOR_RUN);
+        size_t same = 0;
+        for (size_t at = 0; at < numbers.count; at++)
+            same += numbers.at[at] == json_number_value(json_array_get(expected, at));
+        ck_assert_uint_eq(same, numbers.count);
+        ARRAY_FREE(&numbers);
+    }
+    json_decref(expected);
 }
 
 TEST_EACH(a_document_cut_anywhere_runs_out_and_is_not_called_damaged, 10)

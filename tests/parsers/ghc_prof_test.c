@@ -95,3 +95,25 @@ TEST(half_a_report_is_refused)
     assert_contains(refusal_of("COST CENTRE MODULE no. entries %time %alloc %time %alloc\n"),
                     "test:1: the lines 'total time' and 'total alloc' are missing");
 }
+
+TEST(a_long_report_reads_the_same_from_a_file_and_names_its_stray_line)
+{
+    enum { LINES = 30000, STRAY = 25000 };
+    Random random = random_seeded(1);
+    Buffer text = {0};
+    buffer_append(&text, text_of(EXACT "a M - 1 0 0.0 0.0 100.0 100.0 1000 1000\n"));
+    double entries = 0;
+    for (uint32_t line = 0, depth = 0; line < LINES; line++) {
+        depth = 1 + random_below(&random, depth + 1);
+        if (line == STRAY)
+            buffer_append(&text, text_of(" rounded M - 1 1 0.0 0.0 0.0 0.0\n"));
+        buffer_format(&text, "%*sf%u M - 1 %u 0.0 0.0 0.0 0.0 0 0\n", (int)depth, "",
+                      random_below(&random, 9), line);
+        entries += line;
+    }
+    const Profile *profile = load_file(scratch_file("test", buffer_string(&text)));
+    ck_assert_double_eq(grand_total(profile, "entries"), entries);
+    ck_assert(strcmp(stacks_of(profile, "entries"), stacks_of(load_text(text.at), "entries")) == 0);
+    assert_contains(warnings_of(profile), "line 25005");
+    ARRAY_FREE(&text);
+}

@@ -170,6 +170,53 @@ TEST_EACH(reusing_outer_frames_changes_no_stack, 8)
     ARRAY_FREE(&text);
 }
 
+/* More threads than lanes, and now and then a sample that must be read line by line. */
+TEST_EACH(a_long_file_with_odd_samples_reads_as_it_does_line_by_line, 4)
+{
+    Random random = random_seeded(_i);
+    const char *newline = _i % 2 ? "\r\n" : "\n";
+    Buffer text = {0};
+    for (int sample = 0; sample < 9000; sample++) {
+        buffer_format(&text, "app %u 5.%06d: cycles:%s", random_below(&random, _i < 2 ? 2 : 200),
+                      sample, newline);
+        for (uint32_t depth = 1 + random_below(&random, 6); depth--;) {
+            const uint32_t function = random_below(&random, depth > 2 ? 400 : 2);
+            const bool is_damaged = sample && !random_below(&random, 500);
+            buffer_format(&text, is_damaged ? "\t%16xz f%u%s" : "\t%16x f%u (/bin/app)%s", function,
+                          function % 7, newline);
+        }
+        buffer_append(&text, text_of(newline));
+        if (!random_below(&random, 500))
+            buffer_format(&text, "app 1 5.%06d: PERF_RECORD_EXIT(1:1):(1:1)%s", sample, newline);
+    }
+    const Profile *profile = load_file(scratch_file("test", buffer_string(&text)));
+    /* A blank line that holds blanks ends a sample too, but not a plain one. */
+    Buffer slow = {0};
+    for (Text rest = buffer_text(&text), line; text_take_line(&rest, &line);)
+        buffer_format(&slow, "%.*s%s\n", TEXT_ARGS(line), line.length ? "" : " ");
+    const Profile *expected = load_text(buffer_string(&slow));
+    ck_assert_double_eq(grand_total(profile, "samples"), 9000);
+    const Query by_thread = {.grouping = GROUP_BY_THREAD};
+    ck_assert(strcmp(stacks_of_tree(tree_of(profile, &by_thread), 0),
+                     stacks_of_tree(tree_of(expected, &by_thread), 0)) == 0);
+    assert_contains(warnings_of(expected), "skipped");
+    assert_contains(warnings_of(profile), warnings_of(expected));
+    ARRAY_FREE(&text);
+    ARRAY_FREE(&slow);
+}
+
+TEST(one_symbol_may_be_in_several_binaries_or_have_no_name)
+{
+    const Profile *profile =
+        load_text("app 1 5.1: cycles:\n"
+                  "\t            1000 f+0x1 (/bin/a)\n\t            1001 f+0x2 (/bin/b)\n"
+                  "\t            1002 f+0x3 (/bin/a)\n"
+                  "\t            2000\n\t            2001\n\n");
+    ck_assert_str_eq(stacks_of_tree(tree_of(profile, &(Query){.grouping = GROUP_BY_MODULE}), 0),
+                     "[no module];a;b;a 1\n");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "0x2001;0x2000;f;f;f 1\n");
+}
+
 /* Hands over one sample a call, once those before it are in the profile. */
 static size_t next_sample(Input *input, char *into, size_t room)
 {

@@ -172,6 +172,43 @@ TEST(damage_is_refused_with_its_place)
     assert_contains(refusal_of_bytes(finish(&twice)), "location 9 is defined twice");
 }
 
+static const char *save(Text bytes)
+{
+    const char *path = scratch_file("test", NULL);
+    FILE *file = fopen(path, "w");
+    ck_assert(file && fwrite(bytes.at, bytes.length, 1, file) && !fclose(file));
+    return path;
+}
+
+/* A file of a megabyte is split across two threads; the same bytes in memory are not. */
+TEST_EACH(a_long_file_reads_as_its_bytes_do, 3)
+{
+    enum { MANY = 100000 };
+    static const int64_t locations[] = {5, 9, 70};
+    Random random = random_seeded(_i);
+    Buffer file = {0};
+    for (int sample = 0; sample < MANY; sample++)
+        ADD(&file, PPROF_SAMPLE, AT, locations[random_below(&random, 3)], AT,
+            locations[random_below(&random, 3)], AT, locations[random_below(&random, 3)], VALUE, 1,
+            VALUE, 2);
+    if (_i == 1)
+        protobuf_append_integer(&file, PPROF_DROP_FRAMES, DROPPED);
+    if (_i == 2)
+        ADD(&file, PPROF_SAMPLE, AT, 6, VALUE, 1, VALUE, 1);
+    const Text bytes = finish(&file);
+    ck_assert_uint_gt(bytes.length, 1 << 20);
+    const char *path = save(bytes);
+    if (_i == 2) {
+        Error error = {0};
+        ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
+        assert_contains(keep_string(error.message), "test: byte 1200002: there is no location 6");
+    } else {
+        const Profile *profile = load_file(path);
+        ck_assert_double_eq(grand_total(profile, "samples"), MANY);
+        ck_assert_str_eq(stacks_of(profile, "wall"), stacks_of(load_bytes(bytes), "wall"));
+    }
+}
+
 TEST(a_cut_file_opens_only_if_its_metrics_have_names)
 {
     Buffer file = one_sample();
