@@ -10,10 +10,10 @@ enum { CACHE_LINE = 64 };
 
 typedef struct {
     _Alignas(CACHE_LINE) Buffer bytes; /* Empty at the end. */
-    bool has_time; /* Others are waiting to be taken, so this one need not hurry. */
     size_t lines;
     Buffer notes;
     bool has_notes;
+    bool has_time; /* Others are waiting to be taken, so this one need not hurry. */
 } Batch;
 
 /* Gets an empty batch, and the thread's stand-in for the input, which it may read beneath. */

@@ -203,19 +203,20 @@ static void place_function(Inference *inference, uint32_t position)
     split_self(inference, function, instances, count);
 }
 
-/* The order of the functions is not that of their figures in memory. */
+/* The order of the functions is not that of their figures in memory. Each step follows a pointer
+ * that the step before it fetched a few functions earlier. */
 ALWAYS_INLINE void prefetch_ahead_of(const Inference *inference, uint32_t position)
 {
-    enum { DISTANCE = 4 };
+    enum { NEAR = 4, FARTHER = 8, FARTHEST = 12 };
     const Shape *shape = inference->shape;
-    if (position + 3 * DISTANCE >= shape->count)
+    if (position + FARTHEST >= shape->count)
         return;
     const FunctionId *order = &shape->order[position];
-    __builtin_prefetch(&shape->incoming.of[order[3 * DISTANCE]]);
-    __builtin_prefetch(shape->incoming.of[order[2 * DISTANCE]].at);
-    ledger_prefetch(&inference->graph->selves, order[DISTANCE]);
-    ledger_prefetch(&shape->graph->totals, order[DISTANCE]);
-    ARRAY_EACH (link, &shape->incoming.of[order[DISTANCE]])
+    __builtin_prefetch(&shape->incoming.of[order[FARTHEST]]);
+    __builtin_prefetch(shape->incoming.of[order[FARTHER]].at);
+    ledger_prefetch(&inference->graph->selves, order[NEAR]);
+    ledger_prefetch(&shape->graph->totals, order[NEAR]);
+    ARRAY_EACH (link, &shape->incoming.of[order[NEAR]])
         ledger_prefetch(&shape->graph->edge_costs, link->edge);
 }
 
