@@ -302,6 +302,13 @@ static void close_last_sample(Reader *reader)
     close_sample(reader);
 }
 
+/* Pasting can put blank lines inside call chains, so it takes what follows a blank line to show
+ * that one has ended. */
+static bool blank_line_ends_sample(const Reader *reader, const char *next)
+{
+    return !reader->has_headers || (unsigned char)*next >= ' ';
+}
+
 /* False, with nothing consumed, if it has to be read line by line after all. */
 static bool take_plain_sample(Reader *reader, const PerfSample *sample)
 {
@@ -312,7 +319,9 @@ static bool take_plain_sample(Reader *reader, const PerfSample *sample)
                           ? !reader->has_headers
                           : !perf_is_side_band(header) &&
                                 is_header(reader, header, text_between(sample->start, input->at));
-    const StackId stack = fits ? perf_chain_take(&reader->chain, sample) : NONE;
+    const StackId stack = fits && blank_line_ends_sample(reader, sample->end)
+                              ? perf_chain_take(&reader->chain, sample)
+                              : NONE;
     if (stack != NONE) {
         open_sample(reader, header);
         reader->chain.frames.count = 0;
@@ -342,19 +351,18 @@ static void take_plain_samples(Reader *reader)
 static void read_samples(Reader *reader)
 {
     Input *input = reader->import->input;
-    /* Pasting can put blank lines inside call chains, and then only what follows ends one. */
-    bool is_spaced = false;
+    bool is_spaced = false; /* A call chain has had a blank line in it. */
     bool after_blank = false;
     for (Text line; input_line(input, &line); after_blank = !line.length) {
         if (line.length) {
             if (after_blank && *line.at != '\t')
                 close_sample(reader);
+            is_spaced |= after_blank && reader->sample.is_open;
             if (!read_line(reader, line))
                 import_skip_line(reader->import);
             import_check_depth(reader->import, reader->chain.frames.count);
-        } else if (*input->at == '\t' && reader->has_headers) {
-            is_spaced = true;
-        } else if (!is_spaced) {
+        } else if (blank_line_ends_sample(reader, input->at) ||
+                   (!is_spaced && input_is_stalled(input))) {
             close_sample(reader);
             take_plain_samples(reader);
         }

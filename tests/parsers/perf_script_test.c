@@ -205,6 +205,24 @@ TEST_EACH(a_long_file_with_odd_samples_reads_as_it_does_line_by_line, 4)
     ARRAY_FREE(&slow);
 }
 
+TEST_EACH(blank_lines_inside_call_chains_change_nothing, 4)
+{
+    Random random = random_seeded(_i);
+    Buffer text = {0};
+    for (int line = 0; line < 60000; line++) {
+        static const char *const lines[] = {HEADER, LEAF, WORK, MAIN, "\n"};
+        buffer_append(&text, text_of(lines[line % 5]));
+        /* Seldom or often, and one or several in a row. */
+        while (line > 5 && !random_below(&random, _i % 2 ? 3 : 5000))
+            ARRAY_PUSH(&text, '\n');
+    }
+    const char *file = buffer_string(&text);
+    const Profile *profile = _i < 2 ? load_file(scratch_file("test", file)) : load_text(file);
+    ck_assert_str_eq(stacks_of(profile, "samples"), "main;work;leaf 12000\n");
+    ck_assert_str_eq(warnings_of(profile), "");
+    ARRAY_FREE(&text);
+}
+
 TEST(one_symbol_may_be_in_several_binaries_or_have_no_name)
 {
     const Profile *profile =
@@ -229,11 +247,18 @@ static size_t next_sample(Input *input, char *into, size_t room)
     return delivered < 3 ? sample.length : 0;
 }
 
+static bool watch(const Origin *origin, bool wait)
+{
+    (void)origin;
+    (void)wait;
+    return true;
+}
+
 TEST(a_sample_is_added_before_more_input_is_awaited)
 {
     static const InputSource slow_pipe = {.fill = next_sample};
     Error error = {0};
-    Origin origin = {.name = "test", .fd = -1, .error = &error};
+    Origin origin = {.name = "test", .fd = -1, .error = &error, .attend = watch};
     Import import;
     Input *input = input_stack(input_from_text(&origin, (Text){0}), &slow_pipe, &import);
     import_start(&import, input, "perf-script", NULL);

@@ -18,6 +18,7 @@ enum {
     /* Before a block that was read ahead, for what is left of the one before. */
     HEADROOM = 32 << 10,
     GLANCE_MILLISECONDS = 300,
+    STALL_MILLISECONDS = 5,
 };
 
 static void set_window(Input *input, char *start, size_t length)
@@ -249,9 +250,20 @@ static bool arrives_by(const Input *input, int64_t deadline)
     return patience > 0 && poll(&pipe, 1, (int)patience) > 0;
 }
 
+static bool is_watched_pipe(const Input *input)
+{
+    return !input->origin->is_regular && input->origin->attend;
+}
+
+bool input_is_stalled(const Input *input)
+{
+    return input->at == input->end && is_watched_pipe(input) &&
+           !arrives_by(input, clock_milliseconds() + STALL_MILLISECONDS);
+}
+
 Text input_glance(Input *input, size_t length)
 {
-    if (input->origin->is_regular || !input->origin->attend)
+    if (!is_watched_pipe(input))
         return input_peek(input, length);
     input_peek(input, 1);
     const int64_t deadline = clock_milliseconds() + GLANCE_MILLISECONDS;

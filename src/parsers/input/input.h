@@ -38,7 +38,8 @@ typedef struct {
 } InputSource;
 
 /* Appends notes on a stretch of the input, which may start and end anywhere and is followed by
- * INPUT_PADDING. It must depend on nothing else, as it runs on whichever core has time. */
+ * INPUT_PADDING. It runs on whichever core has time, so it must depend on nothing else, and a
+ * reader must come to the same result with a note as without. */
 typedef void Annotate(Text text, Buffer *notes);
 
 struct Input {
@@ -98,6 +99,8 @@ bool input_more(Input *input);
 Text input_peek(Input *input, size_t length);
 /* Like input_peek(), but when someone is watching a slow pipe, it settles for what has come. */
 Text input_glance(Input *input, size_t length);
+/* True when someone is watching a pipe that has nothing more for now. */
+bool input_is_stalled(const Input *input);
 /* Consumes all that is left, up to WHOLE_FILE_LIMIT. */
 Text input_take_rest(Input *input);
 
