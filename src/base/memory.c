@@ -24,10 +24,12 @@ static void advise_huge_pages(uintptr_t start, size_t length)
 }
 
 /* Small blocks come from a heap that is laid out once and never given back, so that they reuse
- * its pages. Large ones get mappings of their own, which grow without copying. */
+ * its pages. Large ones get mappings of their own, which grow without copying. A second thread
+ * shares that heap, as one of its own would take 128 MB of a limited address space. */
 void memory_tune(void)
 {
     enum { HEAP = 4 * HUGE_PAGE };
+    mallopt(M_ARENA_MAX, 1);
     mallopt(M_TRIM_THRESHOLD, 2 * HEAP);
     mallopt(M_MMAP_THRESHOLD, HEAP + HUGE_PAGE);
     char *heap = malloc(HEAP);
@@ -67,7 +69,7 @@ void *memory_zeroed(size_t count, size_t size)
 /* Linux aligns a mapping whose length is a multiple of a huge page, so the size leaves room for
  * malloc's header. What is touched before the advice stays in small pages, as that header does, so
  * a block that becomes large moves to start a page after it. The advice covers the whole mapping,
- * since one that is split cannot grow. */
+ * since one that is split cannot grow; where it reaches into a neighbour, it is only a hint. */
 void *memory_resize(void *block, size_t count, size_t size)
 {
     enum { HEADER = 128 };

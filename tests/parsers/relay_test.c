@@ -70,3 +70,17 @@ TEST_EACH(late_damage_has_its_line, 2)
     ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
     assert_contains(keep_string(error.message), refusal_of(text) + strlen("test"));
 }
+
+/* The demangler recurses once for each parameter. */
+TEST(the_second_thread_has_stack_enough_for_a_long_symbol)
+{
+    char *text = long_text(0);
+    *strstr(text, "{}]") = '\0';
+    char parameters[1000] = {0};
+    memset(parameters, 'i', sizeof parameters - 1);
+    const char *trace = keep_string(string_format(
+        "%s{\"ph\":\"X\",\"ts\":1e7,\"dur\":1,\"name\":\"OptFunction\",\"args\":{\"detail\":"
+        "\"_Z1f%s\"}}]}",
+        text, parameters));
+    ck_assert(strstr(stacks_of(load_file(scratch_file("long", trace)), "time"), "f(int, int, "));
+}

@@ -10,7 +10,6 @@ enum {
     /* Waking a thread costs as much as parsing many lines, so one waking serves several. */
     FREE_SLOTS_TO_WAKE = 4,
     WAITING_TO_HAVE_TIME = 2,
-    STACK_SIZE = 256 << 10,
 };
 
 struct ReadAhead {
@@ -79,13 +78,9 @@ static bool start_thread(ReadAhead *ahead)
     sigset_t usual;
     sigfillset(&all);
     sigdelset(&all, SIGSEGV);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
     pthread_sigmask(SIG_SETMASK, &all, &usual);
-    const bool started = pthread_create(&ahead->thread, &attributes, work, ahead) == 0;
+    const bool started = pthread_create(&ahead->thread, NULL, work, ahead) == 0;
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    pthread_attr_destroy(&attributes);
     return started;
 }
 
