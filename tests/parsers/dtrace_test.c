@@ -1,5 +1,7 @@
 #include "support/fixture.h"
 
+#include "parsers/native/tally.h"
+
 #define FRAMES "              app`work+0x1\n              app`main+0x2\n"
 
 TEST(kernel_and_user_stacks_of_one_entry_join)
@@ -32,4 +34,28 @@ TEST(frames_without_a_value_are_incomplete)
 TEST(a_heading_alone_has_no_samples)
 {
     assert_contains(refusal_of("CPU     ID   FUNCTION:NAME\n  0  1   :tick-1s\n"), "no samples");
+}
+
+TEST(the_memo_of_lines_stays_small_however_many_offsets_there_are)
+{
+    Error error = {0};
+    Origin origin = {.name = "test", .fd = -1, .error = &error};
+    Input *input = input_from_text(&origin, (Text){0});
+    Import import;
+    import_start(&import, input, "dtrace", NULL);
+    Tally tally = {0};
+    Buffer line = {0};
+    for (uint32_t offset = 0; offset < 40000; offset++) {
+        line.count = 0;
+        buffer_format(&line, "%0200x", offset);
+        tally_push_frame(&tally, &import, buffer_text(&line), offset);
+        ck_assert(tally_push_known_frame(&tally, &import, buffer_text(&line)));
+        ck_assert_uint_eq(ARRAY_LAST(&tally.frames), offset);
+        tally_clear(&tally);
+    }
+    ck_assert_uint_lt(dict_count(&tally.lines), 20000);
+    tally_finish(&tally, &import);
+    keep_profile(import_finish(&import));
+    input_free(input);
+    ARRAY_FREE(&line);
 }

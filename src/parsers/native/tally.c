@@ -2,6 +2,9 @@
 
 #include "base/number.h"
 
+/* Lines hold offsets, of which a long recording has no end, so a full memo starts afresh. */
+enum { MOST_LINE_BYTES = 2 << 20 };
+
 bool tally_parse_value(Text line, double *value)
 {
     Text digits = text_trim_start(line);
@@ -21,8 +24,18 @@ bool tally_push_known_frame(Tally *tally, Import *import, Text line)
     return known != NONE;
 }
 
+static void forget_lines(Tally *tally)
+{
+    dict_free(&tally->lines);
+    ARRAY_FREE(&tally->function_of_line);
+    tally->line_bytes = 0;
+}
+
 void tally_push_frame(Tally *tally, Import *import, Text line, FunctionId function)
 {
+    if (tally->line_bytes > MOST_LINE_BYTES)
+        forget_lines(tally);
+    tally->line_bytes += line.length;
     dict_intern(&tally->lines, line);
     ARRAY_PUSH(&tally->function_of_line, function);
     import_push_frame(import, &tally->frames, function);
@@ -56,6 +69,5 @@ void tally_finish(Tally *tally, Import *import)
         import_incomplete(import, "its last stack has no value, and was left out");
     ARRAY_FREE(&tally->frames);
     ARRAY_FREE(&tally->keys);
-    dict_free(&tally->lines);
-    ARRAY_FREE(&tally->function_of_line);
+    forget_lines(tally);
 }

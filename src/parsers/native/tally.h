@@ -11,6 +11,7 @@ typedef struct {
     Buffer keys;
     Dict lines; /* Those that were frames, since most come again. */
     IdArray function_of_line;
+    size_t line_bytes;
 } Tally;
 
 /* True for a line that holds an integer and nothing else. */
