@@ -119,7 +119,7 @@ CallTree *calltree_of_selection(const Profile *profile, const Query *query, Resh
     tree->nodes = preorder_build(reshaped->stacks, &tree->slots.places);
     tree->plain = reshaped->stacks == &profile->stacks.all && range == NONE &&
                   (!query->filters.count || keeps_all_costs(tree));
-    reshaped_finish(reshaped);
+    reshaped_free_stacks(reshaped);
 
     ARRAY_EXTEND(&tree->has_function, symbols_count(profile->symbols), 0);
     bool *has_function = tree->has_function.at;

@@ -10,6 +10,8 @@ typedef struct {
     double self, total;
 } Cost;
 
+_Static_assert(sizeof(Cost) == 2 * sizeof(double), "an array of costs is walked as doubles");
+
 /* These add a row of the tree to a Cost for each column. */
 static inline void costs_add_to_self(Cost *costs, const CallTree *tree, RowId row)
 {

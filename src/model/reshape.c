@@ -220,12 +220,11 @@ bool reshape_select(Reshaped *reshaped, const Profile *profile, const Query *que
     return is_sound;
 }
 
-Slots reshaped_finish(Reshaped *reshaped)
+void reshaped_free_stacks(Reshaped *reshaped)
 {
     free(reshaped->hidden);
     ARRAY_FREE(&reshaped->spliced);
     stacks_free(&reshaped->grouped);
-    return reshaped->slots;
 }
 
 void slots_free(Slots *slots)

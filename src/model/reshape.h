@@ -28,8 +28,8 @@ typedef struct {
  * too slow. */
 bool reshape_select(Reshaped *reshaped, const Profile *profile, const Query *query, Error *error);
 void reshape_stacks(Reshaped *reshaped, const Profile *profile, const Query *query);
-/* Frees all but the slots, which it hands over. */
-Slots reshaped_finish(Reshaped *reshaped);
+/* Frees all but the slots, which the caller keeps. */
+void reshaped_free_stacks(Reshaped *reshaped);
 void slots_free(Slots *slots);
 
 static inline RecordId slot_record(const Slots *slots, size_t slot)

@@ -75,34 +75,53 @@ static void find_recursion(const StackArray *stacks, StackId *stand_in, size_t f
     free(kin);
 }
 
-/* Turns each stand-in into its image. Of siblings that merge, the first stays, so that a parent
- * still comes before its children. */
+/* The calls that moved to another parent. */
+typedef struct {
+    IntMap first_of_call; /* By parent and function. */
+    bool *has_adopted;    /* By parent. */
+} Adoptions;
+
+/* What a stack becomes beneath its new parent: an earlier sibling of the same function, or itself.
+ */
+static StackId adopt(Adoptions *adoptions, const Stacks *stacks, const StackId *image,
+                     StackId stack, Stack call)
+{
+    const StackId own_child = stacks_find(stacks, call.parent, call.function);
+    if (own_child != NONE && own_child < stack)
+        return image[own_child];
+    StackId *first = intmap_slot(&adoptions->first_of_call, pair_key(call.parent, call.function));
+    if (*first == NONE) {
+        *first = stack;
+        adoptions->has_adopted[call.parent] = true;
+    }
+    return *first;
+}
+
+/* `image` comes with each stack's stand-in, and is overwritten in order with what the stack
+ * becomes. Of siblings that merge, the first stays, so that a parent still comes before its
+ * children. */
 static StackArray merge_siblings(const Stacks *stacks, StackId *image)
 {
     const size_t count = stacks->all.count;
     const StackArray merged = {NEW_UNSET(Stack, count + 1), count, count + 1};
-    bool *has_adopted = NEW(bool, count);
-    IntMap adopted = {0};
+    Adoptions adoptions = {.has_adopted = NEW(bool, count)};
     merged.at[ROOT] = stacks->all.at[ROOT];
     for (StackId stack = 1; stack < count; stack++) {
         const Stack original = stacks->all.at[stack];
-        const StackId parent = image[original.parent];
-        const uint64_t call = pair_key(parent, original.function);
-        merged.at[stack] = (Stack){parent, original.function};
-        if (image[stack] != stack) {
+        const Stack call = merged.at[stack] = (Stack){image[original.parent], original.function};
+        const bool is_removed = image[stack] != stack;
+        if (is_removed) {
             image[stack] = image[image[stack]];
-        } else if (parent != original.parent) {
-            const StackId twin = stacks_find(stacks, parent, original.function);
-            StackId *first = twin < stack ? &image[twin] : intmap_slot(&adopted, call);
-            image[stack] = *first = MIN(*first, stack);
-            has_adopted[parent] |= image[stack] == stack;
-        } else if (has_adopted[parent]) {
-            const StackId twin = intmap_get(&adopted, call);
-            image[stack] = MIN(twin, stack);
+        } else if (call.parent != original.parent) {
+            image[stack] = adopt(&adoptions, stacks, image, stack, call);
+        } else if (adoptions.has_adopted[call.parent]) {
+            const StackId adopted =
+                intmap_get(&adoptions.first_of_call, pair_key(call.parent, call.function));
+            image[stack] = adopted != NONE ? adopted : stack;
         }
     }
-    intmap_free(&adopted);
-    free(has_adopted);
+    intmap_free(&adoptions.first_of_call);
+    free(adoptions.has_adopted);
     return merged;
 }
 

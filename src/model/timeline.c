@@ -76,9 +76,10 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     timeline->metric = metric;
     timeline->sample_count = profile->samples.count;
     reshape_stacks(&reshaped, profile, query);
-    timeline->nodes =
-        (query->inverted ? invert : preorder_build)(reshaped.stacks, &reshaped.slots.places);
-    timeline->slots = reshaped_finish(&reshaped);
+    timeline->slots = reshaped.slots;
+    timeline->nodes = query->inverted ? invert(reshaped.stacks, &timeline->slots.places)
+                                      : preorder_build(reshaped.stacks, &timeline->slots.places);
+    reshaped_free_stacks(&reshaped);
     survey_threads(timeline);
     if (!timeline->threads.count) {
         timeline_free(timeline);

@@ -20,10 +20,10 @@ enum { WHOLE_SHARE = 1000 };
 
 /* One report; a file may hold several. */
 typedef struct {
-    double totals[COSTS]; /* Ticks and bytes, by the header. */
-    double units[COSTS];  /* Nanoseconds in a tick, and 1. */
-    double sums[COSTS];   /* Of the exact columns. */
-    bool has_total[COSTS], in_tree, is_exact;
+    double totals[PROF_COSTS]; /* Ticks and bytes, by the header. */
+    double units[PROF_COSTS];  /* Nanoseconds in a tick, and 1. */
+    double sums[PROF_COSTS];   /* Of the exact columns. */
+    bool has_total[PROF_COSTS], in_tree, is_exact;
     Nesting stacks; /* With exact columns, rows go straight to the profile. */
     Rows rows;      /* Without them, they wait here. */
     Strays strays;
@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
     Import *import;
-    MetricId metrics[COSTS], entries;
+    MetricId metrics[PROF_COSTS], entries;
     Dict seen;         /* The label and origin of each cost centre. */
     IdArray functions; /* For each of those. */
     Buffer key;
@@ -112,7 +112,7 @@ static StackId add_exact_line(Reader *reader, const ProfLine *line, FunctionId f
     const StackId parent = nesting_parent(&report->stacks, line->indent, ROOT);
     const StackId stack = import_call(reader->import, parent, function);
     nesting_open(&report->stacks, line->indent, stack);
-    for (size_t cost = 0; cost < COSTS; cost++) {
+    for (size_t cost = 0; cost < PROF_COSTS; cost++) {
         const double amount = (double)line->exact[cost];
         report->sums[cost] += amount;
         if (amount > 0)
@@ -125,7 +125,7 @@ static StackId add_rounded_line(Reader *reader, const ProfLine *line, FunctionId
 {
     Rows *rows = &reader->report.rows;
     Row *row = rows_add(rows, line->indent + 1, function);
-    for (size_t cost = 0; cost < COSTS; cost++)
+    for (size_t cost = 0; cost < PROF_COSTS; cost++)
         row->figures[cost] =
             (Figure){(double)line->inherited[cost], (double)line->individual[cost], 0.5F};
     rows_place(rows, reader->import);
@@ -170,14 +170,14 @@ static bool read_tree_line(Reader *reader, Text text)
 static void start_tree(Reader *reader, Text header)
 {
     Report *report = &reader->report;
-    if (!report->has_total[TIME] || !report->has_total[ALLOC])
+    if (!report->has_total[PROF_TIME] || !report->has_total[PROF_ALLOC])
         input_fail(reader->import->input,
                    "the lines 'total time' and 'total alloc' are missing above this tree");
     report->in_tree = true;
     report->is_exact = text_find(header, " ticks ") != NULL;
     /* A heading stands for the header's totals, which rule. */
     Row *whole = rows_add(&report->rows, 0, NONE);
-    for (size_t cost = 0; cost < COSTS; cost++)
+    for (size_t cost = 0; cost < PROF_COSTS; cost++)
         whole->figures[cost].total = report->totals[cost] > 0 ? WHOLE_SHARE : 0;
 }
 
@@ -192,7 +192,7 @@ static void settle_cost(Reader *reader, size_t cost)
         import_incomplete(import, "its tree holds less than its header's totals");
     if (report->is_exact && report->sums[cost] > total)
         import_warn(import, "the tree has %.15g %s, but the header says %.15g", report->sums[cost],
-                    cost == TIME ? "ticks" : "bytes", total);
+                    cost == PROF_TIME ? "ticks" : "bytes", total);
     if (!report->is_exact && report->rows.all.count > 1)
         rows_import(
             &report->rows, import, ROWS_BY_SHARES,
@@ -202,9 +202,9 @@ static void settle_cost(Reader *reader, size_t cost)
 static void finish_report(Reader *reader)
 {
     Report *report = &reader->report;
-    if (report->has_total[TIME] && !report->in_tree)
+    if (report->has_total[PROF_TIME] && !report->in_tree)
         import_incomplete(reader->import, "it ends before its tree");
-    for (size_t cost = 0; cost < COSTS && report->in_tree; cost++)
+    for (size_t cost = 0; cost < PROF_COSTS && report->in_tree; cost++)
         settle_cost(reader, cost);
     ARRAY_FREE(&report->stacks);
     rows_free(&report->rows);
@@ -219,18 +219,18 @@ static void read_other_line(Reader *reader, Text line)
     double tick;
     if (parse_total_time(line, &total, &tick)) {
         finish_report(reader);
-        report->has_total[TIME] =
+        report->has_total[PROF_TIME] =
             import_check_weight(import, total) && import_check_weight(import, tick);
-        report->totals[TIME] = total;
-        report->units[TIME] = tick;
+        report->totals[PROF_TIME] = total;
+        report->units[PROF_TIME] = tick;
     } else if (report->in_tree) {
         strays_note(&report->strays, import, is_blank(*line.at));
-    } else if (parse_total_alloc(line, &report->totals[ALLOC])) {
-        report->has_total[ALLOC] = import_check_weight(import, report->totals[ALLOC]);
-        report->units[ALLOC] = 1;
+    } else if (parse_total_alloc(line, &report->totals[PROF_ALLOC])) {
+        report->has_total[PROF_ALLOC] = import_check_weight(import, report->totals[PROF_ALLOC]);
+        report->units[PROF_ALLOC] = 1;
     } else if (is_tree_header(line)) {
         start_tree(reader, line);
-    } else if (!report->has_total[TIME] && text_find(line, " +RTS ")) {
+    } else if (!report->has_total[PROF_TIME] && text_find(line, " +RTS ")) {
         import_title(import, text_take_word(&line));
     }
 }
@@ -238,8 +238,8 @@ static void read_other_line(Reader *reader, Text line)
 static void read_ghc_prof(Import *import)
 {
     Reader reader = {.import = import};
-    reader.metrics[TIME] = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
-    reader.metrics[ALLOC] = import_metric(import, text_of("alloc"), UNIT_BYTES);
+    reader.metrics[PROF_TIME] = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
+    reader.metrics[PROF_ALLOC] = import_metric(import, text_of("alloc"), UNIT_BYTES);
     reader.entries = import_metric(import, text_of("entries"), UNIT_COUNT);
     import->input->annotate = prof_line_annotate;
     for (Text line; input_line(import->input, &line);) {

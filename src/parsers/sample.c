@@ -107,8 +107,9 @@ static FunctionId new_function(Import *import, Text name, Text module, Text rest
 /* Quicker than a search for all of it, as a blank is far commoner than a parenthesis. */
 static const char *find_opening(Text frame)
 {
-    for (Text rest = frame; text_take_until(&rest, '('), rest.length;) {
-        if (rest.at - frame.at > 1 && rest.at[-2] == ' ' && text_starts(rest, "in "))
+    for (Text rest = frame; rest.length;) {
+        text_take_until(&rest, '(');
+        if (text_starts(rest, "in ") && rest.at - frame.at > 1 && rest.at[-2] == ' ')
             return rest.at - 2;
     }
     return NULL;

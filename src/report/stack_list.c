@@ -94,9 +94,13 @@ Text speller_stack(Speller *speller, NodeId node)
         stack->count -= frame_text(speller, shared).length;
     for (speller->spelled = node; node != shared; node = nodes->parent[node])
         ARRAY_PUSH(&speller->pending, node);
-    while (speller->pending.count)
-        (speller->leaf_first ? prepend : buffer_append)(
-            stack, frame_text(speller, ARRAY_POP(&speller->pending)));
+    while (speller->pending.count) {
+        const Text frame = frame_text(speller, ARRAY_POP(&speller->pending));
+        if (speller->leaf_first)
+            prepend(stack, frame);
+        else
+            buffer_append(stack, frame);
+    }
     return (Text){stack->at + (speller->leaf_first ? stack->capacity - stack->count : 0),
                   stack->count};
 }

@@ -214,8 +214,7 @@ TEST_EACH(members_are_claimed_in_any_order_and_spelling, 40)
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         Cursor *cursor = trickling(text.at, steps[i]);
         double found[3] = {0};
-        CURSOR_EACH_MEMBER(cursor, member)
-        {
+        CURSOR_EACH_MEMBER (cursor, member) {
             if (cursor_claim(cursor, &member, "a"))
                 found[0] += cursor_number(cursor);
             if (cursor_claim(cursor, &member, "ab"))

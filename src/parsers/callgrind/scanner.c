@@ -211,6 +211,7 @@ static bool read_context(Scanner *scanner, Text line, Buffer *records)
     /* A jump's target is not needed, and the line after it is a cost line without costs. */
     if (text_starts(line, "jcnd=") || text_starts(line, "jump=") || text_starts(line, "rec="))
         return true;
+    /* The key with its `=`, padded with NULs as those in the table are. */
     const size_t length = scan_first(scan_for(line.at, '=') | 1U << (sizeof keys->key - 1)) + 1;
     uint64_t key;
     memcpy(&key, line.at, sizeof key);

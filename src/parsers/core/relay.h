@@ -1,5 +1,6 @@
 /* Splits an importer across two cores. A producer turns the input into records, and the importer
- * builds the profile from them. On a short file or a pipe, the two simply take turns.
+ * builds the profile from them. On a short file or a pipe, and for the first records of any,
+ * the two simply take turns.
  *
  * Between relay_start() and relay_stop(), only the producer may read the input, and it may touch
  * nothing of the import. It makes the checks, since only it knows the line. */

@@ -72,13 +72,13 @@ static bool skip_last_id(Text *text)
 /* A span may hold blanks and padding counts characters, so the numbers are read from the right. */
 bool prof_line_parse(Text text, bool is_exact, ProfLine *line)
 {
-    if (is_exact && !(take_last_count(&text, &line->exact[ALLOC]) &&
-                      take_last_count(&text, &line->exact[TIME])))
+    if (is_exact && !(take_last_count(&text, &line->exact[PROF_ALLOC]) &&
+                      take_last_count(&text, &line->exact[PROF_TIME])))
         return false;
-    if (!take_last_share(&text, &line->inherited[ALLOC]) ||
-        !take_last_share(&text, &line->inherited[TIME]) ||
-        !take_last_share(&text, &line->individual[ALLOC]) ||
-        !take_last_share(&text, &line->individual[TIME]) ||
+    if (!take_last_share(&text, &line->inherited[PROF_ALLOC]) ||
+        !take_last_share(&text, &line->inherited[PROF_TIME]) ||
+        !take_last_share(&text, &line->individual[PROF_ALLOC]) ||
+        !take_last_share(&text, &line->individual[PROF_TIME]) ||
         !take_last_count(&text, &line->entries) || !skip_last_id(&text))
         return false;
     const char *end = text_end(text);

@@ -4,12 +4,12 @@
 
 #include "parsers/input/input.h"
 
-enum { TIME, ALLOC, COSTS };
+enum { PROF_TIME, PROF_ALLOC, PROF_COSTS };
 
 typedef struct {
     size_t indent;
     Text label, origin; /* The label and a blank; then the module, its padding and the span. */
-    uint64_t entries, individual[COSTS], inherited[COSTS], exact[COSTS];
+    uint64_t entries, individual[PROF_COSTS], inherited[PROF_COSTS], exact[PROF_COSTS];
 } ProfLine;
 
 /* `text` lies in an input's window. With `is_exact`, it ends in ticks and bytes. */

@@ -91,6 +91,7 @@ ALWAYS_INLINE bool cursor_member(Cursor *cursor, Member *member);
 #define cursor_claim(cursor, member, name) \
     cursor_claim_spelled(cursor, member, name, ",\"" name "\":", ", \"" name "\": ")
 
+/* As in CURSOR_EACH_KEY, the key's length starts as the flag that there is an object. */
 #define CURSOR_EACH_MEMBER(cursor, member)                       \
     for (Member(member) = {.key.length = cursor_object(cursor)}; \
          ((member).is_waiting || (member).key.length) && cursor_member(cursor, &(member));)

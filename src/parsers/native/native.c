@@ -31,7 +31,9 @@ static Text take_dso(Text *text)
         if (!found)
             return (Text){0};
         const Text passed = text_between(found, inner.at + open);
-        unmatched += (text_find_char(passed, ')') ? text_count_char(passed, ')') : 0) - 1;
+        unmatched--;
+        if (text_find_char(passed, ')')) /* Rare, and finding is quicker than counting. */
+            unmatched += text_count_char(passed, ')');
         open = (size_t)(found - inner.at);
     }
     if (open && !is_blank(text->at[open - 1]))

@@ -58,8 +58,7 @@ static void read_line_ticks(Cursor *json, V8Nodes *nodes, uint32_t row)
 {
     CURSOR_EACH_ITEM (json) {
         V8LineTicks entry = {.row = row};
-        CURSOR_EACH_MEMBER(json, member)
-        {
+        CURSOR_EACH_MEMBER (json, member) {
             if (cursor_claim(json, &member, "line"))
                 entry.line = number_to_uint32(cursor_number(json));
             if (cursor_claim(json, &member, "ticks"))
@@ -95,8 +94,8 @@ static void read_members(Import *import, V8Nodes *nodes)
             nodes->ids.at[node->row] = cursor_ok(json) ? id : NO_ID;
         }
         if (cursor_claim(json, &member, "callFrame")) {
-            CURSOR_EACH_MEMBER(json, inner)
-            read_frame_members(import, nodes, &inner, 0);
+            CURSOR_EACH_MEMBER (json, inner)
+                read_frame_members(import, nodes, &inner, 0);
         }
         if (cursor_claim(json, &member, "hitCount") || cursor_claim(json, &member, "selfSize"))
             nodes->self.at[node->row] = cursor_number(json);

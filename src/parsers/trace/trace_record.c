@@ -54,8 +54,7 @@ ALWAYS_INLINE bool may_carry_cpu_profile(const Draft *draft)
 
 ALWAYS_INLINE void read_arguments(Cursor *json, Draft *draft)
 {
-    CURSOR_EACH_MEMBER(json, member)
-    {
+    CURSOR_EACH_MEMBER (json, member) {
         if (cursor_claim(json, &member, "detail"))
             read_argument(json, draft, TRACE_DETAIL);
         if (cursor_claim(json, &member, "name"))
@@ -111,8 +110,7 @@ ALWAYS_INLINE void read_other_members(Cursor *json, TraceScanner *scanner, Draft
 
 ALWAYS_INLINE void read_event(Cursor *json, TraceScanner *scanner, Draft *draft)
 {
-    CURSOR_EACH_MEMBER(json, member)
-    {
+    CURSOR_EACH_MEMBER (json, member) {
         if (cursor_claim(json, &member, "pid"))
             event_of(draft)->pid = read_id(json, scanner);
         if (cursor_claim(json, &member, "tid"))
