@@ -1,5 +1,7 @@
 #include "model/calltree.h"
 
+#include "model/calltree_rows.h"
+
 #include <math.h>
 
 /* Rebuilds the weights from the samples inside the range, and drops the other records. */
@@ -26,61 +28,6 @@ static void keep_range(CallTree *tree, double from, double to)
     }
     free(inside);
     tree->weights = &tree->ranged;
-}
-
-static inline double *sums_of(CallTree *tree, RowId row)
-{
-    return ledger_row(&tree->sums, NONE - 1 - row, tree->column_count);
-}
-
-/* A new row of sums that starts as a copy of another row. */
-ALWAYS_INLINE RowId copy_row(CallTree *tree, RowId original, RowId *last)
-{
-    calltree_add_row(tree, original, sums_of(tree, --*last), 1);
-    return *last;
-}
-
-/* While a profile is loading its weights change, so the tree shares none of them. */
-static void sum_selves(CallTree *tree, RowId *last)
-{
-    const Profile *profile = tree->profile;
-    const Slots *slots = &tree->slots;
-    tree->self_row = ids_new(tree->nodes.count);
-    for (RowId slot = 0; slot < slots->places.count; slot++) {
-        if (slots->places.at[slot] == NONE)
-            continue;
-        RowId *row = &tree->self_row[slots->places.at[slot]];
-        if (*row == NONE && slot_takes_all(slots, slot) && !profile->is_loading) {
-            *row = slot;
-            continue;
-        }
-        if (*row == NONE || *row < slots->record_count)
-            *row = copy_row(tree, *row, last);
-        double *sums = sums_of(tree, *row);
-        for (MetricId column = 0; column < tree->column_count; column++) {
-            if (slot_takes(slots, slot, column_metric(profile, column)))
-                sums[column] += ledger_get(tree->weights, slot_record(slots, slot), column);
-        }
-    }
-}
-
-static void sum_totals(CallTree *tree, RowId *last)
-{
-    const NodeId *end = tree->nodes.end;
-    RowId *total_row = tree->total_row = NEW_UNSET(RowId, tree->nodes.count);
-    for (NodeId node = tree->nodes.count; node--;) {
-        const RowId self = tree->self_row[node];
-        if (end[node] == node + 1) {
-            total_row[node] = self;
-        } else if (self == NONE && end[node + 1] == end[node]) {
-            total_row[node] = total_row[node + 1];
-        } else {
-            total_row[node] = copy_row(tree, self, last);
-            double *sums = sums_of(tree, total_row[node]);
-            for (NodeId child = node + 1; child < end[node]; child = end[child])
-                calltree_add_row(tree, total_row[child], sums, 1);
-        }
-    }
 }
 
 static bool keeps_all_costs(const CallTree *tree)
@@ -125,9 +72,7 @@ CallTree *calltree_of_selection(const Profile *profile, const Query *query, Resh
     bool *has_function = tree->has_function.at;
     for (NodeId node = 1, count = tree->nodes.count; node < count; node++)
         has_function[tree->nodes.function[node]] = true;
-    RowId last = NONE;
-    sum_selves(tree, &last);
-    sum_totals(tree, &last);
+    calltree_sum_rows(tree);
     return tree;
 }
 
@@ -139,7 +84,7 @@ void calltree_free(CallTree *tree)
     ARRAY_FREE(&tree->has_function);
     free(tree->self_row);
     free(tree->total_row);
-    ledger_free(&tree->sums);
+    free(tree->rows[ROW_OF_SUMS]);
     slots_free(&tree->slots);
     ledger_free(&tree->ranged);
     free(tree);

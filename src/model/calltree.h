@@ -6,9 +6,27 @@
 #include "model/preorder.h"
 #include "model/reshape.h"
 
-/* A value for each column. The first rows are the records' own. Those of `sums` count down from
- * NONE, which is all zeros. */
+/* A value for each column: either a sum that the tree holds, or a record's own weights. */
 typedef uint32_t RowId;
+
+typedef enum { ROW_OF_SUMS, ROW_OF_RECORD, ROW_KINDS } RowKind;
+
+enum { ZEROS = 0 }; /* The first row of sums. */
+
+static inline RowId row_id(RowKind kind, uint32_t index)
+{
+    return index * ROW_KINDS + kind;
+}
+
+static inline RowKind row_kind(RowId row)
+{
+    return row % ROW_KINDS;
+}
+
+static inline uint32_t row_index(RowId row)
+{
+    return row / ROW_KINDS;
+}
 
 typedef struct {
     const Profile *profile; /* Must outlive the tree. */
@@ -21,7 +39,7 @@ typedef struct {
     /* Few nodes need a row of their own: a self value is mostly one record's, a leaf's total is
      * its self, and a node that only passes on to one child has that one's total. */
     RowId *self_row, *total_row;
-    Ledger sums;
+    double *rows[ROW_KINDS];
 
     /* The records behind it. */
     Slots slots;
@@ -35,40 +53,19 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
 CallTree *calltree_of_selection(const Profile *profile, const Query *query, Reshaped *reshaped);
 void calltree_free(CallTree *tree);
 
-/* The ledger that has a row, which becomes its index there. */
-ALWAYS_INLINE const Ledger *calltree_ledger(const CallTree *tree, RowId *row)
+static inline const double *calltree_row(const CallTree *tree, RowId row)
 {
-    if (*row < tree->slots.record_count)
-        return tree->weights;
-    *row = NONE - 1 - *row;
-    return &tree->sums;
-}
-
-static inline double calltree_value(const CallTree *tree, RowId row, MetricId column)
-{
-    const Ledger *ledger = calltree_ledger(tree, &row);
-    return ledger_get(ledger, row, column);
-}
-
-/* Adds each of a row's values to `sums[column * stride]`. */
-ALWAYS_INLINE void calltree_add_row(const CallTree *tree, RowId row, double *sums, size_t stride)
-{
-    const Ledger *ledger = calltree_ledger(tree, &row);
-    const double *cells = ledger_find_row(ledger, row);
-    if (!cells)
-        return;
-    for (size_t column = MIN(ledger->width, tree->column_count); column--;)
-        sums[column * stride] += cells[column];
+    return tree->rows[row_kind(row)] + (size_t)row_index(row) * tree->column_count;
 }
 
 static inline double calltree_total(const CallTree *tree, NodeId node, MetricId column)
 {
-    return calltree_value(tree, tree->total_row[node], column);
+    return calltree_row(tree, tree->total_row[node])[column];
 }
 
 static inline double calltree_self(const CallTree *tree, NodeId node, MetricId column)
 {
-    return calltree_value(tree, tree->self_row[node], column);
+    return calltree_row(tree, tree->self_row[node])[column];
 }
 
 static inline bool calltree_has(const CallTree *tree, FunctionId function)

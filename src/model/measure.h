@@ -10,17 +10,19 @@ typedef struct {
     double self, total;
 } Cost;
 
-_Static_assert(sizeof(Cost) == 2 * sizeof(double), "an array of costs is walked as doubles");
-
 /* These add a row of the tree to a Cost for each column. */
 static inline void costs_add_to_self(Cost *costs, const CallTree *tree, RowId row)
 {
-    calltree_add_row(tree, row, (double *)costs, 2);
+    const double *values = calltree_row(tree, row);
+    for (size_t column = 0; column < tree->column_count; column++)
+        costs[column].self += values[column];
 }
 
 static inline void costs_add_to_total(Cost *costs, const CallTree *tree, RowId row)
 {
-    calltree_add_row(tree, row, (double *)costs + 1, 2);
+    const double *values = calltree_row(tree, row);
+    for (size_t column = 0; column < tree->column_count; column++)
+        costs[column].total += values[column];
 }
 
 typedef enum {

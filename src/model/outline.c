@@ -34,7 +34,7 @@ static void add_root_item(Outline *outline, OutlineItem item)
 static bool has_cost(const CallTree *tree, RowId row)
 {
     for (MetricId column = tree->column_count; column--;) {
-        if (calltree_value(tree, row, column) > 0)
+        if (calltree_row(tree, row)[column] > 0)
             return true;
     }
     return false;
@@ -49,7 +49,7 @@ static void add_leaves(Outline *outline)
     for (NodeId node = 1, count = tree->nodes.count; node < count; node++) {
         const RowId self = tree->self_row[node];
         *item = (OutlineItem){self, node};
-        item += self != NONE && has_cost(tree, self);
+        item += self != ZEROS && has_cost(tree, self);
     }
     outline->items.count = (size_t)(item - outline->items.at);
     outline->frames.at[ROOT].item_count = (uint32_t)outline->items.count;

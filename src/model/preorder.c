@@ -1,45 +1,61 @@
 #include "model/preorder.h"
 
-Preorder preorder_build(const StackArray *stacks, const IdArray *used)
+/* Where a stack goes: first as measured among its siblings, and then as placed. */
+typedef union {
+    struct {
+        uint32_t size;  /* Of its subtree; 0 if it is not in use. */
+        uint32_t after; /* The size of its later siblings' subtrees. */
+    };
+    struct {
+        NodeId node, end;
+    };
+} Extent;
+
+static Extent *measure(const StackArray *stacks, const IdArray *used)
 {
-    /* First the size of each stack's subtree; then, once the stack is placed, its node. */
-    uint32_t *of_stack = NEW(uint32_t, stacks->count);
-    of_stack[ROOT] = 1;
-    for (size_t i = 0; i < used->count; i++) {
-        if (used->at[i] != NONE)
-            of_stack[used->at[i]] = 1;
+    Extent *extents = NEW(Extent, stacks->count);
+    extents[ROOT].size = 1;
+    ARRAY_EACH (stack, used) {
+        if (*stack != NONE)
+            extents[*stack].size = 1;
     }
     for (StackId stack = (StackId)stacks->count - 1; stack != ROOT; stack--) {
-        uint32_t *parent_size = &of_stack[stacks->at[stack].parent];
-        if (of_stack[stack])
-            *parent_size = MAX(*parent_size, 1) + of_stack[stack];
+        if (!extents[stack].size)
+            continue;
+        Extent *parent = &extents[stacks->at[stack].parent];
+        const uint32_t size_so_far = MAX(parent->size, 1);
+        extents[stack].after = size_so_far - 1;
+        parent->size = size_so_far + extents[stack].size;
     }
+    return extents;
+}
 
-    const uint32_t count = of_stack[ROOT];
+Preorder preorder_build(const StackArray *stacks, const IdArray *used)
+{
+    Extent *extents = measure(stacks, used);
+    const uint32_t count = extents[ROOT].size;
     uint32_t *all = NEW_UNSET(uint32_t, (size_t)count * 3);
     const Preorder nodes = {count, all, all + count, all + (size_t)count * 2};
     nodes.function[ROOT] = nodes.parent[ROOT] = NONE;
-    nodes.end[ROOT] = 1;
-    of_stack[ROOT] = ROOT;
-    /* A node's end grows with each child, so it is also where the next child goes. */
+    nodes.end[ROOT] = count;
+    extents[ROOT] = (Extent){.node = ROOT, .end = count};
     for (StackId stack = 1; stack < stacks->count; stack++) {
-        const uint32_t size = of_stack[stack];
-        if (!size)
+        const Extent measured = extents[stack];
+        if (!measured.size)
             continue;
-        const NodeId parent = of_stack[stacks->at[stack].parent];
-        const NodeId node = nodes.end[parent];
-        nodes.end[parent] += size;
+        const Extent parent = extents[stacks->at[stack].parent];
+        const NodeId end = parent.end - measured.after;
+        const NodeId node = end - measured.size;
         nodes.function[node] = stacks->at[stack].function;
-        nodes.parent[node] = parent;
-        nodes.end[node] = node + 1;
-        of_stack[stack] = node;
+        nodes.parent[node] = parent.node;
+        nodes.end[node] = end;
+        extents[stack] = (Extent){.node = node, .end = end};
     }
-
-    for (size_t i = 0; i < used->count; i++) {
-        if (used->at[i] != NONE)
-            used->at[i] = of_stack[used->at[i]];
+    ARRAY_EACH (stack, used) {
+        if (*stack != NONE)
+            *stack = extents[*stack].node;
     }
-    free(of_stack);
+    free(extents);
     return nodes;
 }
 

@@ -51,16 +51,6 @@ static bool apply_filter(IdArray *places, const Profile *profile, const Filter *
     return true;
 }
 
-static bool has_own_count(const Profile *profile, size_t record)
-{
-    for (MetricId column = 0; column < profile_column_count(profile); column++) {
-        if (column_metric(profile, column)->own_count &&
-            ledger_get(&profile->weights, record, column) > 0)
-            return true;
-    }
-    return false;
-}
-
 static FunctionId all_hidden(const Profile *profile)
 {
     return symbols_named(profile->symbols, text_of("[hidden]"));
@@ -78,13 +68,39 @@ static StackId top_level_stack(const Stacks *original, Spliced *spliced, Functio
     return (StackId)original->all.count;
 }
 
-static void split_record(Slots *slots, RecordId record, StackId place)
+/* The records whose own frame is hidden, while a caller is left to take their costs. */
+static IdArray list_orphans(const Slots *slots, const Stacks *stacks, const Spliced *spliced,
+                            const bool *hidden)
 {
-    if (!slots->is_split)
-        slots->is_split = NEW(bool, slots->record_count);
-    slots->is_split[record] = true;
-    ARRAY_PUSH(&slots->split_records, record);
-    ARRAY_PUSH(&slots->places, place);
+    IdArray orphans = {0};
+    ARRAY_RESERVE(&orphans, slots->record_count + 1);
+    for (RecordId record = 0; record < slots->record_count; record++) {
+        const StackId stack = slots->places.at[record];
+        orphans.at[orphans.count] = record;
+        if (stack != NONE)
+            orphans.count +=
+                hidden[stack_function(stacks, stack)] & (spliced->image[stack] != ROOT);
+    }
+    return orphans;
+}
+
+/* Gives the records that have own counts a further slot for them. */
+static void split_records(Slots *slots, const Profile *profile, const IdArray *records,
+                          StackId place)
+{
+    slots->is_split = NEW(bool, slots->record_count);
+    for (MetricId column = 0; column < profile_column_count(profile); column++) {
+        if (!column_metric(profile, column)->own_count)
+            continue;
+        ARRAY_EACH (record, records)
+            slots->is_split[*record] |= ledger_get(&profile->weights, *record, column) > 0;
+    }
+    ARRAY_EACH (record, records) {
+        if (slots->is_split[*record]) {
+            ARRAY_PUSH(&slots->split_records, *record);
+            ARRAY_PUSH(&slots->places, place);
+        }
+    }
 }
 
 /* `hidden` may be NULL. If not, the stacks are the profile's. */
@@ -94,16 +110,14 @@ static void remove_frames(Reshaped *reshaped, const Profile *profile, const Stac
     Spliced spliced = splice_frames(stacks, hidden, flattens, symbols_count(profile->symbols));
     const StackId nowhere = hidden ? top_level_stack(stacks, &spliced, all_hidden(profile)) : NONE;
     Slots *slots = &reshaped->slots;
-    for (uint32_t slot = (uint32_t)slots->places.count; slot--;) {
-        const StackId stack = slots->places.at[slot];
-        if (stack == NONE || spliced.image[stack] == stack)
-            continue;
-        const bool is_left = spliced.image[stack] != ROOT;
-        slots->places.at[slot] = is_left ? spliced.image[stack] : nowhere;
-        if (is_left && hidden && hidden[stack_function(stacks, stack)] &&
-            has_own_count(profile, slot))
-            split_record(slots, slot, nowhere);
+    IdArray orphans = hidden ? list_orphans(slots, stacks, &spliced, hidden) : (IdArray){0};
+    ARRAY_EACH (place, &slots->places) {
+        if (*place != NONE)
+            *place = spliced.image[*place] != ROOT ? spliced.image[*place] : nowhere;
     }
+    if (orphans.count)
+        split_records(slots, profile, &orphans, nowhere);
+    ARRAY_FREE(&orphans);
     free(spliced.image);
     ARRAY_FREE(&reshaped->spliced);
     reshaped->spliced = spliced.stacks;

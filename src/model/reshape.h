@@ -16,6 +16,9 @@ typedef struct {
     bool *is_split;        /* By record; NULL when none is. */
 } Slots;
 
+/* Which of its record's values a slot takes. */
+typedef enum { SLOT_WHOLE, SLOT_COSTS, SLOT_OWN_COUNTS, SLOT_PARTS } SlotPart;
+
 typedef struct {
     Slots slots;
     bool *hidden;             /* By function; NULL when none is. */
@@ -38,15 +41,16 @@ static inline RecordId slot_record(const Slots *slots, size_t slot)
                                       : slots->split_records.at[slot - slots->record_count];
 }
 
-static inline bool slot_takes_all(const Slots *slots, size_t slot)
+static inline SlotPart slot_part(const Slots *slots, size_t slot)
 {
-    return !slots->is_split || !slots->is_split[slot_record(slots, slot)];
+    if (slot >= slots->record_count)
+        return SLOT_OWN_COUNTS;
+    return slots->is_split && slots->is_split[slot] ? SLOT_COSTS : SLOT_WHOLE;
 }
 
-/* True when the slot takes its record's value of this metric. */
-static inline bool slot_takes(const Slots *slots, size_t slot, const Metric *metric)
+static inline bool part_takes(SlotPart part, const Metric *metric)
 {
-    return slot_takes_all(slots, slot) || metric->own_count == (slot >= slots->record_count);
+    return part == SLOT_WHOLE || metric->own_count == (part == SLOT_OWN_COUNTS);
 }
 
 #endif

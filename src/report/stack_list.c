@@ -43,7 +43,7 @@ StackList stack_list_new(const CallTree *tree)
             count++;
         }
         for (MetricId column = 0; column < tree->column_count; column++) {
-            if (slot_takes(slots, slot, column_metric(tree->profile, column)))
+            if (part_takes(slot_part(slots, slot), column_metric(tree->profile, column)))
                 ledger_add(&list.weights, count - 1, column,
                            ledger_get(tree->weights, record, column));
         }
