@@ -37,7 +37,7 @@ PEERS = [
     Peer("sample", "inferno-collapse-sample"),
     Peer("vtune", "inferno-collapse-vtune"),
     Peer("xctrace", "inferno-collapse-xctrace"),
-    Peer("folded", "flamelens", drawn_when_ready="quit"),
+    Peer("folded", "flamelens", drawn_when_ready="move cursor"),
     Peer("callgrind", "callgrind_annotate --auto=no"),
     Peer("massif", "ms_print"),
     Peer("heaptrack", "heaptrack_print"),
