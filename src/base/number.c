@@ -23,12 +23,14 @@ bool number_take_unsigned(Text *text, uint64_t *value)
     return true;
 }
 
-/* 16 or more for what is no digit. */
+/* 16 or more for what is no digit. A table, since digits and letters alternate unpredictably. */
 static inline unsigned hex_digit(char c)
 {
-    const unsigned decimal = (uint8_t)c - (unsigned)'0';
-    const unsigned letter = (uint8_t)((c | ' ') - 'a') + 10U;
-    return decimal < 10 ? decimal : letter;
+    static const uint8_t plus_one[UINT8_MAX + 1] = {
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+    };
+    return plus_one[(uint8_t)c] - 1U;
 }
 
 bool number_take_hex(Text *text, uint64_t *value)

@@ -18,21 +18,27 @@ typedef struct {
     size_t first, count;
 } Address;
 
-/* One call stack, with what it has allocated. */
+/* One call stack. Most only lead to others. */
 typedef struct {
     StackId stack;
-    StackId charged;     /* The same without operator new, as heaptrack shows it. */
+    StackId charged; /* The same without operator new, as heaptrack shows it. */
+    uint32_t site;   /* NONE until it allocates. */
+} Trace;
+
+/* What one trace has allocated. */
+typedef struct {
+    StackId stack;
     double calls, bytes; /* Since the last time stamp. */
     double live;
     /* `live` as it was at peak number `peak`. Any later peak found `live` as it is now. */
     double live_at_peak;
     uint64_t peak;
-} Trace;
+} Site;
 
 typedef struct {
     double size;
-    size_t trace;
     uint64_t live;
+    uint32_t site;
 } Kind;
 
 typedef struct {
@@ -45,7 +51,8 @@ typedef struct {
     ARRAY(Trace) traces;
     ARRAY(Frame) frames;
     ARRAY(Kind) kinds;
-    ARRAY(size_t) active; /* The traces that have allocated since the last time stamp. */
+    ARRAY(Site) sites;
+    IdArray active; /* The sites that have allocated since the last time stamp. */
     double time, live, highest;
     uint64_t peaks;
 } Reader;
@@ -137,8 +144,8 @@ static bool read_trace(Reader *reader, Text line)
         !take_index(reader, &line, reader->traces.count, &caller))
         return false;
     const Address address = reader->addresses.at[index];
-    Trace trace = {.stack = reader->traces.at[caller].stack,
-                   .charged = reader->traces.at[caller].charged};
+    Trace trace = reader->traces.at[caller];
+    trace.site = NONE;
     for (size_t i = address.count; i--;) {
         const Frame frame = reader->frames.at[address.first + i];
         trace.stack = import_call(reader->import, trace.stack, frame.function);
@@ -153,19 +160,24 @@ static bool read_trace(Reader *reader, Text line)
 static bool read_kind(Reader *reader, Text line)
 {
     uint64_t size;
-    size_t trace;
-    if (!number_take_hex(&line, &size) || !take_index(reader, &line, reader->traces.count, &trace))
+    size_t index;
+    if (!number_take_hex(&line, &size) || !take_index(reader, &line, reader->traces.count, &index))
         return false;
-    ARRAY_PUSH(&reader->kinds, (Kind){.size = (double)size, .trace = trace});
+    Trace *trace = &reader->traces.at[index];
+    if (trace->site == NONE) {
+        trace->site = (uint32_t)reader->sites.count;
+        ARRAY_PUSH(&reader->sites, (Site){.stack = trace->charged});
+    }
+    ARRAY_PUSH(&reader->kinds, (Kind){.size = (double)size, .site = trace->site});
     return true;
 }
 
-/* Copying every trace at each new peak would be quadratic, so a trace catches up as it changes. */
-static void catch_up_with_peak(const Reader *reader, Trace *trace)
+/* Copying every site at each new peak would be quadratic, so a site catches up as it changes. */
+static void catch_up_with_peak(const Reader *reader, Site *site)
 {
-    if (trace->peak != reader->peaks)
-        trace->live_at_peak = trace->live;
-    trace->peak = reader->peaks;
+    if (site->peak != reader->peaks)
+        site->live_at_peak = site->live;
+    site->peak = reader->peaks;
 }
 
 static bool read_change(Reader *reader, Text line, bool allocates)
@@ -174,19 +186,19 @@ static bool read_change(Reader *reader, Text line, bool allocates)
     if (!take_index(reader, &line, reader->kinds.count, &index))
         return false;
     Kind *kind = &reader->kinds.at[index];
-    Trace *trace = &reader->traces.at[kind->trace];
+    Site *site = &reader->sites.at[kind->site];
     if (allocates) {
-        if (trace->calls == 0)
-            ARRAY_PUSH(&reader->active, kind->trace);
-        trace->calls++;
-        trace->bytes += kind->size;
+        if (site->calls == 0)
+            ARRAY_PUSH(&reader->active, kind->site);
+        site->calls++;
+        site->bytes += kind->size;
         kind->live++;
     } else if (!kind->live--) {
         return input_fail(reader->import->input, "memory is freed that was not allocated");
     }
     const double change = allocates ? kind->size : -kind->size;
-    catch_up_with_peak(reader, trace);
-    trace->live += change;
+    catch_up_with_peak(reader, site);
+    site->live += change;
     reader->live += change;
     if (reader->live > reader->highest) {
         reader->highest = reader->live;
@@ -200,14 +212,14 @@ static void end_interval(Reader *reader, double time)
     Sample sample = {
         .start = reader->time, .duration = MAX(time - reader->time, 0), .counter = NO_COUNTER};
     ARRAY_EACH (index, &reader->active) {
-        Trace *trace = &reader->traces.at[*index];
+        Site *site = &reader->sites.at[*index];
         sample.metric = (uint8_t)reader->alloc;
-        sample.amount = trace->bytes;
-        import_sample(reader->import, trace->charged, sample);
+        sample.amount = site->bytes;
+        import_sample(reader->import, site->stack, sample);
         sample.metric = (uint8_t)reader->allocations;
-        sample.amount = trace->calls;
-        import_sample(reader->import, trace->charged, sample);
-        trace->calls = trace->bytes = 0;
+        sample.amount = site->calls;
+        import_sample(reader->import, site->stack, sample);
+        site->calls = site->bytes = 0;
     }
     reader->active.count = 0;
     reader->time = time;
@@ -276,12 +288,12 @@ static void add_peak_and_leaks(Reader *reader)
     Import *import = reader->import;
     const MetricId peak = import_metric(import, text_of("peak"), UNIT_BYTES);
     const MetricId leaked = import_metric(import, text_of("leaked"), UNIT_BYTES);
-    ARRAY_EACH (trace, &reader->traces) {
-        catch_up_with_peak(reader, trace);
-        if (trace->live_at_peak > 0)
-            import_add(import, trace->charged, peak, trace->live_at_peak);
-        if (trace->live > 0)
-            import_add(import, trace->charged, leaked, trace->live);
+    ARRAY_EACH (site, &reader->sites) {
+        catch_up_with_peak(reader, site);
+        if (site->live_at_peak > 0)
+            import_add(import, site->stack, peak, site->live_at_peak);
+        if (site->live > 0)
+            import_add(import, site->stack, leaked, site->live);
     }
 }
 
@@ -292,7 +304,7 @@ static void read_heaptrack(Import *import)
     reader.allocations = import_metric(import, text_of("allocations"), UNIT_COUNT);
     ARRAY_PUSH(&reader.strings, EMPTY_STRING);
     ARRAY_PUSH(&reader.addresses, (Address){0});
-    ARRAY_PUSH(&reader.traces, (Trace){0});
+    ARRAY_PUSH(&reader.traces, (Trace){.site = NONE});
     for (Text line; input_line(import->input, &line) && !parse_version(line, &reader.version);)
         continue;
     if (reader.version > NEWEST_VERSION)
@@ -306,6 +318,7 @@ static void read_heaptrack(Import *import)
     ARRAY_FREE(&reader.traces);
     ARRAY_FREE(&reader.frames);
     ARRAY_FREE(&reader.kinds);
+    ARRAY_FREE(&reader.sites);
     ARRAY_FREE(&reader.active);
 }
 
