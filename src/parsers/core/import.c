@@ -156,7 +156,7 @@ FunctionId import_symbol(Import *import, Text name, Text module, Text file, uint
     Function function = {.name = import_string(import, name), .line = line};
     function.module = import_string(import, module);
     function.file = import_string(import, file);
-    return import_function(import, function);
+    return import_recurring_function(import, function);
 }
 
 bool import_too_deep(Import *import)
