@@ -7,12 +7,11 @@ static Cost *costs_of(Table *table, FunctionId function)
     return &table->costs[(size_t)function * table->tree->column_count];
 }
 
-static void sum_nodes(Table *table)
+static void sum_nodes(Table *table, NodeId end)
 {
     const CallTree *tree = table->tree;
-    /* Where the subtree of each function's latest outermost node ends. */
-    NodeId *covered_until = NEW(NodeId, table->known_count);
-    for (NodeId node = 1; node < tree->nodes.count; node++) {
+    NodeId *covered_until = table->covered_until;
+    for (NodeId node = table->next_node; node < end; node++) {
         const FunctionId function = tree->nodes.function[node];
         Cost *costs = costs_of(table, function);
         if (!covered_until[function])
@@ -23,7 +22,7 @@ static void sum_nodes(Table *table)
         }
         costs_add_to_self(costs, tree, tree->self_row[node]);
     }
-    free(covered_until);
+    table->next_node = end;
 }
 
 static void take_graph_totals(Table *table, MetricId column)
@@ -36,19 +35,39 @@ static void take_graph_totals(Table *table, MetricId column)
     }
 }
 
-Table *table_new(const CallTree *tree)
+Table *table_start(const CallTree *tree)
 {
-    const Profile *profile = tree->profile;
     Table *table = NEW(Table, 1);
     table->tree = tree;
-    table->known_count = symbols_count(profile->symbols);
+    table->known_count = symbols_count(tree->profile->symbols);
     /* A last row of zeros answers for functions that are added later. */
     table->costs = NEW(Cost, (table->known_count + 1) * tree->column_count);
-    sum_nodes(table);
+    table->covered_until = NEW(NodeId, table->known_count);
+    table->next_node = 1;
+    return table;
+}
+
+bool table_advance(Table *table, uint32_t node_count)
+{
+    const CallTree *tree = table->tree;
+    if (!table->covered_until)
+        return false;
+    sum_nodes(table, table->next_node + MIN(node_count, tree->nodes.count - table->next_node));
+    if (table->next_node < tree->nodes.count)
+        return true;
+    free(table->covered_until);
+    table->covered_until = NULL;
     for (MetricId column = 0; tree->plain && column < tree->column_count; column++) {
-        if (column_metric(profile, column)->from_graph)
+        if (column_metric(tree->profile, column)->from_graph)
             take_graph_totals(table, column);
     }
+    return false;
+}
+
+Table *table_new(const CallTree *tree)
+{
+    Table *table = table_start(tree);
+    table_advance(table, tree->nodes.count);
     return table;
 }
 
@@ -58,6 +77,7 @@ void table_free(Table *table)
         return;
     ARRAY_FREE(&table->functions);
     free(table->costs);
+    free(table->covered_until);
     free(table);
 }
 

@@ -323,7 +323,7 @@ RunResult run_viewer(Settings *settings, const Loader *loader, Error *error)
         redraw(&viewer);
         show(&viewer);
         while (!viewer.has_quit && viewer.app.request == REQUEST_NOTHING)
-            serve(&viewer, -1, -1);
+            serve(&viewer, -1, session_work_ahead(&viewer.app.session) ? 0 : -1);
         if (!viewer.has_quit)
             serve_loads(&viewer);
     }

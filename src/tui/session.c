@@ -120,11 +120,23 @@ bool session_apply_settings(Session *session, Error *error)
     return !error->message;
 }
 
-const Table *session_table(Session *session)
+static bool advance_table(Session *session, uint32_t node_count)
 {
     if (!session->table)
-        session->table = table_new(session->tree);
+        session->table = table_start(session->tree);
+    return table_advance(session->table, node_count);
+}
+
+const Table *session_table(Session *session)
+{
+    advance_table(session, session->tree->nodes.count);
     return session->table;
+}
+
+bool session_work_ahead(Session *session)
+{
+    enum { NODES_AT_A_TIME = 8192 };
+    return advance_table(session, NODES_AT_A_TIME);
 }
 
 static bool has_weight(const Session *session, MetricId metric)

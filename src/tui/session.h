@@ -21,7 +21,7 @@ typedef struct {
     Settings *settings; /* Its query and switches change with the user's keys. */
     const Profile *profile;
     CallTree *tree;
-    Table *table; /* Made on first use. */
+    Table *table; /* Unfinished, unless it comes from session_table(). */
     Palette palette;
     double unfiltered[COLUMN_LIMIT];
     bool was_loading; /* When those were summed. */
@@ -48,6 +48,8 @@ void session_drop_tree(Session *session);
 bool session_apply_settings(Session *session, Error *error);
 
 const Table *session_table(Session *session);
+/* Does a little of what a later key would have to wait for. False when nothing is left. */
+bool session_work_ahead(Session *session);
 
 /* Keeps the pair of metrics distinct; the one displaced is the most telling one left. */
 void session_set_metric(Session *session, MetricId metric);

@@ -87,19 +87,26 @@ static Visit visit_of(const Session *session, NodeId node)
 }
 
 /* The first or last matching frame that lies between two visits; or ROOT. A frame's descendants
- * all come after it, so most of the tree is never looked at. */
+ * all come after it, so most of the tree is never looked at. Weighing a frame is a cache miss,
+ * which is not worth it to pass over a few. */
 static NodeId match_between(const Session *session, Visit after, Visit before, bool wants_first)
 {
+    enum { FEW = 256 };
     const Preorder *nodes = &session->tree->nodes;
     NodeId found = ROOT;
     for (NodeId node = 1; node < nodes->count;) {
+        const FunctionId function = nodes->function[node];
+        const bool matches = session_matches(session, function);
+        if (!matches && nodes->end[node] - node <= FEW) {
+            node++;
+            continue;
+        }
         const Visit visit = visit_of(session, node);
         if (!is_before(visit, before)) {
             node = nodes->end[node];
             continue;
         }
-        const FunctionId function = nodes->function[node];
-        if (session_matches(session, function) && is_before(after, visit) &&
+        if (matches && is_before(after, visit) &&
             nodes->function[nodes->parent[node]] != function) {
             found = node;
             if (wants_first)

@@ -19,6 +19,20 @@ TEST_EACH(a_function_counts_once_in_each_stack, 30)
     }
 }
 
+TEST_EACH(a_table_made_in_steps_is_the_same, 10)
+{
+    Random random = random_seeded(_i);
+    const CallTree *tree = tree_of(random_sketch(&random), NULL);
+    const Table *whole = table_of(tree);
+    Table *stepped = table_start(tree);
+    while (table_advance(stepped, random_below(&random, 4)))
+        continue;
+    ck_assert(!table_advance(stepped, 1));
+    ck_assert_uint_eq(stepped->functions.count, whole->functions.count);
+    ck_assert_mem_eq(stepped->costs, whole->costs, whole->known_count * sizeof(Cost));
+    table_free(stepped);
+}
+
 TEST(ties_go_to_the_larger_total_and_then_by_name)
 {
     const Profile *profile = sketch("x", "time", "c=1\nb=1\nd=1\nd;e=2\na=0");
