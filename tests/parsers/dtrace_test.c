@@ -55,7 +55,8 @@ TEST(the_memo_of_lines_stays_small_however_many_offsets_there_are)
     }
     ck_assert_uint_lt(dict_count(&tally.lines), 20000);
     tally_finish(&tally, &import);
-    keep_profile(import_finish(&import));
+    ck_assert_ptr_null(import_finish(&import));
+    error_clear(&error);
     input_free(input);
     ARRAY_FREE(&line);
 }
