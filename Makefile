@@ -21,8 +21,8 @@ TEST_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags check) -DBUILD_DIRECTORY='"$
 LIBRARIES = -Wl,--as-needed $(shell $(PKG_CONFIG) $(LINKAGE) --libs $(PACKAGES)) \
 	-liberty -lunistring -lm -pthread $(LDLIBS)
 
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
-TEST_SOURCES := $(sort $(wildcard tests/*/*.c))
+SOURCES := $(sort $(shell find src -mindepth 2 -name '*.c'))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 
@@ -54,7 +54,7 @@ $(BUILD)/generated/terminals.inc: tools/embed-terminfo Makefile | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	tools/embed-terminfo $(TERMINALS) >$@
 
-$(BUILD)/src/tui/terminfo.o: $(BUILD)/generated/terminals.inc
+$(BUILD)/src/tui/terminal/terminfo.o: $(BUILD)/generated/terminals.inc
 
 $(BUILD)/flametop: $(BUILD)/src/main.o $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
@@ -78,7 +78,7 @@ screenshot: $(BUILD)/flametop
 	scripts/screenshot --size 120x34 docs/screenshot.png \
 		'$(BUILD)/flametop --against alloc --select escapeHtml data/ghc-json/demo.prof.json'
 
-# CK_RUN_SUITE=NAME runs the tests of tests/*/NAME_test.c alone.
+# CK_RUN_SUITE=NAME runs the tests of NAME_test.c alone.
 test: $(BUILD)/run-tests $(BUILD)/flametop
 	$(BUILD)/run-tests
 

@@ -1,7 +1,7 @@
 /* The libFuzzer target: loads bytes as a profile, checks that its figures add up, and exports it.
  * A first line "@ID" stands for --format ID; without one the format is detected. */
 #include "parsers/load.h"
-#include "model/table.h"
+#include "model/tree/table.h"
 #include "report/report.h"
 
 #include <assert.h>

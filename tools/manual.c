@@ -3,9 +3,9 @@
 
 #include "cli/options.h"
 #include "cli/usage.h"
-#include "model/ledger.h"
-#include "model/units.h"
+#include "model/matrix.h"
 #include "parsers/input/bounds.h"
+#include "report/units.h"
 #include "tui/actions.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "cli/gate.h"
 
-#include "tui/change.h"
+#include "tui/widgets/change.h"
 
 enum { NAMED_FUNCTIONS = 5 };
 

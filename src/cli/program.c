@@ -5,7 +5,7 @@
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/usage.h"
-#include "model/compare.h"
+#include "model/combine/compare.h"
 #include "report/output.h"
 #include "tui/print.h"
 #include "tui/run.h"

@@ -3,7 +3,7 @@
 #ifndef MODEL_PROFILE_H
 #define MODEL_PROFILE_H
 
-#include "model/ledger.h"
+#include "model/matrix.h"
 #include "model/stacks.h"
 
 typedef uint32_t ThreadId;

@@ -1,7 +1,7 @@
 #include "parsers/load.h"
 
 #include "base/file_set.h"
-#include "model/merge.h"
+#include "model/combine/merge.h"
 #include "parsers/core/detect.h"
 #include "parsers/core/directory.h"
 #include "parsers/input/bounds.h"

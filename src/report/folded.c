@@ -2,8 +2,8 @@
 #include "report/report.h"
 
 #include "base/unicode.h"
-#include "model/units.h"
 #include "report/stack_list.h"
+#include "report/units.h"
 
 /* The format has no escapes, so a semicolon in a name becomes a colon, as in stackcollapse. */
 static void spell_name(Buffer *into, const Symbols *symbols, FunctionId function, uint32_t number)

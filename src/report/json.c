@@ -1,7 +1,7 @@
 /* The function table as JSON. It can have a million rows, so what they repeat is encoded once. */
 #include "report/report.h"
 
-#include "model/table.h"
+#include "model/tree/table.h"
 #include "report/json_writer.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "report/json_writer.h"
 
 #include "base/unicode.h"
-#include "model/units.h"
+#include "report/units.h"
 
 json_t *json_from_text(Text text)
 {

@@ -3,9 +3,9 @@
 #include "report/report.h"
 
 #include "base/number.h"
-#include "base/pprof_schema.h"
-#include "base/protobuf.h"
 #include "base/unicode.h"
+#include "codec/pprof_schema.h"
+#include "codec/protobuf.h"
 #include "report/stack_list.h"
 
 #include <math.h>

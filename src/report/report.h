@@ -2,7 +2,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "model/calltree.h"
+#include "model/tree/calltree.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_STACK_LIST_H
 #define REPORT_STACK_LIST_H
 
-#include "model/calltree.h"
+#include "model/tree/calltree.h"
 
 typedef struct {
     ThreadId thread;

@@ -3,9 +3,9 @@
 
 #include "base/unicode.h"
 #include "model/name.h"
-#include "model/outline.h"
-#include "model/palette.h"
-#include "model/units.h"
+#include "model/tree/outline.h"
+#include "report/palette.h"
+#include "report/units.h"
 
 #include <float.h>
 

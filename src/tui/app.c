@@ -1,11 +1,11 @@
 /* The application's state and screen. commands.c and dialogs.c act on it. */
 #include "tui/app.h"
 
-#include "model/match.h"
+#include "model/combine/match.h"
 #include "tui/commands.h"
-#include "tui/details.h"
 #include "tui/dialogs.h"
 #include "tui/summary.h"
+#include "tui/widgets/details.h"
 
 #include <math.h>
 

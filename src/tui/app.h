@@ -5,9 +5,9 @@
 
 #include "tui/chrome.h"
 #include "tui/history.h"
-#include "tui/pager.h"
-#include "tui/picker.h"
-#include "tui/source_pane.h"
+#include "tui/widgets/pager.h"
+#include "tui/widgets/picker.h"
+#include "tui/widgets/source_pane.h"
 
 typedef enum {
     REQUEST_NOTHING,

@@ -2,7 +2,7 @@
 #ifndef TUI_CHROME_H
 #define TUI_CHROME_H
 
-#include "tui/view.h"
+#include "tui/views/view.h"
 
 /* Where things were drawn, for the mouse. */
 typedef struct {

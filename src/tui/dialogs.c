@@ -2,9 +2,9 @@
 
 #include "base/file_set.h"
 #include "tui/commands.h"
-#include "tui/line_edit.h"
 #include "tui/save.h"
 #include "tui/summary.h"
+#include "tui/widgets/line_edit.h"
 
 void dialog_close(App *app)
 {

@@ -3,7 +3,7 @@
 #ifndef TUI_HISTORY_H
 #define TUI_HISTORY_H
 
-#include "model/query.h"
+#include "model/query/query.h"
 
 typedef struct {
     size_t filter_count;

@@ -1,6 +1,6 @@
 #include "tui/loading.h"
 
-#include "model/units.h"
+#include "report/units.h"
 #include "tui/chrome.h"
 
 /* Negative when there is no telling. */

@@ -3,7 +3,7 @@
 #define TUI_LOADING_H
 
 #include "model/progress.h"
-#include "tui/grid.h"
+#include "tui/widgets/grid.h"
 
 /* "loading 43%", "loading 12.0 MiB" or "loading 7/2000". */
 void loading_describe(char *into, size_t size, const Progress *progress);

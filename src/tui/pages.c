@@ -1,7 +1,7 @@
 #include "tui/pages.h"
 
-#include "model/units.h"
-#include "tui/details.h"
+#include "report/units.h"
+#include "tui/widgets/details.h"
 
 void page_help(Pager *pager)
 {

@@ -2,8 +2,8 @@
 #ifndef TUI_PAGES_H
 #define TUI_PAGES_H
 
-#include "tui/pager.h"
-#include "tui/view.h"
+#include "tui/views/view.h"
+#include "tui/widgets/pager.h"
 
 void page_help(Pager *pager);
 /* The selection must have its stack. */

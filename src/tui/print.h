@@ -2,7 +2,7 @@
 #ifndef TUI_PRINT_H
 #define TUI_PRINT_H
 
-#include "tui/view.h"
+#include "tui/views/view.h"
 
 /* Writes a line about the profile, then the session's view from `state`, or with NULL from a
  * fresh start. False when the view has nothing to show. */

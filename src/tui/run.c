@@ -1,11 +1,11 @@
 #include "tui/run.h"
 
 #include "base/clock.h"
-#include "model/compare.h"
-#include "model/merge.h"
+#include "model/combine/compare.h"
+#include "model/combine/merge.h"
 #include "tui/app.h"
 #include "tui/loading.h"
-#include "tui/terminal.h"
+#include "tui/terminal/terminal.h"
 
 #include <poll.h>
 

@@ -3,8 +3,8 @@
 #ifndef TUI_SESSION_H
 #define TUI_SESSION_H
 
-#include "model/palette.h"
-#include "model/table.h"
+#include "model/tree/table.h"
+#include "report/palette.h"
 #include "tui/settings.h"
 
 typedef struct {

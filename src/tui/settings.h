@@ -2,7 +2,7 @@
 #ifndef TUI_SETTINGS_H
 #define TUI_SETTINGS_H
 
-#include "model/query.h"
+#include "model/query/query.h"
 
 typedef enum { VIEW_FLAME, VIEW_TOP, VIEW_SANDWICH, VIEW_TREE, VIEW_TIMELINE, VIEW_COUNT } ViewId;
 

@@ -1,7 +1,7 @@
 #include "tui/summary.h"
 
 #include "model/name.h"
-#include "tui/change.h"
+#include "tui/widgets/change.h"
 
 void summary_title(Buffer *into, const Session *session)
 {

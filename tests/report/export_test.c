@@ -1,5 +1,5 @@
 /* What holds for the exports together, and the small ones. */
-#include "model/compare.h"
+#include "model/combine/compare.h"
 #include "support/sketch.h"
 
 #include <jansson.h>

@@ -1,5 +1,5 @@
-#include "model/compare.h"
-#include "model/palette.h"
+#include "model/combine/compare.h"
+#include "report/palette.h"
 #include "support/sketch.h"
 
 #include <expat.h>

@@ -3,7 +3,7 @@
 #ifndef TESTS_SUPPORT_FIXTURE_H
 #define TESTS_SUPPORT_FIXTURE_H
 
-#include "model/table.h"
+#include "model/tree/table.h"
 #include "parsers/load.h"
 #include "report/report.h"
 #include "support/test.h"

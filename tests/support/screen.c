@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
-#include "model/compare.h"
+#include "model/combine/compare.h"
 
 enum { USUAL_WIDTH = 80, USUAL_HEIGHT = 24, MOST_ARGUMENTS = 16 };
 

@@ -1,4 +1,4 @@
-#include "model/compare.h"
+#include "model/combine/compare.h"
 #include "support/screen.h"
 
 static App *open_comparison(void)

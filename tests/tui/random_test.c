@@ -1,6 +1,6 @@
 /* Random keys, clicks, sizes and reloads. The sanitizers judge most of it. */
 #include "base/unicode.h"
-#include "model/compare.h"
+#include "model/combine/compare.h"
 #include "support/screen.h"
 
 enum { STEPS = 250, SEEDS = 36 };

@@ -1,7 +1,7 @@
 #include "parsers/core/import.h"
 
-#include "parsers/core/demangle.h"
 #include "parsers/input/bounds.h"
+#include "parsers/symbols/demangle.h"
 
 #include <inttypes.h>
 #include <math.h>

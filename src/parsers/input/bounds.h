@@ -1,4 +1,4 @@
-/* Input past one of these is refused. The manual states them; METRIC_LIMIT is in model/ledger.h. */
+/* Input past one of these is refused. The manual states them; METRIC_LIMIT is in model/matrix.h. */
 #ifndef PARSERS_INPUT_BOUNDS_H
 #define PARSERS_INPUT_BOUNDS_H
 

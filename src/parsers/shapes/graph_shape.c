@@ -1,7 +1,7 @@
 #include "parsers/shapes/graph_shape.h"
 
 #include "base/heap.h"
-#include "model/rank.h"
+#include "model/tree/rank.h"
 
 #include <math.h>
 

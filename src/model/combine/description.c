@@ -1,0 +1,132 @@
+#include "model/combine/description.h"
+
+#include "base/number.h"
+#include "model/name.h"
+
+static uint32_t intern(Dict *texts, Text text)
+{
+    return text.length ? dict_intern(texts, text) : 0;
+}
+
+/* Takes the place from `run (app.py:3)` or `run /srv/app.js:3:14`. */
+static Text take_place(Text *name, Description *description)
+{
+    Text rest = *name;
+    Text place = text_take_last_word(&rest);
+    const bool is_bracketed = text_skip(&place, "(") && text_skip_suffix(&place, ")");
+    const bool is_absolute = text_starts(place, "/") || text_starts(place, "file://");
+    if (!rest.length || !(is_absolute || (is_bracketed && text_find_char(place, '.'))))
+        return (Text){0};
+    for (uint32_t number, count = 0; count < 2 && number_take_last(&place, ':', &number); count++) {
+        description->column = count ? description->line : 0;
+        description->line = number;
+        description->by_line = true;
+    }
+    *name = text_trim_end(rest);
+    return place;
+}
+
+static bool skip_clone_suffix(Text *name)
+{
+    static const char *const suffixes[] = {".cold",      ".isra",     ".part",
+                                           ".constprop", ".lto_priv", ".localalias",
+                                           ".__uniq",    ".llvm",     ".specialized"};
+    Text rest = *name;
+    if (text_skip_suffix(&rest, "]")) {
+        text_take_last_word(&rest);
+        if (!text_skip_suffix(&rest, " [clone "))
+            return false;
+        *name = rest;
+        return true;
+    }
+    uint32_t ignored;
+    /* Only `.cold` comes without a number; `Socket.part` is a method. */
+    if (!number_take_last(&rest, '.', &ignored) && !text_ends(rest, ".cold"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        if (text_skip_suffix(&rest, suffixes[i])) {
+            *name = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A demangled function template starts with its return type, which perf leaves out. */
+static Text without_return_type(Text head)
+{
+    if (!text_ends(head, ">"))
+        return head;
+    const char *operator_name = text_find(head, "operator");
+    const size_t end = operator_name ? (size_t)(operator_name - head.at) : head.length;
+    size_t start = 0;
+    size_t depth = 0;
+    for (size_t i = 0; i < end; i++) {
+        const char c = head.at[i];
+        depth += c == '<' || c == '(' || c == '{';
+        depth -= depth && (c == '>' || c == ')' || c == '}');
+        if (c == ' ' && !depth)
+            start = i + 1;
+    }
+    return text_after(head, start);
+}
+
+static Text plain_path(Text path)
+{
+    text_skip(&path, "file://");
+    while (text_skip(&path, "./") || text_skip(&path, "../"))
+        continue;
+    return path;
+}
+
+/* True when the name starts with its module, as in Go and Haskell. Another tool may then give
+ * the binary as the module, and both are right. */
+static bool names_its_module(Text name, Text module)
+{
+    return module.length && text_common_prefix(name, module) == module.length &&
+           text_starts(text_after(name, module.length), ".");
+}
+
+/* `[server]` stands for the unnamed addresses of a binary, whatever that is called next time. */
+static bool is_named_after(Text name, Text module)
+{
+    return module.length && text_skip(&name, "[") && text_skip_suffix(&name, "]") &&
+           text_equals(name, text_base_name(module));
+}
+
+Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
+{
+    const Function *function = &symbols->functions.at[id];
+    Description description = {.line = function->line, .by_line = function->anonymous};
+    const Text module = function_module(symbols, id);
+    Text name = function_name(symbols, id);
+    const Text file = function->file ? function_file(symbols, id) : take_place(&name, &description);
+    /* As clang's `Source /src/x.h` does. Its directories are then left to the paths. */
+    const bool names_its_file = function->file && text_ends(name, file.at);
+    if (names_its_file)
+        name = text_base_name(file);
+    if (is_named_after(name, module))
+        name = text_of("[unknown]");
+    Text signature = name;
+    while (skip_clone_suffix(&signature))
+        continue;
+    const Text head = name_without_parameters(signature);
+    const Text bare = head.length < signature.length ? without_return_type(head) : head;
+
+    description.name = intern(texts, name);
+    description.signature =
+        signature.length == name.length ? description.name : intern(texts, signature);
+    description.head =
+        head.length == signature.length ? description.signature : intern(texts, head);
+    description.bare = bare.length == head.length ? description.head : intern(texts, bare);
+    description.paths[PATH_FILE] = intern(texts, plain_path(file));
+    if (!names_its_module(name, module))
+        description.paths[PATH_MODULE] = intern(texts, plain_path(module));
+    description.is_generic =
+        names_its_file ||
+        (text_starts(name, "<") && text_ends(name, ">") && !text_find(name, "::")) ||
+        (text_starts(name, "(") && text_ends(bare, ")")) || text_starts(name, "[");
+    description.is_global = (names_its_module(name, module) || text_find(bare, "::")) &&
+                            !text_find(bare, "(anonymous namespace)");
+    return description;
+}

@@ -1,0 +1,32 @@
+/* A function taken apart for matching. Its texts are ids in a dictionary that both profiles
+ * share, in which 0 is the empty text. */
+#ifndef MODEL_COMBINE_DESCRIPTION_H
+#define MODEL_COMBINE_DESCRIPTION_H
+
+#include "model/symbols.h"
+
+typedef enum { PATH_MODULE, PATH_FILE, PATH_KINDS } PathKind;
+
+typedef struct {
+    /* The name, ever plainer: `void f<int>(int) [clone .cold]`, then without the clone's suffix,
+     * without parameters, and without the return type. */
+    uint32_t name, signature, head, bare;
+    uint32_t paths[PATH_KINDS];
+    uint32_t line, column;
+    bool by_line;      /* Its line is part of its identity. */
+    bool is_generic;   /* Such as `<module>`, which says nothing without its file. */
+    bool is_global;    /* Its name is qualified, so no other file defines the same. */
+    bool file_unknown; /* Its profile has no files at all. */
+} Description;
+
+typedef ARRAY(Description) Descriptions;
+
+/* Where a name includes its place, as in `run (app.py:3)`, that becomes the file and line. */
+Description describe(Dict *texts, const Symbols *symbols, FunctionId id);
+
+static inline bool has_parameters(const Description *description)
+{
+    return description->signature != description->head;
+}
+
+#endif

@@ -1,0 +1,276 @@
+#include "model/combine/match.h"
+
+#include "base/intmap.h"
+#include "model/combine/match_lines.h"
+#include "model/combine/match_paths.h"
+
+/* More namesakes than this are not compared one by one, which keeps the time linear. */
+enum { MOST_CANDIDATES = 32 };
+
+/* How much two names must share. Each round takes what the one before it left. */
+typedef enum { SAME_NAME, SAME_SIGNATURE, SAME_BARE_NAME, ROUNDS } Round;
+
+/* Namesakes are listed all together, by the name of their file, and by its path. */
+typedef enum { ANYWHERE, BY_FILE_NAME, BY_PATH, SCOPES } Scope;
+
+typedef struct {
+    FunctionId function;
+    uint32_t next, length;
+} Link;
+
+/* Stamps spare clearing these for each of thousands of files. */
+typedef struct {
+    uint32_t taken_in;               /* A call. */
+    uint32_t wanted_in, disputed_in; /* Rounds, counted over all calls. */
+} Claim;
+
+struct Matcher {
+    const Symbols *into;
+    MatchMode mode;
+    Dict texts;
+    Descriptions known;
+    ARRAY(Claim) claims;
+    IntMap lists;
+    ARRAY(Link) links;
+    uint32_t call, round;
+    bool is_other_tool;
+
+    /* What the last call leaves for the next. */
+    IdArray loosely_matched;
+    bool newcomers_lack_files;
+};
+
+static bool lacks_files(const Symbols *symbols)
+{
+    ARRAY_EACH (function, &symbols->functions) {
+        if (function->file)
+            return false;
+    }
+    return true;
+}
+
+Matcher *matcher_new(const Symbols *into, MatchMode mode)
+{
+    Matcher *matcher = NEW(Matcher, 1);
+    *matcher = (Matcher){.into = into, .mode = mode, .newcomers_lack_files = lacks_files(into)};
+    dict_intern(&matcher->texts, text_of(""));
+    return matcher;
+}
+
+void matcher_free(Matcher *matcher)
+{
+    dict_free(&matcher->texts);
+    ARRAY_FREE(&matcher->known);
+    ARRAY_FREE(&matcher->claims);
+    intmap_free(&matcher->lists);
+    ARRAY_FREE(&matcher->links);
+    ARRAY_FREE(&matcher->loosely_matched);
+    free(matcher);
+}
+
+void matcher_set_other_tool(Matcher *matcher, bool is_other_tool)
+{
+    matcher->is_other_tool = is_other_tool;
+}
+
+static uint64_t list_key(Matcher *matcher, const Description *function, uint32_t name, Scope scope)
+{
+    uint32_t place = scope == ANYWHERE ? 0 : function->paths[PATH_FILE];
+    if (scope == BY_FILE_NAME)
+        place = dict_intern(&matcher->texts, text_base_name(dict_text(&matcher->texts, place)));
+    const uint32_t line = function->by_line ? function->line : 0;
+    return pair_key(name, hash_integer(pair_key(place, line * SCOPES + scope)));
+}
+
+static void enlist(Matcher *matcher, FunctionId id, uint32_t name)
+{
+    const Description *function = &matcher->known.at[id];
+    for (Scope scope = 0; scope < (function->paths[PATH_FILE] ? SCOPES : 1); scope++) {
+        uint32_t *first = intmap_slot(&matcher->lists, list_key(matcher, function, name, scope));
+        const uint32_t length = *first == NONE ? 1 : matcher->links.at[*first].length + 1;
+        ARRAY_PUSH(&matcher->links, (Link){id, *first, length});
+        *first = (uint32_t)matcher->links.count - 1;
+    }
+}
+
+static Description describe_newcomer(Matcher *matcher, const Symbols *symbols, FunctionId id)
+{
+    Description function = describe(&matcher->texts, symbols, id);
+    function.file_unknown = matcher->newcomers_lack_files;
+    return function;
+}
+
+static void catch_up(Matcher *matcher)
+{
+    ARRAY_EACH (id, &matcher->loosely_matched) {
+        const bool file_unknown = matcher->known.at[*id].file_unknown;
+        matcher->known.at[*id] = describe(&matcher->texts, matcher->into, *id);
+        matcher->known.at[*id].file_unknown = file_unknown;
+    }
+    matcher->loosely_matched.count = 0;
+    for (FunctionId id = (FunctionId)matcher->known.count; id < symbols_count(matcher->into);
+         id++) {
+        const Description function = describe_newcomer(matcher, matcher->into, id);
+        ARRAY_PUSH(&matcher->known, function);
+        enlist(matcher, id, function.bare);
+        if (function.signature != function.bare)
+            enlist(matcher, id, function.signature);
+    }
+    ARRAY_EXTEND(&matcher->claims, matcher->known.count, 0);
+}
+
+static bool modules_agree(const Matcher *matcher, uint32_t a, uint32_t b)
+{
+    return a == b || !a || !b ||
+           (matcher->mode == MATCH_PARTS &&
+            text_equals(text_base_name(dict_text(&matcher->texts, a)),
+                        text_base_name(dict_text(&matcher->texts, b))));
+}
+
+/* A missing file agrees with any if the tools differ, its profile has none, or a module vouches for
+ * it. Else it marks another function, such as a built-in. */
+static bool files_agree(const Matcher *matcher, const Description *a, const Description *b)
+{
+    const uint32_t file = a->paths[PATH_FILE];
+    const uint32_t other = b->paths[PATH_FILE];
+    if (file == other)
+        return true;
+    if (file && other)
+        return matcher->mode == MATCH_PARTS &&
+               path_extends(dict_text(&matcher->texts, file), dict_text(&matcher->texts, other));
+    return !a->is_generic && (matcher->is_other_tool || (file ? b : a)->file_unknown ||
+                              (a->paths[PATH_MODULE] && b->paths[PATH_MODULE]));
+}
+
+static bool could_be(const Matcher *matcher, const Description *a, const Description *b,
+                     Round round)
+{
+    const bool same_name = round == SAME_NAME        ? a->name == b->name
+                           : round == SAME_SIGNATURE ? a->signature == b->signature
+                                                     : a->bare == b->bare;
+    if (!same_name || a->by_line != b->by_line || (a->by_line && a->line != b->line) ||
+        a->column != b->column || (matcher->mode == MATCH_VERSIONS && is_matched_by_line(b)))
+        return false;
+    const bool may_have_moved =
+        matcher->mode == MATCH_VERSIONS && round == SAME_BARE_NAME && a->is_global;
+    return modules_agree(matcher, a->paths[PATH_MODULE], b->paths[PATH_MODULE]) &&
+           (may_have_moved || files_agree(matcher, a, b));
+}
+
+/* Two parameter lists are two overloads, unless one took the other's place in a new version. */
+static bool parameters_agree(const Matcher *matcher, const Description *a, const Description *b)
+{
+    return a->signature == b->signature || !has_parameters(a) || !has_parameters(b) ||
+           (matcher->mode == MATCH_VERSIONS && a->head == b->head);
+}
+
+static uint32_t first_candidate(Matcher *matcher, const Description *function, Round round)
+{
+    const uint32_t name = round == SAME_BARE_NAME ? function->bare : function->signature;
+    for (Scope scope = 0; scope < SCOPES; scope++) {
+        const uint32_t first =
+            intmap_get(&matcher->lists, list_key(matcher, function, name, scope));
+        if (first == NONE || matcher->links.at[first].length <= MOST_CANDIDATES)
+            return first;
+    }
+    return NONE;
+}
+
+/* Claims each function that this one could be, and returns it if there is only one. A bare name
+ * stands for all its overloads, so there even those that are taken make it ambiguous. */
+static FunctionId claim(Matcher *matcher, const Description *function, Round round)
+{
+    FunctionId found = NONE;
+    size_t count = 0;
+    for (uint32_t link = first_candidate(matcher, function, round); link != NONE;
+         link = matcher->links.at[link].next) {
+        const FunctionId id = matcher->links.at[link].function;
+        Claim *claim = &matcher->claims.at[id];
+        const bool is_taken = claim->taken_in == matcher->call;
+        if ((is_taken && round != SAME_BARE_NAME) ||
+            !could_be(matcher, function, &matcher->known.at[id], round))
+            continue;
+        if (claim->wanted_in == matcher->round)
+            claim->disputed_in = matcher->round;
+        claim->wanted_in = matcher->round;
+        count++;
+        if (!is_taken && parameters_agree(matcher, function, &matcher->known.at[id]))
+            found = id;
+    }
+    return count == 1 ? found : NONE;
+}
+
+/* Settles those of the `open` functions that it can, and leaves the others in it. */
+static void run_round(Matcher *matcher, Round round, const Descriptions *from, IdArray *open,
+                      FunctionId *counterparts)
+{
+    matcher->round++;
+    ARRAY_EACH (id, open)
+        counterparts[*id] = claim(matcher, &from->at[*id], round);
+    size_t left = 0;
+    ARRAY_EACH (id, open) {
+        FunctionId *counterpart = &counterparts[*id];
+        if (*counterpart == NONE ||
+            matcher->claims.at[*counterpart].disputed_in == matcher->round) {
+            *counterpart = NONE;
+            open->at[left++] = *id;
+        } else {
+            matcher->claims.at[*counterpart].taken_in = matcher->call;
+            ARRAY_PUSH(&matcher->loosely_matched, *counterpart);
+        }
+    }
+    open->count = left;
+}
+
+static FunctionId find_exactly(const Symbols *into, const Symbols *from, FunctionId id)
+{
+    Function function = from->functions.at[id];
+    function.name = dict_find(&into->strings, function_name(from, id));
+    function.module = dict_find(&into->strings, function_module(from, id));
+    function.file = dict_find(&into->strings, function_file(from, id));
+    return symbols_find(into, function);
+}
+
+/* Describes another version's functions as if they were where this version has its own. */
+static void relocate(Matcher *matcher, const Symbols *from, Descriptions *functions)
+{
+    for (FunctionId id = 0; id < functions->count; id++)
+        functions->at[id] = describe_newcomer(matcher, from, id);
+    for (PathKind kind = 0; kind < PATH_KINDS; kind++)
+        match_paths(&matcher->texts, functions, &matcher->known, kind);
+    mark_namesakes(functions, &matcher->known);
+}
+
+FunctionId *matcher_match(Matcher *matcher, const Symbols *from)
+{
+    const bool is_version = matcher->mode == MATCH_VERSIONS;
+    catch_up(matcher);
+    matcher->call++;
+    matcher->newcomers_lack_files = lacks_files(from);
+    const size_t count = symbols_count(from);
+    Descriptions functions = {NEW(Description, count), count, count};
+    if (is_version)
+        relocate(matcher, from, &functions);
+
+    FunctionId *counterparts = ids_new(functions.count);
+    IdArray open = {0};
+    for (FunctionId id = 0; id < functions.count; id++) {
+        if (is_version && is_matched_by_line(&functions.at[id]))
+            continue;
+        counterparts[id] = find_exactly(matcher->into, from, id);
+        if (counterparts[id] != NONE) {
+            matcher->claims.at[counterparts[id]].taken_in = matcher->call;
+            continue;
+        }
+        if (!is_version)
+            functions.at[id] = describe_newcomer(matcher, from, id);
+        ARRAY_PUSH(&open, id);
+    }
+    for (Round round = 0; round < ROUNDS; round++)
+        run_round(matcher, round, &functions, &open, counterparts);
+    if (is_version)
+        match_lines(&functions, &matcher->known, counterparts);
+    ARRAY_FREE(&functions);
+    ARRAY_FREE(&open);
+    return counterparts;
+}

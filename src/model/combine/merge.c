@@ -1,0 +1,103 @@
+#include "model/combine/merge.h"
+
+#include "model/combine/transfer.h"
+
+struct Merger {
+    Profile *into;
+    Matcher *matcher;
+    StringId sampled[METRIC_LIMIT]; /* For each metric, sampled_quantity() in its own file. */
+};
+
+Merger *merger_new(Profile *into)
+{
+    Merger *merger = NEW(Merger, 1);
+    merger->into = into;
+    merger->matcher = matcher_new(into->symbols, MATCH_PARTS);
+    for (MetricId metric = 0; metric < into->metric_count; metric++)
+        merger->sampled[metric] = symbols_string(into->symbols, sampled_quantity(into, metric));
+    return merger;
+}
+
+void merger_free(Merger *merger)
+{
+    matcher_free(merger->matcher);
+    free(merger);
+}
+
+/* The metric of the sum that measures the same as `metric` of `from`; else NONE, with a name that
+ * is free in `name`. */
+static MetricId find_same_metric(const Merger *merger, const Profile *from, MetricId metric,
+                                 Buffer *name)
+{
+    const Profile *into = merger->into;
+    const Metric *wanted = &from->metrics[metric];
+    const Text sampled = sampled_quantity(from, metric);
+    buffer_set(name, metric_name(from, metric));
+    for (MetricId known; (known = profile_find_metric(into, buffer_text(name))) != NONE;) {
+        Text difference;
+        if (strcmp(into->metrics[known].format, wanted->format) != 0)
+            difference = text_of(wanted->format);
+        else if (into->metrics[known].unit != wanted->unit)
+            difference = text_of(unit_name(wanted->unit));
+        else if (!text_equals(symbols_text(into->symbols, merger->sampled[known]), sampled))
+            difference = sampled.length ? sampled : text_of(wanted->format);
+        else
+            return known;
+        buffer_format(name, ":%.*s", TEXT_ARGS(difference));
+    }
+    return NONE;
+}
+
+static bool add_metrics(Merger *merger, Transfer *transfer)
+{
+    Profile *into = transfer->into;
+    const uint32_t count_before = into->metric_count;
+    Buffer name = {0};
+    bool fits = true;
+    for (MetricId metric = 0; fits && metric < transfer->from->metric_count; metric++) {
+        MetricId *column = &transfer->columns[metric];
+        *column = find_same_metric(merger, transfer->from, metric, &name);
+        if (*column == NONE && (fits = into->metric_count < METRIC_LIMIT)) {
+            *column = into->metric_count++;
+            into->metrics[*column] = transfer->from->metrics[metric];
+            into->metrics[*column].name = symbols_string(into->symbols, buffer_text(&name));
+            merger->sampled[*column] =
+                symbols_string(into->symbols, sampled_quantity(transfer->from, metric));
+        }
+    }
+    ARRAY_FREE(&name);
+    if (!fits)
+        into->metric_count = count_before;
+    return fits;
+}
+
+bool merger_add(Merger *merger, const Profile *from, Error *error)
+{
+    Profile *into = merger->into;
+    Transfer transfer = {.into = into, .from = from};
+    if (into->compared || (from->compared && into->metric_count))
+        return error_set(error, "a file with before and after counts cannot be merged with others");
+    if (!into->metric_count) {
+        into->format = from->format;
+        into->title = symbols_string(into->symbols, symbols_text(from->symbols, from->title));
+        into->preferred_metric = from->preferred_metric;
+    }
+    if (!add_metrics(merger, &transfer))
+        return error_set(error, "the inputs have more metrics than the limit of %d", METRIC_LIMIT);
+    if (!text_equals(symbols_text(into->symbols, into->title),
+                     symbols_text(from->symbols, from->title)))
+        into->title = EMPTY_STRING;
+    transfer_all(&transfer, merger->matcher);
+    into->files_read += from->files_read;
+    into->files_skipped += from->files_skipped;
+    return true;
+}
+
+Profile *profile_copy(const Profile *profile)
+{
+    Profile *copy = profile_new();
+    Merger *merger = merger_new(copy);
+    merger_add(merger, profile, NULL);
+    merger_free(merger);
+    return copy;
+}

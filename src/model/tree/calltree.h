@@ -1,0 +1,85 @@
+/* A profile as a query leaves it, with self and total values for every node and metric. Every
+ * view and report starts from one. It is a snapshot: what is loaded later does not show in it. */
+#ifndef MODEL_TREE_CALLTREE_H
+#define MODEL_TREE_CALLTREE_H
+
+#include "model/query/reshape.h"
+#include "model/tree/preorder.h"
+
+/* A value for each column: either a sum that the tree holds, or a record's own weights. */
+typedef uint32_t RowId;
+
+typedef enum { ROW_OF_SUMS, ROW_OF_RECORD, ROW_KINDS } RowKind;
+
+enum { ZEROS = 0 }; /* The first row of sums. */
+
+static inline RowId row_id(RowKind kind, uint32_t index)
+{
+    return index * ROW_KINDS + kind;
+}
+
+static inline RowKind row_kind(RowId row)
+{
+    return row % ROW_KINDS;
+}
+
+static inline uint32_t row_index(RowId row)
+{
+    return row / ROW_KINDS;
+}
+
+typedef struct {
+    const Profile *profile; /* Must outlive the tree. */
+    Preorder nodes;         /* Siblings have distinct functions. */
+    ARRAY(bool) has_function;
+    uint32_t column_count;
+    bool plain;    /* The query changed no cost, so a call graph's own figures apply. */
+    bool inverted; /* The query's wish, for trees and exports to follow. */
+
+    /* Few nodes need a row of their own: a self value is mostly one record's, a leaf's total is
+     * its self, and a node that only passes on to one child has that one's total. */
+    RowId *self_row, *total_row;
+    double *rows[ROW_KINDS];
+
+    /* The records behind it. */
+    Slots slots;
+    const Ledger *weights; /* The profile's, or `ranged`. */
+    Ledger ranged;
+} CallTree;
+
+/* NULL when a pattern is too slow. */
+CallTree *calltree_new(const Profile *profile, const Query *query, Error *error);
+/* The part of that which follows reshape_select(). It takes over `reshaped`. */
+CallTree *calltree_of_selection(const Profile *profile, const Query *query, Reshaped *reshaped);
+void calltree_free(CallTree *tree);
+
+static inline const double *calltree_row(const CallTree *tree, RowId row)
+{
+    return tree->rows[row_kind(row)] + (size_t)row_index(row) * tree->column_count;
+}
+
+static inline double calltree_total(const CallTree *tree, NodeId node, MetricId column)
+{
+    return calltree_row(tree, tree->total_row[node])[column];
+}
+
+static inline double calltree_self(const CallTree *tree, NodeId node, MetricId column)
+{
+    return calltree_row(tree, tree->self_row[node])[column];
+}
+
+static inline bool calltree_has(const CallTree *tree, FunctionId function)
+{
+    return function < tree->has_function.count && tree->has_function.at[function];
+}
+
+/* The cost of the stacks that pass through a flagged function, each counted once. */
+double calltree_matched(const CallTree *tree, const bool *functions, MetricId column);
+
+/* A total for each of the profile's threads, for the caller to free. */
+double *calltree_thread_totals(const CallTree *tree, MetricId column);
+
+/* Replaces `path` with the node's functions, outermost first. */
+void calltree_path(const CallTree *tree, NodeId node, IdArray *path);
+
+#endif

@@ -1,0 +1,82 @@
+/* One figure derived from the costs of a function or frame: a table's column, and a sort order. */
+#ifndef MODEL_TREE_MEASURE_H
+#define MODEL_TREE_MEASURE_H
+
+#include "model/tree/calltree.h"
+#include "model/tree/rank.h"
+
+/* The figures of a function or a frame in one column. */
+typedef struct {
+    double self, total;
+} Cost;
+
+/* These add a row of the tree to a Cost for each column. */
+static inline void costs_add_to_self(Cost *costs, const CallTree *tree, RowId row)
+{
+    const double *values = calltree_row(tree, row);
+    for (size_t column = 0; column < tree->column_count; column++)
+        costs[column].self += values[column];
+}
+
+static inline void costs_add_to_total(Cost *costs, const CallTree *tree, RowId row)
+{
+    const double *values = calltree_row(tree, row);
+    for (size_t column = 0; column < tree->column_count; column++)
+        costs[column].total += values[column];
+}
+
+typedef enum {
+    MEASURE_NAME,
+    MEASURE_VALUE,
+    MEASURE_BASE,
+    /* The value, plus the base's in a comparison: so vanished code has width too, and children
+     * never outgrow their parent. */
+    MEASURE_WIDTH,
+    MEASURE_CHANGE,
+    MEASURE_SHARE_CHANGE, /* The share of the profile, less the share of the base. */
+    MEASURE_GAP,          /* The share of `other`, less the share of `metric`. */
+} MeasureKind;
+
+typedef struct {
+    MeasureKind kind;
+    bool inclusive; /* Of totals rather than self values. */
+    MetricId metric, other;
+} Measure;
+
+/* `costs` has a Cost for each of the tree's columns. */
+double measure_value(Measure measure, const CallTree *tree, const Cost *costs);
+/* Changes rank by their size, in either direction. So do gaps, but the clearly positive ones come
+ * first. Ranked by value, the two ends that matter would lie many screens apart. */
+Ranked measure_rank(Measure measure, const CallTree *tree, const Cost *costs, FunctionId function,
+                    uint32_t id);
+
+/* MEASURE_WIDTH, of a node. */
+static inline double measure_node_width(const CallTree *tree, NodeId node, MetricId metric,
+                                        bool inclusive)
+{
+    double width = 0;
+    for (MetricId column = metric; column < tree->column_count;
+         column += tree->profile->metric_count)
+        width += inclusive ? calltree_total(tree, node, column) : calltree_self(tree, node, column);
+    return width;
+}
+
+static inline bool measure_is_signed(Measure measure)
+{
+    return measure.kind == MEASURE_CHANGE || measure.kind == MEASURE_SHARE_CHANGE ||
+           measure.kind == MEASURE_GAP;
+}
+
+/* How the screen settles ties in this order. */
+static inline Ties measure_ties(Measure measure)
+{
+    return measure.kind == MEASURE_NAME ? TIES_BY_NAME : TIES_BY_NAME_AT_FIRST;
+}
+
+static inline bool measure_equals(Measure a, Measure b)
+{
+    return a.kind == b.kind && a.inclusive == b.inclusive && a.metric == b.metric &&
+           a.other == b.other;
+}
+
+#endif

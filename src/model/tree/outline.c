@@ -1,0 +1,304 @@
+#include "model/tree/outline.h"
+
+#include "model/tree/outline_graph.h"
+
+static FrameId add_frame(Outline *outline, FrameId parent, FunctionId function)
+{
+    const FrameId frame = (FrameId)outline->frames.count;
+    const uint32_t depth = parent == NONE ? 0 : outline_frame(outline, parent)->depth + 1;
+    ARRAY_PUSH(
+        &outline->frames,
+        (Frame){.function = function, .parent = parent, .depth = depth, .first_child = NONE});
+    ARRAY_PUSH(&outline->sorted, frame);
+    ARRAY_EXTEND(&outline->costs, outline->frames.count * outline->tree->column_count, 0);
+    return frame;
+}
+
+static Outline *new_outline(const CallTree *tree, FunctionId subject, Direction direction)
+{
+    Outline *outline = NEW(Outline, 1);
+    outline->tree = tree;
+    outline->direction = direction;
+    outline->generation = 1;
+    ARRAY_EXTEND(&outline->child_of_function, symbols_count(tree->profile->symbols), 0);
+    add_frame(outline, NONE, subject);
+    return outline;
+}
+
+static void add_root_item(Outline *outline, OutlineItem item)
+{
+    ARRAY_PUSH(&outline->items, item);
+    outline->frames.at[ROOT].item_count++;
+}
+
+static bool has_cost(const CallTree *tree, RowId row)
+{
+    for (MetricId column = tree->column_count; column--;) {
+        if (calltree_row(tree, row)[column] > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Bottom up, the root's parts are the nodes that have a self cost. */
+static void add_leaves(Outline *outline)
+{
+    const CallTree *tree = outline->tree;
+    ARRAY_RESERVE(&outline->items, tree->slots.places.count + 1);
+    OutlineItem *item = outline->items.at;
+    for (NodeId node = 1, count = tree->nodes.count; node < count; node++) {
+        const RowId self = tree->self_row[node];
+        *item = (OutlineItem){self, node};
+        item += self != ZEROS && has_cost(tree, self);
+    }
+    outline->items.count = (size_t)(item - outline->items.at);
+    outline->frames.at[ROOT].item_count = (uint32_t)outline->items.count;
+}
+
+Outline *outline_whole(const CallTree *tree, Direction direction)
+{
+    Outline *outline = new_outline(tree, NONE, direction);
+    costs_add_to_total(outline_costs_to_fill(outline, ROOT), tree, tree->total_row[ROOT]);
+    if (direction == TO_CALLERS)
+        add_leaves(outline);
+    else
+        add_root_item(outline, (OutlineItem){ROOT, ROOT});
+    return outline;
+}
+
+Outline *outline_around(const Table *table, FunctionId subject, Direction direction)
+{
+    const CallTree *tree = table->tree;
+    Outline *outline = new_outline(tree, subject, direction);
+    memcpy(outline_costs_to_fill(outline, ROOT), table_costs(table, subject),
+           tree->column_count * sizeof(Cost));
+    if (outline_can_use_graph(tree)) {
+        outline_use_graph(outline, table);
+        return outline;
+    }
+    for (NodeId node = 1; node < tree->nodes.count;) {
+        const bool is_subject = tree->nodes.function[node] == subject;
+        if (is_subject)
+            add_root_item(outline, (OutlineItem){node, tree->nodes.parent[node]});
+        node = is_subject ? tree->nodes.end[node] : node + 1;
+    }
+    return outline;
+}
+
+void outline_free(Outline *outline)
+{
+    if (!outline)
+        return;
+    ARRAY_FREE(&outline->frames);
+    ARRAY_FREE(&outline->first_edge);
+    ARRAY_FREE(&outline->next_edge);
+    ARRAY_FREE(&outline->costs);
+    ARRAY_FREE(&outline->items);
+    ARRAY_FREE(&outline->successors);
+    ARRAY_FREE(&outline->child_of_function);
+    ARRAY_FREE(&outline->sorted);
+    free(outline);
+}
+
+static inline FrameId gather_child(Outline *outline, FrameId parent, FrameId first_child,
+                                   FunctionId function)
+{
+    FrameId *child = &outline->child_of_function.at[function];
+    if (*child < first_child)
+        *child = add_frame(outline, parent, function);
+    return *child;
+}
+
+FrameId outline_gather_child(Outline *outline, FrameId parent, FunctionId function)
+{
+    return gather_child(outline, parent, outline_frame(outline, parent)->first_child, function);
+}
+
+/* The items of a frame's children, with `next` still the child's own node. */
+static void find_successors(Outline *outline, Frame frame)
+{
+    const Preorder *nodes = &outline->tree->nodes;
+    const OutlineItem *items = outline->items.at + frame.first_item;
+    if (outline->direction == TO_CALLERS) {
+        ARRAY_RESERVE(&outline->successors, frame.item_count);
+        OutlineItem *successor = outline->successors.at;
+        for (uint32_t i = 0; i < frame.item_count; i++) {
+            *successor = items[i];
+            successor += items[i].next != ROOT;
+        }
+        outline->successors.count = (size_t)(successor - outline->successors.at);
+        return;
+    }
+    outline->successors.count = 0;
+    for (uint32_t i = 0; i < frame.item_count; i++) {
+        const NodeId source = items[i].source;
+        for (NodeId node = source + 1; node < nodes->end[source]; node = nodes->end[node])
+            ARRAY_PUSH(&outline->successors, (OutlineItem){node, node});
+    }
+}
+
+static void gather_children(Outline *outline, FrameId parent)
+{
+    /* A copy, which the compiler knows that the sums do not change. */
+    const CallTree tree = *outline->tree;
+    const FrameId first_child = outline_frame(outline, parent)->first_child;
+    const bool is_bottom_up =
+        outline->direction == TO_CALLERS && outline_frame(outline, ROOT)->function == NONE;
+    const OutlineItem *item = outline->successors.at;
+    for (size_t left = outline->successors.count; left--; item++) {
+        const FrameId child =
+            gather_child(outline, parent, first_child, tree.nodes.function[item->next]);
+        outline->frames.at[child].item_count++;
+        Cost *costs = &outline->costs.at[(size_t)child * tree.column_count];
+        if (is_bottom_up) {
+            costs_add_to_total(costs, &tree, item->source);
+        } else {
+            costs_add_to_total(costs, &tree, tree.total_row[item->source]);
+            costs_add_to_self(costs, &tree, tree.self_row[item->source]);
+        }
+    }
+    if (is_bottom_up && parent == ROOT) {
+        for (size_t i = tree.column_count; i < outline->costs.count; i++)
+            outline->costs.at[i].self = outline->costs.at[i].total;
+    }
+}
+
+static void expand_from_tree(Outline *outline, FrameId parent)
+{
+    const Preorder nodes = outline->tree->nodes;
+    const Frame frame = *outline_frame(outline, parent);
+    find_successors(outline, frame);
+    gather_children(outline, parent);
+
+    /* The parent is done with its items, so the children take their place if they fit. */
+    size_t position = frame.first_item;
+    if (outline->successors.count > frame.item_count) {
+        position = outline->items.count;
+        ARRAY_EXTEND(&outline->items, position + outline->successors.count, 0);
+    }
+    for (FrameId child = frame.first_child; child < outline->frames.count; child++) {
+        position += outline->frames.at[child].item_count;
+        outline->frames.at[child].first_item = (uint32_t)position;
+    }
+    for (size_t i = outline->successors.count; i--;) {
+        const OutlineItem item = outline->successors.at[i];
+        const FrameId child = outline->child_of_function.at[nodes.function[item.next]];
+        outline->items.at[--outline->frames.at[child].first_item] =
+            (OutlineItem){item.source, nodes.parent[item.next]};
+    }
+}
+
+static const Frame *expand(Outline *outline, FrameId frame)
+{
+    if (outline_frame(outline, frame)->first_child == NONE) {
+        const FrameId first_child = (FrameId)outline->frames.count;
+        outline->frames.at[frame].first_child = first_child;
+        if (outline->graph_table)
+            outline_expand_from_graph(outline, frame);
+        else
+            expand_from_tree(outline, frame);
+        outline->frames.at[frame].child_count = (uint32_t)outline->frames.count - first_child;
+    }
+    return outline_frame(outline, frame);
+}
+
+void outline_set_order(Outline *outline, Measure order)
+{
+    outline->generation += !measure_equals(outline->order, order);
+    outline->order = order;
+}
+
+Children outline_children(Outline *outline, FrameId frame)
+{
+    const Frame *parent = expand(outline, frame);
+    FrameId *sorted = outline->sorted.at + parent->first_child;
+    if (parent->child_count > 1 && parent->sorted_in != outline->generation) {
+        Ranked *entries = NEW_UNSET(Ranked, parent->child_count);
+        for (uint32_t i = 0; i < parent->child_count; i++) {
+            const FrameId child = parent->first_child + i;
+            entries[i] = measure_rank(outline->order, outline->tree, outline_costs(outline, child),
+                                      outline_frame(outline, child)->function, child);
+        }
+        rank(entries, parent->child_count, outline->tree->profile->symbols,
+             measure_ties(outline->order), sorted);
+        free(entries);
+        outline->frames.at[frame].sorted_in = outline->generation;
+    }
+    return (Children){sorted, parent->child_count};
+}
+
+FrameId outline_child(Outline *outline, FrameId frame, FunctionId function)
+{
+    const Frame *parent = expand(outline, frame);
+    for (FrameId child = parent->first_child; child < parent->first_child + parent->child_count;
+         child++) {
+        if (outline_frame(outline, child)->function == function)
+            return child;
+    }
+    return NONE;
+}
+
+void outline_path(const Outline *outline, FrameId frame, IdArray *path)
+{
+    path->count = 0;
+    for (; frame != ROOT; frame = outline_frame(outline, frame)->parent)
+        ARRAY_PUSH(path, outline_frame(outline, frame)->function);
+    ids_reverse(path);
+}
+
+FrameId outline_follow(Outline *outline, const IdArray *path)
+{
+    FrameId frame = ROOT;
+    ARRAY_EACH (function, path) {
+        const FrameId child = outline_child(outline, frame, *function);
+        if (child != NONE)
+            frame = child;
+    }
+    return frame;
+}
+
+/* Top down, that is the function's heaviest node. Bottom up, it is the function's own first-level
+ * frame if it has self cost, else its place above the heaviest leaf that it leads to. */
+FrameId outline_find(Outline *outline, FunctionId function, MetricId metric)
+{
+    const CallTree *tree = outline->tree;
+    const Preorder *nodes = &tree->nodes;
+    if (outline->direction == TO_CALLERS) {
+        const FrameId own = outline_child(outline, ROOT, function);
+        if (own != NONE && outline_width(outline, own, metric) > 0)
+            return own;
+    }
+    NodeId best = NONE;
+    for (NodeId node = 1; node < nodes->count; node++) {
+        if (nodes->function[node] == function &&
+            (best == NONE || measure_node_width(tree, node, metric, true) >
+                                 measure_node_width(tree, best, metric, true)))
+            best = node;
+    }
+    if (best == NONE)
+        return NONE;
+
+    IdArray path = {0};
+    if (outline->direction == TO_CALLEES) {
+        calltree_path(tree, best, &path);
+    } else {
+        NodeId leaf = best;
+        for (NodeId node = best; node < nodes->end[best]; node++) {
+            if (measure_node_width(tree, node, metric, false) >
+                measure_node_width(tree, leaf, metric, false))
+                leaf = node;
+        }
+        for (; leaf != nodes->parent[best]; leaf = nodes->parent[leaf])
+            ARRAY_PUSH(&path, nodes->function[leaf]);
+    }
+    const FrameId found = outline_follow(outline, &path);
+    ARRAY_FREE(&path);
+    return outline_frame(outline, found)->function == function ? found : NONE;
+}
+
+bool outline_within(const Outline *outline, FrameId frame, FrameId ancestor)
+{
+    while (outline_frame(outline, frame)->depth > outline_frame(outline, ancestor)->depth)
+        frame = outline_frame(outline, frame)->parent;
+    return frame == ancestor;
+}

@@ -1,0 +1,117 @@
+#include "model/tree/outline_graph.h"
+
+#include "report/units.h"
+
+#include <math.h>
+
+bool outline_can_use_graph(const CallTree *tree)
+{
+    const Profile *profile = tree->profile;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (!profile->metrics[metric].from_graph && !profile->metrics[metric].own_count)
+            return false;
+    }
+    return tree->plain && profile->graph.edges.count;
+}
+
+/* Chains together the edges that lead on from each function. */
+void outline_use_graph(Outline *outline, const Table *table)
+{
+    outline->graph_table = table;
+    const CallGraph *graph = &outline->tree->profile->graph;
+    ARRAY_EXTEND(&outline->first_edge, outline->child_of_function.count, ARRAY_FILL_NONE);
+    for (uint32_t row = 0; row < graph->edges.count; row++) {
+        const Edge edge = graph->edges.at[row];
+        uint32_t *first =
+            &outline->first_edge.at[outline->direction == TO_CALLEES ? edge.caller : edge.callee];
+        ARRAY_PUSH(&outline->next_edge, *first);
+        *first = row;
+    }
+}
+
+static bool is_on_path(const Outline *outline, FrameId frame, FunctionId function)
+{
+    while (frame != NONE && outline_frame(outline, frame)->function != function)
+        frame = outline_frame(outline, frame)->parent;
+    return frame != NONE;
+}
+
+/* Direct neighbours get the file's own figures. Further out, an edge is scaled by the part of its
+ * function that the frame stands for. */
+static void gather_edge(Outline *outline, FrameId parent, FunctionId neighbour, uint32_t row)
+{
+    const Profile *profile = outline->tree->profile;
+    const FrameId child = outline_gather_child(outline, parent, neighbour);
+    const Cost *outer = table_costs(outline->graph_table, outline_frame(outline, parent)->function);
+    const Cost *inner = table_costs(outline->graph_table, neighbour);
+    for (MetricId column = 0; column < outline->tree->column_count; column++) {
+        const Cost whole = outline_costs(outline, parent)[column];
+        const double edge = ledger_get(&profile->graph.edge_costs, row, column);
+        Cost *cost = &outline_costs_to_fill(outline, child)[column];
+        if (column_metric(profile, column)->own_count) {
+            cost->total += parent == ROOT ? edge : edge * share_of(whole.self, outer[column].self);
+            cost->self = cost->total;
+            continue;
+        }
+        cost->total += parent == ROOT ? edge : edge * share_of(whole.total, outer[column].total);
+        cost->total = fmin(cost->total, fmin(whole.total, inner[column].total));
+    }
+}
+
+/* gprof gives the calls within a cycle a count but no cost. Such neighbours share what the others
+ * leave of the frame, by those counts. */
+static void share_by_calls(Outline *outline, FrameId parent, MetricId column, MetricId calls)
+{
+    const FrameId first = outline_frame(outline, parent)->first_child;
+    const Cost whole = outline_costs(outline, parent)[column];
+    double left = whole.total - (outline->direction == TO_CALLEES ? whole.self : 0);
+    double costless_calls = 0;
+    for (FrameId child = first; child < outline->frames.count; child++) {
+        const Cost *costs = outline_costs(outline, child);
+        left -= costs[column].total;
+        costless_calls += costs[column].total == 0 ? costs[calls].total : 0;
+    }
+    for (FrameId child = first; left > 0 && child < outline->frames.count; child++) {
+        Cost *costs = outline_costs_to_fill(outline, child);
+        const Cost most =
+            table_costs(outline->graph_table, outline_frame(outline, child)->function)[column];
+        if (costs[column].total == 0)
+            costs[column].total =
+                fmin(left * share_of(costs[calls].total, costless_calls), most.total);
+    }
+}
+
+/* A callee has its usual part of self cost; a caller, that of the subject. */
+static void settle_selves(Outline *outline, FrameId parent, MetricId column)
+{
+    for (FrameId child = outline_frame(outline, parent)->first_child; child < outline->frames.count;
+         child++) {
+        const FrameId model = outline->direction == TO_CALLEES ? child : ROOT;
+        const Cost usual =
+            table_costs(outline->graph_table, outline_frame(outline, model)->function)[column];
+        Cost *cost = &outline_costs_to_fill(outline, child)[column];
+        cost->self = usual.self * share_of(cost->total, usual.total);
+    }
+}
+
+void outline_expand_from_graph(Outline *outline, FrameId parent)
+{
+    const CallGraph *graph = &outline->tree->profile->graph;
+    for (uint32_t row = outline->first_edge.at[outline_frame(outline, parent)->function];
+         row != NONE; row = outline->next_edge.at[row]) {
+        const Edge edge = graph->edges.at[row];
+        const FunctionId neighbour = outline->direction == TO_CALLEES ? edge.callee : edge.caller;
+        if (calltree_has(outline->tree, neighbour) && !is_on_path(outline, parent, neighbour))
+            gather_edge(outline, parent, neighbour, row);
+    }
+    const Profile *profile = outline->tree->profile;
+    const MetricId calls = profile_find_metric(profile, text_of("calls"));
+    for (MetricId column = 0; column < outline->tree->column_count; column++) {
+        const MetricId metric = column % profile->metric_count;
+        if (!profile->metrics[metric].from_graph)
+            continue;
+        if (calls != NONE)
+            share_by_calls(outline, parent, column, column - metric + calls);
+        settle_selves(outline, parent, column);
+    }
+}

@@ -1,0 +1,21 @@
+/* The stacks in use, renumbered depth first. A subtree is then the run of nodes [n, end[n]): the
+ * first child of n is n + 1, and the next sibling of n is end[n]. Node 0 is ROOT. */
+#ifndef MODEL_TREE_PREORDER_H
+#define MODEL_TREE_PREORDER_H
+
+#include "model/stacks.h"
+
+typedef uint32_t NodeId;
+
+typedef struct {
+    uint32_t count;
+    FunctionId *function;
+    NodeId *parent, *end;
+} Preorder;
+
+/* Takes the stacks in `used`, other than NONE, with their callers, and replaces each entry of
+ * `used` with its node. */
+Preorder preorder_build(const StackArray *stacks, const IdArray *used);
+void preorder_free(Preorder *nodes);
+
+#endif

@@ -1,0 +1,109 @@
+#include "model/tree/table.h"
+
+#include <math.h>
+
+static Cost *costs_of(Table *table, FunctionId function)
+{
+    return &table->costs[(size_t)function * table->tree->column_count];
+}
+
+static void sum_nodes(Table *table, NodeId end)
+{
+    const CallTree *tree = table->tree;
+    NodeId *covered_until = table->covered_until;
+    for (NodeId node = table->next_node; node < end; node++) {
+        const FunctionId function = tree->nodes.function[node];
+        Cost *costs = costs_of(table, function);
+        if (!covered_until[function])
+            ARRAY_PUSH(&table->functions, function);
+        if (node >= covered_until[function]) {
+            covered_until[function] = tree->nodes.end[node];
+            costs_add_to_total(costs, tree, tree->total_row[node]);
+        }
+        costs_add_to_self(costs, tree, tree->self_row[node]);
+    }
+    table->next_node = end;
+}
+
+static void take_graph_totals(Table *table, MetricId column)
+{
+    const Ledger *totals = &table->tree->profile->graph.totals;
+    const double whole = calltree_total(table->tree, ROOT, column);
+    ARRAY_EACH (function, &table->functions) {
+        Cost *cost = &costs_of(table, *function)[column];
+        cost->total = fmax(cost->self, fmin(ledger_get(totals, *function, column), whole));
+    }
+}
+
+Table *table_start(const CallTree *tree)
+{
+    Table *table = NEW(Table, 1);
+    table->tree = tree;
+    table->known_count = symbols_count(tree->profile->symbols);
+    /* A last row of zeros answers for functions that are added later. */
+    table->costs = NEW(Cost, (table->known_count + 1) * tree->column_count);
+    table->covered_until = NEW(NodeId, table->known_count);
+    table->next_node = 1;
+    return table;
+}
+
+bool table_advance(Table *table, uint32_t node_count)
+{
+    const CallTree *tree = table->tree;
+    if (!table->covered_until)
+        return false;
+    sum_nodes(table, table->next_node + MIN(node_count, tree->nodes.count - table->next_node));
+    if (table->next_node < tree->nodes.count)
+        return true;
+    free(table->covered_until);
+    table->covered_until = NULL;
+    for (MetricId column = 0; tree->plain && column < tree->column_count; column++) {
+        if (column_metric(tree->profile, column)->from_graph)
+            take_graph_totals(table, column);
+    }
+    return false;
+}
+
+Table *table_new(const CallTree *tree)
+{
+    Table *table = table_start(tree);
+    table_advance(table, tree->nodes.count);
+    return table;
+}
+
+void table_free(Table *table)
+{
+    if (!table)
+        return;
+    ARRAY_FREE(&table->functions);
+    free(table->costs);
+    free(table->covered_until);
+    free(table);
+}
+
+static Ranked ranked(const Table *table, FunctionId function, Measure measure)
+{
+    return measure_rank(measure, table->tree, table_costs(table, function), function, function);
+}
+
+void table_sort(const Table *table, IdArray *functions, Measure measure, Ties ties)
+{
+    Ranked *entries = NEW_UNSET(Ranked, functions->count);
+    for (size_t i = 0; i < functions->count; i++)
+        entries[i] = ranked(table, functions->at[i], measure);
+    rank(entries, functions->count, table->tree->profile->symbols, ties, functions->at);
+    free(entries);
+}
+
+FunctionId table_heaviest(const Table *table, const bool *functions, Measure measure)
+{
+    Ranked best = {.id = NONE};
+    ARRAY_EACH (function, &table->functions) {
+        if (functions && !functions[*function])
+            continue;
+        const Ranked entry = ranked(table, *function, measure);
+        if (best.id == NONE || rank_compare(&entry, &best, table->tree->profile->symbols) < 0)
+            best = entry;
+    }
+    return best.id;
+}

@@ -1,0 +1,36 @@
+/* Self and total of every function in a call tree. A recursive stack counts once. */
+#ifndef MODEL_TREE_TABLE_H
+#define MODEL_TREE_TABLE_H
+
+#include "model/tree/measure.h"
+
+typedef struct {
+    const CallTree *tree; /* Must outlive the table. */
+    IdArray functions;    /* Those in the tree, in no useful order. */
+    size_t known_count;   /* The functions that existed when it was made. */
+    Cost *costs;
+
+    /* While it is being made. */
+    NodeId next_node;
+    NodeId *covered_until; /* Where the subtree of each function's latest outermost node ends. */
+} Table;
+
+Table *table_new(const CallTree *tree);
+/* The same in steps. The table is ready once table_advance() has returned false. */
+Table *table_start(const CallTree *tree);
+bool table_advance(Table *table, uint32_t node_count);
+void table_free(Table *table);
+
+/* A Cost for each column; zeros for a function outside the tree. */
+static inline const Cost *table_costs(const Table *table, FunctionId function)
+{
+    return &table->costs[MIN(function, table->known_count) * table->tree->column_count];
+}
+
+/* Sorts functions by a measure, heaviest first. */
+void table_sort(const Table *table, IdArray *functions, Measure measure, Ties ties);
+
+/* The flagged function that is heaviest by a measure, or NONE. NULL flags them all. */
+FunctionId table_heaviest(const Table *table, const bool *functions, Measure measure);
+
+#endif

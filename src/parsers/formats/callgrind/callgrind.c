@@ -1,0 +1,224 @@
+/* The callgrind format, which cachegrind, Xdebug, yappi and others write too. Lines such as `fn=`
+ * set the context for the cost lines after them. The parts of a file are added up. */
+#include "parsers/core/format.h"
+
+#include "base/idmap.h"
+#include "base/number.h"
+#include "parsers/formats/callgrind/scanner.h"
+#include "parsers/shapes/graph.h"
+
+typedef enum { OBJECT_NAME, FILE_NAME, FUNCTION_NAME, NAME_KINDS } NameKind;
+
+typedef struct {
+    Import *import;
+    Graph graph;
+    IdMap names[NAME_KINDS];       /* From `(id)` to StringId. */
+    MetricId events[METRIC_LIMIT]; /* Of the current part. */
+    uint32_t event_count;
+
+    StringId object;
+    Place place;
+    Function callee; /* Its module and file are NONE until given. */
+    EdgeId edge;
+
+    double stated_totals[METRIC_LIMIT];
+    bool has_totals;
+} Reader;
+
+static const Function no_callee = {.name = NONE, .module = NONE, .file = NONE};
+
+static bool probe(const Head *head)
+{
+    Text rest = head->text;
+    if (text_starts(rest, "# callgrind format"))
+        return true;
+    bool has_events = false;
+    for (Text line; text_take_line(&rest, &line);) {
+        if (has_events && text_starts(line, "fn="))
+            return true;
+        has_events |= text_starts(line, "events: ");
+    }
+    return false;
+}
+
+/* A function's first line with a cost stands for its definition. */
+static void note_function_line(const Reader *reader)
+{
+    Function function = reader->import->profile->symbols->functions.at[reader->place.function];
+    if (!function.line && function.file == reader->place.file && reader->place.line) {
+        function.line = reader->place.line;
+        symbols_function(reader->import->profile->symbols, function);
+    }
+}
+
+static FunctionId current_function(Reader *reader)
+{
+    if (reader->place.function == NONE)
+        reader->place.function = import_name(reader->import, text_of("[no function]"));
+    return reader->place.function;
+}
+
+/* `name`, `(id) name`, or `(id)` for a name given earlier. */
+static StringId read_name(Reader *reader, NameKind kind, Text text)
+{
+    Text rest = text = text_trim_start(text);
+    uint64_t id;
+    if (text_skip(&rest, "(") && number_take_unsigned(&rest, &id) && text_skip(&rest, ")")) {
+        StringId *name = idmap_slot(&reader->names[kind], id);
+        if (rest.length)
+            *name = import_string(reader->import, text_trim_start(rest));
+        else if (*name == NONE)
+            *name = import_string(reader->import, text);
+        return *name;
+    }
+    return import_string(reader->import, text);
+}
+
+/* Valgrind writes `???` for an unknown file or object, and Python's tools `~` for no file. */
+static StringId read_path(Reader *reader, NameKind kind, Text text)
+{
+    const StringId path = read_name(reader, kind, text);
+    const Text name = symbols_text(reader->import->profile->symbols, path);
+    return text_is(name, "???") || text_is(name, "~") ? EMPTY_STRING : path;
+}
+
+static void read_call(Reader *reader, double count)
+{
+    Function callee = reader->callee;
+    reader->edge = NONE;
+    reader->callee.module = reader->callee.file = NONE;
+    if (isnan(count))
+        return;
+    callee.module = callee.module != NONE ? callee.module : reader->object;
+    callee.file = callee.file != NONE ? callee.file : reader->place.file;
+
+    Graph *graph = &reader->graph;
+    const FunctionId function = import_function(reader->import, callee);
+    reader->edge = graph_edge(graph, current_function(reader), function);
+    graph_add_to_edge(graph, reader->edge, graph_calls(graph), count);
+    graph_add_self(graph, function, graph_calls(graph), count);
+}
+
+static void enter_function(Reader *reader, Text text)
+{
+    const Function function = {.name = read_name(reader, FUNCTION_NAME, text),
+                               .module = reader->object,
+                               .file = reader->place.file};
+    reader->place.function = import_function(reader->import, function);
+}
+
+static void add_costs(Reader *reader, const Statement *statement, const double *costs)
+{
+    const size_t count = statement->length / sizeof *costs;
+    if (statement->says == SAYS_SELF_COST) {
+        reader->place.line = statement->line;
+        current_function(reader);
+        note_function_line(reader);
+    }
+    reader->has_totals |= statement->says == SAYS_TOTALS;
+    for (size_t i = 0; i < count; i++) {
+        const MetricId event = reader->events[i];
+        if (statement->says == SAYS_CALL_COST) {
+            graph_add_to_edge(&reader->graph, reader->edge, event, costs[i]);
+        } else if (statement->says == SAYS_SELF_COST) {
+            graph_add_self(&reader->graph, reader->place.function, event, costs[i]);
+            import_line_cost(reader->import, reader->place, event, costs[i]);
+        } else {
+            reader->stated_totals[event] += costs[i];
+        }
+    }
+}
+
+static void read_statement(Reader *reader, const Statement *statement, const void *rest)
+{
+    Text text = {rest, statement->length};
+    switch (statement->says) {
+    case SAYS_SELF_COST:
+    case SAYS_CALL_COST:
+    case SAYS_TOTALS:
+        add_costs(reader, statement, rest);
+        break;
+    case SAYS_CALLS:
+        read_call(reader, *(const double *)rest);
+        break;
+    case SAYS_CALLEE:
+        reader->callee.name = read_name(reader, FUNCTION_NAME, text);
+        break;
+    case SAYS_CALLEE_FILE:
+        reader->callee.file = read_path(reader, FILE_NAME, text);
+        break;
+    case SAYS_CALLEE_OBJECT:
+        reader->callee.module = read_path(reader, OBJECT_NAME, text);
+        break;
+    case SAYS_FUNCTION:
+        enter_function(reader, text);
+        break;
+    case SAYS_FILE:
+        reader->place.file = read_path(reader, FILE_NAME, text);
+        break;
+    case SAYS_OBJECT:
+        reader->object = read_path(reader, OBJECT_NAME, text);
+        break;
+    case SAYS_OTHER_FILE:
+    case SAYS_OTHER_FUNCTION:
+        read_name(reader, statement->says == SAYS_OTHER_FILE ? FILE_NAME : FUNCTION_NAME, text);
+        break;
+    case SAYS_EVENTS:
+        reader->event_count = 0;
+        for (Text name; (name = text_take_word(&text)).length;)
+            reader->events[reader->event_count++] = import_metric(reader->import, name, UNIT_COUNT);
+        break;
+    case SAYS_COMMAND:
+        import_title(reader->import, text_base_name(text_take_word(&text)));
+        break;
+    }
+}
+
+static void check_ending(const Reader *reader, const Scanner *scanner)
+{
+    Import *import = reader->import;
+    import_add_skipped(import, &scanner->skipped);
+    if (scanner->saw_negative)
+        import_warn(import, "negative costs, such as freed memory, were taken as 0");
+    if (scanner->is_call_cost_next) {
+        import_incomplete(import, "it ends inside a call");
+    } else if (scanner->is_open && scanner->closing_key) {
+        import_incomplete(import, "it ends before its totals");
+    } else if (reader->has_totals && !scanner->is_open) {
+        for (uint32_t i = 0; i < reader->event_count; i++) {
+            const double stated = reader->stated_totals[reader->events[i]];
+            import_check_total(import, reader->events[i], stated, stated * 0x1p-44);
+        }
+    }
+}
+
+static void read_callgrind(Import *import)
+{
+    Reader reader = {
+        .import = import,
+        .graph = graph_start(import),
+        .names = {IDMAP_START, IDMAP_START, IDMAP_START},
+        .place = {.function = NONE},
+        .callee = no_callee,
+    };
+    Scanner scanner = SCANNER_START;
+    Relay *relay = relay_start(import, scanner_produce, &scanner);
+    for (Text records; relay_next(relay, &records);) {
+        while (records.length) {
+            const Statement *statement = RECORD_TAKE(&records, Statement);
+            read_statement(&reader, statement, record_take(&records, statement->length));
+        }
+    }
+    relay_stop(relay);
+    for (NameKind kind = 0; kind < NAME_KINDS; kind++)
+        idmap_free(&reader.names[kind]);
+    graph_finish(&reader.graph);
+    check_ending(&reader, &scanner);
+}
+
+const Format callgrind_format = {
+    .id = "callgrind",
+    .description = "Valgrind's callgrind and cachegrind; also Xdebug, yappi and others",
+    .probe_text = probe,
+    .read = read_callgrind,
+};

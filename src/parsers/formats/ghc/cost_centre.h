@@ -1,0 +1,11 @@
+/* GHC's cost centres, named alike in each of its formats so that their profiles compare. */
+#ifndef PARSERS_FORMATS_GHC_COST_CENTRE_H
+#define PARSERS_FORMATS_GHC_COST_CENTRE_H
+
+#include "parsers/core/import.h"
+
+/* The function `Module.label`. The span is as GHC prints it: `A.hs:8:1-44`, `A.hs:(8,1)-(9,5)`,
+ * or a note such as `<built-in>`. */
+FunctionId cost_centre_function(Import *import, Text label, Text module, Text span);
+
+#endif

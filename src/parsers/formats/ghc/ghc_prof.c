@@ -1,0 +1,260 @@
+/* GHC's time and allocation report. Its header has the totals, and its second table is the tree:
+ *
+ *     COST CENTRE MODULE SRC          no. entries %time %alloc %time %alloc ticks bytes
+ *     MAIN        MAIN   <built-in>   120       0   0.0    0.0 100.0  100.0     0   832
+ *      main       Main   A.hs:8:1-44  121       1 100.0  100.0 100.0  100.0    25 99000
+ *
+ * Old reports have no SRC. Only -P and -pa print ticks and bytes; without them, costs come from
+ * the individual and the inherited percentages. */
+#include "parsers/core/format.h"
+
+#include "base/number.h"
+#include "parsers/formats/ghc/cost_centre.h"
+#include "parsers/formats/ghc/prof_line.h"
+#include "parsers/input/record.h"
+#include "parsers/shapes/rows.h"
+#include "parsers/shapes/trailing_lines.h"
+
+/* Percentages have one decimal, so they are read as whole thousandths. */
+enum { WHOLE_SHARE = 1000 };
+
+/* One report; a file may hold several. */
+typedef struct {
+    double totals[PROF_COSTS]; /* Ticks and bytes, by the header. */
+    double units[PROF_COSTS];  /* Nanoseconds in a tick, and 1. */
+    double sums[PROF_COSTS];   /* Of the exact columns. */
+    bool has_total[PROF_COSTS], in_tree, is_exact;
+    Nesting stacks; /* With exact columns, rows go straight to the profile. */
+    Rows rows;      /* Without them, they wait here. */
+    Strays strays;
+} Report;
+
+typedef struct {
+    Import *import;
+    MetricId metrics[PROF_COSTS], entries;
+    Dict seen;         /* The label and origin of each cost centre. */
+    IdArray functions; /* For each of those. */
+    Buffer key;
+    Report report;
+} Reader;
+
+/* What follows `total NAME =`. */
+static bool skip_total(Text *line, const char *name)
+{
+    return text_is(text_take_word(line), "total") && text_is(text_take_word(line), name) &&
+           text_is(text_take_word(line), "=");
+}
+
+/* `total time = 0.76 secs (38 ticks @ 20 ms)`. The seconds are divided by the processors. */
+static bool parse_total_time(Text line, double *ticks, double *nanoseconds)
+{
+    if (!skip_total(&line, "time"))
+        return false;
+    text_take_until(&line, '(');
+    if (!number_take(&line, ticks) || !text_skip(&line, " ticks @") ||
+        !number_take(&line, nanoseconds))
+        return false;
+    const bool is_milliseconds = text_starts(line, " ms");
+    *nanoseconds *= is_milliseconds ? NANOSECONDS_PER_MILLISECOND : NANOSECONDS_PER_MICROSECOND;
+    return is_milliseconds || text_starts(line, " us");
+}
+
+/* `total alloc = 53,288 bytes` */
+static bool parse_total_alloc(Text line, double *bytes)
+{
+    if (!skip_total(&line, "alloc"))
+        return false;
+    double sum = 0;
+    uint64_t group;
+    while (number_take_unsigned(&line, &group)) {
+        sum = sum * 1000 + (double)group;
+        text_skip(&line, ",");
+    }
+    *bytes = sum;
+    return text_starts(line, " bytes");
+}
+
+static bool is_tree_header(Text line)
+{
+    return text_starts(text_trim_start(line), "COST CENTRE") && text_find(line, " entries ");
+}
+
+static bool probe(const Head *head)
+{
+    if (!text_find(head->text, " ticks @ ") && !text_find(head->text, "COST CENTRE"))
+        return false;
+    double ticks;
+    double interval;
+    for (Text rest = head->text, line; text_take_line(&rest, &line);) {
+        if (parse_total_time(line, &ticks, &interval) || is_tree_header(line))
+            return true;
+    }
+    return false;
+}
+
+static FunctionId function_of_line(Reader *reader, const ProfLine *line)
+{
+    buffer_set(&reader->key, line->label);
+    buffer_append(&reader->key, line->origin);
+    const uint32_t known = dict_intern(&reader->seen, buffer_text(&reader->key));
+    if (known == reader->functions.count) {
+        Text span = line->origin;
+        const Text module = text_take_word(&span);
+        ARRAY_PUSH(&reader->functions, cost_centre_function(reader->import, text_trim(line->label),
+                                                            module, text_trim(span)));
+    }
+    return reader->functions.at[known];
+}
+
+static StackId add_exact_line(Reader *reader, const ProfLine *line, FunctionId function)
+{
+    Report *report = &reader->report;
+    const StackId parent = nesting_parent(&report->stacks, line->indent, ROOT);
+    const StackId stack = import_call(reader->import, parent, function);
+    nesting_open(&report->stacks, line->indent, stack);
+    for (size_t cost = 0; cost < PROF_COSTS; cost++) {
+        const double amount = (double)line->exact[cost];
+        report->sums[cost] += amount;
+        if (amount > 0)
+            import_add(reader->import, stack, reader->metrics[cost], amount * report->units[cost]);
+    }
+    return stack;
+}
+
+static StackId add_rounded_line(Reader *reader, const ProfLine *line, FunctionId function)
+{
+    Rows *rows = &reader->report.rows;
+    Row *row = rows_add(rows, line->indent + 1, function);
+    for (size_t cost = 0; cost < PROF_COSTS; cost++)
+        row->figures[cost] =
+            (Figure){(double)line->inherited[cost], (double)line->individual[cost], 0.5F};
+    rows_place(rows, reader->import);
+    return row->stack;
+}
+
+static void add_line(Reader *reader, const ProfLine *line)
+{
+    Report *report = &reader->report;
+    strays_confirm(&report->strays, reader->import);
+    const FunctionId function = function_of_line(reader, line);
+    const StackId stack = report->is_exact ? add_exact_line(reader, line, function)
+                                           : add_rounded_line(reader, line, function);
+    import_add(reader->import, stack, reader->entries, (double)line->entries);
+}
+
+/* Takes the lines that come next, as far as they are parsed already. */
+static void add_noted_lines(Reader *reader)
+{
+    Input *input = reader->import->input;
+    for (Text *notes = input_notes(input); notes->length; record_take(notes, sizeof(ProfNote))) {
+        const ProfNote *note = (const void *)notes->at;
+        if (note->start > input->at)
+            return;
+        if (note->start == input->at && note->is_exact == reader->report.is_exact) {
+            input->at = note->end;
+            add_line(reader, &note->line);
+        }
+    }
+}
+
+static bool read_tree_line(Reader *reader, Text text)
+{
+    ProfLine line;
+    if (!prof_line_parse(text, reader->report.is_exact, &line))
+        return false;
+    add_line(reader, &line);
+    add_noted_lines(reader);
+    return true;
+}
+
+static void start_tree(Reader *reader, Text header)
+{
+    Report *report = &reader->report;
+    if (!report->has_total[PROF_TIME] || !report->has_total[PROF_ALLOC])
+        input_fail(reader->import->input,
+                   "the lines 'total time' and 'total alloc' are missing above this tree");
+    report->in_tree = true;
+    report->is_exact = text_find(header, " ticks ") != NULL;
+    /* A heading stands for the header's totals, which rule. */
+    Row *whole = rows_add(&report->rows, 0, NONE);
+    for (size_t cost = 0; cost < PROF_COSTS; cost++)
+        whole->figures[cost].total = report->totals[cost] > 0 ? WHOLE_SHARE : 0;
+}
+
+static void settle_cost(Reader *reader, size_t cost)
+{
+    Report *report = &reader->report;
+    Import *import = reader->import;
+    const double total = report->totals[cost];
+    const bool is_short =
+        report->is_exact ? report->sums[cost] < total : rows_end_early(&report->rows, cost);
+    if (is_short)
+        import_incomplete(import, "its tree holds less than its header's totals");
+    if (report->is_exact && report->sums[cost] > total)
+        import_warn(import, "the tree has %.15g %s, but the header says %.15g", report->sums[cost],
+                    cost == PROF_TIME ? "ticks" : "bytes", total);
+    if (!report->is_exact && report->rows.all.count > 1)
+        rows_import(
+            &report->rows, import, ROWS_BY_SHARES,
+            (RowColumn){cost, reader->metrics[cost], total * report->units[cost] / WHOLE_SHARE});
+}
+
+static void finish_report(Reader *reader)
+{
+    Report *report = &reader->report;
+    if (report->has_total[PROF_TIME] && !report->in_tree)
+        import_incomplete(reader->import, "it ends before its tree");
+    for (size_t cost = 0; cost < PROF_COSTS && report->in_tree; cost++)
+        settle_cost(reader, cost);
+    ARRAY_FREE(&report->stacks);
+    rows_free(&report->rows);
+    *report = (Report){0};
+}
+
+static void read_other_line(Reader *reader, Text line)
+{
+    Report *report = &reader->report;
+    Import *import = reader->import;
+    double total;
+    double tick;
+    if (parse_total_time(line, &total, &tick)) {
+        finish_report(reader);
+        report->has_total[PROF_TIME] =
+            import_check_weight(import, total) && import_check_weight(import, tick);
+        report->totals[PROF_TIME] = total;
+        report->units[PROF_TIME] = tick;
+    } else if (report->in_tree) {
+        strays_note(&report->strays, import, is_blank(*line.at));
+    } else if (parse_total_alloc(line, &report->totals[PROF_ALLOC])) {
+        report->has_total[PROF_ALLOC] = import_check_weight(import, report->totals[PROF_ALLOC]);
+        report->units[PROF_ALLOC] = 1;
+    } else if (is_tree_header(line)) {
+        start_tree(reader, line);
+    } else if (!report->has_total[PROF_TIME] && text_find(line, " +RTS ")) {
+        import_title(import, text_take_word(&line));
+    }
+}
+
+static void read_ghc_prof(Import *import)
+{
+    Reader reader = {.import = import};
+    reader.metrics[PROF_TIME] = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
+    reader.metrics[PROF_ALLOC] = import_metric(import, text_of("alloc"), UNIT_BYTES);
+    reader.entries = import_metric(import, text_of("entries"), UNIT_COUNT);
+    import->input->annotate = prof_line_annotate;
+    for (Text line; input_line(import->input, &line);) {
+        if (line.length && !(reader.report.in_tree && read_tree_line(&reader, line)))
+            read_other_line(&reader, line);
+    }
+    finish_report(&reader);
+    dict_free(&reader.seen);
+    ARRAY_FREE(&reader.functions);
+    ARRAY_FREE(&reader.key);
+}
+
+const Format ghc_prof_format = {
+    .id = "ghc-prof",
+    .description = "GHC's time and allocation report (+RTS -p, -P or -pa)",
+    .probe_text = probe,
+    .read = read_ghc_prof,
+};

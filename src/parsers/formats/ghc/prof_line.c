@@ -1,0 +1,106 @@
+#include "parsers/formats/ghc/prof_line.h"
+
+#include "base/scan.h"
+#include "parsers/input/record.h"
+
+/* Half of a report is padding, in runs of every length, which is where a loop over bytes is slow.
+ * The input's own padding makes it safe to look past the end of a line. */
+static inline const char *skip_run(const char *at, const char *end, bool of_spaces)
+{
+    const uint32_t all = (1U << SCAN_WIDTH) - 1;
+    for (; at < end; at += SCAN_WIDTH) {
+        const uint32_t stops = scan_for(at, ' ') ^ (of_spaces ? all : 0);
+        if (stops)
+            return MIN(at + scan_first(stops), end);
+    }
+    return end;
+}
+
+static inline Text trim_padding(Text text)
+{
+    for (; text.length >= SCAN_WIDTH; text.length -= SCAN_WIDTH) {
+        const uint32_t others = ~scan_for(text.at + text.length - SCAN_WIDTH, ' ') << SCAN_WIDTH;
+        if (others)
+            return (Text){text.at, text.length - (size_t)__builtin_clz(others)};
+    }
+    return text_trim_end(text);
+}
+
+/* Adds the last word to `value`, if it is all digits; its last digit is worth `place`. */
+static inline bool take_last_digits(Text *text, uint64_t *value, uint64_t place)
+{
+    enum { MOST_DIGITS = 18 };
+    size_t length = text->length;
+    for (; length && is_digit(text->at[length - 1]); length--, place *= 10)
+        *value += place * (uint64_t)(text->at[length - 1] - '0');
+    const size_t digits = text->length - length;
+    *text = trim_padding((Text){text->at, length});
+    return digits && digits <= MOST_DIGITS && text->length < length;
+}
+
+static inline bool take_last_count(Text *text, uint64_t *count)
+{
+    *count = 0;
+    return take_last_digits(text, count, 1);
+}
+
+static inline bool take_last_share(Text *text, uint64_t *share)
+{
+    const char *end = text_end(*text);
+    if (text->length < 2 || !is_digit(end[-1]) || end[-2] != '.')
+        return false;
+    *share = (uint64_t)(end[-1] - '0');
+    text->length -= 2;
+    return take_last_digits(text, share, 10);
+}
+
+/* Old reports give `no.` six columns with no blank before them, so it can touch the module. */
+static bool skip_last_id(Text *text)
+{
+    enum { WIDTH = 6 };
+    Text rest = *text;
+    uint64_t id;
+    if (take_last_count(&rest, &id))
+        *text = rest;
+    else if (text->length - rest.length >= WIDTH)
+        text->length -= WIDTH;
+    else
+        return false;
+    return true;
+}
+
+/* A span may hold blanks and padding counts characters, so the numbers are read from the right. */
+bool prof_line_parse(Text text, bool is_exact, ProfLine *line)
+{
+    if (is_exact && !(take_last_count(&text, &line->exact[PROF_ALLOC]) &&
+                      take_last_count(&text, &line->exact[PROF_TIME])))
+        return false;
+    if (!take_last_share(&text, &line->inherited[PROF_ALLOC]) ||
+        !take_last_share(&text, &line->inherited[PROF_TIME]) ||
+        !take_last_share(&text, &line->individual[PROF_ALLOC]) ||
+        !take_last_share(&text, &line->individual[PROF_TIME]) ||
+        !take_last_count(&text, &line->entries) || !skip_last_id(&text))
+        return false;
+    const char *end = text_end(text);
+    const char *label = skip_run(text.at, end, true);
+    const char *gap = skip_run(label, end, false);
+    line->indent = (size_t)(label - text.at);
+    line->label = text_between(label, gap + (gap < end));
+    line->origin = text_between(skip_run(gap, end, true), end);
+    return line->origin.length > 0;
+}
+
+void prof_line_annotate(Text text, Buffer *notes)
+{
+    text_take_until(&text, '\n');
+    for (const char *newline; (newline = text_find_char(text, '\n')) != NULL;) {
+        const Text line = text_trim_end(text_between(text.at, newline));
+        text = text_between(newline + 1, text_end(text));
+        ProfNote *note = RECORD_ADD(notes, ProfNote);
+        note->start = line.at;
+        note->end = text.at;
+        note->is_exact = line.length > 1 && line.at[line.length - 2] != '.';
+        if (!prof_line_parse(line, note->is_exact, &note->line))
+            notes->count -= sizeof *note;
+    }
+}

@@ -1,0 +1,156 @@
+#include "parsers/formats/javascript/gecko_table.h"
+
+#include <math.h>
+
+/* Rows can precede their schema, and are then kept up to this width. */
+enum { MOST_POSITIONS = 16 };
+
+static const char *const column_names[GECKO_COLUMNS] = {
+    [GECKO_STACK] = "stack",
+    [GECKO_TIME] = "time",
+    [GECKO_TIME_DELTAS] = "timeDeltas",
+    [GECKO_WEIGHT] = "weight",
+    [GECKO_PREFIX] = "prefix",
+    [GECKO_PREFIX_OFFSET] = "prefixOffset",
+    [GECKO_FRAME] = "frame",
+    [GECKO_LOCATION] = "location",
+    [GECKO_FUNC] = "func",
+    [GECKO_NAME] = "name",
+    [GECKO_RESOURCE] = "resource",
+    [GECKO_FILE_NAME] = "fileName",
+    [GECKO_SOURCE] = "source",
+    [GECKO_LINE_NUMBER] = "lineNumber",
+    [GECKO_FLAGS] = "flags",
+    [GECKO_SOURCE_NAME] = "filename",
+};
+
+/* Gecko's rows, by position. */
+typedef struct {
+    Numbers cells[MOST_POSITIONS];
+    GeckoColumn column_at[MOST_POSITIONS];
+    size_t count; /* Of whole rows. */
+    bool has_schema;
+} RowData;
+
+/* GECKO_COLUMNS for one that is not kept. */
+static GeckoColumn column_named(Text name)
+{
+    GeckoColumn column = 0;
+    while (column < GECKO_COLUMNS && !text_is(name, column_names[column]))
+        column++;
+    return column;
+}
+
+static inline double read_cell(Cursor *json)
+{
+    if (cursor_kind(json) == CURSOR_NUMBER)
+        return cursor_number(json);
+    cursor_skip(json);
+    return NAN;
+}
+
+static void read_column(Cursor *json, Numbers *column)
+{
+    CURSOR_EACH_ITEM (json) {
+        if (cursor_kind(json) == CURSOR_NUMBER) {
+            cursor_append_number_run(json, column);
+            continue;
+        }
+        cursor_skip(json);
+        if (cursor_ok(json))
+            ARRAY_PUSH(column, NAN);
+    }
+}
+
+static void read_schema(Cursor *json, RowData *rows)
+{
+    rows->has_schema = true;
+    CURSOR_EACH_KEY (json, key) {
+        const GeckoColumn column = column_named(key);
+        const double position = read_cell(json);
+        if (position >= 0 && position < MOST_POSITIONS && cursor_ok(json))
+            rows->column_at[(size_t)position] = column;
+    }
+}
+
+static bool is_kept(const RowData *rows, size_t position)
+{
+    return position < MOST_POSITIONS &&
+           (!rows->has_schema || rows->column_at[position] != GECKO_COLUMNS);
+}
+
+/* A row leaves out the nulls at its end, so a column may fall behind. */
+static inline void fill_up(Numbers *column, size_t count)
+{
+    while (column->count < count)
+        ARRAY_PUSH(column, NAN);
+}
+
+static void read_row(Cursor *json, RowData *rows)
+{
+    size_t position = 0;
+    CURSOR_EACH_ITEM (json) {
+        if (is_kept(rows, position)) {
+            const double cell = read_cell(json);
+            fill_up(&rows->cells[position], rows->count);
+            ARRAY_PUSH(&rows->cells[position], cell);
+        } else {
+            cursor_skip(json);
+        }
+        position++;
+    }
+    rows->count += cursor_ok(json);
+}
+
+static GeckoWeight weight_named(Text name)
+{
+    return text_is(name, "tracing-ms") ? GECKO_WEIGHS_MILLISECONDS
+           : text_is(name, "bytes")    ? GECKO_WEIGHS_BYTES
+                                       : GECKO_WEIGHS_SAMPLES;
+}
+
+void gecko_table_read(Cursor *json, GeckoTable *table)
+{
+    RowData rows = {0};
+    for (size_t position = 0; position < MOST_POSITIONS; position++)
+        rows.column_at[position] = GECKO_COLUMNS;
+    CURSOR_EACH_KEY (json, key) {
+        const GeckoColumn column = column_named(key);
+        if (text_is(key, "schema")) {
+            read_schema(json, &rows);
+        } else if (text_is(key, "data")) {
+            CURSOR_EACH_ITEM (json)
+                read_row(json, &rows);
+        } else if (text_is(key, "weightType")) {
+            table->weight = weight_named(cursor_string(json));
+        } else if (column != GECKO_COLUMNS && cursor_kind(json) == CURSOR_ARRAY) {
+            read_column(json, &table->columns[column]);
+        } else {
+            cursor_skip(json);
+        }
+    }
+    for (size_t position = 0; position < MOST_POSITIONS; position++) {
+        const GeckoColumn column = rows.column_at[position];
+        if (column == GECKO_COLUMNS) {
+            ARRAY_FREE(&rows.cells[position]);
+        } else {
+            ARRAY_FREE(&table->columns[column]);
+            fill_up(&rows.cells[position], rows.count);
+            rows.cells[position].count = rows.count;
+            table->columns[column] = rows.cells[position];
+        }
+    }
+    /* Rows stand alone, but columns mean little without the others. */
+    table->is_usable = cursor_ok(json) || rows.has_schema;
+}
+
+void gecko_table_free(GeckoTable *table)
+{
+    for (size_t column = 0; column < GECKO_COLUMNS; column++)
+        ARRAY_FREE(&table->columns[column]);
+}
+
+double gecko_cell(const GeckoTable *table, GeckoColumn column, size_t row)
+{
+    return row < table->columns[column].count ? table->columns[column].at[row] : NAN;
+}

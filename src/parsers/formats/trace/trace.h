@@ -1,0 +1,20 @@
+/* The Trace Event format. A trace is shown by its timed events, or by the V8 CPU profiles that a
+ * browser put inside it. */
+#ifndef PARSERS_FORMATS_TRACE_TRACE_H
+#define PARSERS_FORMATS_TRACE_TRACE_H
+
+#include "parsers/core/import.h"
+
+#define CHROME_TIMELINE_ID "chrome-timeline"
+#define TRACE_MARKS "traceEvents", "ph ts", "ph pid"
+
+typedef enum {
+    TRACE_EVENTS = 1,
+    TRACE_CPU_PROFILES = 2,
+} TraceContent;
+
+/* Imports what is wanted. If both are, CPU profiles win where there are any, and the format
+ * becomes CHROME_TIMELINE_ID. */
+void trace_read(Import *import, TraceContent wanted);
+
+#endif

@@ -1,0 +1,73 @@
+#include "parsers/formats/tracers/tally.h"
+
+#include "base/number.h"
+
+/* Lines hold offsets, of which a long recording has no end, so a full memo starts afresh. */
+enum { MOST_LINE_BYTES = 2 << 20 };
+
+bool tally_parse_value(Text line, double *value)
+{
+    Text digits = text_trim_start(line);
+    text_skip(&digits, "-");
+    for (size_t i = 0; i < digits.length; i++) {
+        if (!is_digit(digits.at[i]))
+            return false;
+    }
+    return number_parse(line, value);
+}
+
+bool tally_push_known_frame(Tally *tally, Import *import, Text line)
+{
+    const uint32_t known = dict_find(&tally->lines, line);
+    if (known != NONE)
+        import_push_frame(import, &tally->frames, tally->function_of_line.at[known]);
+    return known != NONE;
+}
+
+static void forget_lines(Tally *tally)
+{
+    dict_free(&tally->lines);
+    ARRAY_FREE(&tally->function_of_line);
+    tally->line_bytes = 0;
+}
+
+void tally_push_frame(Tally *tally, Import *import, Text line, FunctionId function)
+{
+    if (tally->line_bytes > MOST_LINE_BYTES)
+        forget_lines(tally);
+    tally->line_bytes += line.length;
+    dict_intern(&tally->lines, line);
+    ARRAY_PUSH(&tally->function_of_line, function);
+    import_push_frame(import, &tally->frames, function);
+}
+
+void tally_add_key(Tally *tally, Text key)
+{
+    for (Text word; (word = text_take_word(&key)).length;) {
+        if (tally->keys.count)
+            ARRAY_PUSH(&tally->keys, ' ');
+        buffer_append(&tally->keys, word);
+    }
+}
+
+void tally_commit(Tally *tally, Import *import, MetricId metric, double value)
+{
+    import_thread(import, buffer_text(&tally->keys));
+    import_add(import, import_leaf_first(import, ROOT, &tally->frames), metric, value);
+    tally_clear(tally);
+}
+
+void tally_clear(Tally *tally)
+{
+    tally->frames.count = 0;
+    tally->keys.count = 0;
+}
+
+void tally_finish(Tally *tally, Import *import)
+{
+    if (tally->frames.count)
+        import_incomplete(import, "its last stack has no value, and was left out");
+    ARRAY_FREE(&tally->frames);
+    ARRAY_FREE(&tally->keys);
+    forget_lines(tally);
+}

@@ -1,0 +1,295 @@
+#include "tui/terminal/terminal.h"
+
+#include "tui/terminal/keyboard.h"
+#include "tui/terminal/terminfo.h"
+#include "tui/terminal/theme.h"
+#include "tui/terminal/tty.h"
+
+#include <curses.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+#include <wchar.h>
+
+enum { MOST_PAIRS = 256, LARGEST_SIDE = 2000 };
+
+static const char mouse_on[] = "\033[?1000h\033[?1006h";
+static const char mouse_off[] = "\033[?1006l\033[?1000l";
+
+static struct {
+    SCREEN *screen;
+    bool is_unicode, has_glyphs, has_mouse;
+    Colours colours;
+    Look pairs[MOST_PAIRS];
+    short pair_count;
+    Buffer farewell;
+    Grid shown;
+} terminal;
+
+/* SSH forwards a locale's name, which the server may lack; the terminal still speaks UTF-8. */
+static bool choose_locale(void)
+{
+    if (!setlocale(LC_CTYPE, "")) {
+        const char *const names[] = {getenv("LC_ALL"), getenv("LC_CTYPE"), getenv("LANG")};
+        size_t first = 0;
+        while (first < COUNT_OF(names) - 1 && !(names[first] && *names[first]))
+            first++;
+        if (names[first] && strcasestr(names[first], "utf"))
+            setlocale(LC_CTYPE, "C.UTF-8");
+    }
+    return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+}
+
+static Colours choose_colours(void)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    if ((no_colour && *no_colour) || !has_colors() || start_color() == ERR ||
+        use_default_colors() == ERR || COLORS < 8)
+        return COLOURS_NONE;
+    /* With direct colour, numbers above 7 are RGB values and not xterm's palette. */
+    return COLORS == 256 ? COLOURS_256 : COLOURS_8;
+}
+
+static void send(const char *sequence)
+{
+    fputs(sequence, stdout);
+    fflush(stdout);
+}
+
+static void fit_to_window(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+        resize_term(MIN(size.ws_row, LARGEST_SIDE), MIN(size.ws_col, LARGEST_SIDE));
+}
+
+static void enter_screen(void)
+{
+    tty_set_farewell(buffer_string(&terminal.farewell));
+    if (terminal.has_mouse)
+        send(mouse_on);
+    terminal_repaint();
+}
+
+static void leave_screen(void)
+{
+    if (terminal.has_mouse)
+        send(mouse_off);
+    endwin();
+    tty_set_farewell(NULL);
+}
+
+bool terminal_open(Error *error)
+{
+    FILE *keyboard = tty_keyboard();
+    if (!keyboard)
+        return error_set(error, "there is no terminal to read keys from; use --print");
+    terminal.is_unicode = choose_locale();
+    /* Before curses, which leaves alone the signals that have a handler. */
+    tty_guard();
+    terminal.screen = terminfo_start(stdout, keyboard);
+    if (!terminal.screen || !terminfo_has("cup")) {
+        terminal_close();
+        tty_unguard();
+        return error_set(error, "this terminal cannot move its cursor (TERM=%s); use --print",
+                         getenv("TERM"));
+    }
+    /* The console's font has no partial blocks or small arrows. */
+    terminal.has_glyphs = terminal.is_unicode && !text_starts(text_of(termname()), "linux");
+    terminal.has_mouse = terminfo_has("kmous");
+    terminal.colours = choose_colours();
+    terminal.pair_count = 1;
+    buffer_set(&terminal.farewell, text_of(terminal.has_mouse ? mouse_off : ""));
+    terminfo_append_reset(&terminal.farewell);
+    enter_screen();
+    cbreak();
+    noecho();
+    nonl();
+    curs_set(0);
+    leaveok(stdscr, TRUE);
+    idlok(stdscr, TRUE);
+    typeahead(-1);
+    keyboard_start();
+    return true;
+}
+
+void terminal_close(void)
+{
+    if (!terminal.screen)
+        return;
+    leave_screen();
+    delscreen(terminal.screen);
+    if (terminal.farewell.at)
+        tty_unguard();
+    ARRAY_FREE(&terminal.farewell);
+    grid_free(&terminal.shown);
+    terminal.screen = NULL;
+}
+
+bool terminal_is_open(void)
+{
+    return terminal.screen != NULL;
+}
+
+bool terminal_is_taken(void)
+{
+    struct termios modes;
+    return tcgetattr(STDOUT_FILENO, &modes) == 0 && !(modes.c_lflag & ECHO);
+}
+
+void terminal_size(int *width, int *height)
+{
+    getmaxyx(stdscr, *height, *width);
+}
+
+void terminal_repaint(void)
+{
+    fit_to_window();
+    clearok(curscr, TRUE);
+    terminal.shown.width = 0;
+}
+
+/* Pairs are made on first use. There are fewer looks than pairs, on 8 colours too. */
+static short pair_of(Look look)
+{
+    if (terminal.colours == COLOURS_NONE ||
+        (look.ink == COLOUR_DEFAULT && look.paper == COLOUR_DEFAULT))
+        return 0;
+    for (short pair = 1; pair < terminal.pair_count; pair++) {
+        if (terminal.pairs[pair].ink == look.ink && terminal.pairs[pair].paper == look.paper)
+            return pair;
+    }
+    if (terminal.pair_count >= MIN(COLOR_PAIRS, MOST_PAIRS))
+        return 0;
+    terminal.pairs[terminal.pair_count] = look;
+    init_pair(terminal.pair_count, look.ink, look.paper);
+    return terminal.pair_count++;
+}
+
+static void use_style(Style style)
+{
+    const Look look = theme_look(style, terminal.colours);
+    attr_set((look.attributes & LOOK_BOLD ? A_BOLD : 0) |
+                 (look.attributes & LOOK_REVERSE ? A_REVERSE : 0) |
+                 (look.attributes & LOOK_UNDERLINE ? A_UNDERLINE : 0) |
+                 (look.attributes & LOOK_DIM ? A_DIM : 0),
+             pair_of(look), NULL);
+}
+
+/* Whatever this locale would draw at another width than the grid's becomes question marks. */
+static void put_cell(const Cell *cell, int x, int y, int width)
+{
+    const uint32_t character = cell->character == GLYPH_BODY ? ' ' : cell->character;
+    const wchar_t text[] = {(wchar_t)character,
+                            wcwidth((wchar_t)cell->mark) ? 0 : (wchar_t)cell->mark, 0};
+    const char stand_in = glyph_stand_in(character);
+    const bool is_supported = stand_in ? terminal.has_glyphs : terminal.is_unicode;
+    if (is_supported && (character > '~' || cell->mark) && wcwidth(text[0]) == width) {
+        mvaddwstr(y, x, text);
+        return;
+    }
+    for (int half = 0; half < width; half++)
+        mvaddch(y, x + half, character <= '~' ? character : stand_in ? (chtype)stand_in : '?');
+}
+
+static bool same_style(Style a, Style b)
+{
+    return a.role == b.role && a.swatch == b.swatch;
+}
+
+static bool same_row(const Grid *a, const Grid *b, int y)
+{
+    for (int x = 0; x < a->width; x++) {
+        const Cell *left = grid_cell(a, x, y);
+        const Cell *right = grid_cell(b, x, y);
+        if (left->character != right->character || left->mark != right->mark ||
+            !same_style(left->style, right->style))
+            return false;
+    }
+    return true;
+}
+
+void terminal_show(const Grid *grid)
+{
+    Grid *shown = &terminal.shown;
+    const bool is_new = shown->width != grid->width || shown->height != grid->height;
+    if (is_new)
+        grid_reset(shown, grid->width, grid->height);
+    for (int y = 0; y < grid->height; y++) {
+        if (!is_new && same_row(grid, shown, y))
+            continue;
+        for (int x = 0; x < grid->width; x++) {
+            const Cell *cell = grid_cell(grid, x, y);
+            if (!x || !same_style(cell->style, cell[-1].style))
+                use_style(cell->style);
+            if (cell->character)
+                put_cell(cell, x, y, x + 1 < grid->width && !cell[1].character ? 2 : 1);
+            *grid_cell(shown, x, y) = *cell;
+        }
+    }
+    refresh();
+}
+
+static void take_signals(void)
+{
+    bool stops = false;
+    for (int number; (number = tty_take_signal()) != 0;)
+        stops |= number == SIGTSTP;
+    if (stops) {
+        leave_screen();
+        tty_stop();
+        enter_screen();
+    } else {
+        terminal_repaint();
+    }
+}
+
+Wake terminal_wait(int fd, int milliseconds, Event *event)
+{
+    enum { KEYBOARD, SIGNALS, DATA };
+    struct pollfd sources[] = {
+        [KEYBOARD] = {.fd = fileno(tty_keyboard()), .events = POLLIN},
+        [SIGNALS] = {.fd = tty_signal_fd(), .events = POLLIN},
+        [DATA] = {.fd = fd, .events = POLLIN},
+    };
+    while (!keyboard_read(event)) {
+        const int ready = poll(sources, COUNT_OF(sources), milliseconds);
+        if (sources[KEYBOARD].revents & (POLLHUP | POLLERR | POLLNVAL))
+            return WAKE_HANGUP;
+        if (ready == 0)
+            return WAKE_TIMEOUT;
+        if (ready > 0 && sources[SIGNALS].revents) {
+            take_signals();
+            return WAKE_RESIZE;
+        }
+        if (ready > 0 && !sources[KEYBOARD].revents)
+            return WAKE_DATA;
+    }
+    return WAKE_EVENT;
+}
+
+void terminal_copy(Text text)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    fputs("\033]52;c;", stdout);
+    for (; text.length; text = text_after(text, 3)) {
+        uint32_t bits = 0;
+        for (size_t i = 0; i < 3; i++)
+            bits = bits << 8 | (i < text.length ? (unsigned char)text.at[i] : 0U);
+        for (size_t i = 0; i < 4; i++)
+            putchar(i <= text.length ? digits[bits >> (18 - 6 * i) & 63] : '=');
+    }
+    send("\a");
+}
+
+int terminal_run(char *const *arguments)
+{
+    leave_screen();
+    const int status = tty_run(arguments);
+    enter_screen();
+    return status;
+}

@@ -1,0 +1,272 @@
+/* Sandwich: one function, its merged callers above and its merged callees below. */
+#include "tui/views/outline_print.h"
+#include "tui/widgets/panes.h"
+
+enum { CALLEES = TO_CALLEES, CALLERS = TO_CALLERS, HALVES };
+
+typedef struct {
+    Icicle halves[HALVES];
+    int half; /* Where the cursor is; on the subject, it is at that half's root. */
+    bool has_subject;
+    FunctionId subject, seen_selected;
+    IdArray earlier_subjects;
+    Canvas subject_rows[ICICLE_PANES];
+} SandwichView;
+
+static Icicle *current(SandwichView *view)
+{
+    return &view->halves[view->half];
+}
+
+static void set_subject(SandwichView *view, FunctionId subject)
+{
+    for (int half = 0; half < HALVES; half++)
+        icicle_free(&view->halves[half]);
+    view->subject = view->seen_selected = subject;
+    view->has_subject = subject != NONE;
+}
+
+static FunctionId default_subject(Session *session)
+{
+    const MeasureKind kind =
+        session->profile->compared ? session_change_kind(session) : MEASURE_VALUE;
+    return table_heaviest(session_table(session), NULL, session_measure(session, kind, false));
+}
+
+/* False when there is no function at all. */
+static bool attach(SandwichView *view, Session *session)
+{
+    if (session->selected != NONE &&
+        (!view->has_subject || session->selected != view->seen_selected)) {
+        view->earlier_subjects.count = 0;
+        set_subject(view, session->selected);
+    }
+    if (view->halves[CALLEES].outline)
+        return true;
+    if (!view->has_subject || !calltree_has(session->tree, view->subject))
+        set_subject(view, default_subject(session));
+    view->seen_selected = session->selected;
+    view->halves[CALLERS].grows_up = true;
+    for (int half = 0; view->has_subject && half < HALVES; half++)
+        icicle_attach(&view->halves[half],
+                      outline_around(session_table(session), view->subject, (Direction)half));
+    return view->has_subject;
+}
+
+static int rows_wanted(Icicle *icicle, int most)
+{
+    uint32_t rows = 1;
+    for (int pane = 0; pane < icicle->pane_count; pane++) {
+        const uint32_t depth = layout_depth(&icicle->layouts[pane], (uint32_t)MAX(most, 0));
+        rows = MAX(rows, depth);
+    }
+    return (int)rows;
+}
+
+static void draw_caption(Canvas canvas, uint32_t arrow, const char *caption)
+{
+    canvas = canvas_rule(canvas);
+    canvas_print(&canvas, STYLE(DIM), " %s ", caption);
+    canvas_fill(canvas_take_left(&canvas, 1), arrow, STYLE(DIM));
+    canvas_fill(canvas_take_left(&canvas, 1), ' ', STYLE(DIM));
+}
+
+/* Each half gets what it needs, and at least half of the rows if it needs them. */
+static void place(SandwichView *view, Session *session, Canvas *panes, int pane_count)
+{
+    for (int half = 0; half < HALVES; half++)
+        icicle_place(&view->halves[half], session, panes);
+    const int captions = session->comparing ? 0 : 1;
+    const int rows = panes[0].height - 1 - 2 * captions;
+    const int callers_want = rows_wanted(&view->halves[CALLERS], rows);
+    const int callees_want = rows_wanted(&view->halves[CALLEES], rows);
+    const int callers_get = MIN(callers_want, MAX(rows / 2, rows - callees_want));
+    for (int pane = 0; pane < pane_count; pane++) {
+        draw_caption(canvas_take_top(&panes[pane], captions), GLYPH_DOWN, "callers");
+        view->halves[CALLERS].panes[pane] = canvas_take_top(&panes[pane], callers_get);
+        view->subject_rows[pane] = canvas_take_top(&panes[pane], 1);
+        view->halves[CALLEES].panes[pane] =
+            canvas_take_top(&panes[pane], MIN(callees_want, rows - callers_get));
+        draw_caption(canvas_take_top(&panes[pane], captions), GLYPH_UP, "callees");
+    }
+}
+
+static void draw(void *state, Session *session, Canvas canvas)
+{
+    SandwichView *view = state;
+    if (!attach(view, session)) {
+        canvas_print(&canvas, STYLE(DIM), " No function here.");
+        return;
+    }
+    Canvas panes[ICICLE_PANES];
+    const int active = current(view)->active_pane;
+    const int pane_count = panes_split(session, canvas, SPLIT_SIDE_BY_SIDE, active, panes);
+    place(view, session, panes, pane_count);
+    const bool on_subject = current(view)->cursor == ROOT;
+    for (int half = 0; half < HALVES; half++) {
+        Icicle *icicle = &view->halves[half];
+        if (on_subject && !icicle->scrolled_by_hand)
+            icicle->scroll = 0;
+        icicle_draw(icicle, session, half == view->half);
+        for (int pane = 0; pane < pane_count; pane++) {
+            Canvas empty = icicle->panes[pane];
+            if (!layout_depth(&icicle->layouts[pane], 1))
+                canvas_print(&empty, STYLE(DIM), half == CALLERS ? " no callers" : " no callees");
+        }
+    }
+    for (int pane = 0; pane < pane_count; pane++) {
+        const Role role = !on_subject ? ROLE_BAND_STRONG : pane == active ? ROLE_CURSOR : ROLE_ECHO;
+        icicle_paint(view->subject_rows[pane], session, current(view)->outline, ROOT,
+                     pane ? session->other : session->metric, role);
+    }
+}
+
+static void publish_selection(SandwichView *view, Session *session)
+{
+    const FunctionId function =
+        current(view)->outline ? icicle_function(current(view)) : view->subject;
+    if (function != NONE)
+        session->selected = view->seen_selected = function;
+}
+
+static void enter_half(SandwichView *view, int half)
+{
+    view->halves[half].active_pane = current(view)->active_pane;
+    view->half = half;
+    current(view)->cursor = ROOT;
+    current(view)->on_block = false;
+}
+
+/* Tab goes from the subject to the callers, to the callees, and then to the other metric. */
+static bool next_pane(SandwichView *view)
+{
+    const int next = current(view)->cursor == ROOT ? CALLERS : view->half - 1;
+    for (int half = next; half >= 0; half--) {
+        enter_half(view, half);
+        if (icicle_act(current(view), half == CALLERS ? ACTION_UP : ACTION_DOWN, true))
+            return true;
+    }
+    enter_half(view, CALLEES);
+    return icicle_act(current(view), ACTION_NEXT_PANE, true);
+}
+
+static bool move(SandwichView *view, Action action)
+{
+    const bool is_upward =
+        action == ACTION_UP || action == ACTION_PAGE_UP || action == ACTION_FIRST;
+    const bool is_downward =
+        action == ACTION_DOWN || action == ACTION_PAGE_DOWN || action == ACTION_LAST;
+    if (current(view)->cursor == ROOT && (is_upward || is_downward))
+        enter_half(view, is_upward ? CALLERS : CALLEES);
+    return icicle_act(current(view), action, true);
+}
+
+static bool act(void *state, Session *session, Action action)
+{
+    SandwichView *view = state;
+    if (!view->has_subject)
+        return false;
+    const FunctionId function = icicle_function(current(view));
+    if (action == ACTION_OPEN && function != NONE) {
+        if (function != view->subject) {
+            ARRAY_PUSH(&view->earlier_subjects, view->subject);
+            set_subject(view, function);
+        }
+    } else if (action == ACTION_BACK) {
+        if (!move(view, action) && !icicle_act(&view->halves[!view->half], action, true)) {
+            if (!view->earlier_subjects.count) {
+                session->selected = view->seen_selected = view->subject;
+                enter_half(view, CALLEES);
+                return false;
+            }
+            set_subject(view, ARRAY_POP(&view->earlier_subjects));
+        }
+    } else if (!(action == ACTION_NEXT_PANE ? next_pane(view) : move(view, action))) {
+        return false;
+    }
+    publish_selection(view, session);
+    return true;
+}
+
+static bool click(void *state, Session *session, int x, int y)
+{
+    SandwichView *view = state;
+    for (int half = 0; view->has_subject && half < HALVES; half++) {
+        const bool had_cursor = half == view->half;
+        const Click result = icicle_click(&view->halves[half], x, y);
+        if (result != CLICK_MISSED)
+            view->half = half;
+        else if (y == view->subject_rows[0].y)
+            enter_half(view, CALLEES);
+        else
+            continue;
+        publish_selection(view, session);
+        return had_cursor && result == CLICK_REPEATED;
+    }
+    return false;
+}
+
+static void describe(void *state, Session *session, Selection *selection, bool with_stack)
+{
+    (void)session;
+    SandwichView *view = state;
+    if (view->has_subject)
+        icicle_describe(current(view), selection, with_stack);
+}
+
+static bool can_print(void *state, Session *session, Error *error)
+{
+    return attach(state, session) || error_set(error, "no function is left to show");
+}
+
+static void print(void *state, Session *session, FILE *out)
+{
+    SandwichView *view = state;
+    Columns columns = {.totals_first = true};
+    columns_print_header(&columns, session, out);
+    for (int half = HALVES; half--;) {
+        fputs(half == CALLERS ? "Callers, with the subject's figures through each:\n"
+                              : "Callees:\n",
+              out);
+        outline_print(view->halves[half].outline, ROOT, &columns, session, out);
+    }
+    columns_free(&columns);
+}
+
+static void detach(void *state, Renaming renaming)
+{
+    SandwichView *view = state;
+    for (int half = 0; half < HALVES; half++)
+        icicle_detach(&view->halves[half], renaming);
+    view->subject = renamed(renaming, view->subject);
+    view->seen_selected = renamed(renaming, view->seen_selected);
+    rename_all(renaming, &view->earlier_subjects);
+}
+
+static void release(void *state)
+{
+    SandwichView *view = state;
+    set_subject(view, NONE);
+    ARRAY_FREE(&view->earlier_subjects);
+}
+
+static const Hint hints[] = {
+    {ACTION_OPEN, "make subject"}, {ACTION_BACK, "back"},     {ACTION_NEXT_METRIC, "metric"},
+    {ACTION_COMPARE, "compare"},   {ACTION_ZOOM_IN, "zoom"},  {ACTION_NEXT_PANE, "pane"},
+    {ACTION_SEARCH, "search"},     {ACTION_FOCUS, "focus"},   {ACTION_HIDE, "hide"},
+    {ACTION_DETAILS, "details"},   {ACTION_SOURCE, "source"}, {ACTION_NONE, NULL},
+};
+
+const View sandwich_view = {
+    .name = "Sandwich",
+    .hints = hints,
+    .state_size = sizeof(SandwichView),
+    .draw = draw,
+    .act = act,
+    .click = click,
+    .describe = describe,
+    .can_print = can_print,
+    .print = print,
+    .detach = detach,
+    .release = release,
+};

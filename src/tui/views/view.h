@@ -1,0 +1,71 @@
+/* What makes a view. The application draws the current one after every key, so its other
+ * callbacks can rely on what the last drawing worked out. */
+#ifndef TUI_VIEWS_VIEW_H
+#define TUI_VIEWS_VIEW_H
+
+#include "tui/actions.h"
+#include "tui/session.h"
+#include "tui/widgets/grid.h"
+
+#include <stdio.h>
+
+/* What the cursor is on. */
+typedef struct {
+    FunctionId function;  /* NONE on nothing, or on several frames. */
+    uint32_t frame_count; /* Above 1 on a block of narrow frames. */
+    Cost costs[COLUMN_LIMIT];
+    bool is_caller; /* The totals are what reaches a callee through it, and self means nothing. */
+    IdArray stack;  /* Outermost first; filled only when asked for. The caller frees it. */
+    char note[80];  /* Anything else worth a place in the details. */
+} Selection;
+
+/* Turns the function ids of one profile into those of its successor. */
+typedef struct {
+    const FunctionId *successor; /* NULL when the profile is the same. */
+    size_t count;
+} Renaming;
+
+static inline FunctionId renamed(Renaming renaming, FunctionId function)
+{
+    if (!renaming.successor)
+        return function;
+    return function < renaming.count ? renaming.successor[function] : NONE;
+}
+
+static inline void rename_all(Renaming renaming, IdArray *functions)
+{
+    ARRAY_EACH (function, functions)
+        *function = renamed(renaming, *function);
+}
+
+/* Selects a function as a whole, with the figures of all its calls. */
+static inline void select_function(Selection *selection, Session *session, FunctionId function)
+{
+    selection->function = function;
+    memcpy(selection->costs, table_costs(session_table(session), function),
+           session->tree->column_count * sizeof(Cost));
+}
+
+typedef struct {
+    const char *name;
+    const Hint *hints;
+    size_t state_size; /* The state starts zeroed. */
+
+    void (*draw)(void *state, Session *session, Canvas canvas);
+    /* False when the action means nothing here, which leaves it to the application. */
+    bool (*act)(void *state, Session *session, Action action);
+    /* Takes the grid's coordinates. True when the click was on what was selected already. */
+    bool (*click)(void *state, Session *session, int x, int y);
+    void (*describe)(void *state, Session *session, Selection *selection, bool with_stack);
+    /* Optional. False when there is nothing to print, with the cause. */
+    bool (*can_print)(void *state, Session *session, Error *error);
+    void (*print)(void *state, Session *session, FILE *out);
+    /* The session's tree is about to go: let go of it, but remember the place. */
+    void (*detach)(void *state, Renaming renaming);
+    /* Frees what the state holds. */
+    void (*release)(void *state);
+} View;
+
+extern const View flame_view, top_view, sandwich_view, tree_view, timeline_view;
+
+#endif

@@ -1,0 +1,254 @@
+/* Which columns there are, and their order. columns_draw.c fills them in. */
+#include "tui/widgets/columns.h"
+
+#include "base/unicode.h"
+
+enum { SHARE_WIDTH = 6, VALUE_WIDTH = 8, NARROWEST_BAR = 6, WIDEST_BAR = 22, NARROWEST_NAME = 22 };
+
+/* Needs from here on: a value of each further metric, then their shares, then the rest. */
+enum { FURTHER_METRICS = 20 };
+
+static void add(Columns *columns, const Session *session, Measure measure, Showing showing,
+                int need)
+{
+    const bool is_signed = measure_is_signed(measure);
+    int width = SHARE_WIDTH + 2 * (is_signed || session->profile->compared);
+    if (showing == SHOW_VALUE && measure.kind != MEASURE_SHARE_CHANGE)
+        width = VALUE_WIDTH + (session_unit(session, measure.metric) == UNIT_BYTES) + is_signed;
+    else if (showing == SHOW_BAR)
+        width = NARROWEST_BAR;
+    ARRAY_PUSH(&columns->all,
+               (Column){.measure = measure, .showing = showing, .need = need, .width = width});
+}
+
+/* `needs` are those of the leading value and share, then of the other two. */
+static void add_figures(Columns *columns, const Session *session, MetricId metric, const int *needs)
+{
+    const bool is_own_count = session->profile->metrics[metric].own_count;
+    for (size_t i = 0; i < (is_own_count ? 1U : 2U); i++) {
+        const bool inclusive = !is_own_count && (i == 0) == columns->totals_first;
+        const Measure measure = {.kind = MEASURE_VALUE, .inclusive = inclusive, .metric = metric};
+        add(columns, session, measure, SHOW_VALUE, needs[2 * i]);
+        if (!is_own_count || metric == session->metric || session->comparing)
+            add(columns, session, measure, SHOW_SHARE, needs[2 * i + 1]);
+    }
+}
+
+static Measure lead_measure(const Columns *columns, const Session *session, MeasureKind kind,
+                            MetricId metric)
+{
+    const bool inclusive = columns->totals_first && !session->profile->metrics[metric].own_count;
+    return (Measure){.kind = kind, .inclusive = inclusive, .metric = metric};
+}
+
+/* The gap is positive for what allocates more than it costs, whichever metric leads. */
+static Measure gap_measure(const Columns *columns, const Session *session)
+{
+    const bool swaps = session_unit(session, session->metric) == UNIT_BYTES &&
+                       session_unit(session, session->other) != UNIT_BYTES;
+    Measure gap =
+        lead_measure(columns, session, MEASURE_GAP, swaps ? session->other : session->metric);
+    gap.other = swaps ? session->metric : session->other;
+    return gap;
+}
+
+static void offer_metrics(Columns *columns, const Session *session)
+{
+    const Profile *profile = session->profile;
+    add_figures(columns, session, session->metric, (int[]){1, 0, columns->totals_first ? 5 : 4, 2});
+    int need = FURTHER_METRICS;
+    for (int turn = 0; turn < 2; turn++) {
+        for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+            if (metric == session->metric || (metric == session->other) != (turn == 0))
+                continue;
+            const bool is_samples = text_is(metric_name(profile, metric), "samples");
+            if (profile->metrics[metric].own_count)
+                add_figures(columns, session, metric, (int[]){3, 3});
+            else if (metric == session->other && !is_samples)
+                add_figures(columns, session, metric, (int[]){3, 3, 6, 5});
+            else
+                add_figures(columns, session, metric,
+                            (int[]){need, need + METRIC_LIMIT, need + 2 * METRIC_LIMIT,
+                                    need + 2 * METRIC_LIMIT});
+            need++;
+        }
+    }
+    add(columns, session, lead_measure(columns, session, MEASURE_VALUE, session->metric), SHOW_BAR,
+        columns->totals_first ? 4 : 2);
+}
+
+static void offer_pair(Columns *columns, const Session *session)
+{
+    const MetricId pair[] = {session->metric, session->other};
+    for (size_t i = 0; i < COUNT_OF(pair); i++) {
+        add_figures(columns, session, pair[i], (int[]){2, 0, 4, 3});
+        add(columns, session, lead_measure(columns, session, MEASURE_VALUE, pair[i]), SHOW_BAR, 1);
+    }
+    add(columns, session, gap_measure(columns, session), SHOW_SHARE, 0);
+}
+
+static void offer_changes(Columns *columns, const Session *session, MetricId metric, int need)
+{
+    const Showing figure = session->settings->by_share ? SHOW_SHARE : SHOW_VALUE;
+    Measure measure = lead_measure(columns, session, MEASURE_BASE, metric);
+    for (int turn = 0; turn < (session->profile->metrics[metric].own_count ? 1 : 2); turn++) {
+        const int detail = need + (turn ? 6 : 1 + 2 * session->comparing);
+        measure.kind = MEASURE_BASE;
+        add(columns, session, measure, figure, detail);
+        measure.kind = MEASURE_VALUE;
+        add(columns, session, measure, figure, detail);
+        measure.kind = session_change_kind(session);
+        add(columns, session, measure, SHOW_VALUE, need + 4 * turn);
+        add(columns, session, measure, SHOW_RATIO, need + (turn ? 7 : 1));
+        measure.inclusive = !measure.inclusive;
+    }
+}
+
+static void offer_comparison(Columns *columns, const Session *session)
+{
+    offer_changes(columns, session, session->metric, 0);
+    if (session->comparing)
+        offer_changes(columns, session, session->other, 0);
+    add(columns, session,
+        lead_measure(columns, session, session_change_kind(session), session->metric), SHOW_BAR, 2);
+}
+
+static void settle_sort(Columns *columns, const Session *session)
+{
+    Measure natural = lead_measure(columns, session, MEASURE_VALUE, session->metric);
+    if (session->settings->by_name)
+        natural = (Measure){.kind = MEASURE_NAME, .metric = session->metric};
+    else if (session->profile->compared)
+        natural.kind = session_change_kind(session);
+    else if (session->comparing)
+        natural = gap_measure(columns, session);
+    /* Another metric alone keeps the choice of column. */
+    if (columns->natural_sort.metric != natural.metric &&
+        columns->sort.metric == columns->natural_sort.metric && !session->comparing)
+        columns->natural_sort.metric = columns->sort.metric = natural.metric;
+    bool is_offered = columns->sort.kind == MEASURE_NAME && columns->names_x;
+    ARRAY_EACH (column, &columns->all)
+        is_offered |= measure_equals(column->measure, columns->sort);
+    if (!is_offered || !measure_equals(natural, columns->natural_sort))
+        columns->sort = natural;
+    columns->natural_sort = natural;
+}
+
+static bool is_shown(const Column *column, int most_need, bool is_printed)
+{
+    return column->need <= most_need && !(is_printed && column->showing == SHOW_BAR);
+}
+
+/* The greatest need that can be met while the names keep their room. */
+static int fit(const Columns *columns, int room)
+{
+    int most_need = 0;
+    ARRAY_EACH (candidate, &columns->all) {
+        int width = 0;
+        ARRAY_EACH (column, &columns->all)
+            width += column->need <= candidate->need ? column->width : 0;
+        if (width <= room)
+            most_need = MAX(most_need, candidate->need);
+    }
+    return most_need;
+}
+
+/* Printed, each metric's columns are made wide enough for its whole name. */
+static void widen_for_headings(Columns *columns, const Session *session)
+{
+    for (size_t first = 0, end; first < columns->all.count; first = end) {
+        Column *all = columns->all.at;
+        int width = 0;
+        for (end = first;
+             end < columns->all.count && all[end].measure.metric == all[first].measure.metric;
+             end++)
+            width += ++all[end].width;
+        const Text name = metric_name(session->profile, all[first].measure.metric);
+        all[first].width += MAX((int)MIN(unicode_text_width(name), 80U) + 2 - width, 0);
+    }
+}
+
+/* Room that is left over sets the figures apart. */
+static void spread(Columns *columns, int room)
+{
+    enum { WIDEST_GAP = 2 };
+    ARRAY_EACH (column, &columns->all)
+        room -= column->width;
+    const int gap = CLAMP(room / MAX((int)columns->all.count, 1), 0, WIDEST_GAP);
+    ARRAY_EACH (column, &columns->all)
+        column->width += column->showing == SHOW_SHARE ? gap / 2 : gap;
+}
+
+void columns_plan(Columns *columns, const Session *session, int width)
+{
+    columns->all.count = 0;
+    if (session->profile->compared)
+        offer_comparison(columns, session);
+    else if (session->comparing)
+        offer_pair(columns, session);
+    else
+        offer_metrics(columns, session);
+    settle_sort(columns, session);
+
+    const bool is_printed = width == UNLIMITED_WIDTH;
+    const int bar_width = CLAMP(width / 12, NARROWEST_BAR, WIDEST_BAR);
+    ARRAY_EACH (column, &columns->all) {
+        if (column->showing == SHOW_BAR)
+            column->width = bar_width;
+    }
+    const int room = width - 1 - MAX(NARROWEST_NAME, (width - NARROWEST_NAME * 2) / 2);
+    /* In print, every metric has a column, and only their further ones give way to the names. */
+    const int most_need = is_printed ? MAX(fit(columns, session->settings->width * 3 / 4),
+                                           FURTHER_METRICS + METRIC_LIMIT - 1)
+                                     : fit(columns, room);
+    size_t kept = 0;
+    ARRAY_EACH (column, &columns->all) {
+        if (is_shown(column, most_need, is_printed))
+            columns->all.at[kept++] = *column;
+    }
+    columns->all.count = kept;
+    if (is_printed)
+        widen_for_headings(columns, session);
+    else
+        spread(columns, room);
+    int x = 0;
+    ARRAY_EACH (column, &columns->all) {
+        column->x = x;
+        x += column->width;
+    }
+    columns->names_x = x + 1 + is_printed;
+}
+
+void columns_free(Columns *columns)
+{
+    ARRAY_FREE(&columns->all);
+}
+
+void columns_step_sort(Columns *columns, int step)
+{
+    ARRAY(Measure) choices = {0};
+    ARRAY_EACH (column, &columns->all) {
+        if (column->showing != SHOW_BAR &&
+            !(choices.count && measure_equals(ARRAY_LAST(&choices), column->measure)))
+            ARRAY_PUSH(&choices, column->measure);
+    }
+    ARRAY_PUSH(&choices, (Measure){.kind = MEASURE_NAME});
+    size_t current = 0;
+    while (current < choices.count - 1 && !measure_equals(choices.at[current], columns->sort))
+        current++;
+    columns->sort = choices.at[(current + (step > 0 ? 1 : choices.count - 1)) % choices.count];
+    ARRAY_FREE(&choices);
+}
+
+bool columns_click(Columns *columns, int x, int y)
+{
+    if (!canvas_contains(columns->header, x, y))
+        return false;
+    columns->sort = (Measure){.kind = MEASURE_NAME};
+    ARRAY_EACH (column, &columns->all) {
+        if (canvas_contains(canvas_part(columns->header, column->x, 0, column->width, HEADER_ROWS),
+                            x, y))
+            columns->sort = column->measure;
+    }
+    return true;
+}

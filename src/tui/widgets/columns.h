@@ -1,0 +1,55 @@
+/* The figures beside each name in Top and Tree: which to show in the room there is, what they
+ * say, and which one sorts the rows. */
+#ifndef TUI_WIDGETS_COLUMNS_H
+#define TUI_WIDGETS_COLUMNS_H
+
+#include "model/tree/outline.h"
+#include "tui/views/view.h"
+
+typedef enum { SHOW_VALUE, SHOW_SHARE, SHOW_RATIO, SHOW_BAR } Showing;
+
+typedef struct {
+    Measure measure;
+    Showing showing;
+    int need; /* The lower, the later it is left out. */
+    int x, width;
+} Column;
+
+enum { HEADER_ROWS = 2, UNLIMITED_WIDTH = 1 << 20 };
+
+/* Starts zeroed, but for `totals_first`. */
+typedef struct {
+    bool totals_first;
+    ARRAY(Column) all;
+    int names_x;
+    Canvas header;
+
+    Measure sort;
+    Measure
+        natural_sort; /* What the session's mode called for; when that changes, so does `sort`. */
+} Columns;
+
+/* Chooses the columns for this width, which may be UNLIMITED_WIDTH, and settles the order. */
+void columns_plan(Columns *columns, const Session *session, int width);
+void columns_free(Columns *columns);
+
+/* Sorts by the next or previous column; the name counts as the last. */
+void columns_step_sort(Columns *columns, int step);
+/* Sorts by the column whose heading is at the grid's coordinates. False when none is. */
+bool columns_click(Columns *columns, int x, int y);
+
+void columns_draw_header(Columns *columns, const Session *session, Canvas canvas);
+/* Draws the figures, with bars relative to `full_bar`, a share. Returns the room for the name. */
+Canvas columns_draw_row(const Columns *columns, Session *session, Canvas row, FunctionId function,
+                        const Cost *costs, double full_bar);
+/* Draws a name, and its place if there is room to spare. */
+void columns_draw_name(const Session *session, Canvas canvas, FunctionId function);
+/* The share that a row's longest bar stands for. */
+double columns_bar_share(const Columns *columns, const Session *session, const Cost *costs);
+
+void columns_print_header(Columns *columns, const Session *session, FILE *out);
+/* `indent` is in levels. */
+void columns_print_row(const Columns *columns, const Session *session, FILE *out,
+                       FunctionId function, const Cost *costs, uint32_t indent);
+
+#endif

@@ -1,0 +1,145 @@
+#include "tui/widgets/details.h"
+
+#include "tui/widgets/change.h"
+#include "tui/widgets/paint.h"
+
+#include <math.h>
+
+enum { TALL_SCREEN = 36, SHORT_SCREEN = 12, GAP = 3 };
+
+/* The width that a metric's figures usually take. */
+static int usual_width(const Session *session, MetricId metric)
+{
+    enum { COUNT = 7, FIGURES = 27, CHANGES = 44 };
+    const Profile *profile = session->profile;
+    const int figures = profile->compared                    ? CHANGES
+                        : profile->metrics[metric].own_count ? COUNT
+                                                             : FIGURES;
+    return (int)MIN(metric_name(profile, metric).length, 40U) + 1 + figures + GAP;
+}
+
+int details_height(const Session *session, int width, int screen_height)
+{
+    if (screen_height < SHORT_SCREEN)
+        return screen_height >= SHORT_SCREEN / 2;
+    int wanted = 0;
+    for (MetricId metric = 0; metric < session->profile->metric_count; metric++)
+        wanted += usual_width(session, metric);
+    const bool is_tall = screen_height >= TALL_SCREEN;
+    return 1 + is_tall + MIN(1 + wanted / MAX(width, 1), is_tall ? 3 : 2);
+}
+
+void details_append_figures(Buffer *into, const Session *session, const Cost *costs,
+                            MetricId metric, bool with_self)
+{
+    const Unit unit = session_unit(session, metric);
+    const bool is_own_count = session->profile->metrics[metric].own_count;
+    const Cost cost = costs[metric];
+    if (session->profile->compared) {
+        const Change change = change_of(session, costs, metric, !is_own_count);
+        const bool by_share = session->settings->by_share;
+        buffer_format(
+            into, "%s -> %s %s",
+            (by_share ? human_share(change.before) : human_value(change.before, unit)).text,
+            (by_share ? human_share(change.after) : human_value(change.after, unit)).text,
+            change.before > 0 && change.after == 0 ? "gone" : change_ratio(change).text);
+        if (!is_own_count && with_self)
+            buffer_format(
+                into, ", self %s",
+                change_text(session, change_of(session, costs, metric, false), metric).text);
+    } else if (is_own_count) {
+        buffer_format(into, "%s", human_value(round(cost.self), unit).text);
+    } else if (cost.total == 0) {
+        buffer_format(into, "0");
+    } else {
+        buffer_format(into, "%s %s", human_value(cost.total, unit).text,
+                      human_share(share_of(cost.total, session_total(session, metric))).text);
+        if (with_self)
+            buffer_format(into, ", self %s", human_value(cost.self, unit).text);
+    }
+}
+
+void details_append_location(Buffer *into, const Symbols *symbols, FunctionId function)
+{
+    const Text module = function_module(symbols, function);
+    const Text file = function_file(symbols, function);
+    if (!text_starts(function_name(symbols, function), module.at))
+        buffer_format(into, "%s%s", module.at, file.length ? "  " : "");
+    buffer_append(into, file);
+    if (file.length && function_line(symbols, function))
+        buffer_format(into, ":%u", function_line(symbols, function));
+}
+
+/* The name sits on a rule, and runs on over further rows if it has them. */
+static void draw_identity(const Session *session, const Selection *selection, Canvas canvas)
+{
+    enum { SHORTEST_LOCATION = 12 };
+    const Symbols *symbols = session->profile->symbols;
+    Text name = function_name(symbols, selection->function);
+    Canvas row = canvas_take_top(&canvas, 1);
+    const bool wraps = canvas.height && name.length <= 2 * (size_t)canvas.width - 2;
+    canvas_write(&row, STYLE(PLAIN), text_of(" "));
+    if (wraps)
+        canvas_write(&row, STYLE(STRONG), take_columns(&name, row.width));
+    else
+        paint_name(&row, STYLE(STRONG), name);
+    canvas_write(&row, STYLE(PLAIN), text_of(row.width ? " " : ""));
+    if (canvas.height) {
+        row = canvas_part(canvas, 1, 0, canvas.width, 1);
+        canvas_write(&row, STYLE(STRONG), wraps ? name : text_of(""));
+        canvas_take_left(&row, wraps && name.length);
+    }
+
+    Buffer text = {0};
+    buffer_format(&text, " %s ", selection->note);
+    if (*selection->note)
+        canvas_write_right(&row, STYLE(DIM), buffer_text(&text));
+    buffer_set(&text, text_of(canvas.height ? "" : " "));
+    const size_t padding = text.count;
+    details_append_location(&text, symbols, selection->function);
+    if (text.count > padding &&
+        (row.width >= SHORTEST_LOCATION || text.count < (size_t)row.width)) {
+        ARRAY_PUSH(&text, ' ');
+        canvas_write_tail(&row, STYLE(DIM), buffer_text(&text));
+    }
+    ARRAY_FREE(&text);
+}
+
+/* The metrics in use come first, in case not all fit. */
+static void draw_figures(const Session *session, const Selection *selection, Canvas canvas)
+{
+    Buffer figures = {0};
+    Canvas row = canvas_take_top(&canvas, 1);
+    const int width = row.width;
+    for (MetricId turn = 0; turn < session->profile->metric_count + 2; turn++) {
+        const MetricId metric = turn == 0 ? session->metric : turn == 1 ? session->other : turn - 2;
+        if (metric == NONE || (turn > 1 && (metric == session->metric || metric == session->other)))
+            continue;
+        const Text name = metric_name(session->profile, metric);
+        buffer_set(&figures, text_of(" "));
+        details_append_figures(&figures, session, selection->costs, metric, !selection->is_caller);
+        if (name.length + figures.count > (size_t)row.width && row.width < width)
+            row = canvas_take_top(&canvas, 1);
+        canvas_write(&row, turn == 0 ? STYLE(ACCENT) : STYLE(DIM), name);
+        canvas_write(&row, STYLE(PLAIN), buffer_text(&figures));
+        canvas_take_left(&row, GAP);
+    }
+    ARRAY_FREE(&figures);
+}
+
+void details_draw(const Session *session, const Selection *selection, Canvas canvas)
+{
+    canvas_fill(canvas_part(canvas, 0, 0, canvas.width, 1), GLYPH_RULE, STYLE(DIM));
+    if (selection->function == NONE && !selection->frame_count)
+        return;
+    Canvas identity = canvas_take_top(&canvas, canvas.grid->height >= TALL_SCREEN ? 2 : 1);
+    canvas_take_left(&identity, 1);
+    if (selection->function != NONE) {
+        draw_identity(session, selection, identity);
+    } else {
+        canvas_print(&identity, STYLE(STRONG), " %u narrow frames ", selection->frame_count);
+        canvas_print(&identity, STYLE(DIM), " Enter opens them ");
+    }
+    canvas_take_left(&canvas, 2);
+    draw_figures(session, selection, canvas);
+}

@@ -1,0 +1,61 @@
+/* Places the frames of an outline in columns, row by row and only as deep as is asked for.
+ * Widths are true to weights; siblings too narrow to draw share a block. */
+#ifndef TUI_WIDGETS_LAYOUT_H
+#define TUI_WIDGETS_LAYOUT_H
+
+#include "model/tree/outline.h"
+
+/* What fills the width: a frame's children of the ranks [first, end). */
+typedef struct {
+    FrameId frame;
+    uint32_t first, end; /* `end` is NONE for all children, and the frame's own cost too. */
+} Zoom;
+
+static inline Zoom zoom_on(FrameId frame)
+{
+    return (Zoom){frame, 0, NONE};
+}
+
+typedef struct {
+    FrameId frame;       /* In a block, the first. */
+    uint32_t first, end; /* The ranks that it covers among its siblings. */
+    uint32_t count;      /* Frames with any weight; above 1 for a block. */
+    uint32_t parent;     /* The index of its parent's box. */
+    int left, right;
+    bool is_shut; /* A block, or a frame drawn wider than it is: only zooming shows its children. */
+} Box;
+
+/* Starts zeroed. */
+typedef struct {
+    Outline *outline;
+    Measure order;
+    MetricId metric;
+    Zoom zoom;
+    int width;
+    double columns_per_unit;
+    ARRAY(Box) boxes;
+    IdArray row_ends;
+} Layout;
+
+/* The indices [first, end) of the boxes at one depth, from left to right. */
+typedef struct {
+    uint32_t first, end;
+} Row;
+
+/* Starts over if anything differs from last time. The outline's order must be set. */
+void layout_prepare(Layout *layout, Outline *outline, MetricId metric, Zoom zoom, int width);
+void layout_free(Layout *layout);
+
+/* Depth 0 holds the root alone. Empty below the deepest row. */
+Row layout_row(Layout *layout, uint32_t depth);
+/* The rows beneath the root, counted up to `most`. */
+uint32_t layout_depth(Layout *layout, uint32_t most);
+/* The box of the frame, or the block with it, or else that of its nearest ancestor. */
+uint32_t layout_find(Layout *layout, FrameId frame);
+
+static inline const Box *layout_box(const Layout *layout, uint32_t index)
+{
+    return &layout->boxes.at[index];
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* How one frame looks, in an icicle or on the timeline. */
+#ifndef TUI_WIDGETS_PAINT_H
+#define TUI_WIDGETS_PAINT_H
+
+#include "tui/session.h"
+#include "tui/widgets/grid.h"
+
+/* The function's colour, or in a comparison that of its change; faded when a search passes it
+ * over. `costs` may be NULL for the function's colour always. */
+Style paint_style(Session *session, FunctionId function, const Cost *costs, MetricId metric);
+
+/* Fills a one-row canvas with an edge, the name as far as it fits, and at the right `figure` if
+ * there is room to spare. `mark` is a character to stand before the name, or 0. */
+void paint_frame(Canvas canvas, Style style, char mark, const Symbols *symbols, FunctionId function,
+                 const char *figure);
+/* Marks a row of a table as the selected one. */
+void paint_cursor_row(Canvas row);
+
+/* Appends what tells a function from others of its name: its file and line, or its module. */
+void append_place(Buffer *into, const Symbols *symbols, FunctionId function);
+
+/* Writes a name, shortened for the room there is, as canvas_write() does. */
+void paint_name(Canvas *canvas, Style style, Text name);
+
+#endif

@@ -1,0 +1,127 @@
+#include "model/combine/match.h"
+#include "support/sketch.h"
+
+/* Each side is a list of frames, and the result has for each of `from` its place in `into`. */
+typedef struct {
+    const char *from, *into, *expected;
+} Case;
+
+static void check_case(const Case *example, MatchMode mode)
+{
+    const Symbols *from = sketch("a", "time", example->from)->symbols;
+    Matcher *matcher = matcher_new(sketch("b", "time", example->into)->symbols, mode);
+    FunctionId *counterparts = keep(matcher_match(matcher, from), free);
+    matcher_free(matcher);
+    char *result = keep(NEW(char, symbols_count(from) + 1), free);
+    for (FunctionId id = 0; id < symbols_count(from); id++)
+        result[id] = (char)(counterparts[id] == NONE ? '-' : '0' + counterparts[id]);
+    ck_assert_msg(strcmp(result, example->expected) == 0, "%s against %s gives %s", example->from,
+                  example->into, result);
+}
+
+static const Case in_both_modes[] = {
+    /* One tool knows more than the other. */
+    {"ns::f|app", "ns::f(int) const|app|a.cc", "0"},
+    {"v<int>::add<int>|app", "int& v<int>::add<int>(int&&)|app|v.h", "0"},
+    {"operator new|app", "operator new(unsigned long)|app", "0"},
+    {"puts|/usr/lib/libc.so.6", "puts|/lib/libc.so.6|ioputs.c", "0"},
+    {"main.work|server", "main.work|main|/src/main.go", "0"},
+    {"run||file:///srv/app.js|3;||file:///srv/app.js|9", "||/srv/app.js|9;run||/srv/app.js|3",
+     "10"},
+    {"f||./src/a.c", "f||/home/p/src/a.c;f||/home/p/lib/a.c", "0"},
+    {"merge (sort.py)", "merge||/srv/sort.py|12", "0"},
+    {"f.isra.0;g(int) [clone .cold];h.part.0.llvm.77", "f.isra.1;g(int);h", "012"},
+    {"f;f.part.0", "f.part.3;f", "10"},
+    /* Distinct functions. */
+    {"f(char);f(int)", "f(int);f(double)", "-0"},
+    {"f", "f(int);f(double)", "-"},
+    {"f(int);f(double)", "f", "--"},
+    {"f<int>", "f<char>", "-"},
+    {"Socket.part", "Socket", "-"},
+    {"helper|app|a.c", "helper|app|b.c", "-"},
+    {"helper|app", "helper|app|a.c;helper|app|b.c", "-"},
+    {"helper|liba.so", "helper|libb.so", "-"},
+    {"helper||ba.c", "helper||a.c", "-"},
+    {"<module>||a.py", "<module>||b.py", "-"},
+    {"<module>", "<module>||b.py", "-"},
+    {"<module>||/p/m.py;<module>||/p/a/__init__.py", "<module>||/p/m.py;<module>||/p/b/__init__.py",
+     "0-"},
+    {"parse;run||a.js", "parse||a.js;run||a.js", "-1"},
+    {"||a.js|5", "||b.js|5", "-"},
+};
+
+TEST_EACH(tools_agree_and_namesakes_stay_apart, COUNT_OF(in_both_modes))
+{
+    check_case(&in_both_modes[_i], MATCH_PARTS);
+    check_case(&in_both_modes[_i], MATCH_VERSIONS);
+}
+
+static const Case only_in_versions[] = {
+    /* Another directory or name. */
+    {"f||/v1/a/u.c;f||/v1/b/u.c;f||/v1/u.c", "f||/v2/u.c;f||/v2/b/u.c;f||/v2/a/u.c", "210"},
+    {"main||/v1/m.c;f||/v1/a/u.c", "main||/v2/m.c;f||/v2/b/u.c", "0-"},
+    {"main|app-1;work|app-1;[app-1]|app-1", "work|app-2;main|app-2;[app-2]|app-2", "102"},
+    {"<module>||old.py;work||old.py", "<module>||new.py;work||new.py", "01"},
+    {"||old.js|1;work||old.js|3", "||new.js|1;work||new.js|3", "01"},
+    {"Source /v1/src/a.h", "Source /v2/src/a.h", "0"},
+    /* An edit. */
+    {"f(int)", "f(int, bool)", "0"},
+    {"ns::f||a.cc", "ns::f||b.cc", "0"},
+    {"f||a.js|5;||a.js|10;||a.js|20", "f||a.js|15;||a.js|20;||a.js|30", "012"},
+    {"f||a.js|5;||a.js|10;||a.js|20;g||a.js|25", "f||a.js|5;||a.js|10;||a.js|27;g||a.js|32",
+     "0123"},
+    {"f||a.js|5;||a.js|20;g||a.js|40", "f||a.js|5;||a.js|23;g||a.js|50", "012"},
+    {"f||a.js|5;||a.js|10;g||a.js|40", "f||a.js|6;||a.js|30;g||a.js|41", "0-2"},
+    {"||a.js|10;||a.js|20;||a.js|30", "||a.js|20;||a.js|30;||a.js|40", "012"},
+    {"run (a.py:3);run (a.py:7)", "run (a.py:5);run (a.py:9)", "01"},
+};
+
+TEST_EACH(versions_survive_moves_and_edits, COUNT_OF(only_in_versions))
+{
+    check_case(&only_in_versions[_i], MATCH_VERSIONS);
+}
+
+static const Case contradictions[] = {
+    {"f(int)", "f(int, bool)", "-"},
+    {"f||/p/a/u.c", "f||/p/b/u.c", "-"},
+    {"||a.js|10", "||a.js|11", "-"},
+    {"run (a.py:3)", "run (a.py:4)", "-"},
+};
+
+TEST_EACH(parts_must_not_contradict_each_other, COUNT_OF(contradictions))
+{
+    check_case(&contradictions[_i], MATCH_PARTS);
+}
+
+TEST(hundreds_of_namesakes_are_followed_to_another_directory)
+{
+    enum { PACKAGES = 300 };
+    Buffer lines[2] = {0};
+    for (int i = 0; i < 2 * PACKAGES; i++)
+        buffer_format(&lines[i % 2], "<module>||/v%d/p%d/__init__.py\n", i % 2, i / 2);
+    const Symbols *from = sketch("a", "time", buffer_string(&lines[0]))->symbols;
+    Matcher *matcher =
+        matcher_new(sketch("a", "time", buffer_string(&lines[1]))->symbols, MATCH_VERSIONS);
+    const FunctionId *counterparts = keep(matcher_match(matcher, from), free);
+    for (FunctionId id = 0; id < PACKAGES; id++)
+        ck_assert_uint_eq(counterparts[id], id);
+    matcher_free(matcher);
+    ARRAY_FREE(&lines[0]);
+    ARRAY_FREE(&lines[1]);
+}
+
+TEST(methods_of_one_name_are_matched_by_line_whichever_came_first)
+{
+    Symbols *versions[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        versions[i] = sketch("a", "time", i ? "init||a.py|50" : "init||a.py|10")->symbols;
+        Function second = versions[i]->functions.at[0];
+        second.anonymous = true;
+        second.line = i ? 10 : 50;
+        symbols_function(versions[i], second);
+    }
+    Matcher *matcher = matcher_new(versions[1], MATCH_VERSIONS);
+    const FunctionId *counterparts = keep(matcher_match(matcher, versions[0]), free);
+    ck_assert(counterparts[0] == 1 && counterparts[1] == 0);
+    matcher_free(matcher);
+}
