@@ -43,4 +43,10 @@ static inline uint32_t number_to_uint32(double value)
     return (uint32_t)CLAMP(whole, 0, (int64_t)UINT32_MAX);
 }
 
+/* The fraction of the whole, or 0 when the whole is 0. */
+static inline double share_of(double part, double whole)
+{
+    return whole > 0 ? part / whole : 0;
+}
+
 #endif

@@ -74,7 +74,7 @@ static Status report_on(Options *options, Session *session, Error *error)
                                       [GATE_TRIPPED] = STATUS_GREW,
                                       [GATE_UNSURE] = STATUS_FAILURE};
     Settings *settings = &options->settings;
-    if (options->has_gate && !session->profile->compared)
+    if (options->has_gate && !session->profile->has_base)
         error_set(error, "--fail-above needs --base");
     if (error->message || !session_apply_settings(session, error))
         return STATUS_USAGE;

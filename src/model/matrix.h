@@ -15,59 +15,59 @@ enum { METRIC_LIMIT = 64, COLUMN_LIMIT = 2 * METRIC_LIMIT };
 typedef struct {
     ARRAY(double) cells;
     size_t rows, width;
-} Ledger;
+} Matrix;
 
-static inline double ledger_get(const Ledger *ledger, size_t row, MetricId metric)
+static inline double matrix_get(const Matrix *matrix, size_t row, MetricId metric)
 {
-    return row < ledger->rows && metric < ledger->width
-               ? ledger->cells.at[row * ledger->width + metric]
+    return row < matrix->rows && metric < matrix->width
+               ? matrix->cells.at[row * matrix->width + metric]
                : 0;
 }
 
 /* Makes room for at least this much. A new column moves every row. */
-void ledger_grow(Ledger *ledger, size_t rows, size_t width);
+void matrix_grow(Matrix *matrix, size_t rows, size_t width);
 
-/* A row of at least `width` cells, valid until the ledger next grows. */
-static inline double *ledger_row(Ledger *ledger, size_t row, size_t width)
+/* A row of at least `width` cells, valid until the matrix next grows. */
+static inline double *matrix_row(Matrix *matrix, size_t row, size_t width)
 {
-    if (row >= ledger->rows || width > ledger->width)
-        ledger_grow(ledger, row + 1, width);
-    return &ledger->cells.at[row * ledger->width];
+    if (row >= matrix->rows || width > matrix->width)
+        matrix_grow(matrix, row + 1, width);
+    return &matrix->cells.at[row * matrix->width];
 }
 
-static inline void ledger_add(Ledger *ledger, size_t row, MetricId metric, double value)
+static inline void matrix_add(Matrix *matrix, size_t row, MetricId metric, double value)
 {
-    if (row < ledger->rows && metric < ledger->width)
-        ledger->cells.at[row * ledger->width + metric] += value;
+    if (row < matrix->rows && metric < matrix->width)
+        matrix->cells.at[row * matrix->width + metric] += value;
     else if (value != 0)
-        ledger_row(ledger, row, (size_t)metric + 1)[metric] = value;
+        matrix_row(matrix, row, (size_t)metric + 1)[metric] = value;
 }
 
-/* The cells of a row as far as the ledger is wide, or NULL for one of zeros. */
-static inline const double *ledger_find_row(const Ledger *ledger, size_t row)
+/* The cells of a row as far as the matrix is wide, or NULL for one of zeros. */
+static inline const double *matrix_find_row(const Matrix *matrix, size_t row)
 {
-    return row < ledger->rows ? &ledger->cells.at[row * ledger->width] : NULL;
+    return row < matrix->rows ? &matrix->cells.at[row * matrix->width] : NULL;
 }
 
-ALWAYS_INLINE void ledger_prefetch(const Ledger *ledger, size_t row)
+ALWAYS_INLINE void matrix_prefetch(const Matrix *matrix, size_t row)
 {
-    const double *cells = ledger_find_row(ledger, row);
+    const double *cells = matrix_find_row(matrix, row);
     if (cells) {
         __builtin_prefetch(cells);
-        __builtin_prefetch(cells + ledger->width);
+        __builtin_prefetch(cells + matrix->width);
     }
 }
 
-static inline void ledger_add_row(Ledger *into, size_t into_row, const Ledger *from,
+static inline void matrix_add_row(Matrix *into, size_t into_row, const Matrix *from,
                                   size_t from_row)
 {
-    const double *cells = ledger_find_row(from, from_row);
-    double *sums = cells ? ledger_row(into, into_row, from->width) : NULL;
+    const double *cells = matrix_find_row(from, from_row);
+    double *sums = cells ? matrix_row(into, into_row, from->width) : NULL;
     for (size_t metric = 0; cells && metric < from->width; metric++)
         sums[metric] += cells[metric];
 }
 
-double ledger_sum(const Ledger *ledger, MetricId metric);
-void ledger_free(Ledger *ledger);
+double matrix_sum(const Matrix *matrix, MetricId metric);
+void matrix_free(Matrix *matrix);
 
 #endif

@@ -22,14 +22,14 @@ void profile_free(Profile *profile)
     stacks_free(&profile->stacks);
     ARRAY_FREE(&profile->threads);
     ARRAY_FREE(&profile->records);
-    ledger_free(&profile->weights);
+    matrix_free(&profile->weights);
     ARRAY_FREE(&profile->samples);
     ARRAY_FREE(&profile->lines.places);
     hash_free(&profile->lines.index);
-    ledger_free(&profile->lines.costs);
+    matrix_free(&profile->lines.costs);
     ARRAY_FREE(&profile->graph.edges);
-    ledger_free(&profile->graph.edge_costs);
-    ledger_free(&profile->graph.totals);
+    matrix_free(&profile->graph.edge_costs);
+    matrix_free(&profile->graph.totals);
     free(profile);
 }
 
@@ -81,13 +81,13 @@ MetricId profile_find_metric(const Profile *profile, Text name)
 
 double profile_total(const Profile *profile, MetricId column)
 {
-    return ledger_sum(&profile->weights, column);
+    return matrix_sum(&profile->weights, column);
 }
 
 static bool has_weight(const Profile *profile, MetricId metric)
 {
     for (size_t record = 0; metric != NONE && record < profile->records.count; record++) {
-        if (ledger_get(&profile->weights, record, metric) > 0)
+        if (matrix_get(&profile->weights, record, metric) > 0)
             return true;
     }
     return false;
@@ -124,7 +124,7 @@ double *profile_busy_totals(const Profile *profile, MetricId metric, bool *has_i
         if (stack_function(&profile->stacks, record.stack) == idle)
             *has_idle = true;
         else
-            totals[record.thread] += ledger_get(&profile->weights, id, column);
+            totals[record.thread] += matrix_get(&profile->weights, id, column);
     }
     return totals;
 }

@@ -56,7 +56,7 @@ typedef struct {
     ARRAY(Place) places;
     HashIndex index;
     uint32_t latest; /* A line's metrics come one after another. */
-    Ledger costs;    /* Self cost, a row for each place. */
+    Matrix costs;    /* Self cost, a row for each place. */
 } LineCosts;
 
 typedef struct {
@@ -67,8 +67,8 @@ typedef struct {
  * may repeat an edge. */
 typedef struct {
     ARRAY(Edge) edges;
-    Ledger edge_costs; /* The callee's inclusive cost, or own count, a row for each edge. */
-    Ledger totals;     /* Inclusive cost, a row for each FunctionId. */
+    Matrix edge_costs; /* The callee's inclusive cost, or own count, a row for each edge. */
+    Matrix totals;     /* Inclusive cost, a row for each FunctionId. */
 } CallGraph;
 
 typedef struct {
@@ -77,7 +77,7 @@ typedef struct {
     bool estimated_tree; /* The nesting was inferred, not recorded. */
     bool incomplete;     /* An input was cut short. */
     bool is_loading;     /* Its weights may still grow. */
-    bool compared;       /* Column metric_count + m of each ledger holds the base's metric m. */
+    bool has_base;       /* Column metric_count + m of each matrix holds the base's metric m. */
     uint32_t files_read, files_skipped;
     Dict files; /* The identities of the files that were read, which nothing may overwrite. */
     ARRAY(char *) warnings;
@@ -92,7 +92,7 @@ typedef struct {
     Stacks stacks;
     ARRAY(Thread) threads;
     ARRAY(Record) records;
-    Ledger weights;
+    Matrix weights;
 
     /* Each of these is empty unless the format has it. */
     ARRAY(Sample) samples;
@@ -149,7 +149,7 @@ static inline Text thread_name(const Profile *profile, ThreadId thread)
 
 static inline uint32_t profile_column_count(const Profile *profile)
 {
-    return profile->metric_count * (profile->compared ? 2 : 1);
+    return profile->metric_count * (profile->has_base ? 2 : 1);
 }
 
 static inline const Metric *column_metric(const Profile *profile, MetricId column)

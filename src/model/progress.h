@@ -17,7 +17,7 @@ typedef struct {
 /* Lets a screen stay alive during a load. */
 typedef struct {
     /* Called often. With `wait_for`, it returns only once that is readable. False cancels. */
-    bool (*attend)(void *context, const Progress *progress);
+    bool (*poll_ui)(void *context, const Progress *progress);
     void *context;
 } Watcher;
 

@@ -74,14 +74,14 @@ Profile *load_input(Input *input, const Format *format)
     return import_input(input, format, format != NULL, NULL, NULL);
 }
 
-static bool attend(const Origin *origin, bool wait)
+static bool poll_ui(const Origin *origin, bool wait)
 {
     Load *load = origin->context;
     load->progress.name = origin->name;
     load->progress.bytes_read = origin->bytes_read;
     load->progress.size = origin->size;
     load->progress.wait_for = wait ? origin->fd : -1;
-    load->cancelled |= !load->watcher->attend(load->watcher->context, &load->progress);
+    load->cancelled |= !load->watcher->poll_ui(load->watcher->context, &load->progress);
     return !load->cancelled;
 }
 
@@ -91,7 +91,7 @@ static Origin new_origin(Load *load, const char *name, Error *error)
         .name = name,
         .fd = -1,
         .error = error,
-        .attend = load->watcher ? attend : NULL,
+        .poll_ui = load->watcher ? poll_ui : NULL,
         .context = load,
     };
 }

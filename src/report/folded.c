@@ -21,18 +21,18 @@ static void spell_name(Buffer *into, const Symbols *symbols, FunctionId function
 void write_folded(FILE *out, const CallTree *tree, MetricId metric)
 {
     const Profile *profile = tree->profile;
-    Speller speller = {.tree = tree, .spell_frame = spell_name, .leaf_first = tree->inverted};
+    StackWriter writer = {.tree = tree, .spell_frame = spell_name, .leaf_first = tree->inverted};
     for (NodeId node = 1; node < tree->nodes.count && !ferror_unlocked(out); node++) {
         const double self = calltree_self(tree, node, metric);
         const double base =
-            profile->compared ? calltree_self(tree, node, profile_base_column(profile, metric)) : 0;
+            profile->has_base ? calltree_self(tree, node, profile_base_column(profile, metric)) : 0;
         if (self == 0 && base == 0)
             continue;
-        const Text stack = speller_stack(&speller, node);
+        const Text stack = stack_writer_text(&writer, node);
         fwrite(stack.at, 1, stack.length - 1, out);
-        if (profile->compared)
+        if (profile->has_base)
             fprintf(out, " %s", exact_value(base).text);
         fprintf(out, " %s\n", exact_value(self).text);
     }
-    speller_free(&speller);
+    stack_writer_free(&writer);
 }

@@ -63,7 +63,7 @@ static json_t *describe_metrics(const CallTree *tree)
             json_pack("{so ss so}", "name", json_from_text(metric_name(profile, metric)), "unit",
                       unit_name(profile->metrics[metric].unit), "total",
                       json_from_value(calltree_total(tree, ROOT, metric)));
-        if (profile->compared)
+        if (profile->has_base)
             json_object_set_new(
                 entry, "base_total",
                 json_from_value(calltree_total(tree, ROOT, profile_base_column(profile, metric))));
@@ -127,7 +127,7 @@ static void write_functions(Report *report, MetricId metric)
         append_shared_string(report, ", \"file\": ", function->file);
         json_append_value(&report->row, ", \"line\": ", function->line);
         append_costs(report, ", \"self\": ", ", \"total\": ", costs);
-        if (profile->compared)
+        if (profile->has_base)
             append_costs(report,
                          ", \"base_self\": ", ", \"base_total\": ", costs + profile->metric_count);
         end_row(report);

@@ -22,8 +22,8 @@ typedef struct {
     Buffer unpacked;
     Buffer message, inner; /* Being built. */
     Dict strings, modules;
-    Speller speller;
-    Ledger remainders; /* What rounding has left of each function's values. */
+    StackWriter writer;
+    Matrix remainders; /* What rounding has left of each function's values. */
 } Export;
 
 static void pack(Export *export, int flush)
@@ -90,12 +90,12 @@ static void spell_id(Buffer *into, const Symbols *symbols, FunctionId function, 
 static int64_t round_for(Export *export, NodeId node, MetricId column, double weight)
 {
     const FunctionId function = export->tree->nodes.function[node];
-    const double whole = fmax(round(weight + ledger_get(&export->remainders, function, column)), 0);
-    ledger_add(&export->remainders, function, column, weight - whole);
+    const double whole = fmax(round(weight + matrix_get(&export->remainders, function, column)), 0);
+    matrix_add(&export->remainders, function, column, weight - whole);
     return number_to_int64(whole);
 }
 
-static void write_sample(Export *export, const Ledger *weights, const ListedStack *stack,
+static void write_sample(Export *export, const Matrix *weights, const ListedStack *stack,
                          bool of_base)
 {
     const Profile *profile = export->tree->profile;
@@ -103,7 +103,7 @@ static void write_sample(Export *export, const Ledger *weights, const ListedStac
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
         const MetricId column = of_base ? profile_base_column(profile, metric) : metric;
         const int64_t value =
-            round_for(export, stack->node, column, ledger_get(weights, stack->row, column));
+            round_for(export, stack->node, column, matrix_get(weights, stack->row, column));
         protobuf_append_varint(&export->inner, (uint64_t)(of_base ? -value : value));
         has_weight |= value != 0;
     }
@@ -112,7 +112,7 @@ static void write_sample(Export *export, const Ledger *weights, const ListedStac
         return;
     }
     protobuf_append_bytes(&export->message, PPROF_SAMPLE_LOCATIONS,
-                          speller_stack(&export->speller, stack->node));
+                          stack_writer_text(&export->writer, stack->node));
     nest(&export->message, PPROF_SAMPLE_VALUES, &export->inner);
     if (profile->threads.count > 1)
         append_label(export, "thread", thread_name(profile, stack->thread));
@@ -126,7 +126,7 @@ static void write_samples(Export *export)
     StackList list = stack_list_new(export->tree);
     for (size_t i = 0; i < list.stacks.count && !ferror(export->out); i++) {
         write_sample(export, &list.weights, &list.stacks.at[i], false);
-        if (export->tree->profile->compared)
+        if (export->tree->profile->has_base)
             write_sample(export, &list.weights, &list.stacks.at[i], true);
     }
     stack_list_free(&list);
@@ -171,7 +171,7 @@ void write_pprof(FILE *out, const CallTree *tree, MetricId metric)
     Export export = {
         .out = out,
         .tree = tree,
-        .speller = {.tree = tree, .spell_frame = spell_id, .leaf_first = !tree->inverted},
+        .writer = {.tree = tree, .spell_frame = spell_id, .leaf_first = !tree->inverted},
     };
     if (deflateInit2(&export.gzip, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
@@ -179,8 +179,8 @@ void write_pprof(FILE *out, const CallTree *tree, MetricId metric)
     dict_intern(&export.strings, text_of(""));
     write_sample_types(&export, metric);
     write_samples(&export);
-    for (size_t i = 0; i < export.speller.functions.count; i++)
-        write_function(&export, export.speller.functions.at[i], i + 1);
+    for (size_t i = 0; i < export.writer.functions.count; i++)
+        write_function(&export, export.writer.functions.at[i], i + 1);
     ARRAY_EACH (string, &export.strings.texts) {
         unicode_append_valid(&export.message, *string);
         emit(&export, PPROF_STRING);
@@ -193,6 +193,6 @@ void write_pprof(FILE *out, const CallTree *tree, MetricId metric)
     ARRAY_FREE(&export.inner);
     dict_free(&export.strings);
     dict_free(&export.modules);
-    speller_free(&export.speller);
-    ledger_free(&export.remainders);
+    stack_writer_free(&export.writer);
+    matrix_free(&export.remainders);
 }

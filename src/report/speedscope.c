@@ -9,7 +9,7 @@ typedef struct {
     FILE *out;
     const Profile *profile;
     StackList list;
-    Speller speller;
+    StackWriter writer;
     Buffer weights;
     size_t profiles_written;
 } Export;
@@ -58,7 +58,7 @@ static void write_profile(Export *export, MetricId column, const ListedStack *fi
     FILE *out = export->out;
     double total = 0;
     for (const ListedStack *stack = first; stack < end; stack++)
-        total += ledger_get(&export->list.weights, stack->row, column);
+        total += matrix_get(&export->list.weights, stack->row, column);
     if (total == 0)
         return;
     open_object(out, export->profiles_written++ ? ",\n" : "\n",
@@ -66,10 +66,10 @@ static void write_profile(Export *export, MetricId column, const ListedStack *fi
     fputs(", \"samples\": [", out);
     export->weights.count = 0;
     for (const ListedStack *stack = first; stack < end && !ferror(out); stack++) {
-        const double weight = ledger_get(&export->list.weights, stack->row, column);
+        const double weight = matrix_get(&export->list.weights, stack->row, column);
         if (weight == 0)
             continue;
-        const Text frames = speller_stack(&export->speller, stack->node);
+        const Text frames = stack_writer_text(&export->writer, stack->node);
         fputs(export->weights.count ? ",\n[" : "\n[", out);
         fwrite(frames.at, 1, frames.length - 1, out);
         fputc(']', out);
@@ -105,9 +105,9 @@ static json_t *describe_frame(const Symbols *symbols, FunctionId id)
 static void write_frames(Export *export)
 {
     ARRAY_EACH (stack, &export->list.stacks)
-        speller_stack(&export->speller, stack->node);
+        stack_writer_text(&export->writer, stack->node);
     fputs(",\n\"shared\": {\"frames\": [", export->out);
-    const IdArray *functions = &export->speller.functions;
+    const IdArray *functions = &export->writer.functions;
     for (size_t i = 0; i < functions->count && !ferror(export->out); i++)
         json_write(export->out, i ? ",\n" : "\n",
                    describe_frame(export->profile->symbols, functions->at[i]));
@@ -121,7 +121,7 @@ void write_speedscope(FILE *out, const CallTree *tree, MetricId metric)
         .out = out,
         .profile = profile,
         .list = stack_list_new(tree),
-        .speller = {.tree = tree, .spell_frame = spell_number, .leaf_first = tree->inverted},
+        .writer = {.tree = tree, .spell_frame = spell_number, .leaf_first = tree->inverted},
     };
     const Text title = symbols_text(profile->symbols, profile->title);
     open_object(out, "",
@@ -138,6 +138,6 @@ void write_speedscope(FILE *out, const CallTree *tree, MetricId metric)
     }
     fputs("]}\n", out);
     stack_list_free(&export.list);
-    speller_free(&export.speller);
+    stack_writer_free(&export.writer);
     ARRAY_FREE(&export.weights);
 }

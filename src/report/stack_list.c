@@ -44,8 +44,8 @@ StackList stack_list_new(const CallTree *tree)
         }
         for (MetricId column = 0; column < tree->column_count; column++) {
             if (part_takes(slot_part(slots, slot), column_metric(tree->profile, column)))
-                ledger_add(&list.weights, count - 1, column,
-                           ledger_get(tree->weights, record, column));
+                matrix_add(&list.weights, count - 1, column,
+                           matrix_get(tree->weights, record, column));
         }
     }
     list.stacks.count = count;
@@ -55,22 +55,22 @@ StackList stack_list_new(const CallTree *tree)
 void stack_list_free(StackList *list)
 {
     ARRAY_FREE(&list->stacks);
-    ledger_free(&list->weights);
+    matrix_free(&list->weights);
 }
 
-static Text frame_text(Speller *speller, NodeId node)
+static Text frame_text(StackWriter *writer, NodeId node)
 {
-    const FunctionId function = speller->tree->nodes.function[node];
-    ARRAY_EXTEND(&speller->spellings, (size_t)function + 1, 0);
-    Spelling *spelling = &speller->spellings.at[function];
+    const FunctionId function = writer->tree->nodes.function[node];
+    ARRAY_EXTEND(&writer->spellings, (size_t)function + 1, 0);
+    Spelling *spelling = &writer->spellings.at[function];
     if (!spelling->length) {
-        spelling->start = speller->frames.count;
-        speller->spell_frame(&speller->frames, speller->tree->profile->symbols, function,
-                             (uint32_t)speller->functions.count);
-        spelling->length = speller->frames.count - spelling->start;
-        ARRAY_PUSH(&speller->functions, function);
+        spelling->start = writer->frames.count;
+        writer->spell_frame(&writer->frames, writer->tree->profile->symbols, function,
+                            (uint32_t)writer->functions.count);
+        spelling->length = writer->frames.count - spelling->start;
+        ARRAY_PUSH(&writer->functions, function);
     }
-    return (Text){speller->frames.at + spelling->start, spelling->length};
+    return (Text){writer->frames.at + spelling->start, spelling->length};
 }
 
 /* Leaf first, the text lies at the end of its buffer, so that the outer frames stay in place. */
@@ -85,31 +85,31 @@ static void prepend(Buffer *stack, Text frame)
     stack->count += frame.length;
 }
 
-Text speller_stack(Speller *speller, NodeId node)
+Text stack_writer_text(StackWriter *writer, NodeId node)
 {
-    const Preorder *nodes = &speller->tree->nodes;
-    Buffer *stack = &speller->stack;
-    NodeId shared = speller->spelled;
+    const Preorder *nodes = &writer->tree->nodes;
+    Buffer *stack = &writer->stack;
+    NodeId shared = writer->spelled;
     for (; node < shared || node >= nodes->end[shared]; shared = nodes->parent[shared])
-        stack->count -= frame_text(speller, shared).length;
-    for (speller->spelled = node; node != shared; node = nodes->parent[node])
-        ARRAY_PUSH(&speller->pending, node);
-    while (speller->pending.count) {
-        const Text frame = frame_text(speller, ARRAY_POP(&speller->pending));
-        if (speller->leaf_first)
+        stack->count -= frame_text(writer, shared).length;
+    for (writer->spelled = node; node != shared; node = nodes->parent[node])
+        ARRAY_PUSH(&writer->pending, node);
+    while (writer->pending.count) {
+        const Text frame = frame_text(writer, ARRAY_POP(&writer->pending));
+        if (writer->leaf_first)
             prepend(stack, frame);
         else
             buffer_append(stack, frame);
     }
-    return (Text){stack->at + (speller->leaf_first ? stack->capacity - stack->count : 0),
+    return (Text){stack->at + (writer->leaf_first ? stack->capacity - stack->count : 0),
                   stack->count};
 }
 
-void speller_free(Speller *speller)
+void stack_writer_free(StackWriter *writer)
 {
-    ARRAY_FREE(&speller->functions);
-    ARRAY_FREE(&speller->frames);
-    ARRAY_FREE(&speller->stack);
-    ARRAY_FREE(&speller->spellings);
-    ARRAY_FREE(&speller->pending);
+    ARRAY_FREE(&writer->functions);
+    ARRAY_FREE(&writer->frames);
+    ARRAY_FREE(&writer->stack);
+    ARRAY_FREE(&writer->spellings);
+    ARRAY_FREE(&writer->pending);
 }

@@ -13,7 +13,7 @@ typedef struct {
 /* Each stack of each thread once, by thread and then depth first. */
 typedef struct {
     ARRAY(ListedStack) stacks;
-    Ledger weights;
+    Matrix weights;
 } StackList;
 
 StackList stack_list_new(const CallTree *tree);
@@ -39,10 +39,10 @@ typedef struct {
     ARRAY(Spelling) spellings; /* By function. */
     NodeId spelled;            /* The node that `stack` holds. */
     IdArray pending;
-} Speller;
+} StackWriter;
 
 /* The node's frames, joined; valid until the next call. It is quickest in depth-first order. */
-Text speller_stack(Speller *speller, NodeId node);
-void speller_free(Speller *speller);
+Text stack_writer_text(StackWriter *writer, NodeId node);
+void stack_writer_free(StackWriter *writer);
 
 #endif

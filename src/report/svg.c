@@ -109,7 +109,7 @@ static void write_figures(const Picture *picture, FrameId frame, MetricId metric
     const Cost cost = outline_costs(picture->outline, frame)[metric];
     const double whole = outline_costs(picture->outline, ROOT)[metric].total;
     write_text(picture->out, metric_name(profile, metric), TOOLTIP_COLUMNS / 4);
-    if (profile->compared) {
+    if (profile->has_base) {
         const double before = base_total(picture, frame, metric);
         fprintf(picture->out, " %s &#8594; %s (%s)", human_value(before, unit).text,
                 human_value(cost.total, unit).text, human_change(cost.total - before, unit).text);
@@ -149,7 +149,7 @@ static Swatch swatch_of(Picture *picture, const Box *box)
 {
     if (box->merged)
         return SWATCH_NEUTRAL;
-    if (picture->profile->compared)
+    if (picture->profile->has_base)
         return palette_change(base_total(picture, box->frame, picture->metric),
                               outline_costs(picture->outline, box->frame)[picture->metric].total);
     const FunctionId function = outline_frame(picture->outline, box->frame)->function;
@@ -236,7 +236,7 @@ static void write_header(Picture *picture)
         const char *text;
     } notes[] = {
         {true, profile->format},
-        {profile->compared, "widths are before plus after"},
+        {profile->has_base, "widths are before plus after"},
         {tree->inverted, "inverted: callers are below"},
         {!tree->plain, "filtered"},
         {profile->estimated_tree, "estimated tree"},
@@ -247,7 +247,7 @@ static void write_header(Picture *picture)
             fprintf(out, " &#183; %s", notes[i].text);
     }
     fputs("</text>\n", out);
-    if (profile->compared)
+    if (profile->has_base)
         write_legend(out);
 }
 

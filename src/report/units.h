@@ -2,6 +2,7 @@
 #ifndef REPORT_UNITS_H
 #define REPORT_UNITS_H
 
+#include "base/number.h"
 #include "model/profile.h"
 
 typedef struct {
@@ -22,12 +23,6 @@ Human exact_value(double value);
 static inline bool is_whole_value(double value)
 {
     return value > -0x1p63 && value < 0x1p63 && value == (double)(int64_t)value;
-}
-
-/* 0 when the whole is. */
-static inline double share_of(double part, double whole)
-{
-    return whole > 0 ? part / whole : 0;
 }
 
 #endif

@@ -46,7 +46,7 @@ static double first_moment(const Profile *profile)
 static void carry_range(App *app, const Profile *from, const Profile *into)
 {
     Query *query = &app->session.settings->query;
-    if (into->compared)
+    if (into->has_base)
         history_remove(&app->history, query, FILTER_RANGE);
     const double shift = first_moment(into) - first_moment(from);
     ARRAY_EACH (filter, &query->filters) {
@@ -103,7 +103,7 @@ bool app_start(App *app, Error *error)
     Settings *settings = session->settings;
     if (!session_apply_settings(session, error))
         return false;
-    if (session->profile->compared && !settings->view_was_named)
+    if (session->profile->has_base && !settings->view_was_named)
         settings->view = VIEW_TOP;
     app_mention_warnings(app);
     if (settings->select && session->selected == NONE)
@@ -175,7 +175,7 @@ static void draw_hints(App *app, Canvas row)
         *next++ = (Hint){ACTION_UNDO, "undo"};
     if (app->shows_source)
         *next++ = (Hint){ACTION_EDIT, "edit"};
-    if (session->profile->compared) {
+    if (session->profile->has_base) {
         *next++ = (Hint){ACTION_BY_SHARE, session->settings->by_share ? "absolute" : "share"};
         *next++ = (Hint){ACTION_RELOAD, "reload"};
     }

@@ -8,7 +8,7 @@ const View *const views[VIEW_COUNT] = {&flame_view, &top_view, &sandwich_view, &
 
 static bool is_in_use(const Session *session, MetricId metric)
 {
-    return metric == session->metric || (session->comparing && metric == session->other);
+    return metric == session->metric || (session->shows_other && metric == session->other);
 }
 
 /* Brackets mark the choice where colour cannot. */

@@ -137,9 +137,9 @@ static bool change_metric(App *app, Action action)
                     "This profile has one metric; open another file with it for a second.");
     else if (action == ACTION_NEXT_METRIC)
         session_set_metric(session,
-                           session->comparing ? session->other : session_next_metric(session));
+                           session->shows_other ? session->other : session_next_metric(session));
     else if (action == ACTION_COMPARE)
-        session->comparing = !session->comparing;
+        session->shows_other = !session->shows_other;
     else if (is_about_metrics)
         dialog_pick_metric(app,
                            action == ACTION_CHOOSE_METRIC ? MODE_PICK_METRIC : MODE_PICK_OTHER);
@@ -177,9 +177,9 @@ static void edit(App *app)
         buffer_set(&app->request_text, text_of(app->source.path));
         app->request_line = app->source.scroller.cursor + 1;
     } else {
-        char *excuse = source_pane_excuse(&app->source, &app->session);
-        session_say(&app->session, "%s", excuse);
-        free(excuse);
+        char *why_missing = source_pane_why_missing(&app->source, &app->session);
+        session_say(&app->session, "%s", why_missing);
+        free(why_missing);
     }
 }
 
@@ -277,8 +277,8 @@ static void run_general(App *app, Action action)
                     session->settings->by_name ? "Ordered by name." : "Ordered by weight.");
         break;
     case ACTION_BY_SHARE:
-        session->settings->by_share ^= session->profile->compared;
-        if (!session->profile->compared)
+        session->settings->by_share ^= session->profile->has_base;
+        if (!session->profile->has_base)
             session_say(session, "There is no base to compare with; B makes one, as does --base.");
         break;
     case ACTION_PAN_LEFT:

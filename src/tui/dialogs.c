@@ -140,7 +140,7 @@ static void keep_metric(App *app)
             session_set_metric(session, choice->id);
         } else if (choice->is_marked) {
             session->other = choice->id;
-            session->comparing = session->chose_other = true;
+            session->shows_other = session->chose_other = true;
         }
     }
 }

@@ -198,7 +198,7 @@ static bool open_when_slow(Viewer *viewer)
     return !viewer->has_quit;
 }
 
-static bool attend(void *context, const Progress *progress)
+static bool poll_ui(void *context, const Progress *progress)
 {
     Viewer *viewer = context;
     viewer->progress = progress;
@@ -235,7 +235,7 @@ static Profile *load(Viewer *viewer, Profile *(*loader)(void *, const Watcher *,
     viewer->started_at = clock_milliseconds();
     viewer->bytes_drawn = UINT64_MAX;
     viewer->app.activity = viewer->activity;
-    Profile *profile = loader(viewer->loader->context, &(Watcher){attend, viewer}, error);
+    Profile *profile = loader(viewer->loader->context, &(Watcher){poll_ui, viewer}, error);
     viewer->progress = NULL;
     viewer->app.activity = NULL;
     viewer->may_show_partial = false;

@@ -111,8 +111,8 @@ bool session_apply_settings(Session *session, Error *error)
         const MetricId other = metric_named(session->profile, settings->against, error);
         if (other == NONE)
             return false;
-        session->comparing = session->chose_other = other != session->metric;
-        session->other = session->comparing ? other : session->other;
+        session->shows_other = session->chose_other = other != session->metric;
+        session->other = session->shows_other ? other : session->other;
         settings->against = NULL;
     }
     if (settings->select && session->selected == NONE)
@@ -143,7 +143,7 @@ static bool has_weight(const Session *session, MetricId metric)
 {
     const Profile *profile = session->profile;
     return session->unfiltered[metric] > 0 ||
-           (profile->compared && session->unfiltered[profile_base_column(profile, metric)] > 0);
+           (profile->has_base && session->unfiltered[profile_base_column(profile, metric)] > 0);
 }
 
 /* Time goes best with bytes; a count of samples mostly repeats what it was sampled on. */
@@ -167,7 +167,7 @@ void session_set_metric(Session *session, MetricId metric)
     session->metric = metric;
     session->search.is_summed = false;
     if (session->other != NONE && session->other != metric &&
-        (session->comparing || session->chose_other))
+        (session->shows_other || session->chose_other))
         return;
     session->other = NONE;
     for (MetricId each = 0; each < session->profile->metric_count; each++) {
@@ -176,7 +176,7 @@ void session_set_metric(Session *session, MetricId metric)
              interest_beside(session, each) > interest_beside(session, session->other)))
             session->other = each;
     }
-    session->comparing &= session->other != NONE;
+    session->shows_other &= session->other != NONE;
 }
 
 MetricId session_next_metric(const Session *session)

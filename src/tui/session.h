@@ -28,7 +28,7 @@ typedef struct {
 
     MetricId metric, other;
     bool chose_other; /* By the user, so it stays when the metric changes. */
-    bool comparing;   /* `other` is shown beside `metric`. */
+    bool shows_other; /* `other` is shown beside `metric`. */
     Search search;
     /* The function that the user last moved to, which every view moves to in turn; NONE while
      * each view may start where it likes. */

@@ -17,7 +17,7 @@ void summary_metric(Buffer *into, const Session *session, MetricId metric)
     const double total = session_total(session, metric);
     buffer_format(into, "%s %s", metric_name(profile, metric).at,
                   human_value(total, session_unit(session, metric)).text);
-    if (profile->compared) {
+    if (profile->has_base) {
         const Change change = {session_total(session, profile_base_column(profile, metric)), total};
         buffer_format(into, " %s", change_ratio(change).text);
     }

@@ -48,7 +48,7 @@ Profile *sketch(const char *format, const char *metrics, const char *lines)
             profile_record(profile, stack, find_thread(profile, line.length ? line : text_of("t")));
         double value;
         for (MetricId metric = 0; number_take(&values, &value); metric++)
-            ledger_add(&profile->weights, record, metric, value);
+            matrix_add(&profile->weights, record, metric, value);
     }
     return profile;
 }

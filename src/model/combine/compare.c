@@ -61,7 +61,7 @@ static void pair_threads(Profile *profile, ThreadId first_of_base)
 
 bool profile_compare(Profile *profile, const Profile *base, Error *error)
 {
-    if (profile->compared)
+    if (profile->has_base)
         return error_set(error,
                          "the input has before and after counts of its own, so it takes no base");
     Transfer transfer = {.into = profile, .from = base, .as_base = true};
@@ -86,12 +86,12 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
             profile_warn(profile, "the base has no metric '%.*s', so all of it shows as new",
                          TEXT_ARGS(metric_name(profile, metric)));
     }
-    ledger_grow(&profile->weights, 0, (size_t)profile->metric_count * 2);
+    matrix_grow(&profile->weights, 0, (size_t)profile->metric_count * 2);
     Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
     const ThreadId first_of_base = (ThreadId)profile->threads.count;
     transfer_all(&transfer, matcher);
     pair_threads(profile, first_of_base);
     matcher_free(matcher);
-    profile->compared = true;
+    profile->has_base = true;
     return true;
 }

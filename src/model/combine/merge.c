@@ -75,7 +75,7 @@ bool merger_add(Merger *merger, const Profile *from, Error *error)
 {
     Profile *into = merger->into;
     Transfer transfer = {.into = into, .from = from};
-    if (into->compared || (from->compared && into->metric_count))
+    if (into->has_base || (from->has_base && into->metric_count))
         return error_set(error, "a file with before and after counts cannot be merged with others");
     if (!into->metric_count) {
         into->format = from->format;

@@ -56,13 +56,13 @@ static void complete_functions(const Transfer *transfer)
     }
 }
 
-static void move_row(const Transfer *transfer, Ledger *into, size_t into_row, const Ledger *from,
+static void move_row(const Transfer *transfer, Matrix *into, size_t into_row, const Matrix *from,
                      size_t from_row)
 {
     for (MetricId metric = 0; metric < transfer->from->metric_count; metric++) {
         if (transfer->columns[metric] != NONE)
-            ledger_add(into, into_row, transfer->columns[metric],
-                       ledger_get(from, from_row, metric));
+            matrix_add(into, into_row, transfer->columns[metric],
+                       matrix_get(from, from_row, metric));
     }
 }
 

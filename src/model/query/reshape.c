@@ -93,7 +93,7 @@ static void split_records(Slots *slots, const Profile *profile, const IdArray *r
         if (!column_metric(profile, column)->own_count)
             continue;
         ARRAY_EACH (record, records)
-            slots->is_split[*record] |= ledger_get(&profile->weights, *record, column) > 0;
+            slots->is_split[*record] |= matrix_get(&profile->weights, *record, column) > 0;
     }
     ARRAY_EACH (record, records) {
         if (slots->is_split[*record]) {

@@ -17,9 +17,9 @@ static void keep_range(CallTree *tree, double from, double to)
             if (!starts_inside || end > to)
                 amount = round(sample->amount * fmax(overlap, 0) / sample->duration);
         }
-        ledger_add(&tree->ranged, sample->record, sample->metric, amount);
+        matrix_add(&tree->ranged, sample->record, sample->metric, amount);
         if (starts_inside && sample->counter != NO_COUNTER)
-            ledger_add(&tree->ranged, sample->record, sample->counter, 1);
+            matrix_add(&tree->ranged, sample->record, sample->counter, 1);
         inside[sample->record] |= starts_inside || amount > 0;
     }
     for (size_t slot = 0; slot < tree->slots.places.count; slot++) {
@@ -36,7 +36,7 @@ static bool keeps_all_costs(const CallTree *tree)
         for (MetricId column = 0;
              tree->slots.places.at[record] == NONE && column < tree->column_count; column++) {
             if (!column_metric(tree->profile, column)->own_count &&
-                ledger_get(tree->weights, record, column) > 0)
+                matrix_get(tree->weights, record, column) > 0)
                 return false;
         }
     }
@@ -86,7 +86,7 @@ void calltree_free(CallTree *tree)
     free(tree->total_row);
     free(tree->rows[ROW_OF_SUMS]);
     slots_free(&tree->slots);
-    ledger_free(&tree->ranged);
+    matrix_free(&tree->ranged);
     free(tree);
 }
 
@@ -110,7 +110,7 @@ double *calltree_thread_totals(const CallTree *tree, MetricId column)
     for (size_t record = 0; record < tree->slots.record_count; record++) {
         if (tree->slots.places.at[record] != NONE)
             totals[tree->profile->records.at[record].thread] +=
-                ledger_get(tree->weights, record, column);
+                matrix_get(tree->weights, record, column);
     }
     return totals;
 }

@@ -43,8 +43,8 @@ typedef struct {
 
     /* The records behind it. */
     Slots slots;
-    const Ledger *weights; /* The profile's, or `ranged`. */
-    Ledger ranged;
+    const Matrix *weights; /* The profile's, or `ranged`. */
+    Matrix ranged;
 } CallTree;
 
 /* NULL when a pattern is too slow. */

@@ -76,7 +76,7 @@ static void sum_selves(const CallTree *tree, const IdArray *chosen)
             takes[part][column] = part_takes(part, column_metric(tree->profile, column));
     }
     ARRAY_EACH (slot, chosen) {
-        const double *values = ledger_find_row(tree->weights, slot_record(slots, *slot));
+        const double *values = matrix_find_row(tree->weights, slot_record(slots, *slot));
         const double *factors = takes[slot_part(slots, *slot)];
         double *sums = sums_of(tree, tree->self_row[slots->places.at[*slot]]);
         const size_t width = values ? MIN(tree->weights->width, tree->column_count) : 0;

@@ -1,6 +1,6 @@
 #include "model/tree/measure.h"
 
-#include "report/units.h"
+#include "base/number.h"
 
 #include <math.h>
 
@@ -16,10 +16,10 @@ static double share(Measure measure, const CallTree *tree, const Cost *costs, Me
 
 double measure_value(Measure measure, const CallTree *tree, const Cost *costs)
 {
-    const bool compared = tree->profile->compared;
+    const bool has_base = tree->profile->has_base;
     const MetricId base_column = profile_base_column(tree->profile, measure.metric);
     const double value = pick(measure, costs, measure.metric);
-    const double base = compared ? pick(measure, costs, base_column) : 0;
+    const double base = has_base ? pick(measure, costs, base_column) : 0;
     switch (measure.kind) {
     case MEASURE_NAME:
         break;
@@ -33,7 +33,7 @@ double measure_value(Measure measure, const CallTree *tree, const Cost *costs)
         return value - base;
     case MEASURE_SHARE_CHANGE:
         return share(measure, tree, costs, measure.metric) -
-               (compared ? share(measure, tree, costs, base_column) : 0);
+               (has_base ? share(measure, tree, costs, base_column) : 0);
     case MEASURE_GAP:
         return share(measure, tree, costs, measure.other) -
                share(measure, tree, costs, measure.metric);

@@ -1,6 +1,6 @@
 #include "model/tree/outline_graph.h"
 
-#include "report/units.h"
+#include "base/number.h"
 
 #include <math.h>
 
@@ -46,7 +46,7 @@ static void gather_edge(Outline *outline, FrameId parent, FunctionId neighbour, 
     const Cost *inner = table_costs(outline->graph_table, neighbour);
     for (MetricId column = 0; column < outline->tree->column_count; column++) {
         const Cost whole = outline_costs(outline, parent)[column];
-        const double edge = ledger_get(&profile->graph.edge_costs, row, column);
+        const double edge = matrix_get(&profile->graph.edge_costs, row, column);
         Cost *cost = &outline_costs_to_fill(outline, child)[column];
         if (column_metric(profile, column)->own_count) {
             cost->total += parent == ROOT ? edge : edge * share_of(whole.self, outer[column].self);

@@ -27,11 +27,11 @@ static void sum_nodes(Table *table, NodeId end)
 
 static void take_graph_totals(Table *table, MetricId column)
 {
-    const Ledger *totals = &table->tree->profile->graph.totals;
+    const Matrix *totals = &table->tree->profile->graph.totals;
     const double whole = calltree_total(table->tree, ROOT, column);
     ARRAY_EACH (function, &table->functions) {
         Cost *cost = &costs_of(table, *function)[column];
-        cost->total = fmax(cost->self, fmin(ledger_get(totals, *function, column), whole));
+        cost->total = fmax(cost->self, fmin(matrix_get(totals, *function, column), whole));
     }
 }
 

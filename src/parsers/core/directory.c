@@ -79,7 +79,7 @@ static bool find_files(Findings *findings, const Origin *origin)
             ARRAY_PUSH(findings, (Found){string_copy(entry->fts_path), NULL, true});
         else if (is_regular_file(entry))
             ARRAY_PUSH(findings, identify(entry->fts_path));
-        if (origin->attend && !origin->attend(origin, false))
+        if (origin->poll_ui && !origin->poll_ui(origin, false))
             error_set(origin->error, "%s: cancelled", origin->name);
     }
     if (walk)

@@ -207,13 +207,13 @@ ALWAYS_INLINE RecordId record_of(Import *import, StackId stack)
 void import_add(Import *import, StackId stack, MetricId metric, double value)
 {
     if (import_check_weight(import, value) && (stack != ROOT || value > 0))
-        ledger_add(&import->profile->weights, record_of(import, stack), metric, value);
+        matrix_add(&import->profile->weights, record_of(import, stack), metric, value);
 }
 
 void import_add_all(Import *import, StackId stack, const double *values)
 {
     const size_t count = import->profile->metric_count;
-    double *row = ledger_row(&import->profile->weights, record_of(import, stack), count);
+    double *row = matrix_row(&import->profile->weights, record_of(import, stack), count);
     for (size_t metric = 0; metric < count; metric++)
         row[metric] += values[metric];
 }
@@ -233,7 +233,7 @@ void import_line_cost(Import *import, Place place, MetricId metric, double value
 {
     Profile *profile = import->profile;
     if (place.line && value != 0 && import_check_weight(import, value))
-        ledger_add(&profile->lines.costs, profile_place(profile, place), metric, value);
+        matrix_add(&profile->lines.costs, profile_place(profile, place), metric, value);
 }
 
 void skipped_lines_note(SkippedLines *skipped, const Input *input)

@@ -109,9 +109,9 @@ ALWAYS_INLINE void import_sample(Import *import, StackId stack, Sample sample)
         import_sample_record(import, stack, sample.start, sample.amount, sample.duration);
     if (sample.record == NONE)
         return;
-    ledger_add(&profile->weights, sample.record, sample.metric, sample.amount);
+    matrix_add(&profile->weights, sample.record, sample.metric, sample.amount);
     if (sample.counter != NO_COUNTER)
-        ledger_add(&profile->weights, sample.record, sample.counter, 1);
+        matrix_add(&profile->weights, sample.record, sample.counter, 1);
     ARRAY_PUSH(&profile->samples, sample);
 }
 

@@ -48,7 +48,7 @@ bool relay_next(Relay *relay, Text *records)
     if (relay->turns++ == TURNS_AT_FIRST && relay->import->input->origin->size >= SMALLEST_FILE)
         start_carrier(relay);
     Input *carrier = relay->carrier;
-    if (carrier && !input_attend(carrier))
+    if (carrier && !input_poll(carrier))
         return false;
     if (carrier && carrier->ahead) {
         *records = buffer_text(&ahead_next(carrier->ahead, carrier->origin)->bytes);

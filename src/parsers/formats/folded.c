@@ -160,7 +160,7 @@ static void read_folded(Import *import)
 {
     const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
     const bool has_base = has_base_counts(input_window(import->input));
-    import->profile->compared = has_base;
+    import->profile->has_base = has_base;
     size_t title_lines = count_title_lines(input_window(import->input));
     Previous previous = {0};
     Line line;

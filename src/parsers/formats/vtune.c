@@ -120,7 +120,7 @@ static void read_rows(Reader *reader)
 {
     Import *import = reader->import;
     const size_t field_count = reader->csv.fields.count;
-    Strays strays = {0};
+    TrailingLines trailing = {0};
     for (Text line; input_line(import->input, &line);) {
         size_t indent = nesting_take_indent(&line);
         /* A spreadsheet moves the indentation inside the quotes. */
@@ -128,10 +128,10 @@ static void read_rows(Reader *reader)
             indent += nesting_take_indent(&(Text){line.at + 1, line.length - 1});
         if (csv_split(&reader->csv, line) && parse_values(reader) &&
             !(import->input->last_line_open && reader->csv.fields.count < field_count)) {
-            strays_confirm(&strays, import);
+            trailing_lines_skip(&trailing, import);
             add_row(reader, indent);
         } else if (line.length) {
-            strays_note(&strays, import, indent > 0);
+            trailing_lines_note(&trailing, import, indent > 0);
         }
     }
 }

@@ -112,7 +112,7 @@ ReadAhead *ahead_start(const Input *input, FillBatch *fill)
         .changed = PTHREAD_COND_INITIALIZER,
     };
     ahead->origin.error = &ahead->error;
-    ahead->origin.attend = NULL;
+    ahead->origin.poll_ui = NULL;
     point_at(&ahead->input, &ahead->origin);
     if (start_thread(ahead))
         return ahead;

@@ -87,7 +87,7 @@ static size_t unpack(Input *input, char *into, size_t room)
             return input_refuse(input, "unpacks to more than the limit of %u times its size",
                                 EXPANSION_RATIO_LIMIT);
         if (step.produced)
-            return input_attend(input) ? step.produced : 0;
+            return input_poll(input) ? step.produced : 0;
         if (!step.at_boundary && !step.consumed && !input_more(beneath)) {
             input->origin->cut_short = true;
             return 0;

@@ -40,23 +40,23 @@ static Input *new_input(Origin *origin, const InputSource *source, size_t capaci
     return input;
 }
 
-static bool attend(Input *input, bool wait)
+static bool poll_ui(Input *input, bool wait)
 {
     const Origin *origin = input->origin;
-    if (origin->attend && !input_failed(input) && !origin->attend(origin, wait))
+    if (origin->poll_ui && !input_failed(input) && !origin->poll_ui(origin, wait))
         input_refuse(input, "cancelled");
     return !input_failed(input);
 }
 
-bool input_attend(Input *input)
+bool input_poll(Input *input)
 {
-    return attend(input, false);
+    return poll_ui(input, false);
 }
 
 static size_t read_fd(Input *input, char *into, size_t room)
 {
     Origin *origin = input->origin;
-    while (attend(input, !origin->is_regular)) {
+    while (poll_ui(input, !origin->is_regular)) {
         const ssize_t length = read(origin->fd, into, room);
         if (length >= 0) {
             origin->bytes_read += (size_t)length;
@@ -198,7 +198,7 @@ static size_t fill_from_ahead(Input *input)
         memcpy(input->storage + unread.length, block, length);
         set_window(input, input->storage, unread.length + length);
     }
-    input_attend(input);
+    input_poll(input);
     return length;
 }
 
@@ -252,7 +252,7 @@ static bool arrives_by(const Input *input, int64_t deadline)
 
 static bool is_watched_pipe(const Input *input)
 {
-    return !input->origin->is_regular && input->origin->attend;
+    return !input->origin->is_regular && input->origin->poll_ui;
 }
 
 bool input_is_stalled(const Input *input)

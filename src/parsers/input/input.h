@@ -24,7 +24,7 @@ struct Origin {
 
     /* Optional. Called before each read, and now and then during long work; with `wait` it
      * returns only once `fd` is readable. False cancels the load. */
-    bool (*attend)(const Origin *origin, bool wait);
+    bool (*poll_ui)(const Origin *origin, bool wait);
     void *context;
 };
 
@@ -133,13 +133,13 @@ static inline bool input_line(Input *input, Text *line)
 
 /* Lets the screen breathe during long work that reads nothing. False once the load has failed or
  * was cancelled. */
-bool input_attend(Input *input);
+bool input_poll(Input *input);
 
 /* The same for each step of a loop, at a cost only now and then. */
-static inline bool input_attend_at(Input *input, size_t step)
+static inline bool input_poll_at(Input *input, size_t step)
 {
     enum { STEPS_PER_PAUSE = 1024 };
-    return step % STEPS_PER_PAUSE != 0 || input_attend(input);
+    return step % STEPS_PER_PAUSE != 0 || input_poll(input);
 }
 
 /* The line of the last byte consumed. It counts the window's lines, so it is not for every line. */

@@ -14,10 +14,10 @@ MetricId graph_calls(Graph *graph)
     return graph->calls;
 }
 
-static void add_checked(Graph *graph, Ledger *ledger, uint32_t row, MetricId metric, double value)
+static void add_checked(Graph *graph, Matrix *matrix, uint32_t row, MetricId metric, double value)
 {
     if (value != 0 && import_check_weight(graph->import, value))
-        ledger_add(ledger, row, metric, value);
+        matrix_add(matrix, row, metric, value);
 }
 
 void graph_add_self(Graph *graph, FunctionId function, MetricId metric, double value)
@@ -50,17 +50,17 @@ void graph_add_to_edge(Graph *graph, EdgeId edge, MetricId metric, double value)
 }
 
 /* The file's own figures. Under mutual recursion they may count the same cost many times. */
-static void sum_plain_totals(const Graph *graph, const Shape *shape, Ledger *totals)
+static void sum_plain_totals(const Graph *graph, const Shape *shape, Matrix *totals)
 {
     const uint32_t metric_count = graph->import->profile->metric_count;
     for (EdgeId edge = 0; edge < shape->graph->edges.count; edge++)
-        ledger_add_row(totals, shape->graph->edges.at[edge].caller, &shape->graph->edge_costs,
+        matrix_add_row(totals, shape->graph->edges.at[edge].caller, &shape->graph->edge_costs,
                        edge);
     for (FunctionId function = 0; function < shape->count; function++) {
-        ledger_add_row(totals, function, &graph->selves, function);
-        double *row = ledger_row(totals, function, metric_count);
+        matrix_add_row(totals, function, &graph->selves, function);
+        double *row = matrix_row(totals, function, metric_count);
         for (MetricId metric = 0; metric < metric_count; metric++) {
-            const double stated = ledger_get(&graph->stated_totals, function, metric);
+            const double stated = matrix_get(&graph->stated_totals, function, metric);
             row[metric] = metric == graph->calls ? 0 : stated > 0 ? stated : row[metric];
         }
     }
@@ -81,19 +81,19 @@ static uint32_t *number_cycles(const Shape *shape)
 
 /* A member of a cycle costs at least what enters the cycle through it, and at most what the cycle
  * costs: its members' selves and the calls that leave it. */
-static void bound_cycles(const Graph *graph, const Shape *shape, Ledger *totals)
+static void bound_cycles(const Graph *graph, const Shape *shape, Matrix *totals)
 {
     const CallGraph *kept = shape->graph;
     uint32_t *cycle_of = number_cycles(shape);
-    Ledger cycle_totals = {0};
+    Matrix cycle_totals = {0};
     for (FunctionId function = 0; function < shape->count; function++) {
         const uint32_t component = shape->component[function];
         if (cycle_of[component] == NONE)
             continue;
-        ledger_add_row(&cycle_totals, cycle_of[component], &graph->selves, function);
+        matrix_add_row(&cycle_totals, cycle_of[component], &graph->selves, function);
         ARRAY_EACH (link, &shape->outgoing.of[function]) {
             if (shape->component[link->other] != component)
-                ledger_add_row(&cycle_totals, cycle_of[component], &kept->edge_costs, link->edge);
+                matrix_add_row(&cycle_totals, cycle_of[component], &kept->edge_costs, link->edge);
         }
     }
     for (FunctionId function = 0; function < shape->count; function++) {
@@ -102,24 +102,24 @@ static void bound_cycles(const Graph *graph, const Shape *shape, Ledger *totals)
             double entering = 0;
             ARRAY_EACH (link, &shape->incoming.of[function]) {
                 if (shape->component[link->other] != component && metric != graph->calls)
-                    entering += ledger_get(&kept->edge_costs, link->edge, metric);
+                    entering += matrix_get(&kept->edge_costs, link->edge, metric);
             }
-            double *total = &ledger_row(totals, function, totals->width)[metric];
+            double *total = &matrix_row(totals, function, totals->width)[metric];
             *total =
-                MIN(MAX(*total, entering), ledger_get(&cycle_totals, cycle_of[component], metric));
+                MIN(MAX(*total, entering), matrix_get(&cycle_totals, cycle_of[component], metric));
         }
     }
-    ledger_free(&cycle_totals);
+    matrix_free(&cycle_totals);
     free(cycle_of);
 }
 
 /* The cost that no caller accounts for, as when recording began in the middle of a run. */
-static double *find_uncalled_costs(const Shape *shape, const Ledger *plain_totals)
+static double *find_uncalled_costs(const Shape *shape, const Matrix *plain_totals)
 {
     const double most_noise = 0.1;
     double *uncalled = NEW(double, shape->count);
     for (FunctionId function = 0; function < shape->count; function++) {
-        const double total = ledger_get(plain_totals, function, shape->guide);
+        const double total = matrix_get(plain_totals, function, shape->guide);
         double rest = total;
         ARRAY_EACH (link, &shape->incoming.of[function])
             rest -= shape->weights[link->edge];
@@ -134,10 +134,10 @@ static double *find_uncalled_costs(const Shape *shape, const Ledger *plain_total
 /* The metric that decides which paths are the heavy ones. */
 static MetricId choose_guide(const Graph *graph)
 {
-    const Ledger *costs = &graph->import->profile->graph.edge_costs;
+    const Matrix *costs = &graph->import->profile->graph.edge_costs;
     for (MetricId metric = 0; !graph->splits_by_calls && metric < costs->width; metric++) {
         for (size_t edge = 0; metric != graph->calls && edge < costs->rows; edge++) {
-            if (ledger_get(costs, edge, metric) > 0)
+            if (matrix_get(costs, edge, metric) > 0)
                 return metric;
         }
     }
@@ -165,6 +165,6 @@ void graph_finish(Graph *graph)
     intmap_free(&graph->edge_of_pair);
     if (!input_failed(graph->import->input) && graph->selves.rows)
         complete_profile(graph);
-    ledger_free(&graph->selves);
-    ledger_free(&graph->stated_totals);
+    matrix_free(&graph->selves);
+    matrix_free(&graph->stated_totals);
 }

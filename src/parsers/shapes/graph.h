@@ -17,7 +17,7 @@ typedef struct {
 
     /* The rest is private. */
     MetricId calls; /* NONE until a call is counted. */
-    Ledger selves, stated_totals;
+    Matrix selves, stated_totals;
     IntMap edge_of_pair;
 } Graph;
 

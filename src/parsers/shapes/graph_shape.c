@@ -108,7 +108,7 @@ Shape shape_of(const Profile *profile, MetricId guide)
                    .count = (uint32_t)symbols_count(profile->symbols)};
     shape.weights = NEW_UNSET(double, shape.graph->edges.count);
     for (EdgeId edge = 0; edge < shape.graph->edges.count; edge++)
-        shape.weights[edge] = ledger_get(&shape.graph->edge_costs, edge, guide);
+        shape.weights[edge] = matrix_get(&shape.graph->edge_costs, edge, guide);
     EdgeId *sorted = heaviest_first(&shape);
     shape.outgoing = group_edges(&shape, sorted, true);
     shape.incoming = group_edges(&shape, sorted, false);
@@ -132,7 +132,7 @@ static Heap entries_from_outside(const Shape *shape, const double *uncalled)
     }
     Heap heap = {0};
     for (FunctionId function = 0; function < shape->count; function++) {
-        const double total = ledger_get(&shape->graph->totals, function, 0);
+        const double total = matrix_get(&shape->graph->totals, function, 0);
         if (uncalled[function] > 0)
             heap_push(&heap, uncalled[function], function + FROM_OUTSIDE);
         else if (!is_called[shape->component[function]])

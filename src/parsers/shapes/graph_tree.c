@@ -61,10 +61,10 @@ static void gather_edges(Inference *inference, FunctionId function)
         if (shape->position[link->other] < shape->position[function])
             ARRAY_PUSH(&inference->edges, *link);
     }
-    const Ledger *edge_costs = &shape->graph->edge_costs;
+    const Matrix *edge_costs = &shape->graph->edge_costs;
     memset(inference->sums, 0, inference->metric_count * sizeof(double));
     ARRAY_EACH (link, &inference->edges) {
-        const double *costs = ledger_find_row(edge_costs, link->edge);
+        const double *costs = matrix_find_row(edge_costs, link->edge);
         for (size_t metric = 0; costs && metric < edge_costs->width; metric++)
             inference->sums[metric] += costs[metric];
     }
@@ -89,7 +89,7 @@ static double importance(const Inference *inference, FunctionId function, const 
     double most = 0;
     for (MetricId metric = 0; metric < inference->metric_count; metric++) {
         const double whole = inference->wholes[metric];
-        const double total = ledger_get(&inference->shape->graph->totals, function, metric);
+        const double total = matrix_get(&inference->shape->graph->totals, function, metric);
         if (whole > 0)
             most = MAX(most, shares[metric] * MIN(total, whole) / whole);
     }
@@ -139,13 +139,13 @@ static void add_instances(Inference *inference, FunctionId function)
     for (MetricId metric = 0; metric < metric_count; metric++)
         divisions[metric] = divide(inference, metric);
     double *shares = inference->shares;
-    const Ledger edge_costs = shape->graph->edge_costs;
+    const Matrix edge_costs = shape->graph->edge_costs;
     ARRAY_EACH (link, &inference->edges) {
         for (MetricId metric = 0; metric < metric_count; metric++) {
             const Division division = divisions[metric];
             shares[metric] =
                 (1 - at_top) * division.scale *
-                (division.by == NONE ? 1 : ledger_get(&edge_costs, link->edge, division.by));
+                (division.by == NONE ? 1 : matrix_get(&edge_costs, link->edge, division.by));
         }
         follow_edge(inference, (Edge){link->other, function}, shares);
     }
@@ -171,7 +171,7 @@ static void split_self(const Inference *inference, FunctionId function, const In
     double parts[METRIC_LIMIT];
     const uint32_t metric_count = inference->metric_count;
     for (MetricId metric = 0; metric < metric_count; metric++) {
-        sums[metric].self = ledger_get(&inference->graph->selves, function, metric);
+        sums[metric].self = matrix_get(&inference->graph->selves, function, metric);
         sums[metric].fraction = sums[metric].given = 0;
     }
     for (size_t i = count; i--;) {
@@ -214,10 +214,10 @@ ALWAYS_INLINE void prefetch_ahead_of(const Inference *inference, uint32_t positi
     const FunctionId *order = &shape->order[position];
     __builtin_prefetch(&shape->incoming.of[order[FARTHEST]]);
     __builtin_prefetch(shape->incoming.of[order[FARTHER]].at);
-    ledger_prefetch(&inference->graph->selves, order[NEAR]);
-    ledger_prefetch(&shape->graph->totals, order[NEAR]);
+    matrix_prefetch(&inference->graph->selves, order[NEAR]);
+    matrix_prefetch(&shape->graph->totals, order[NEAR]);
     ARRAY_EACH (link, &shape->incoming.of[order[NEAR]])
-        ledger_prefetch(&shape->graph->edge_costs, link->edge);
+        matrix_prefetch(&shape->graph->edge_costs, link->edge);
 }
 
 void graph_infer_tree(const Graph *graph, const Shape *shape, const double *uncalled)
@@ -232,11 +232,11 @@ void graph_infer_tree(const Graph *graph, const Shape *shape, const double *unca
     };
     for (MetricId metric = 0; metric < inference.metric_count; metric++) {
         for (FunctionId function = 0; metric != graph->calls && function < shape->count; function++)
-            inference.wholes[metric] += ledger_get(&graph->selves, function, metric);
+            inference.wholes[metric] += matrix_get(&graph->selves, function, metric);
     }
     ARRAY_RESERVE(&inference.instances, shape->count + shape->graph->edges.count);
     for (uint32_t position = 0; position < shape->count; position++) {
-        if (!input_attend_at(graph->import->input, position))
+        if (!input_poll_at(graph->import->input, position))
             break;
         prefetch_ahead_of(&inference, position);
         place_function(&inference, position);

@@ -22,7 +22,7 @@ typedef struct {
     Parts *parts; /* For each row. */
     double carry; /* Left over from rounding to whole units, so that the amounts still add up. */
     bool has_unlisted;
-} Payer;
+} ColumnImport;
 
 Row *rows_add(Rows *rows, size_t indent, FunctionId function)
 {
@@ -134,94 +134,94 @@ static void warn_of_excess(const Rows *rows, Import *import, size_t column, cons
     }
 }
 
-static void pay(Payer *payer, StackId stack, double amount)
+static void pay(ColumnImport *state, StackId stack, double amount)
 {
-    const double due = amount * payer->column.scale + payer->carry;
+    const double due = amount * state->column.scale + state->carry;
     const double whole = amount > 0 && due > 0 ? round(due) : 0;
-    payer->carry = due - whole;
-    import_add(payer->import, stack, payer->column.metric, whole);
+    state->carry = due - whole;
+    import_add(state->import, stack, state->column.metric, whole);
 }
 
-static void pay_beneath(Payer *payer, StackId stack, const char *name, double amount)
+static void pay_beneath(ColumnImport *state, StackId stack, const char *name, double amount)
 {
-    const FunctionId function = import_name(payer->import, text_of(name));
-    pay(payer, import_call(payer->import, stack, function), amount);
+    const FunctionId function = import_name(state->import, text_of(name));
+    pay(state, import_call(state->import, stack, function), amount);
 }
 
 /* A row's total, once the rows above it were made to fit. */
-static double fitted_total(const Payer *payer, const Row *row)
+static double fitted_total(const ColumnImport *state, const Row *row)
 {
-    const double factor = row->parent == NONE ? 1 : payer->parts[row->parent].factor;
-    return row->figures[payer->column.index].total * factor;
+    const double factor = row->parent == NONE ? 1 : state->parts[row->parent].factor;
+    return row->figures[state->column.index].total * factor;
 }
 
 /* Self cost in a tree of totals. */
-static double take_remainder(const Payer *payer, const Row *row, Parts *parts)
+static double take_remainder(const ColumnImport *state, const Row *row, Parts *parts)
 {
-    const double printed = row->figures[payer->column.index].total;
+    const double printed = row->figures[state->column.index].total;
     const bool has_self = !(parts->sum > 0) || printed - parts->sum > parts->margin;
     const double whole = has_self ? printed : parts->sum;
-    parts->factor = whole > 0 ? fitted_total(payer, row) / whole : 0;
+    parts->factor = whole > 0 ? fitted_total(state, row) / whole : 0;
     return has_self ? (printed - parts->sum) * parts->factor : 0;
 }
 
-static void pay_remainder(Payer *payer, const Row *row, Parts *parts)
+static void pay_remainder(ColumnImport *state, const Row *row, Parts *parts)
 {
-    pay(payer, row->stack, take_remainder(payer, row, parts));
+    pay(state, row->stack, take_remainder(state, row, parts));
 }
 
-static void pay_inverted(Payer *payer, const Row *row, Parts *parts)
+static void pay_inverted(ColumnImport *state, const Row *row, Parts *parts)
 {
-    const double self = take_remainder(payer, row, parts);
+    const double self = take_remainder(state, row, parts);
     if (!(self > 0))
         return;
-    StackId stack = call(payer->import, ROOT, row);
+    StackId stack = call(state->import, ROOT, row);
     while (row->parent != NONE) {
-        row = &payer->rows->all.at[row->parent];
-        stack = call(payer->import, stack, row);
+        row = &state->rows->all.at[row->parent];
+        stack = call(state->import, stack, row);
     }
-    pay(payer, stack, self);
+    pay(state, stack, self);
 }
 
-static void pay_share(Payer *payer, const Row *row, Parts *parts)
+static void pay_share(ColumnImport *state, const Row *row, Parts *parts)
 {
-    const double total = fitted_total(payer, row);
+    const double total = fitted_total(state, row);
     const double shortfall = total - parts->sum;
     if (shortfall < 0)
         parts->factor = total / parts->sum;
-    pay(payer, row->stack, row->figures[payer->column.index].self * parts->factor);
-    if (shortfall > noise * total && payer->column.scale > 0)
-        pay_beneath(payer, row->stack, "[rounding]", shortfall);
+    pay(state, row->stack, row->figures[state->column.index].self * parts->factor);
+    if (shortfall > noise * total && state->column.scale > 0)
+        pay_beneath(state, row->stack, "[rounding]", shortfall);
 }
 
-static void pay_self(Payer *payer, const Row *row, Parts *parts)
+static void pay_self(ColumnImport *state, const Row *row, Parts *parts)
 {
-    const Figure *figure = &row->figures[payer->column.index];
+    const Figure *figure = &row->figures[state->column.index];
     const double shortfall = figure->total - parts->sum;
-    pay(payer, row->stack, figure->self);
+    pay(state, row->stack, figure->self);
     if (shortfall > parts->margin)
-        pay_beneath(payer, row->stack, "[not listed]", shortfall);
-    payer->has_unlisted |= is_visibly_short(payer->rows, payer->column.index, row, parts);
+        pay_beneath(state, row->stack, "[not listed]", shortfall);
+    state->has_unlisted |= is_visibly_short(state->rows, state->column.index, row, parts);
 }
 
 void rows_import(Rows *rows, Import *import, RowRule rule, RowColumn column)
 {
-    static void (*const steps[])(Payer *, const Row *, Parts *) = {
+    static void (*const steps[])(ColumnImport *, const Row *, Parts *) = {
         [ROWS_BY_TOTALS] = pay_remainder,
         [ROWS_INVERTED] = pay_inverted,
         [ROWS_BY_SHARES] = pay_share,
         [ROWS_BY_SELVES] = pay_self,
     };
-    Payer payer = {import, rows, column, .parts = sum_parts(rows, column.index)};
-    warn_of_excess(rows, import, column.index, payer.parts);
+    ColumnImport state = {import, rows, column, .parts = sum_parts(rows, column.index)};
+    warn_of_excess(rows, import, column.index, state.parts);
     if (rule != ROWS_INVERTED)
         rows_place(rows, import);
     for (size_t i = 0; i < rows->all.count; i++) {
-        if (!input_attend_at(import->input, i + 1))
+        if (!input_poll_at(import->input, i + 1))
             break;
-        steps[rule](&payer, &rows->all.at[i], &payer.parts[i]);
+        steps[rule](&state, &rows->all.at[i], &state.parts[i]);
     }
-    if (payer.has_unlisted && !import->profile->incomplete)
+    if (state.has_unlisted && !import->profile->incomplete)
         import_warn(import, "some rows have more than the rows beneath them; see [not listed]");
-    free(payer.parts);
+    free(state.parts);
 }

@@ -172,7 +172,7 @@ void spans_import(Import *import, Spans *spans, MetricId metric, SpanFaults *fau
     ARRAY_SORT_NEARLY_SORTED(&spans->all, compare_spans);
     Sweep sweep = {.import = import, .metric = metric};
     for (size_t i = 0; i < spans->all.count; i++) {
-        if (!input_attend_at(import->input, i))
+        if (!input_poll_at(import->input, i))
             break;
         if (spans->all.at[i].end > spans->all.at[i].start)
             enter(&sweep, spans->all.at[i], faults);

@@ -6,24 +6,25 @@
 #include "parsers/core/import.h"
 
 /* Starts zeroed. */
-typedef SkippedLines Strays;
+typedef SkippedLines TrailingLines;
 
 /* Notes the line just read. One that `begins_like_row` and ends the file in the middle of the
  * table, without a newline, means that the file was cut short. */
-static inline void strays_note(Strays *strays, Import *import, bool begins_like_row)
+static inline void trailing_lines_note(TrailingLines *trailing, Import *import,
+                                       bool begins_like_row)
 {
-    if (begins_like_row && !strays->count && import->input->last_line_open)
+    if (begins_like_row && !trailing->count && import->input->last_line_open)
         import_skip_line(import);
-    else if (!strays->count++ && !strays->first)
-        strays->first = input_line_number(import->input);
+    else if (!trailing->count++ && !trailing->first)
+        trailing->first = input_line_number(import->input);
 }
 
 /* Call at each row. */
-static inline void strays_confirm(Strays *strays, Import *import)
+static inline void trailing_lines_skip(TrailingLines *trailing, Import *import)
 {
-    if (strays->count)
-        import_add_skipped(import, strays);
-    strays->count = 0;
+    if (trailing->count)
+        import_add_skipped(import, trailing);
+    trailing->count = 0;
 }
 
 #endif

@@ -26,7 +26,7 @@ static struct {
     Colours colours;
     Look pairs[MOST_PAIRS];
     short pair_count;
-    Buffer farewell;
+    Buffer restore_sequence;
     Grid shown;
 } terminal;
 
@@ -69,7 +69,7 @@ static void fit_to_window(void)
 
 static void enter_screen(void)
 {
-    tty_set_farewell(buffer_string(&terminal.farewell));
+    tty_set_restore_sequence(buffer_string(&terminal.restore_sequence));
     if (terminal.has_mouse)
         send(mouse_on);
     terminal_repaint();
@@ -80,7 +80,7 @@ static void leave_screen(void)
     if (terminal.has_mouse)
         send(mouse_off);
     endwin();
-    tty_set_farewell(NULL);
+    tty_set_restore_sequence(NULL);
 }
 
 bool terminal_open(Error *error)
@@ -103,8 +103,8 @@ bool terminal_open(Error *error)
     terminal.has_mouse = terminfo_has("kmous");
     terminal.colours = choose_colours();
     terminal.pair_count = 1;
-    buffer_set(&terminal.farewell, text_of(terminal.has_mouse ? mouse_off : ""));
-    terminfo_append_reset(&terminal.farewell);
+    buffer_set(&terminal.restore_sequence, text_of(terminal.has_mouse ? mouse_off : ""));
+    terminfo_append_reset(&terminal.restore_sequence);
     enter_screen();
     cbreak();
     noecho();
@@ -123,9 +123,9 @@ void terminal_close(void)
         return;
     leave_screen();
     delscreen(terminal.screen);
-    if (terminal.farewell.at)
+    if (terminal.restore_sequence.at)
         tty_unguard();
-    ARRAY_FREE(&terminal.farewell);
+    ARRAY_FREE(&terminal.restore_sequence);
     grid_free(&terminal.shown);
     terminal.screen = NULL;
 }

@@ -18,7 +18,7 @@ static struct {
     FILE *keyboard;
     int fd;
     struct termios modes;
-    const char *volatile farewell;
+    const char *volatile restore_sequence;
     int signal_pipe[2];
     struct sigaction earlier[COUNT_OF(caught_signals)];
 } tty;
@@ -36,9 +36,9 @@ FILE *tty_keyboard(void)
 /* Safe in a signal handler. */
 static void restore(void)
 {
-    const char *farewell = tty.farewell;
-    tty.farewell = NULL;
-    if (farewell && write(STDOUT_FILENO, farewell, strlen(farewell)) > 0)
+    const char *restore_sequence = tty.restore_sequence;
+    tty.restore_sequence = NULL;
+    if (restore_sequence && write(STDOUT_FILENO, restore_sequence, strlen(restore_sequence)) > 0)
         tcsetattr(tty.fd, TCSANOW, &tty.modes);
 }
 
@@ -99,9 +99,9 @@ void tty_unguard(void)
     close(tty.signal_pipe[1]);
 }
 
-void tty_set_farewell(const char *sequence)
+void tty_set_restore_sequence(const char *sequence)
 {
-    tty.farewell = sequence;
+    tty.restore_sequence = sequence;
 }
 
 int tty_signal_fd(void)

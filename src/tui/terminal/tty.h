@@ -13,7 +13,7 @@ FILE *tty_keyboard(void);
 void tty_guard(void);
 void tty_unguard(void);
 /* What to send on such an exit, to leave the full screen. It must outlive the guard. */
-void tty_set_farewell(const char *sequence);
+void tty_set_restore_sequence(const char *sequence);
 
 /* Readable after a resize or Ctrl-Z. */
 int tty_signal_fd(void);

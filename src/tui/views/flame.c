@@ -176,7 +176,7 @@ static void describe(void *state, Session *session, Selection *selection, bool w
     Icicle *icicle = &((FlameView *)state)->icicle;
     icicle_describe(icicle, selection, with_stack);
     const Profile *profile = session->profile;
-    if (profile->files_read < 2 || profile->compared || selection->function == NONE)
+    if (profile->files_read < 2 || profile->has_base || selection->function == NONE)
         return;
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
         if (!icicle_is_foreign(icicle, metric))
@@ -213,7 +213,7 @@ static void print(void *state, Session *session, FILE *out)
         rows[pane] = (int)layout_depth(&icicle->layouts[pane], (uint32_t)print_depth(session));
     Canvas canvas = grid_reset(&grid, width, rows[0] + rows[1] + ICICLE_PANES);
     for (int pane = 0; pane < icicle->pane_count; pane++) {
-        if (session->comparing)
+        if (session->shows_other)
             panes_caption(session, canvas_take_top(&canvas, 1), icicle->layouts[pane].metric,
                           false);
         icicle->panes[pane] = canvas_take_top(&canvas, rows[pane]);

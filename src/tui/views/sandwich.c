@@ -29,7 +29,7 @@ static void set_subject(SandwichView *view, FunctionId subject)
 static FunctionId default_subject(Session *session)
 {
     const MeasureKind kind =
-        session->profile->compared ? session_change_kind(session) : MEASURE_VALUE;
+        session->profile->has_base ? session_change_kind(session) : MEASURE_VALUE;
     return table_heaviest(session_table(session), NULL, session_measure(session, kind, false));
 }
 
@@ -76,7 +76,7 @@ static void place(SandwichView *view, Session *session, Canvas *panes, int pane_
 {
     for (int half = 0; half < HALVES; half++)
         icicle_place(&view->halves[half], session, panes);
-    const int captions = session->comparing ? 0 : 1;
+    const int captions = session->shows_other ? 0 : 1;
     const int rows = panes[0].height - 1 - 2 * captions;
     const int callers_want = rows_wanted(&view->halves[CALLERS], rows);
     const int callees_want = rows_wanted(&view->halves[CALLEES], rows);

@@ -33,7 +33,7 @@ static bool attach(Chart *chart, const Session *session)
             timeline_show_thread(timeline, *thread);
     }
     if (!chart->is_zoomed)
-        chart->window.span = (Span){timeline->start, timeline->end};
+        chart->window.span = (TimeSpan){timeline->start, timeline->end};
     const bool is_new = chart->window.cursor < timeline->start ||
                         chart->window.cursor > timeline->end || !chart->cells.at;
     if (is_new && timeline->slices.count) {
@@ -94,9 +94,9 @@ static void draw(void *state, Session *session, Canvas canvas)
 
 static void step_cursor(Chart *chart, bool later)
 {
-    const Span column = window_column(&chart->window, 0);
+    const TimeSpan column = window_column(&chart->window, 0);
     const double half_column = (column.to - column.from) / 2;
-    const Span here = chart_cursor_span(chart);
+    const TimeSpan here = chart_cursor_span(chart);
     window_move_cursor(&chart->window, chart->timeline,
                        later ? here.to + half_column : here.from - half_column);
 }
@@ -104,14 +104,14 @@ static void step_cursor(Chart *chart, bool later)
 static void keep_range(Chart *chart, Session *session, Action action)
 {
     const Timeline *timeline = chart->timeline;
-    const Span here = chart_cursor_span(chart);
-    Span range = kept_range(session);
+    const TimeSpan here = chart_cursor_span(chart);
+    TimeSpan range = kept_range(session);
     if (action == ACTION_RANGE_VISIBLE)
         range = chart->window.span;
     else if (action == ACTION_RANGE_START)
-        range = (Span){here.from, range.to > here.from ? range.to : INFINITY};
+        range = (TimeSpan){here.from, range.to > here.from ? range.to : INFINITY};
     else
-        range = (Span){range.from < here.to ? range.from : -INFINITY, here.to};
+        range = (TimeSpan){range.from < here.to ? range.from : -INFINITY, here.to};
     /* At the timeline's own ends, leave no doubt about the first and last sample. */
     range.from = range.from > timeline->start ? range.from : -INFINITY;
     range.to = range.to < timeline->end ? range.to : INFINITY;
@@ -128,7 +128,7 @@ static bool change_span(Chart *chart, Action action)
     const double pan_part = 0.25;
     const Timeline *timeline = chart->timeline;
     TimeWindow *window = &chart->window;
-    const Span whole = {timeline->start, timeline->end};
+    const TimeSpan whole = {timeline->start, timeline->end};
     const Slice *slice = chart_cursor_slice(chart);
     switch (action) {
     case ACTION_OPEN:
@@ -206,13 +206,13 @@ static bool act(void *state, Session *session, Action action)
     case ACTION_RANGE_START:
     case ACTION_RANGE_END:
     case ACTION_RANGE_VISIBLE:
-        if (session->profile->compared)
+        if (session->profile->has_base)
             session_say(session, "The base has no timeline, so a time range cannot be compared.");
         else
             keep_range(chart, session, action);
         return true;
     case ACTION_COMPARE:
-        if (!session->comparing)
+        if (!session->shows_other)
             session_say(session, "A timeline shows one metric; m flips between the two.");
         return false;
     case ACTION_SEARCH:
@@ -237,7 +237,8 @@ static bool click(void *state, Session *session, int x, int y)
         return false;
     const TimeWindow whole = {
         {chart->timeline->start, chart->timeline->end}, 0, chart->overview.width};
-    const Span column = window_column(is_on_overview ? &whole : &chart->window, x - chart->rows.x);
+    const TimeSpan column =
+        window_column(is_on_overview ? &whole : &chart->window, x - chart->rows.x);
     const NodeId before = chart_cursor_node(chart);
     window_move_cursor(&chart->window, chart->timeline, (column.from + column.to) / 2);
     if (!is_on_overview)
@@ -252,8 +253,8 @@ static void describe(void *state, Session *session, Selection *selection, bool w
     if (!chart->timeline || chart_cursor_node(chart) == ROOT)
         return;
     select_function(selection, session, chart_cursor_function(chart));
-    const Span extent = chart_cursor_extent(chart);
-    const Span column = window_column(&chart->window, 0);
+    const TimeSpan extent = chart_cursor_extent(chart);
+    const TimeSpan column = window_column(&chart->window, 0);
     snprintf(selection->note, sizeof selection->note, "at %s for %s",
              timeline_time(chart->timeline, extent.from, column.to - column.from).text,
              human_value(extent.to - extent.from, UNIT_NANOSECONDS).text);

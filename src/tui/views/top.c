@@ -88,8 +88,8 @@ static void go_to_first_row(TopView *view, Session *session)
 static bool changes_order(const Session *session, Action action)
 {
     if (action == ACTION_COMPARE)
-        return session->other != NONE && !session->profile->compared;
-    return action == ACTION_BY_NAME || session->profile->compared;
+        return session->other != NONE && !session->profile->has_base;
+    return action == ACTION_BY_NAME || session->profile->has_base;
 }
 
 static bool act(void *state, Session *session, Action action)

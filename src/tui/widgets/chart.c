@@ -7,7 +7,7 @@
 static const Slice *slice_at(const Chart *chart, int x)
 {
     const Timeline *timeline = chart->timeline;
-    const Span column = window_column(&chart->window, x);
+    const TimeSpan column = window_column(&chart->window, x);
     /* The cursor's column shows the cursor's very moment, so that a short match is not missed. */
     const double cursor = chart->window.cursor;
     const Slice *exact =
@@ -82,12 +82,12 @@ static void fill_cells(Chart *chart)
     ARRAY_FREE(&stack);
 }
 
-Span kept_range(const Session *session)
+TimeSpan kept_range(const Session *session)
 {
     const Query *query = &session->settings->query;
     const uint32_t index = query_find(query, FILTER_RANGE);
-    return index == NONE ? (Span){-INFINITY, INFINITY}
-                         : (Span){query->filters.at[index].from, query->filters.at[index].to};
+    return index == NONE ? (TimeSpan){-INFINITY, INFINITY}
+                         : (TimeSpan){query->filters.at[index].from, query->filters.at[index].to};
 }
 
 void chart_draw_rows(Chart *chart, Session *session, int cursor_x)
@@ -110,9 +110,9 @@ void chart_draw_rows(Chart *chart, Session *session, int cursor_x)
                         0, session->profile->symbols, function, NULL);
         }
     }
-    const Span kept = kept_range(session);
+    const TimeSpan kept = kept_range(session);
     for (int x = 0; x < rows.width; x++) {
-        const Span column = window_column(&chart->window, x);
+        const TimeSpan column = window_column(&chart->window, x);
         for (int y = 0; y < rows.height && (column.to <= kept.from || column.from >= kept.to);
              y++) {
             if (role_is_frame(grid_cell(rows.grid, rows.x + x, rows.y + y)->style.role))
@@ -138,18 +138,18 @@ void chart_draw_heading(Chart *chart, const Session *session, Canvas *canvas, in
     chart->rows = *canvas;
 }
 
-Span chart_cursor_span(const Chart *chart)
+TimeSpan chart_cursor_span(const Chart *chart)
 {
-    const Span column =
+    const TimeSpan column =
         window_column(&chart->window, window_x(&chart->window, chart->window.cursor));
     const Slice *slice = chart_cursor_slice(chart);
     const bool is_wider = slice && slice->end - slice->start >= column.to - column.from;
-    return is_wider ? (Span){slice->start, slice->end} : column;
+    return is_wider ? (TimeSpan){slice->start, slice->end} : column;
 }
 
-Span chart_cursor_extent(const Chart *chart)
+TimeSpan chart_cursor_extent(const Chart *chart)
 {
-    Span extent = chart->window.span;
+    TimeSpan extent = chart->window.span;
     const Slice *slice = chart_cursor_slice(chart);
     if (slice)
         timeline_extent(chart->timeline, slice, chart_cursor_node(chart), &extent.from, &extent.to);

@@ -12,7 +12,7 @@ typedef struct {
     ThreadId thread;
     bool chose_thread, is_zoomed;
     TimeWindow window;
-    ARRAY(Span) earlier_spans;
+    ARRAY(TimeSpan) earlier_spans;
     uint32_t depth, scroll; /* Both count from 0 at the outermost frame. */
     FunctionId seen_selected;
 
@@ -28,12 +28,12 @@ FunctionId chart_cursor_function(const Chart *chart);
 /* Moves to the next stretch, in either direction and round again, that has a frame of `function`;
  * or with NONE, of a search match. */
 void chart_seek(Chart *chart, const Session *session, FunctionId function, int step, bool may_stay);
-Span kept_range(const Session *session);
+TimeSpan kept_range(const Session *session);
 void chart_draw_rows(Chart *chart, Session *session, int cursor_x);
 /* Draws all that lies above the frames. `cursor_x` may be -1. */
 void chart_draw_heading(Chart *chart, const Session *session, Canvas *canvas, int cursor_x);
 /* The cursor's column, or its whole slice when that is wider. */
-Span chart_cursor_span(const Chart *chart);
-Span chart_cursor_extent(const Chart *chart);
+TimeSpan chart_cursor_span(const Chart *chart);
+TimeSpan chart_cursor_extent(const Chart *chart);
 
 #endif

@@ -12,7 +12,7 @@ static void add(Columns *columns, const Session *session, Measure measure, Showi
                 int need)
 {
     const bool is_signed = measure_is_signed(measure);
-    int width = SHARE_WIDTH + 2 * (is_signed || session->profile->compared);
+    int width = SHARE_WIDTH + 2 * (is_signed || session->profile->has_base);
     if (showing == SHOW_VALUE && measure.kind != MEASURE_SHARE_CHANGE)
         width = VALUE_WIDTH + (session_unit(session, measure.metric) == UNIT_BYTES) + is_signed;
     else if (showing == SHOW_BAR)
@@ -29,7 +29,7 @@ static void add_figures(Columns *columns, const Session *session, MetricId metri
         const bool inclusive = !is_own_count && (i == 0) == columns->totals_first;
         const Measure measure = {.kind = MEASURE_VALUE, .inclusive = inclusive, .metric = metric};
         add(columns, session, measure, SHOW_VALUE, needs[2 * i]);
-        if (!is_own_count || metric == session->metric || session->comparing)
+        if (!is_own_count || metric == session->metric || session->shows_other)
             add(columns, session, measure, SHOW_SHARE, needs[2 * i + 1]);
     }
 }
@@ -92,7 +92,7 @@ static void offer_changes(Columns *columns, const Session *session, MetricId met
     const Showing figure = session->settings->by_share ? SHOW_SHARE : SHOW_VALUE;
     Measure measure = lead_measure(columns, session, MEASURE_BASE, metric);
     for (int turn = 0; turn < (session->profile->metrics[metric].own_count ? 1 : 2); turn++) {
-        const int detail = need + (turn ? 6 : 1 + 2 * session->comparing);
+        const int detail = need + (turn ? 6 : 1 + 2 * session->shows_other);
         measure.kind = MEASURE_BASE;
         add(columns, session, measure, figure, detail);
         measure.kind = MEASURE_VALUE;
@@ -107,7 +107,7 @@ static void offer_changes(Columns *columns, const Session *session, MetricId met
 static void offer_comparison(Columns *columns, const Session *session)
 {
     offer_changes(columns, session, session->metric, 0);
-    if (session->comparing)
+    if (session->shows_other)
         offer_changes(columns, session, session->other, 0);
     add(columns, session,
         lead_measure(columns, session, session_change_kind(session), session->metric), SHOW_BAR, 2);
@@ -118,13 +118,13 @@ static void settle_sort(Columns *columns, const Session *session)
     Measure natural = lead_measure(columns, session, MEASURE_VALUE, session->metric);
     if (session->settings->by_name)
         natural = (Measure){.kind = MEASURE_NAME, .metric = session->metric};
-    else if (session->profile->compared)
+    else if (session->profile->has_base)
         natural.kind = session_change_kind(session);
-    else if (session->comparing)
+    else if (session->shows_other)
         natural = gap_measure(columns, session);
     /* Another metric alone keeps the choice of column. */
     if (columns->natural_sort.metric != natural.metric &&
-        columns->sort.metric == columns->natural_sort.metric && !session->comparing)
+        columns->sort.metric == columns->natural_sort.metric && !session->shows_other)
         columns->natural_sort.metric = columns->sort.metric = natural.metric;
     bool is_offered = columns->sort.kind == MEASURE_NAME && columns->names_x;
     ARRAY_EACH (column, &columns->all)
@@ -182,9 +182,9 @@ static void spread(Columns *columns, int room)
 void columns_plan(Columns *columns, const Session *session, int width)
 {
     columns->all.count = 0;
-    if (session->profile->compared)
+    if (session->profile->has_base)
         offer_comparison(columns, session);
-    else if (session->comparing)
+    else if (session->shows_other)
         offer_pair(columns, session);
     else
         offer_metrics(columns, session);

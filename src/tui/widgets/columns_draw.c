@@ -69,7 +69,7 @@ static const char *label_of(const Session *session, Measure measure)
     case MEASURE_GAP:
         return "gap";
     default:
-        if (session->profile->compared)
+        if (session->profile->has_base)
             return "after";
         return session->profile->metrics[measure.metric].own_count ? "count"
                : measure.inclusive                                 ? "total"
@@ -86,7 +86,7 @@ static bool same_label(const Session *session, const Column *a, const Column *b)
 static bool same_heading(const Session *session, const Column *a, const Column *b)
 {
     return a->measure.metric == b->measure.metric && b->measure.kind != MEASURE_GAP &&
-           (!session->profile->compared || a->measure.inclusive == b->measure.inclusive);
+           (!session->profile->has_base || a->measure.inclusive == b->measure.inclusive);
 }
 
 /* The cells of the run of like columns that starts at *first, which moves on to the next run. */
@@ -126,10 +126,10 @@ void columns_draw_header(Columns *columns, const Session *session, Canvas canvas
         canvas_take_left(&cells, 1);
         canvas_fill(cells, GLYPH_RULE, STYLE(DIM));
         const Text name = metric_name(session->profile, measure.metric);
-        const char *part = !session->profile->compared ? ""
+        const char *part = !session->profile->has_base ? ""
                            : measure.inclusive         ? " total"
                                                        : " self";
-        if (!*part || name.length + strlen(part) <= (size_t)cells.width || session->comparing)
+        if (!*part || name.length + strlen(part) <= (size_t)cells.width || session->shows_other)
             canvas_write(&cells, STYLE(STRONG), name);
         else
             part++;

@@ -12,7 +12,7 @@ static int usual_width(const Session *session, MetricId metric)
 {
     enum { COUNT = 7, FIGURES = 27, CHANGES = 44 };
     const Profile *profile = session->profile;
-    const int figures = profile->compared                    ? CHANGES
+    const int figures = profile->has_base                    ? CHANGES
                         : profile->metrics[metric].own_count ? COUNT
                                                              : FIGURES;
     return (int)MIN(metric_name(profile, metric).length, 40U) + 1 + figures + GAP;
@@ -35,7 +35,7 @@ void details_append_figures(Buffer *into, const Session *session, const Cost *co
     const Unit unit = session_unit(session, metric);
     const bool is_own_count = session->profile->metrics[metric].own_count;
     const Cost cost = costs[metric];
-    if (session->profile->compared) {
+    if (session->profile->has_base) {
         const Change change = change_of(session, costs, metric, !is_own_count);
         const bool by_share = session->settings->by_share;
         buffer_format(

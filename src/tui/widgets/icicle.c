@@ -99,7 +99,7 @@ void icicle_place(Icicle *icicle, Session *session, const Canvas *panes)
     if (!measure_equals(order, icicle->outline->order))
         widen_block_zooms(icicle);
     outline_set_order(icicle->outline, order);
-    icicle->pane_count = session->comparing ? ICICLE_PANES : 1;
+    icicle->pane_count = session->shows_other ? ICICLE_PANES : 1;
     icicle->active_pane %= icicle->pane_count;
     for (int pane = 0; pane < icicle->pane_count; pane++) {
         icicle->panes[pane] = panes[pane];
@@ -161,7 +161,7 @@ static bool go_to_child(Icicle *icicle, bool is_single_step)
     const uint32_t parent = cursor_box(icicle);
     Layout *layout = active_layout(icicle);
     const uint32_t depth = frame_of(icicle, layout_box(layout, parent)->frame)->depth + 1;
-    const Row row = layout_row(layout, depth);
+    const LayoutRow row = layout_row(layout, depth);
     uint32_t best = NONE;
     double best_width = -1;
     for (uint32_t index = row.first; index < row.end; index++) {
@@ -187,7 +187,8 @@ static bool go_sideways(Icicle *icicle, bool rightwards)
 {
     const uint32_t index = cursor_box(icicle);
     Layout *layout = active_layout(icicle);
-    const Row row = layout_row(layout, frame_of(icicle, layout_box(layout, index)->frame)->depth);
+    const LayoutRow row =
+        layout_row(layout, frame_of(icicle, layout_box(layout, index)->frame)->depth);
     if (index == (rightwards ? row.end - 1 : row.first))
         return false;
     move_to_box(icicle, rightwards ? index + 1 : index - 1);
@@ -215,7 +216,7 @@ static bool go_rows(Icicle *icicle, bool deeper, uint32_t rows, bool by_trail)
 static bool scroll_by_hand(Icicle *icicle, bool deeper)
 {
     const uint32_t height = (uint32_t)icicle->panes[icicle->active_pane].height;
-    const Row next = layout_row(active_layout(icicle), icicle->scroll + height + 1);
+    const LayoutRow next = layout_row(active_layout(icicle), icicle->scroll + height + 1);
     if (deeper ? next.first < next.end : icicle->scroll > 0)
         icicle->scroll = deeper ? icicle->scroll + 1 : icicle->scroll - 1;
     return icicle->scrolled_by_hand = true;
@@ -310,7 +311,7 @@ Click icicle_click(Icicle *icicle, int x, int y)
         if (!canvas_contains(canvas, x, y))
             continue;
         const int from_root = icicle->grows_up ? canvas.y + canvas.height - 1 - y : y - canvas.y;
-        const Row row =
+        const LayoutRow row =
             layout_row(&icicle->layouts[pane], icicle->scroll + (uint32_t)from_root + 1);
         for (uint32_t index = row.first; index < row.end; index++) {
             const Box box = *layout_box(&icicle->layouts[pane], index);

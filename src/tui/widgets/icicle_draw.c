@@ -15,7 +15,7 @@ void icicle_paint(Canvas canvas, Session *session, const Outline *outline, Frame
         frame == ROOT ? session_total(session, metric) : outline_costs(outline, ROOT)[metric].total;
     Human figure = human_share(share_of(costs[metric].total, whole));
     char mark = 0;
-    if (session->profile->compared) {
+    if (session->profile->has_base) {
         const Change change = change_of(session, costs, metric, true);
         figure = change_text(session, change, metric);
         if (palette_change(change.before, change.after) != SWATCH_NEUTRAL)
@@ -69,7 +69,7 @@ static void follow_cursor(Icicle *icicle, bool has_cursor)
 
 static void mark_hidden_rows(const Icicle *icicle, Layout *layout, Canvas canvas)
 {
-    const Row beyond = layout_row(layout, icicle->scroll + (uint32_t)canvas.height + 1);
+    const LayoutRow beyond = layout_row(layout, icicle->scroll + (uint32_t)canvas.height + 1);
     const bool has_deeper = beyond.first < beyond.end;
     if (icicle->grows_up ? has_deeper : icicle->scroll > 0)
         canvas_glyph(canvas, canvas.width - 1, 0, GLYPH_UP, STYLE(BAND_STRONG));
@@ -105,7 +105,7 @@ static void draw_pane(Icicle *icicle, Session *session, int pane, bool has_curso
         outline_frame(icicle->outline, icicle->zoom.frame)->depth + (icicle->zoom.end != NONE);
     for (int line = 0; line < canvas.height; line++) {
         const uint32_t depth = icicle->scroll + (uint32_t)line + 1;
-        const Row row = layout_row(layout, depth);
+        const LayoutRow row = layout_row(layout, depth);
         const int y = icicle->grows_up ? canvas.height - 1 - line : line;
         for (uint32_t index = row.first; index < row.end; index++) {
             const Box *box = layout_box(layout, index);

@@ -127,17 +127,17 @@ static void place_children(Layout *layout, uint32_t parent_index)
     fit_within_parent(layout, first_box, &parent);
 }
 
-static Row row_at(const Layout *layout, size_t depth)
+static LayoutRow row_at(const Layout *layout, size_t depth)
 {
-    return (Row){depth ? layout->row_ends.at[depth - 1] : 0, layout->row_ends.at[depth]};
+    return (LayoutRow){depth ? layout->row_ends.at[depth - 1] : 0, layout->row_ends.at[depth]};
 }
 
-Row layout_row(Layout *layout, uint32_t depth)
+LayoutRow layout_row(Layout *layout, uint32_t depth)
 {
     while (layout->row_ends.count <= depth) {
-        const Row last = row_at(layout, layout->row_ends.count - 1);
+        const LayoutRow last = row_at(layout, layout->row_ends.count - 1);
         if (last.first == last.end || !layout->width)
-            return (Row){0};
+            return (LayoutRow){0};
         for (uint32_t index = last.first; index < last.end; index++) {
             if (!layout_box(layout, index)->is_shut)
                 place_children(layout, index);
@@ -172,7 +172,7 @@ static bool block_holds(const Layout *layout, const Box *box, FrameId frame)
 uint32_t layout_find(Layout *layout, FrameId frame)
 {
     for (;; frame = outline_frame(layout->outline, frame)->parent) {
-        const Row row = layout_row(layout, outline_frame(layout->outline, frame)->depth);
+        const LayoutRow row = layout_row(layout, outline_frame(layout->outline, frame)->depth);
         for (uint32_t index = row.first; index < row.end; index++) {
             if (layout_box(layout, index)->frame == frame)
                 return index;

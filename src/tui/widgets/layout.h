@@ -40,14 +40,14 @@ typedef struct {
 /* The indices [first, end) of the boxes at one depth, from left to right. */
 typedef struct {
     uint32_t first, end;
-} Row;
+} LayoutRow;
 
 /* Starts over if anything differs from last time. The outline's order must be set. */
 void layout_prepare(Layout *layout, Outline *outline, MetricId metric, Zoom zoom, int width);
 void layout_free(Layout *layout);
 
 /* Depth 0 holds the root alone. Empty below the deepest row. */
-Row layout_row(Layout *layout, uint32_t depth);
+LayoutRow layout_row(Layout *layout, uint32_t depth);
 /* The rows beneath the root, counted up to `most`. */
 uint32_t layout_depth(Layout *layout, uint32_t most);
 /* The box of the frame, or the block with it, or else that of its nearest ancestor. */

@@ -11,7 +11,7 @@ Style paint_style(Session *session, FunctionId function, const Cost *costs, Metr
     if (session->search.matched && !is_match && session->settings->view != VIEW_SANDWICH)
         return STYLE(FADED);
     Style style = {.role = is_match ? ROLE_MATCH : ROLE_FRAME};
-    if (costs && session->profile->compared) {
+    if (costs && session->profile->has_base) {
         const Change change = change_of(session, costs, metric, true);
         style.swatch = palette_change(change.before, change.after);
     } else {

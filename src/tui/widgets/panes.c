@@ -14,7 +14,7 @@ int panes_split(const Session *session, Canvas canvas, Split split, int active, 
 {
     /* Stacked panes keep the width that names need, so they win wherever each gets some depth. */
     enum { DEEP_ENOUGH = 16, SHALLOW = 5, WIDE_ENOUGH = 70 };
-    if (!session->comparing) {
+    if (!session->shows_other) {
         panes[0] = canvas;
         return 1;
     }

@@ -34,8 +34,8 @@ static uint32_t gather_costs(SourcePane *pane, const LineCosts *lines)
         if (place->function != pane->function || place->file != pane->file)
             continue;
         *intmap_slot(&pane->place_of_line, place->line) = row;
-        if (ledger_get(&lines->costs, row, pane->metric) > pane->hottest) {
-            pane->hottest = ledger_get(&lines->costs, row, pane->metric);
+        if (matrix_get(&lines->costs, row, pane->metric) > pane->hottest) {
+            pane->hottest = matrix_get(&lines->costs, row, pane->metric);
             hottest_line = place->line;
         }
     }
@@ -62,7 +62,7 @@ void source_pane_follow(SourcePane *pane, const Session *session, FunctionId fun
     pane->scroller.top = hottest_line ? SIZE_MAX / 2 : line - MIN(line, 2U);
 }
 
-char *source_pane_excuse(const SourcePane *pane, const Session *session)
+char *source_pane_why_missing(const SourcePane *pane, const Session *session)
 {
     if (pane->file == EMPTY_STRING)
         return string_copy("The profile names no source file for this.");
@@ -84,7 +84,7 @@ static void draw_cost(const SourcePane *pane, const Session *session, Canvas *ro
 {
     enum { FIGURE_WIDTH = 9, BAR_WIDTH = 3 };
     const uint32_t place = intmap_get(&pane->place_of_line, line);
-    const double cost = ledger_get(&session->profile->lines.costs, place, pane->metric);
+    const double cost = matrix_get(&session->profile->lines.costs, place, pane->metric);
     Canvas figure = canvas_take_left(row, FIGURE_WIDTH);
     canvas_take_left(row, 1);
     canvas_bar(canvas_take_left(row, BAR_WIDTH), STYLE(GREW), share_of(cost, pane->hottest));
@@ -97,10 +97,10 @@ void source_pane_draw(SourcePane *pane, const Session *session, Canvas canvas, b
 {
     Canvas caption = canvas_rule(canvas_take_top(&canvas, 1));
     if (!pane->lines.count) {
-        char *excuse = source_pane_excuse(pane, session);
+        char *why_missing = source_pane_why_missing(pane, session);
         canvas_print(&caption, STYLE(DIM), " source ");
-        canvas_print(&canvas, STYLE(DIM), " %s", excuse);
-        free(excuse);
+        canvas_print(&canvas, STYLE(DIM), " %s", why_missing);
+        free(why_missing);
         return;
     }
     if (pane->hottest > 0)

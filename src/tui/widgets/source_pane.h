@@ -27,6 +27,6 @@ void source_pane_draw(SourcePane *pane, const Session *session, Canvas canvas, b
 void source_pane_free(SourcePane *pane);
 
 /* Why there is no source to show, for the caller to free. */
-char *source_pane_excuse(const SourcePane *pane, const Session *session);
+char *source_pane_why_missing(const SourcePane *pane, const Session *session);
 
 #endif

@@ -3,33 +3,33 @@
 #include <math.h>
 #include <stdio.h>
 
-static double length_of(Span span)
+static double length_of(TimeSpan span)
 {
     return span.to - span.from;
 }
 
-void window_show(TimeWindow *window, const Timeline *timeline, Span span)
+void window_show(TimeWindow *window, const Timeline *timeline, TimeSpan span)
 {
     /* Times far from zero, such as those since 1970, are coarse in a double. */
     const double grain = fmax(fabs(timeline->start), fabs(timeline->end)) * 0x1p-48;
     const double whole = timeline->end - timeline->start;
     const double length = fmin(fmax(length_of(span), fmax(grain, 1)), whole);
     const double from = fmax(fmin(span.from, timeline->end - length), timeline->start);
-    window->span = (Span){from, length < whole ? from + length : timeline->end};
+    window->span = (TimeSpan){from, length < whole ? from + length : timeline->end};
     window->cursor = fmax(fmin(window->cursor, nextafter(window->span.to, from)), from);
 }
 
 void window_zoom(TimeWindow *window, const Timeline *timeline, double factor)
 {
     const double from = window->cursor - (window->cursor - window->span.from) * factor;
-    window_show(window, timeline, (Span){from, from + length_of(window->span) * factor});
+    window_show(window, timeline, (TimeSpan){from, from + length_of(window->span) * factor});
 }
 
 void window_pan(TimeWindow *window, const Timeline *timeline, double part)
 {
     const double shift = length_of(window->span) * part;
     window->cursor += shift;
-    window_show(window, timeline, (Span){window->span.from + shift, window->span.to + shift});
+    window_show(window, timeline, (TimeSpan){window->span.from + shift, window->span.to + shift});
 }
 
 void window_move_cursor(TimeWindow *window, const Timeline *timeline, double time)
@@ -38,13 +38,13 @@ void window_move_cursor(TimeWindow *window, const Timeline *timeline, double tim
     const bool is_inside = time >= window->span.from && time < window->span.to;
     window->cursor = time;
     window_show(window, timeline,
-                is_inside ? window->span : (Span){time - length / 2, time + length / 2});
+                is_inside ? window->span : (TimeSpan){time - length / 2, time + length / 2});
 }
 
-Span window_column(const TimeWindow *window, int x)
+TimeSpan window_column(const TimeWindow *window, int x)
 {
     const double step = share_of(length_of(window->span), window->width);
-    return (Span){window->span.from + step * x, window->span.from + step * (x + 1)};
+    return (TimeSpan){window->span.from + step * x, window->span.from + step * (x + 1)};
 }
 
 int window_x(const TimeWindow *window, double time)
@@ -72,7 +72,7 @@ void window_draw_overview(const TimeWindow *window, const Timeline *timeline, Ca
     enum { LEVELS = GLYPH_FULL - GLYPH_LOWEST };
     const TimeWindow whole = {{timeline->start, timeline->end}, 0, canvas.width};
     for (int x = 0; x < canvas.width; x++) {
-        const Span column = window_column(&whole, x);
+        const TimeSpan column = window_column(&whole, x);
         const double activity = timeline_activity(timeline, column.from, column.to);
         const bool is_shown = column.to > window->span.from && column.from < window->span.to;
         const uint32_t bar = GLYPH_LOWEST + (uint32_t)lround(fmin(fmax(activity, 0), 1) * LEVELS);

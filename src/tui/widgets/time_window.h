@@ -8,16 +8,16 @@
 
 typedef struct {
     double from, to;
-} Span;
+} TimeSpan;
 
 typedef struct {
-    Span span;
+    TimeSpan span;
     double cursor;
     int width;
 } TimeWindow;
 
 /* Moves to this span, or the nearest one within the timeline, and brings the cursor along. */
-void window_show(TimeWindow *window, const Timeline *timeline, Span span);
+void window_show(TimeWindow *window, const Timeline *timeline, TimeSpan span);
 /* Scales the span about the cursor. */
 void window_zoom(TimeWindow *window, const Timeline *timeline, double factor);
 /* Moves the span and the cursor by a part of the span. */
@@ -25,7 +25,7 @@ void window_pan(TimeWindow *window, const Timeline *timeline, double part);
 /* Moves the cursor, and the span with it if it must. */
 void window_move_cursor(TimeWindow *window, const Timeline *timeline, double time);
 
-Span window_column(const TimeWindow *window, int x);
+TimeSpan window_column(const TimeWindow *window, int x);
 int window_x(const TimeWindow *window, double time);
 
 /* A time since the timeline's start, with the digits that `precision` calls for. */

@@ -142,7 +142,7 @@ TEST_EACH(a_graphs_totals_do_not_stand_for_a_sum_with_stacks, 2)
 {
     Profile *parts[] = {load_text("main;leaf 10\n"), load_text("main;leaf 10\n")};
     parts[_i]->metrics[0].from_graph = true;
-    ledger_add(&parts[_i]->graph.totals, function_of(parts[_i], "main"), 0, 10);
+    matrix_add(&parts[_i]->graph.totals, function_of(parts[_i], "main"), 0, 10);
     Merger *merger = merger_new(parts[0]);
     ck_assert(merger_add(merger, parts[1], NULL));
     merger_free(merger);

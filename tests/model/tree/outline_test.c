@@ -82,8 +82,8 @@ TEST(neighbours_in_a_call_graph_have_the_figures_of_their_edges)
     const FunctionId c = function_of(profile, "c");
     profile->metrics[0].from_graph = true;
     ARRAY_PUSH(&profile->graph.edges, (Edge){a, c});
-    ledger_add(&profile->graph.edge_costs, 0, 0, 7);
-    ledger_add(&profile->graph.totals, a, 0, 7);
+    matrix_add(&profile->graph.edge_costs, 0, 0, 7);
+    matrix_add(&profile->graph.totals, a, 0, 7);
     Outline *outline = outline_around(table_of(tree_of(profile, NULL)), c, TO_CALLERS);
     const FrameId caller = outline_child(outline, ROOT, a);
     ck_assert_double_eq(outline_width(outline, caller, 0), 7);

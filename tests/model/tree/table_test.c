@@ -54,8 +54,8 @@ TEST(a_call_graph_keeps_its_own_totals_until_it_is_filtered)
 {
     Profile *profile = sketch("x", "time", "a;b=3\na=1\nc=6");
     profile->metrics[0].from_graph = true;
-    ledger_add(&profile->graph.totals, function_of(profile, "a"), 0, 5);
-    ledger_add(&profile->graph.totals, function_of(profile, "c"), 0, 99);
+    matrix_add(&profile->graph.totals, function_of(profile, "a"), 0, 5);
+    matrix_add(&profile->graph.totals, function_of(profile, "c"), 0, 99);
     ck_assert_str_eq(table_text(tree_of(profile, NULL), "time"),
                      "a|||0 1/5\nb|||0 3/3\nc|||0 6/10\n");
     ck_assert_str_eq(table_text(tree_of(profile, query_of(FILTER_DROP, "c")), "time"),

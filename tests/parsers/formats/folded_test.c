@@ -42,7 +42,7 @@ TEST(a_last_line_without_its_count_is_incomplete)
 TEST(two_counts_make_a_comparison)
 {
     const Profile *profile = load_text("a;b 1 2\na;c 3 0\n");
-    ck_assert(profile->compared);
+    ck_assert(profile->has_base);
     ck_assert_double_eq(profile_total(profile, 0), 2);
     ck_assert_double_eq(profile_total(profile, profile_base_column(profile, 0)), 4);
 }

@@ -14,7 +14,7 @@ static double weight_of(const Layout *layout, const Box *box)
     return weight;
 }
 
-static void check_children(Layout *layout, uint32_t parent_index, Row row)
+static void check_children(Layout *layout, uint32_t parent_index, LayoutRow row)
 {
     const Box parent = *layout_box(layout, parent_index);
     const double whole = outline_width(layout->outline, parent.frame, layout->metric);
@@ -50,7 +50,7 @@ TEST_EACH(children_lie_within_their_parent_true_to_their_weights_and_none_is_los
     const uint32_t deepest = layout_depth(&layout, UINT32_MAX);
     ck_assert_uint_gt(deepest, 0);
     for (uint32_t depth = 0; depth <= deepest; depth++) {
-        const Row row = layout_row(&layout, depth);
+        const LayoutRow row = layout_row(&layout, depth);
         for (uint32_t index = row.first; index < row.end; index++)
             check_children(&layout, index, layout_row(&layout, depth + 1));
     }

@@ -26,7 +26,7 @@ typedef struct {
     bool has_total[PROF_COSTS], in_tree, is_exact;
     Nesting stacks; /* With exact columns, rows go straight to the profile. */
     Rows rows;      /* Without them, they wait here. */
-    Strays strays;
+    TrailingLines trailing;
 } Report;
 
 typedef struct {
@@ -135,7 +135,7 @@ static StackId add_rounded_line(Reader *reader, const ProfLine *line, FunctionId
 static void add_line(Reader *reader, const ProfLine *line)
 {
     Report *report = &reader->report;
-    strays_confirm(&report->strays, reader->import);
+    trailing_lines_skip(&report->trailing, reader->import);
     const FunctionId function = function_of_line(reader, line);
     const StackId stack = report->is_exact ? add_exact_line(reader, line, function)
                                            : add_rounded_line(reader, line, function);
@@ -224,7 +224,7 @@ static void read_other_line(Reader *reader, Text line)
         report->totals[PROF_TIME] = total;
         report->units[PROF_TIME] = tick;
     } else if (report->in_tree) {
-        strays_note(&report->strays, import, is_blank(*line.at));
+        trailing_lines_note(&report->trailing, import, is_blank(*line.at));
     } else if (parse_total_alloc(line, &report->totals[PROF_ALLOC])) {
         report->has_total[PROF_ALLOC] = import_check_weight(import, report->totals[PROF_ALLOC]);
         report->units[PROF_ALLOC] = 1;

@@ -145,17 +145,18 @@ static bool probe(const Head *head)
 
 static void read_csv_rows(Reader *reader, Csv *csv, const uint32_t columns[FIELDS])
 {
-    Strays strays = {0};
+    TrailingLines trailing = {0};
     for (Text line; input_line(reader->import->input, &line);) {
         Phase phase = {0};
         if (csv_split(csv, line) && csv_number(csv, columns[ALLOC], &phase.spent.bytes) &&
             csv_number(csv, columns[TIME], &phase.spent.milliseconds)) {
-            strays_confirm(&strays, reader->import);
+            trailing_lines_skip(&trailing, reader->import);
             phase.name = csv_field(csv, columns[NAME]);
             phase.module = csv_field(csv, columns[MODULE]);
             add_phase(reader, phase);
         } else if (line.length && csv_find(csv, field_names[ALLOC]) == NONE) {
-            strays_note(&strays, reader->import, text_find_char(line, csv->separator) != NULL);
+            trailing_lines_note(&trailing, reader->import,
+                                text_find_char(line, csv->separator) != NULL);
         }
     }
 }

@@ -336,7 +336,7 @@ static void read_firefox(Import *import)
     Reader reader = {.import = import};
     dict_intern(&reader.strings, text_of(""));
     read_scope(&reader, &import->json, new_scope(&reader, NULL), 0);
-    for (size_t i = 0; i < reader.scopes.count && input_attend(import->input); i++) {
+    for (size_t i = 0; i < reader.scopes.count && input_poll(import->input); i++) {
         Scope *scope = reader.scopes.at[i];
         const GeckoTable *samples = &scope->tables[SAMPLES];
         if (samples->is_usable && samples->columns[GECKO_STACK].count) {

@@ -169,7 +169,7 @@ static void add_samples(Reader *reader)
     Traces traces = traces_start(&reader->chunk);
     Wire events = reader->chunk.events, body;
     for (uint64_t type_id, seen = 0; chunk_next_event(&events, &type_id, &body); seen++) {
-        if (!input_attend_at(reader->import->input, seen))
+        if (!input_poll_at(reader->import->input, seen))
             break;
         const EventKind kind = kind_of(reader, type_id);
         Object event;

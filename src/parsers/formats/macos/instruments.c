@@ -262,7 +262,7 @@ static void read_instruments(Import *import)
     bool has_header = false;
     while (!has_header && input_line(import->input, &text))
         has_header = parse_header(text, &reader.header);
-    Strays strays = {0};
+    TrailingLines trailing = {0};
     while (input_line(import->input, &text)) {
         /* Web pages that show a file as a table leave a bar between its lines. */
         const Text content = text_trim_start(text);
@@ -270,10 +270,10 @@ static void read_instruments(Import *import)
             continue;
         Line line;
         if (parse_line(text, &reader.header, &line)) {
-            strays_confirm(&strays, import);
+            trailing_lines_skip(&trailing, import);
             add_line(&reader, &line);
         } else {
-            strays_note(&strays, import, is_digit(*content.at));
+            trailing_lines_note(&trailing, import, is_digit(*content.at));
         }
     }
     if (reader.rows.all.count)

@@ -160,7 +160,7 @@ static void add_line(Reader *reader, const Line *line)
 static void read_call_graph(Reader *reader)
 {
     Import *import = reader->import;
-    Strays strays = {0};
+    TrailingLines trailing = {0};
     bool has_ended = false;
     Line line;
     for (Text text; input_line(import->input, &text);) {
@@ -171,10 +171,10 @@ static void read_call_graph(Reader *reader)
                 break;
         } else if (!is_cut && parse_line(text, &line)) {
             has_ended = false;
-            strays_confirm(&strays, import);
+            trailing_lines_skip(&trailing, import);
             add_line(reader, &line);
         } else {
-            strays_note(&strays, import, !has_ended);
+            trailing_lines_note(&trailing, import, !has_ended);
         }
     }
     finish_thread(reader);

@@ -48,7 +48,7 @@ typedef struct {
     double time, weight;
     StringId thread;
     StackId stack;
-} Row;
+} XmlRow;
 
 typedef struct {
     Import *import;
@@ -58,7 +58,7 @@ typedef struct {
     ARRAY(Value) values;
     IdMap value_of_id;
     Buffer text;
-    Row row;
+    XmlRow row;
     IdArray frames;
     Function function;
 } Reader;
@@ -129,7 +129,7 @@ static void read_attributes(Reader *reader, Value *value, const char **attribute
 {
     uint64_t line;
     if (value->kind == ROW) {
-        reader->row = (Row){0};
+        reader->row = (XmlRow){0};
     } else if (value->kind == THREAD) {
         value->id = string_of(reader, text_of(attribute(attributes, "fmt")));
     } else if (value->kind == BINARY) {
@@ -199,7 +199,7 @@ static void evaluate(Reader *reader, Value *value)
     }
 }
 
-static void add_row(Import *import, const Row *row)
+static void add_row(Import *import, const XmlRow *row)
 {
     static const struct {
         const char *name;

@@ -244,7 +244,7 @@ static void read_locations(Reader *reader)
     const PprofFile *file = &reader->file;
     find_lowest_lines(reader);
     ARRAY_EACH (message, &file->locations.messages) {
-        if (!input_attend_at(file->input, reader->frames.locations.count))
+        if (!input_poll_at(file->input, reader->frames.locations.count))
             return;
         read_location(reader, *message);
     }
@@ -288,7 +288,7 @@ static void add_sample(Reader *reader, Text *records)
             import_add(import, stack, column.metric, value);
             import_line_cost(import, place, column.metric, value);
         } else if (value < 0) {
-            import->profile->compared = true;
+            import->profile->has_base = true;
             import_add(import, stack, profile_base_column(import->profile, column.metric), -value);
         }
     }
@@ -300,7 +300,7 @@ static void read_samples(Reader *reader)
     Relay *relay = relay_start(reader->import, pprof_produce_samples, &walk);
     size_t turns = 0;
     for (Text records;
-         relay_next(relay, &records) && input_attend_at(reader->import->input, turns++);) {
+         relay_next(relay, &records) && input_poll_at(reader->import->input, turns++);) {
         while (records.length)
             add_sample(reader, &records);
     }
@@ -319,7 +319,7 @@ static void read_pprof(Import *import)
         read_sample_types(&reader);
     read_locations(&reader);
     read_samples(&reader);
-    if (import->profile->compared)
+    if (import->profile->has_base)
         import_warn(import, "it holds differences: what shrank is shown as the base");
     pprof_file_free(file);
     ARRAY_FREE(&reader.lowest_line);

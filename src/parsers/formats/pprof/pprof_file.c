@@ -163,7 +163,7 @@ void pprof_file_read(PprofFile *file, Input *input)
             add_field(file, &field);
         else
             pprof_fail(file, field.bytes, "field %u has the wrong type", field.number);
-        input_attend_at(input, count);
+        input_poll_at(input, count);
     }
     if (step == PROTOBUF_DAMAGED)
         pprof_take_field(file, &rest, &field);

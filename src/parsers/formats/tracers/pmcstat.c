@@ -18,7 +18,7 @@ typedef struct {
     double stated, sum;
     StringId image;
     Rows rows;
-    Strays strays;
+    TrailingLines trailing;
 } Reader;
 
 static bool parse_heading(Text line, Text *event, uint64_t *samples)
@@ -94,9 +94,9 @@ static void read_pmcstat(Import *import)
         } else if (reader.metric == NONE || !line.length) {
             continue;
         } else if (read_row(&reader, line)) {
-            strays_confirm(&reader.strays, import);
+            trailing_lines_skip(&reader.trailing, import);
         } else {
-            strays_note(&reader.strays, import, is_blank(*line.at));
+            trailing_lines_note(&reader.trailing, import, is_blank(*line.at));
         }
     }
     finish_counter(&reader);

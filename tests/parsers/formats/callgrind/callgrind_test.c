@@ -41,7 +41,7 @@ TEST(lines_may_be_relative_and_in_an_inlined_file)
     ck_assert_uint_eq(function_line(profile->symbols, function_of(profile, "main")), 10);
     const Place *places = profile->lines.places.at;
     ck_assert_uint_eq(places[1].line, 12);
-    ck_assert_double_eq(ledger_get(&profile->lines.costs, 1, 0), 18);
+    ck_assert_double_eq(matrix_get(&profile->lines.costs, 1, 0), 18);
     ck_assert_uint_eq(places[2].line, 7);
     ck_assert(text_is(symbols_text(profile->symbols, places[2].file), "b.h"));
 }

@@ -30,7 +30,7 @@ TEST(a_sample_lasts_until_the_next_in_time)
     assert_place(profile, "a", "a.js", "/my app/a.js", 1);
     assert_place(profile, "b", "@x/y", "/node_modules/@x/y/z.js", 0);
     ck_assert_uint_eq(profile->lines.places.at[0].line, 4);
-    ck_assert_double_eq(ledger_get(&profile->lines.costs, 0, metric_of(profile, "time")), 11000);
+    ck_assert_double_eq(matrix_get(&profile->lines.costs, 0, metric_of(profile, "time")), 11000);
 }
 
 TEST(a_clock_since_1970_loses_nothing)

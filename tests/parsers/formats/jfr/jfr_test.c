@@ -24,7 +24,7 @@ TEST(methods_have_a_package_a_file_and_line_costs)
     double on_lines = 0;
     for (size_t row = 0; row < profile->lines.places.count; row++) {
         if (profile->lines.places.at[row].function == compound)
-            on_lines += ledger_get(&profile->lines.costs, row, metric_of(profile, "samples"));
+            on_lines += matrix_get(&profile->lines.costs, row, metric_of(profile, "samples"));
     }
     ck_assert_double_eq(on_lines, 115);
     assert_lacks(stacks_of(profile, "samples"), "0x");

@@ -59,7 +59,7 @@ static bool cancel_at_a_pipe(void *context, const Progress *progress)
 TEST(cancelling_ends_and_reaps_perf)
 {
     install_perf("exec /bin/sleep 600");
-    assert_contains(refusal_with(&(Watcher){.attend = cancel_at_a_pipe}), "cancelled");
+    assert_contains(refusal_with(&(Watcher){.poll_ui = cancel_at_a_pipe}), "cancelled");
     ck_assert(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);
 }
 

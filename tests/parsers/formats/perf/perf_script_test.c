@@ -116,7 +116,7 @@ TEST(source_lines_locate_functions_without_splitting_them)
     const FunctionId leaf = stack_function(&profile->stacks, profile->records.at[0].stack);
     ck_assert_str_eq(function_file(profile->symbols, leaf).at, "app.c");
     ck_assert_uint_eq(profile->lines.places.count, 2);
-    ck_assert_double_eq(ledger_get(&profile->lines.costs, 1, metric_of(profile, "cycles")), 250);
+    ck_assert_double_eq(matrix_get(&profile->lines.costs, 1, metric_of(profile, "cycles")), 250);
 }
 
 TEST(side_band_records_are_no_samples)
@@ -258,7 +258,7 @@ TEST(a_sample_is_added_before_more_input_is_awaited)
 {
     static const InputSource slow_pipe = {.fill = next_sample};
     Error error = {0};
-    Origin origin = {.name = "test", .fd = -1, .error = &error, .attend = watch};
+    Origin origin = {.name = "test", .fd = -1, .error = &error, .poll_ui = watch};
     Import import;
     Input *input = input_stack(input_from_text(&origin, (Text){0}), &slow_pipe, &import);
     import_start(&import, input, "perf-script", NULL);

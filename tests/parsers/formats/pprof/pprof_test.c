@@ -101,7 +101,7 @@ TEST(inlined_lines_are_frames_and_the_innermost_has_the_cost)
     assert_contains(table_text(tree_of(profile, NULL), "samples"), "inlined|/bin/app|a.cc|31 3/3");
     ck_assert_uint_eq(profile->lines.places.count, 1);
     ck_assert_uint_eq(profile->lines.places.at[0].line, 31);
-    ck_assert_double_eq(ledger_get(&profile->lines.costs, 0, metric_of(profile, "samples")), 3);
+    ck_assert_double_eq(matrix_get(&profile->lines.costs, 0, metric_of(profile, "samples")), 3);
 }
 
 TEST(the_default_type_comes_first_or_else_the_last)

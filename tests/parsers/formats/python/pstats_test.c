@@ -29,7 +29,7 @@ TEST(namesakes_stay_apart_in_an_old_file)
                                               "00"));
     ck_assert_str_eq(stacks_of(profile, "time"), "f 1000000000\nf;f 2000000000\n");
     ck_assert_str_eq(stacks_of(profile, "calls"), "f 1\nf;f 32769\n");
-    ck_assert_double_eq(ledger_get(&profile->graph.edge_costs, 0, metric_of(profile, "time")), 2e9);
+    ck_assert_double_eq(matrix_get(&profile->graph.edge_costs, 0, metric_of(profile, "time")), 2e9);
     ck_assert_str_eq(warnings_of(profile), "");
 }
 
