@@ -39,6 +39,12 @@ typedef ARRAY(uint32_t) IdArray;
          : (void)0)
 #define ARRAY_FILL_NONE 0xff
 
+/* Replaces the items of `array` with those of another array of its type. */
+#define ARRAY_COPY(array, from)                                                                \
+    (ARRAY_RESERVE(array, (from)->count), (array)->count = (from)->count,                      \
+     (from)->count ? (void)memcpy((array)->at, (from)->at, (from)->count * sizeof *(from)->at) \
+                   : (void)0)
+
 #define ARRAY_LAST(array) ((array)->at[(array)->count - 1])
 #define ARRAY_POP(array) ((array)->at[--(array)->count])
 #define ARRAY_FREE(array) (free((array)->at), (void)memset(array, 0, sizeof *(array)))

@@ -1,14 +1,11 @@
 #include "base/dict.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 /* Chunks double up to a huge page, so that a small file costs little. */
 enum { DOUBLINGS = 9, FIRST_CHUNK = HUGE_PAGE >> DOUBLINGS };
 
 static uint32_t hash_text(Text text)
 {
-    return (uint32_t)XXH3_64bits(text.at, text.length);
+    return hash_bytes(text.at, text.length);
 }
 
 static uint32_t find(const Dict *dict, Text text, uint32_t hash)
@@ -54,6 +51,13 @@ uint32_t dict_intern(Dict *dict, Text text)
         hash_insert(&dict->index, hash, id);
     }
     return id;
+}
+
+Dict dict_branch(const Dict *dict)
+{
+    Dict branch = {.index = hash_copy(&dict->index)};
+    ARRAY_COPY(&branch.texts, &dict->texts);
+    return branch;
 }
 
 void dict_free(Dict *dict)

@@ -18,6 +18,9 @@ typedef struct {
 uint32_t dict_intern(Dict *dict, Text text);
 /* NONE when the text is absent. */
 uint32_t dict_find(const Dict *dict, Text text);
+/* A dictionary that starts with the same texts and ids, and grows apart. It borrows those texts, so
+ * the original must outlive it. */
+Dict dict_branch(const Dict *dict);
 void dict_free(Dict *dict);
 
 static inline Text dict_text(const Dict *dict, uint32_t id)

@@ -1,5 +1,13 @@
 #include "base/hash.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+uint32_t hash_bytes(const void *bytes, size_t length)
+{
+    return (uint32_t)XXH3_64bits(bytes, length);
+}
+
 enum { FIRST_SIZE = 64 };
 
 static void place(HashIndex *index, HashSlot slot)
@@ -30,6 +38,15 @@ void hash_insert(HashIndex *index, uint32_t hash, uint32_t id)
         grow(index);
     place(index, (HashSlot){hash, id + 1});
     index->count++;
+}
+
+HashIndex hash_copy(const HashIndex *index)
+{
+    HashIndex copy = *index;
+    const size_t size = (size_t)index->mask + 1;
+    if (index->slots)
+        copy.slots = memcpy(NEW_UNSET(HashSlot, size), index->slots, size * sizeof(HashSlot));
+    return copy;
 }
 
 void hash_free(HashIndex *index)

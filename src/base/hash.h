@@ -59,7 +59,10 @@ static inline uint32_t hash_next(HashProbe *probe)
     return NONE;
 }
 
+uint32_t hash_bytes(const void *bytes, size_t length);
+
 void hash_insert(HashIndex *index, uint32_t hash, uint32_t id);
+HashIndex hash_copy(const HashIndex *index);
 void hash_free(HashIndex *index);
 
 #endif

@@ -24,7 +24,7 @@ static void name_what_grew(Session *session)
         const double growth = measure_value(change, session->tree, table_costs(table, grown.at[i]));
         say(string_format("%12s  %s",
                           human_change(growth, session_unit(session, session->metric)).text,
-                          function_name(session->profile->symbols, grown.at[i]).at));
+                          function_name(session->symbols, grown.at[i]).at));
     }
     ARRAY_FREE(&grown);
 }
@@ -33,7 +33,7 @@ static void name_what_grew(Session *session)
 static bool compares_nothing(const Session *session)
 {
     return session->tree->nodes.count == 1 ||
-           (query_find(&session->settings->query, FILTER_THREADS) != NONE &&
+           (query_find(&session->settings->query, FILTER_LABEL) != NONE &&
             session_total(session, session->metric) == 0);
 }
 

@@ -160,6 +160,11 @@ static bool add_filter(Options *options, const OptionSpec *spec, const char *arg
                              PATTERN_STRICT, error);
 }
 
+static bool add_thread(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    return query_add_label_pattern(&options->settings.query, text_of(spec->name), argument, error);
+}
+
 /* clang-format off */
 const OptionSpec option_specs[] = {
     {"Showing", "view", 0, TAKES_CHOICE, "VIEW",
@@ -184,7 +189,7 @@ const OptionSpec option_specs[] = {
     {NULL, "hide", 0, TAKES_TEXT, "REGEX",
      "remove matching frames and charge their callers", NULL, add_filter, FILTER_HIDE},
     {NULL, "thread", 0, TAKES_TEXT, "REGEX",
-     "keep only matching threads or input files", NULL, add_filter, FILTER_THREADS},
+     "keep only matching threads or input files", NULL, add_thread, 0},
     {NULL, "invert", 0, TAKES_NOTHING, NULL,
      "start stacks at their innermost function", NULL, set_switch, SWITCH_INVERT},
     {NULL, "flatten-recursion", 0, TAKES_NOTHING, NULL,

@@ -7,6 +7,8 @@ Profile *profile_new(void)
     profile->preferred_metric = NONE;
     profile->symbols = symbols_new();
     stacks_init(&profile->stacks);
+    labels_init(&profile->labels);
+    locations_init(&profile->locations);
     return profile;
 }
 
@@ -20,46 +22,32 @@ void profile_free(Profile *profile)
     dict_free(&profile->files);
     symbols_free(profile->symbols);
     stacks_free(&profile->stacks);
-    ARRAY_FREE(&profile->threads);
+    ARRAY_FREE(&profile->recordings);
+    labels_free(&profile->labels);
+    hash_free(&profile->record_index);
     ARRAY_FREE(&profile->records);
     matrix_free(&profile->weights);
     ARRAY_FREE(&profile->samples);
-    ARRAY_FREE(&profile->lines.places);
-    hash_free(&profile->lines.index);
-    matrix_free(&profile->lines.costs);
+    locations_free(&profile->locations);
+    line_costs_free(&profile->lines);
     ARRAY_FREE(&profile->graph.edges);
     matrix_free(&profile->graph.edge_costs);
     matrix_free(&profile->graph.totals);
     free(profile);
 }
 
-ThreadId profile_add_thread(Profile *profile, StringId name)
+RecordId profile_further_record(Profile *profile, Record record)
 {
-    ARRAY_PUSH(&profile->threads, (Thread){.name = name});
-    return (ThreadId)profile->threads.count - 1;
-}
-
-static bool is_same_place(Place a, Place b)
-{
-    return a.function == b.function && a.file == b.file && a.line == b.line;
-}
-
-uint32_t profile_place(Profile *profile, Place place)
-{
-    LineCosts *lines = &profile->lines;
-    if (lines->places.count && is_same_place(lines->places.at[lines->latest], place))
-        return lines->latest;
-    const uint32_t hash =
-        hash_integer(pair_key(place.function, place.line ^ hash_integer(place.file)));
-    HashProbe probe = hash_probe(&lines->index, hash);
-    for (uint32_t row; (row = hash_next(&probe)) != NONE;) {
-        if (is_same_place(lines->places.at[row], place))
-            return lines->latest = row;
+    const uint32_t hash = hash_bytes(&record, sizeof record);
+    HashProbe probe = hash_probe(&profile->record_index, hash);
+    for (RecordId id; (id = hash_next(&probe)) != NONE;) {
+        if (record_equals(profile->records.at[id], record))
+            return id;
     }
-    lines->latest = (uint32_t)lines->places.count;
-    hash_insert(&lines->index, hash, lines->latest);
-    ARRAY_PUSH(&lines->places, place);
-    return lines->latest;
+    const RecordId added = (RecordId)profile->records.count;
+    hash_insert(&profile->record_index, hash, added);
+    ARRAY_PUSH(&profile->records, record);
+    return added;
 }
 
 void profile_warn(Profile *profile, const char *format, ...)
@@ -107,26 +95,30 @@ MetricId profile_default_metric(const Profile *profile)
     return 0;
 }
 
-FunctionId profile_idle_function(const Profile *profile)
+bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row)
 {
-    const StringId name = dict_find(&profile->symbols->strings, text_of("(idle)"));
-    return symbols_find(profile->symbols, (Function){.name = name});
+    bool is_in_base = false;
+    for (MetricId metric = 0; profile->has_base && metric < profile->metric_count; metric++) {
+        if (matrix_get(figures, row, metric) > 0)
+            return false;
+        is_in_base |= matrix_get(figures, row, profile_base_column(profile, metric)) > 0;
+    }
+    return is_in_base;
 }
 
-double *profile_busy_totals(const Profile *profile, MetricId metric, bool *has_idle)
+IdArray profile_label_values(const Profile *profile, StringId key)
 {
-    const FunctionId idle = profile_idle_function(profile);
-    double *totals = NEW(double, profile->threads.count);
-    for (size_t id = 0; id < profile->records.count; id++) {
-        const Record record = profile->records.at[id];
-        const bool in_base = profile->threads.at[record.thread].in_base;
-        const MetricId column = in_base ? profile_base_column(profile, metric) : metric;
-        if (stack_function(&profile->stacks, record.stack) == idle)
-            *has_idle = true;
-        else
-            totals[record.thread] += matrix_get(&profile->weights, id, column);
+    IdArray values = {0};
+    bool *is_listed = NEW(bool, dict_count(&profile->symbols->strings));
+    is_listed[EMPTY_STRING] = true;
+    for (size_t record = 0; record < profile->records.count; record++) {
+        const StringId value = record_label(profile, record, key);
+        if (!is_listed[value])
+            ARRAY_PUSH(&values, value);
+        is_listed[value] = true;
     }
-    return totals;
+    free(is_listed);
+    return values;
 }
 
 const char *unit_name(Unit unit)

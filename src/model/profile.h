@@ -3,33 +3,35 @@
 #ifndef MODEL_PROFILE_H
 #define MODEL_PROFILE_H
 
-#include "model/matrix.h"
-#include "model/stacks.h"
+#include "model/labels.h"
+#include "model/line_costs.h"
+#include "model/locations.h"
 
-typedef uint32_t ThreadId;
 typedef uint32_t RecordId;
 
 typedef enum { UNIT_NANOSECONDS, UNIT_BYTES, UNIT_CYCLES, UNIT_COUNT } Unit;
 
+typedef enum {
+    METRIC_COST,      /* Accrues as the program runs: time, cycles, bytes allocated. */
+    METRIC_SAMPLES,   /* How often the profiler looked, which mostly repeats a cost beside it. */
+    METRIC_OWN_COUNT, /* Calls or entries: shown for the function alone, without its callees. */
+    METRIC_LEVEL,     /* What was held at one moment, such as live bytes. */
+} MetricKind;
+
 typedef struct {
     StringId name;
     Unit unit;
+    MetricKind kind;
     const char *format; /* The ID of the format it came from; a static string. */
-    bool own_count;     /* Calls or entries: shown for the function alone, without its callees. */
     bool from_graph;    /* The call graph holds the file's own totals; the stacks are inferred. */
 } Metric;
 
-/* A thread, a process or an input file. */
-typedef struct {
-    StringId name; /* Empty while loading, until it is named after its file. */
-    bool in_base;
-} Thread;
-
-/* Cost spent on top of one stack by one thread; the values are its row in `weights`. Several
- * records may share a stack and a thread. */
+/* Cost spent on top of one stack, under one set of labels; the values are its row in `weights`.
+ * The labels always include a thread. */
 typedef struct {
     StackId stack;
-    ThreadId thread;
+    LabelSetId labels;
+    TraceId trace; /* The stack's lines and addresses, or NO_TRACE. */
 } Record;
 
 /* The part of a record that was spent at one time. Samples are in file order, not sorted. */
@@ -45,19 +47,18 @@ typedef struct {
 
 enum { NO_COUNTER = UINT8_MAX };
 
-/* A line of source inside a function. With inlining, the file need not be the function's. */
+/* What one input file says about how it was made. Whatever it does not say is 0 or empty. */
 typedef struct {
-    FunctionId function;
     StringId file;
-    uint32_t line;
-} Place;
-
-typedef struct {
-    ARRAY(Place) places;
-    HashIndex index;
-    uint32_t latest; /* A line's metrics come one after another. */
-    Matrix costs;    /* Self cost, a row for each place. */
-} LineCosts;
+    const char *format;
+    bool is_base;
+    StringId command, host, profiler;
+    double date;     /* Seconds since 1970, in UTC. */
+    double duration; /* Nanoseconds on the clock. */
+    double interval; /* Nanoseconds between samples. */
+    double lost_samples;
+    StringId unread_events; /* A list for people, such as "jdk.GCHeapSummary (12), ...". */
+} Recording;
 
 typedef struct {
     FunctionId caller, callee;
@@ -80,6 +81,7 @@ typedef struct {
     bool has_base;       /* Column metric_count + m of each matrix holds the base's metric m. */
     uint32_t files_read, files_skipped;
     Dict files; /* The identities of the files that were read, which nothing may overwrite. */
+    ARRAY(Recording) recordings;
     ARRAY(char *) warnings;
     uint32_t routine_warnings; /* Those that only say what a directory held. */
 
@@ -87,15 +89,16 @@ typedef struct {
     uint32_t metric_count;
     MetricId preferred_metric; /* The file's own choice, or NONE. */
 
-    /* A pointer, because views of a const profile add names for their groups. */
     Symbols *symbols;
     Stacks stacks;
-    ARRAY(Thread) threads;
+    Labels labels;
     ARRAY(Record) records;
+    HashIndex record_index; /* Of the records whose stack has others too. */
     Matrix weights;
 
     /* Each of these is empty unless the format has it. */
     ARRAY(Sample) samples;
+    Locations locations;
     LineCosts lines;
     CallGraph graph;
 } Profile;
@@ -103,9 +106,6 @@ typedef struct {
 Profile *profile_new(void);
 void profile_free(Profile *profile);
 
-ThreadId profile_add_thread(Profile *profile, StringId name);
-/* The row in `lines.costs` for this place. */
-uint32_t profile_place(Profile *profile, Place place);
 void profile_warn(Profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* NONE when there is no such metric. */
@@ -115,26 +115,50 @@ MetricId profile_default_metric(const Profile *profile);
 /* The sum of a column over all records. */
 double profile_total(const Profile *profile, MetricId column);
 
-/* What V8 charges while a thread waits, which must not make it look busy; or NONE. */
-FunctionId profile_idle_function(const Profile *profile);
+/* True for a row of a comparison's figures that has cost in the base, and none after it. */
+bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row);
 
-/* Each thread's cost before any filter, less its idle time. The caller frees it. */
-double *profile_busy_totals(const Profile *profile, MetricId metric, bool *has_idle);
+/* The values that the records have for a key, in order of first use. The caller frees them. */
+IdArray profile_label_values(const Profile *profile, StringId key);
 
 const char *unit_name(Unit unit);
 
-/* The row in `weights` for this stack, which is not ROOT, and thread.
- *
- * Only the stack's latest record is reused. Threads that take turns on a stack add a record each
- * time, but formats that interleave threads keep a sample for each turn anyway. */
-static inline RecordId profile_record(Profile *profile, StackId stack, ThreadId thread)
+/* Private to profile_record(). */
+RecordId profile_further_record(Profile *profile, Record record);
+
+static inline bool record_equals(Record a, Record b)
 {
-    RecordId *latest = &profile->stacks.links.at[stack].record;
-    if (*latest == NONE || profile->records.at[*latest].thread != thread) {
-        *latest = (RecordId)profile->records.count;
-        ARRAY_PUSH(&profile->records, (Record){stack, thread});
+    return a.stack == b.stack && a.labels == b.labels && a.trace == b.trace;
+}
+
+/* Finds or adds the row in `weights` for a record, whose stack is not ROOT. Most stacks have only
+ * one, which is found without hashing. */
+static inline RecordId profile_record(Profile *profile, Record record)
+{
+    RecordId *first = &profile->stacks.links.at[record.stack].record;
+    if (*first == NONE) {
+        *first = (RecordId)profile->records.count;
+        ARRAY_PUSH(&profile->records, record);
     }
-    return *latest;
+    return record_equals(profile->records.at[*first], record)
+               ? *first
+               : profile_further_record(profile, record);
+}
+
+static inline StringId record_label(const Profile *profile, size_t record, StringId key)
+{
+    return labels_value(&profile->labels, profile->records.at[record].labels, key);
+}
+
+static inline bool record_is_idle(const Profile *profile, size_t record)
+{
+    const FunctionId leaf = stack_function(&profile->stacks, profile->records.at[record].stack);
+    return profile->symbols->functions.at[leaf].is_idle;
+}
+
+static inline Text profile_text(const Profile *profile, StringId string)
+{
+    return symbols_text(profile->symbols, string);
 }
 
 static inline Text metric_name(const Profile *profile, MetricId metric)
@@ -142,9 +166,9 @@ static inline Text metric_name(const Profile *profile, MetricId metric)
     return symbols_text(profile->symbols, profile->metrics[metric].name);
 }
 
-static inline Text thread_name(const Profile *profile, ThreadId thread)
+static inline bool is_own_count(const Metric *metric)
 {
-    return symbols_text(profile->symbols, profile->threads.at[thread].name);
+    return metric->kind == METRIC_OWN_COUNT;
 }
 
 static inline uint32_t profile_column_count(const Profile *profile)

@@ -3,12 +3,27 @@
 Symbols *symbols_new(void)
 {
     Symbols *symbols = NEW(Symbols, 1);
-    dict_intern(&symbols->strings, text_of(""));
+    static const char *const first_strings[] = {
+        [EMPTY_STRING] = "", [KEY_THREAD] = "thread", [KEY_FILE] = "file"};
+    for (size_t i = 0; i < COUNT_OF(first_strings); i++)
+        dict_intern(&symbols->strings, text_of(first_strings[i]));
     return symbols;
+}
+
+Symbols *symbols_branch(const Symbols *symbols)
+{
+    Symbols *branch = NEW(Symbols, 1);
+    branch->strings = dict_branch(&symbols->strings);
+    ARRAY_COPY(&branch->functions, &symbols->functions);
+    ARRAY_COPY(&branch->first_of_name, &symbols->first_of_name);
+    branch->others = hash_copy(&symbols->others);
+    return branch;
 }
 
 void symbols_free(Symbols *symbols)
 {
+    if (!symbols)
+        return;
     dict_free(&symbols->strings);
     ARRAY_FREE(&symbols->functions);
     ARRAY_FREE(&symbols->first_of_name);
@@ -21,21 +36,21 @@ StringId symbols_string(Symbols *symbols, Text text)
     return text.length ? dict_intern(&symbols->strings, text) : EMPTY_STRING;
 }
 
-static uint32_t identifying_line(const Function *function)
+static uint64_t identifying_place(const Function *function)
 {
-    return function->anonymous ? function->line : 0;
+    return function->is_placed ? pair_key(function->column, function->line) : 0;
 }
 
 static uint32_t hash_function(const Function *function)
 {
-    const uint32_t place = hash_integer(pair_key(function->file, identifying_line(function)));
+    const uint32_t place = hash_integer(identifying_place(function) + hash_integer(function->file));
     return hash_integer(pair_key(function->name, function->module ^ place));
 }
 
 static bool is_same(const Function *a, const Function *b)
 {
     return a->name == b->name && a->module == b->module && a->file == b->file &&
-           identifying_line(a) == identifying_line(b);
+           identifying_place(a) == identifying_place(b);
 }
 
 FunctionId symbols_find(const Symbols *symbols, Function function)
@@ -49,6 +64,15 @@ FunctionId symbols_find(const Symbols *symbols, Function function)
         id = hash_next(&probe);
     while (id != NONE && !is_same(&symbols->functions.at[id], &function));
     return id;
+}
+
+FunctionId symbols_find_same(const Symbols *symbols, const Symbols *others, FunctionId other)
+{
+    Function function = others->functions.at[other];
+    function.name = dict_find(&symbols->strings, function_name(others, other));
+    function.module = dict_find(&symbols->strings, function_module(others, other));
+    function.file = dict_find(&symbols->strings, function_file(others, other));
+    return symbols_find(symbols, function);
 }
 
 static void add_to_index(Symbols *symbols, const Function *function, FunctionId id)
@@ -68,8 +92,8 @@ FunctionId symbols_function(Symbols *symbols, Function function)
         id = (FunctionId)symbols_count(symbols);
         ARRAY_PUSH(&symbols->functions, function);
         add_to_index(symbols, &function, id);
-    } else if (!function_line(symbols, id) && !function.anonymous &&
-               !symbols->functions.at[id].anonymous) {
+    } else if (!function_line(symbols, id) && !function.is_placed &&
+               !symbols->functions.at[id].is_placed) {
         symbols->functions.at[id].line = function.line;
     }
     return id;
@@ -97,5 +121,7 @@ int function_compare(const Symbols *symbols, FunctionId a, FunctionId b)
         order = text_compare(function_module(symbols, a), function_module(symbols, b));
     if (!order)
         order = text_compare(function_file(symbols, a), function_file(symbols, b));
-    return order ? order : ORDER(function_line(symbols, a), function_line(symbols, b));
+    if (!order)
+        order = ORDER(function_line(symbols, a), function_line(symbols, b));
+    return order ? order : ORDER(symbols->functions.at[a].column, symbols->functions.at[b].column);
 }

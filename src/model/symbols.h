@@ -9,13 +9,18 @@
 typedef uint32_t StringId;
 typedef uint32_t FunctionId;
 
-enum { EMPTY_STRING = 0 };
+/* Every profile starts with these strings. The keys are those of labels (model/labels.h). */
+enum { EMPTY_STRING, KEY_THREAD, KEY_FILE };
 
-/* Name, module and file tell functions apart; the line does so only for anonymous ones. */
+/* Name, module and file tell functions apart, and so does the place of definition where it is
+ * known. */
 typedef struct {
     StringId name, module, file;
-    uint32_t line; /* 0 when unknown. */
-    bool anonymous;
+    uint32_t line, column; /* From 1; 0 when unknown. */
+    /* The line and column are where it is defined. Otherwise they are only somewhere within it. */
+    bool is_placed;
+    bool anonymous; /* It has no name of its own, so it is shown by its place. */
+    bool is_idle;   /* What a profiler charges while the thread has nothing to do. */
 } Function;
 
 typedef struct {
@@ -27,6 +32,8 @@ typedef struct {
 } Symbols;
 
 Symbols *symbols_new(void);
+/* A copy that can grow apart, with the same ids. The original must outlive it. */
+Symbols *symbols_branch(const Symbols *symbols);
 void symbols_free(Symbols *symbols);
 
 StringId symbols_string(Symbols *symbols, Text text);
@@ -36,6 +43,8 @@ FunctionId symbols_function(Symbols *symbols, Function function);
 void symbols_refine(Symbols *symbols, FunctionId id, Function function);
 /* NONE when there is no such function. */
 FunctionId symbols_find(const Symbols *symbols, Function function);
+/* The function that is described exactly like one of other symbols, or NONE. */
+FunctionId symbols_find_same(const Symbols *symbols, const Symbols *others, FunctionId other);
 /* A function that has only a name. */
 FunctionId symbols_named(Symbols *symbols, Text name);
 

@@ -20,7 +20,7 @@ typedef struct {
 
     Profile *sum;
     Merger *merger;
-    Dict files_seen, facts;
+    Dict files_seen, fingerprints;
 } Load;
 
 /* A second document would be lost without a word. */
@@ -43,7 +43,7 @@ static void drain(Input *input)
     while (input->beneath || !input->origin->is_regular ? input_more(input) : false);
 }
 
-static Profile *import_input(Input *input, const Format *format, bool was_named, Dict *facts,
+static Profile *import_input(Input *input, const Format *format, bool was_named, Dict *fingerprints,
                              const Profile **partial)
 {
     Profile *profile = NULL;
@@ -51,7 +51,7 @@ static Profile *import_input(Input *input, const Format *format, bool was_named,
     if (detected.format) {
         input->may_read_ahead = input->origin->size > 0;
         Import import;
-        import_start(&import, input, detected.format->id, facts);
+        import_start(&import, input, detected.format->id, fingerprints);
         import.format_was_named = was_named;
         import.profile->is_loading = true;
         if (partial)
@@ -112,25 +112,33 @@ static Profile *read_file(Load *load, const char *path, const Format *format, Er
         if (S_ISFIFO(status.st_mode))
             fcntl(origin.fd, F_SETPIPE_SZ, (int)MEBIBYTES(1));
         origin.size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-        profile = import_input(input_from_fd(&origin), format, load->format != NULL, &load->facts,
-                               load->is_lone ? &load->progress.partial : NULL);
+        profile = import_input(input_from_fd(&origin), format, load->format != NULL,
+                               &load->fingerprints, load->is_lone ? &load->progress.partial : NULL);
     }
     if (origin.fd >= 0)
         close(origin.fd);
     return profile;
 }
 
-/* Among several inputs, a file's name is what tells its threads from the others'. */
-static void label_threads(Profile *profile, const char *label)
+/* Among several inputs, a file's name is a label, and tells its threads from the others'. */
+static void label_file(Profile *profile, const char *file)
 {
+    Labels *labels = &profile->labels;
+    StringId *values = NEW(StringId, labels_set_count(labels));
     Buffer name = {0};
-    for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
-        buffer_set(&name, text_of(label));
-        if (profile->threads.count > 1)
-            buffer_format(&name, ": %.*s", TEXT_ARGS(thread_name(profile, thread)));
-        profile->threads.at[thread].name = symbols_string(profile->symbols, buffer_text(&name));
+    for (LabelSetId set = 0; set < labels_set_count(labels); set++) {
+        const Text thread = profile_text(profile, labels_value(labels, set, KEY_THREAD));
+        buffer_set(&name, text_of(file));
+        if (!text_equals(thread, text_base_name(text_of(file))))
+            buffer_format(&name, ": %.*s", TEXT_ARGS(thread));
+        values[set] = symbols_string(profile->symbols, buffer_text(&name));
     }
+    labels_replace_values(labels, KEY_THREAD, values);
+    for (LabelSetId set = 0; set < labels_set_count(labels); set++)
+        values[set] = symbols_string(profile->symbols, text_of(file));
+    labels_replace_values(labels, KEY_FILE, values);
     ARRAY_FREE(&name);
+    free(values);
 }
 
 /* Takes over the profile. One that is NULL or empty repeated an earlier file. */
@@ -144,7 +152,7 @@ static bool add_profile(Load *load, Profile *profile, const char *label)
         }
     } else {
         if (!load->is_lone)
-            label_threads(profile, label);
+            label_file(profile, label);
         if (!load->sum) {
             load->sum = profile;
             return true;
@@ -242,7 +250,7 @@ Profile *load_profile(const Paths *paths, const Format *format, const Watcher *w
     }
     if (load.merger)
         merger_free(load.merger);
-    dict_free(&load.facts);
+    dict_free(&load.fingerprints);
     if (load.sum && !error->message) {
         load.sum->files = load.files_seen;
         return load.sum;

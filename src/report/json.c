@@ -1,6 +1,7 @@
 /* The function table as JSON. It can have a million rows, so what they repeat is encoded once. */
 #include "report/report.h"
 
+#include "model/tree/label_table.h"
 #include "model/tree/table.h"
 #include "report/json_writer.h"
 
@@ -36,8 +37,7 @@ static void append_shared_string(Report *report, const char *before, StringId st
     ARRAY_EXTEND(&report->strings, (size_t)string + 1, 0);
     Buffer *encoded = &report->strings.at[string];
     if (!encoded->count)
-        json_append(encoded, "",
-                    json_from_text(symbols_text(report->tree->profile->symbols, string)));
+        json_append(encoded, "", json_from_text(symbols_text(report->tree->symbols, string)));
     buffer_append(&report->row, text_of(before));
     buffer_append(&report->row, buffer_text(encoded));
 }
@@ -74,29 +74,20 @@ static json_t *describe_metrics(const CallTree *tree)
 
 static void write_threads(Report *report)
 {
-    const CallTree *tree = report->tree;
-    const Profile *profile = tree->profile;
-    bool *is_present = NEW(bool, profile->threads.count);
-    for (size_t record = 0; record < tree->slots.record_count; record++)
-        is_present[profile->records.at[record].thread] |= tree->slots.places.at[record] != NONE;
-    double *totals[METRIC_LIMIT];
-    for (MetricId metric = 0; metric < profile->metric_count; metric++)
-        totals[metric] = calltree_thread_totals(tree, metric);
-
-    size_t rows = 0;
-    for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
-        if (!is_present[thread] || profile->threads.at[thread].in_base)
+    const Profile *profile = report->tree->profile;
+    LabelTables tables = label_tables_of_tree(report->tree);
+    const LabelTable *threads = tables.keys.at;
+    for (size_t row = 0, written = 0; threads && row < threads->values.count; row++) {
+        if (is_only_in_base(profile, &threads->totals, row))
             continue;
         double values[METRIC_LIMIT] = {0};
         for (MetricId metric = 0; metric < profile->metric_count; metric++)
-            values[metric] = totals[metric][thread];
-        start_row(report, !rows++, thread_name(profile, thread));
+            values[metric] = matrix_get(&threads->totals, row, metric);
+        start_row(report, !written++, profile_text(profile, threads->values.at[row]));
         append_values(report, ", \"total\": ", values);
         end_row(report);
     }
-    for (MetricId metric = 0; metric < profile->metric_count; metric++)
-        free(totals[metric]);
-    free(is_present);
+    label_tables_free(&tables);
 }
 
 static void append_costs(Report *report, const char *self_key, const char *total_key,
@@ -120,9 +111,9 @@ static void write_functions(Report *report, MetricId metric)
                TIES_BY_NAME);
     for (size_t i = 0; i < table->functions.count && !ferror(report->out); i++) {
         const FunctionId id = table->functions.at[i];
-        const Function *function = &profile->symbols->functions.at[id];
+        const Function *function = &report->tree->symbols->functions.at[id];
         const Cost *costs = table_costs(table, id);
-        start_row(report, i == 0, function_name(profile->symbols, id));
+        start_row(report, i == 0, function_name(report->tree->symbols, id));
         append_shared_string(report, ", \"module\": ", function->module);
         append_shared_string(report, ", \"file\": ", function->file);
         json_append_value(&report->row, ", \"line\": ", function->line);

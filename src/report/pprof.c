@@ -114,8 +114,7 @@ static void write_sample(Export *export, const Matrix *weights, const ListedStac
     protobuf_append_bytes(&export->message, PPROF_SAMPLE_LOCATIONS,
                           stack_writer_text(&export->writer, stack->node));
     nest(&export->message, PPROF_SAMPLE_VALUES, &export->inner);
-    if (profile->threads.count > 1)
-        append_label(export, "thread", thread_name(profile, stack->thread));
+    append_label(export, "thread", profile_text(profile, stack->thread));
     if (of_base)
         append_label(export, "pprof::base", text_of("true"));
     emit(export, PPROF_SAMPLE);
@@ -149,7 +148,7 @@ static uint64_t write_mapping(Export *export, Text module)
 /* Without a system name, pprof leaves the name as it is. */
 static void write_function(Export *export, FunctionId function, uint64_t id)
 {
-    const Symbols *symbols = export->tree->profile->symbols;
+    const Symbols *symbols = export->tree->symbols;
     Buffer *message = &export->message;
     const uint64_t mapping = write_mapping(export, function_module(symbols, function));
     protobuf_append_integer(message, PPROF_ID, id);

@@ -31,7 +31,7 @@ static void open_object(FILE *out, const char *before, json_t *object)
     ARRAY_FREE(&text);
 }
 
-static json_t *describe_profile(const Profile *profile, MetricId column, ThreadId thread,
+static json_t *describe_profile(const Profile *profile, MetricId column, StringId thread,
                                 double total)
 {
     const MetricId metric = column % profile->metric_count;
@@ -40,11 +40,11 @@ static json_t *describe_profile(const Profile *profile, MetricId column, ThreadI
     buffer_format(&name, "%s%.*s", column == metric ? "" : "base_",
                   TEXT_ARGS(metric_name(profile, metric)));
     json_t *metric_key = json_from_text(buffer_text(&name));
-    buffer_format(&name, ": %.*s", TEXT_ARGS(thread_name(profile, thread)));
+    buffer_format(&name, ": %.*s", TEXT_ARGS(profile_text(profile, thread)));
     json_t *object =
         json_pack("{ss so so ss so ss si so}", "type", "sampled", "name",
                   json_from_text(buffer_text(&name)), "metric", metric_key, "metricUnit",
-                  unit_name(unit), "thread", json_from_text(thread_name(profile, thread)), "unit",
+                  unit_name(unit), "thread", json_from_text(profile_text(profile, thread)), "unit",
                   unit == UNIT_NANOSECONDS || unit == UNIT_BYTES ? unit_name(unit) : "none",
                   "startValue", 0, "endValue", json_from_value(total));
     ARRAY_FREE(&name);
@@ -110,7 +110,7 @@ static void write_frames(Export *export)
     const IdArray *functions = &export->writer.functions;
     for (size_t i = 0; i < functions->count && !ferror(export->out); i++)
         json_write(export->out, i ? ",\n" : "\n",
-                   describe_frame(export->profile->symbols, functions->at[i]));
+                   describe_frame(export->writer.tree->symbols, functions->at[i]));
     fputs("]}", export->out);
 }
 

@@ -27,12 +27,12 @@ StackList stack_list_new(const CallTree *tree)
     const Slots *slots = &tree->slots;
     StackList list = {0};
     for (uint32_t slot = 0; slot < slots->places.count; slot++) {
-        const ThreadId thread = tree->profile->records.at[slot_record(slots, slot)].thread;
+        const StringId thread = record_label(tree->profile, slot_record(slots, slot), KEY_THREAD);
         if (slots->places.at[slot] != NONE)
             ARRAY_PUSH(&list.stacks, (ListedStack){thread, slots->places.at[slot], slot});
     }
     sort_by(&list, false, tree->nodes.count);
-    sort_by(&list, true, tree->profile->threads.count);
+    sort_by(&list, true, dict_count(&tree->symbols->strings));
     uint32_t count = 0;
     ARRAY_EACH (stack, &list.stacks) {
         const size_t slot = stack->row;
@@ -65,7 +65,7 @@ static Text frame_text(StackWriter *writer, NodeId node)
     Spelling *spelling = &writer->spellings.at[function];
     if (!spelling->length) {
         spelling->start = writer->frames.count;
-        writer->spell_frame(&writer->frames, writer->tree->profile->symbols, function,
+        writer->spell_frame(&writer->frames, writer->tree->symbols, function,
                             (uint32_t)writer->functions.count);
         spelling->length = writer->frames.count - spelling->start;
         ARRAY_PUSH(&writer->functions, function);

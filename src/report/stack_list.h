@@ -5,7 +5,7 @@
 #include "model/tree/calltree.h"
 
 typedef struct {
-    ThreadId thread;
+    StringId thread;
     NodeId node;
     uint32_t row; /* In `weights`. */
 } ListedStack;

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     FILE *out;
     const Profile *profile;
+    const Symbols *symbols;
     MetricId metric;
     Outline *outline;
     Palette palette;
@@ -115,7 +116,7 @@ static void write_figures(const Picture *picture, FrameId frame, MetricId metric
                 human_value(cost.total, unit).text, human_change(cost.total - before, unit).text);
     } else if (frame == ROOT) {
         fprintf(picture->out, " %s", human_value(cost.total, unit).text);
-    } else if (profile->metrics[metric].own_count && metric != picture->metric) {
+    } else if (is_own_count(&profile->metrics[metric]) && metric != picture->metric) {
         fprintf(picture->out, " %s", human_value(cost.self, unit).text);
     } else {
         const Human share = human_share(share_of(cost.total, whole));
@@ -128,7 +129,7 @@ static void write_figures(const Picture *picture, FrameId frame, MetricId metric
 static void write_details(Picture *picture, FrameId frame)
 {
     enum { MOST_METRICS = 4 };
-    const Symbols *symbols = picture->profile->symbols;
+    const Symbols *symbols = picture->symbols;
     const FunctionId function = outline_frame(picture->outline, frame)->function;
     if (function != NONE) {
         const Text file = function_file(symbols, function);
@@ -164,7 +165,7 @@ static void write_box(Picture *picture, const Box *box)
     snprintf(merged, sizeof merged, "+%u", box->merged);
     const Text name = box->merged        ? text_of(merged)
                       : function == NONE ? text_of("all")
-                                         : function_name(picture->profile->symbols, function);
+                                         : function_name(picture->symbols, function);
     fputs("<g><title>", out);
     write_name(picture, name, TOOLTIP_COLUMNS);
     if (box->merged)
@@ -225,9 +226,11 @@ static void write_header(Picture *picture)
             "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
             "<text x=\"%d\" y=\"27\" font-size=\"17\" font-weight=\"bold\">",
             PAGE_WIDTH, height, PAGE_WIDTH, height, MARGIN);
-    const Text title = profile->title ? symbols_text(profile->symbols, profile->title)
-                       : profile->threads.count == 1 ? thread_name(profile, 0)
-                                                     : text_of("Flame graph");
+    IdArray threads = profile_label_values(profile, KEY_THREAD);
+    const Text title = profile->title       ? profile_text(profile, profile->title)
+                       : threads.count == 1 ? profile_text(profile, threads.at[0])
+                                            : text_of("Flame graph");
+    ARRAY_FREE(&threads);
     write_text(out, title, TITLE_COLUMNS);
     fprintf(out, "</text>\n<text x=\"%d\" y=\"46\" fill=\"#555\">", MARGIN);
     write_figures(picture, ROOT, picture->metric);
@@ -256,9 +259,10 @@ void write_svg(FILE *out, const CallTree *tree, MetricId metric)
     Picture picture = {
         .out = out,
         .profile = tree->profile,
+        .symbols = tree->symbols,
         .metric = metric,
         .outline = outline_whole(tree, tree->inverted ? TO_CALLERS : TO_CALLEES),
-        .palette = {.symbols = tree->profile->symbols},
+        .palette = {.symbols = tree->symbols},
     };
     outline_set_order(picture.outline,
                       (Measure){.kind = MEASURE_WIDTH, .inclusive = true, .metric = metric});

@@ -55,36 +55,45 @@ static void carry_range(App *app, const Profile *from, const Profile *into)
     }
 }
 
+/* What each function of the old tree is in the new one, for the caller to free. */
+static FunctionId *find_successors(const CallTree *old, const CallTree *new)
+{
+    if (old->profile != new->profile) {
+        Matcher *matcher = matcher_new(new->symbols, MATCH_VERSIONS);
+        FunctionId *successors = matcher_match(matcher, old->symbols);
+        matcher_free(matcher);
+        return successors;
+    }
+    FunctionId *successors = ids_new(symbols_count(old->symbols));
+    for (FunctionId id = 0; id < symbols_count(old->symbols); id++)
+        successors[id] = id < old->profile_function_count
+                             ? id
+                             : symbols_find_same(new->symbols, old->symbols, id);
+    return successors;
+}
+
 bool app_show(App *app, const Profile *profile, Error *error)
 {
     Session *session = &app->session;
     const bool is_successor = session->profile && session->profile != profile;
     if (is_successor)
         carry_range(app, session->profile, profile);
-    Reshaped reshaped;
-    if (!reshape_select(&reshaped, profile, &session->settings->query, error)) {
+    CallTree *tree = calltree_new(profile, &session->settings->query, error);
+    if (!tree) {
         if (is_successor)
             carry_range(app, profile, session->profile);
         return false;
     }
-    FunctionId *successor = NULL;
-    size_t count = 0;
-    if (is_successor) {
-        Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
-        successor = matcher_match(matcher, session->profile->symbols);
-        count = symbols_count(session->profile->symbols);
-        matcher_free(matcher);
-        app->source.is_loaded = false;
+    if (is_successor)
         dialog_close(app);
-    }
-    const Renaming renaming = {successor, count};
+    app->source.is_loaded = false;
+    FunctionId *successors = session->tree ? find_successors(session->tree, tree) : NULL;
+    const Renaming renaming = {successors, successors ? symbols_count(session->symbols) : 0};
     for (ViewId view = 0; view < VIEW_COUNT; view++)
         views[view]->detach(app->states[view], renaming);
     session->selected = renamed(renaming, session->selected);
-    free(successor);
-    /* The old tree goes first, so that the new one can have its memory. */
-    session_drop_tree(session);
-    session_set_tree(session, calltree_of_selection(profile, &session->settings->query, &reshaped));
+    free(successors);
+    session_set_tree(session, tree);
     return true;
 }
 

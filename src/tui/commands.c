@@ -68,7 +68,7 @@ static void filter_selection(App *app, FilterKind kind)
     const FunctionId function = selected_function(app);
     if (function == NONE)
         return;
-    query_add_function(&session->settings->query, kind, session->profile, function);
+    query_add_function(&session->settings->query, kind, session->symbols, function);
     session->selected = kind == FILTER_FOCUS ? function : NONE;
 }
 
@@ -161,7 +161,7 @@ static void copy(App *app, bool whole_stack)
         if (function > selection.stack.at)
             ARRAY_PUSH(&app->request_text, ';');
         unicode_append_printable(&app->request_text,
-                                 function_name(app->session.profile->symbols, *function));
+                                 function_name(app->session.symbols, *function));
     }
     ARRAY_FREE(&selection.stack);
 }

@@ -1,6 +1,7 @@
 #include "tui/dialogs.h"
 
 #include "base/file_set.h"
+#include "model/tree/label_table.h"
 #include "tui/commands.h"
 #include "tui/save.h"
 #include "tui/summary.h"
@@ -81,33 +82,30 @@ void dialog_pick_threads(App *app)
     const Session *session = &app->session;
     const Profile *profile = session->profile;
     Picker *picker = &app->picker;
-    bool has_idle = false;
-    double *totals = profile_busy_totals(profile, session->metric, &has_idle);
+    LabelTables tables = label_tables_of_busy(profile);
+    const LabelTable *threads = tables.keys.at;
     const Unit unit = session_unit(session, session->metric);
-    Dict names = {0};
-    double wholes[2] = {0}; /* Of the profile, and of its base. */
-    for (ThreadId thread = 0; thread < profile->threads.count; thread++)
-        wholes[profile->threads.at[thread].in_base] += totals[thread];
-    for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
-        const bool in_base = profile->threads.at[thread].in_base;
-        const uint32_t known = dict_count(&names);
-        if (dict_intern(&names, thread_name(profile, thread)) < known && in_base)
-            continue;
-        picker_add(picker, (Choice){.id = thread,
-                                    .name = thread_name(profile, thread),
+    const MetricId columns[2] = {session->metric, profile_base_column(profile, session->metric)};
+    const double wholes[2] = {matrix_sum(&threads->totals, columns[0]),
+                              matrix_sum(&threads->totals, columns[1])};
+    for (size_t row = 0; row < threads->values.count; row++) {
+        const bool in_base = is_only_in_base(profile, &threads->totals, row);
+        const double total = matrix_get(&threads->totals, row, columns[in_base]);
+        picker_add(picker, (Choice){.id = threads->values.at[row],
+                                    .name = profile_text(profile, threads->values.at[row]),
                                     .remark = in_base ? "only in the base" : NULL,
-                                    .figure = human_value(totals[thread], unit),
-                                    .share = share_of(totals[thread], wholes[in_base])});
+                                    .figure = human_value(total, unit),
+                                    .share = share_of(total, wholes[in_base])});
     }
     ARRAY_SORT(&picker->choices, compare_choices, NULL);
-    if (query_find(&session->settings->query, FILTER_THREADS) != NONE)
+    if (query_find(&session->settings->query, FILTER_LABEL) != NONE)
         picker_add(picker, (Choice){.id = NONE,
                                     .name = text_of("[all]"),
                                     .figure = human_value(wholes[0], unit),
                                     .share = 1});
-    free(totals);
-    dict_free(&names);
-    picker->title = has_idle ? "Threads and files, without their idle time" : "Threads and files";
+    picker->title =
+        tables.left_out_idle ? "Threads and files, without their idle time" : "Threads and files";
+    label_tables_free(&tables);
     picker->takes_several = true;
     app->mode = MODE_PICK_THREADS;
 }
@@ -116,20 +114,22 @@ static void keep_threads(App *app)
 {
     const Profile *profile = app->session.profile;
     Query *query = &app->session.settings->query;
-    bool *chosen = NEW(bool, profile->threads.count);
+    IdArray chosen = {0};
     size_t count = 0;
+    bool wants_all = false;
     ARRAY_EACH (choice, &app->picker.choices) {
-        if (choice->is_marked && choice->id != NONE)
-            chosen[choice->id] = true;
-        count += !choice->is_marked ? 0 : choice->id == NONE ? profile->threads.count : 1;
+        count += choice->id != NONE;
+        wants_all |= choice->is_marked && choice->id == NONE;
+        if (choice->is_marked)
+            ARRAY_PUSH(&chosen, choice->id);
     }
-    if (count < profile->threads.count) {
-        query_add_threads(query, profile, chosen);
+    if (!wants_all && chosen.count < count) {
+        query_add_label_values(query, profile, KEY_THREAD, ids_slice(&chosen), count);
     } else {
-        history_remove(&app->history, query, FILTER_THREADS);
+        history_remove(&app->history, query, FILTER_LABEL);
         command_apply_query(app);
     }
-    free(chosen);
+    ARRAY_FREE(&chosen);
 }
 
 static void keep_metric(App *app)

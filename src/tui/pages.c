@@ -30,8 +30,8 @@ static void list_figures(Pager *pager, const Session *session, const char *headi
     for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
         figures.count = 0;
         details_append_figures(&figures, session, costs, metric, with_self);
-        const bool is_own_count = session->profile->metrics[metric].own_count;
-        const double value = is_own_count ? costs[metric].self : costs[metric].total;
+        const bool counts_own = is_own_count(&session->profile->metrics[metric]);
+        const double value = counts_own ? costs[metric].self : costs[metric].total;
         const Unit unit = session_unit(session, metric);
         if (strcmp(exact_value(value).text, human_value(value, unit).text) != 0)
             buffer_format(&figures, "  (%s %s)", exact_value(value).text,
@@ -43,7 +43,7 @@ static void list_figures(Pager *pager, const Session *session, const char *headi
 
 void page_details(Pager *pager, Session *session, const Selection *selection)
 {
-    const Symbols *symbols = session->profile->symbols;
+    const Symbols *symbols = session->symbols;
     const FunctionId function = selection->function;
     Buffer location = {0};
     details_append_location(&location, symbols, function);

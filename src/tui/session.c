@@ -5,7 +5,7 @@ void session_init(Session *session, Settings *settings)
     *session = (Session){.settings = settings, .metric = NONE, .other = NONE, .selected = NONE};
 }
 
-void session_drop_tree(Session *session)
+static void drop_tree(Session *session)
 {
     table_free(session->table);
     calltree_free(session->tree);
@@ -15,7 +15,7 @@ void session_drop_tree(Session *session)
 
 void session_free(Session *session)
 {
-    session_drop_tree(session);
+    drop_tree(session);
     palette_free(&session->palette);
     ARRAY_FREE(&session->search.text);
     free(session->search.matched);
@@ -48,11 +48,10 @@ void session_set_tree(Session *session, CallTree *tree)
     const MetricId metric = carry_metric(session->profile, session->metric, profile);
     session->other = carry_metric(session->profile, session->other, profile);
     const bool has_same_totals = profile == session->profile && !was_loading;
-    session_drop_tree(session);
-    if (profile != session->profile) {
-        palette_free(&session->palette);
-        session->palette = (Palette){.symbols = profile->symbols};
-    }
+    drop_tree(session);
+    palette_free(&session->palette);
+    session->palette = (Palette){.symbols = tree->symbols};
+    session->symbols = tree->symbols;
     session->profile = profile;
     session->tree = tree;
     for (MetricId column = 0; !has_same_totals && column < tree->column_count; column++)
@@ -82,7 +81,7 @@ static MetricId metric_named(const Profile *profile, const char *name, Error *er
 /* A match by name beats one by module or path, which `main` would otherwise find in main.c. */
 static FunctionId heaviest_selected(Session *session, Pattern *pattern, Error *error)
 {
-    const Symbols *symbols = session->profile->symbols;
+    const Symbols *symbols = session->symbols;
     bool *matched = pattern_match_functions(pattern, symbols, error);
     if (!matched)
         return NONE;
@@ -153,7 +152,7 @@ static int interest_beside(const Session *session, MetricId metric)
     const Unit current = session_unit(session, session->metric);
     if (!has_weight(session, metric))
         return 0;
-    if (text_is(metric_name(session->profile, metric), "samples"))
+    if (session->profile->metrics[metric].kind == METRIC_SAMPLES)
         return 1;
     if (unit == UNIT_COUNT)
         return 2;
@@ -197,9 +196,9 @@ void session_search(Session *session)
         return;
     Error error = {0};
     Pattern *pattern = pattern_new(buffer_string(&search->text), PATTERN_FORGIVING, &error);
-    search->matched = pattern_match_functions(pattern, session->profile->symbols, &error);
+    search->matched = pattern_match_functions(pattern, session->symbols, &error);
     if (search->matched)
-        search->known_count = symbols_count(session->profile->symbols);
+        search->known_count = symbols_count(session->symbols);
     else
         session_say(session, "%s", error.message);
     pattern_free(pattern);
@@ -233,7 +232,7 @@ const Search *session_search_sums(Session *session)
 FunctionId session_next_match(Session *session, FunctionId current, int step)
 {
     const Table *table = session_table(session);
-    const Symbols *symbols = session->profile->symbols;
+    const Symbols *symbols = session->symbols;
     const Measure weight = session_measure(session, MEASURE_WIDTH, true);
     const bool starts_over = !session_matches(session, current);
     const Ranked from =

@@ -21,7 +21,8 @@ typedef struct {
     Settings *settings; /* Its query and switches change with the user's keys. */
     const Profile *profile;
     CallTree *tree;
-    Table *table; /* Unfinished, unless it comes from session_table(). */
+    const Symbols *symbols; /* The tree's. */
+    Table *table;           /* Unfinished, unless it comes from session_table(). */
     Palette palette;
     double unfiltered[COLUMN_LIMIT];
     bool was_loading; /* When those were summed. */
@@ -42,8 +43,6 @@ void session_free(Session *session);
 
 /* Takes over a tree, of the same profile or another. */
 void session_set_tree(Session *session, CallTree *tree);
-/* Nothing but session_set_tree() or session_free() may follow. */
-void session_drop_tree(Session *session);
 /* Applies --metric, --against and --select. False when the profile has no such metric. */
 bool session_apply_settings(Session *session, Error *error);
 

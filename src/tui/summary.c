@@ -38,7 +38,7 @@ void summary_query(Buffer *into, const Session *session)
     const size_t start = into->count;
     ARRAY_EACH (filter, &query->filters) {
         if (query_applies(query, filter))
-            append_item(into, start, filter_kind_name(filter->kind), text_of(filter->label));
+            append_item(into, start, filter_name(filter), text_of(filter->caption));
     }
     if (query->grouping != GROUP_BY_FUNCTION)
         append_item(into, start, "by", text_of(grouping_name(query->grouping)));

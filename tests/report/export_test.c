@@ -40,8 +40,8 @@ TEST_EACH(an_export_reads_back_as_the_same_table_and_threads, 20 * COUNT_OF(loss
     ck_assert_str_eq(table_text(tree_of(copy, NULL), "time"), table_text(tree, "time"));
     if (profile_total(profile, 1) > 0)
         ck_assert_str_eq(stacks_of(copy, "alloc"), stacks_of_tree(tree, 1));
-    Query *one_thread = query_of(FILTER_THREADS, "t1");
-    if (profile->threads.count > 1)
+    Query *one_thread = query_of(FILTER_LABEL, "t1");
+    if (thread_count(profile) > 1)
         ck_assert_double_eq(
             calltree_total(tree_of(copy, one_thread), ROOT, metric_of(copy, "time")),
             calltree_total(tree_of(profile, one_thread), ROOT, 0));

@@ -1,5 +1,8 @@
 #include "support/fixture.h"
 
+#include "model/tree/label_table.h"
+#include "model/tree/line_table.h"
+
 #include "parsers/input/decode.h"
 
 #include <fcntl.h>
@@ -179,6 +182,50 @@ FunctionId function_of(const Profile *profile, const char *name)
     return found;
 }
 
+static const char *keep_buffer(Buffer *buffer)
+{
+    buffer_string(buffer);
+    return keep_string(buffer->at);
+}
+
+size_t thread_count(const Profile *profile)
+{
+    IdArray threads = profile_label_values(profile, KEY_THREAD);
+    keep(threads.at, free);
+    return threads.count;
+}
+
+Text thread_name(const Profile *profile, size_t index)
+{
+    IdArray threads = profile_label_values(profile, KEY_THREAD);
+    keep(threads.at, free);
+    ck_assert_uint_lt(index, threads.count);
+    return profile_text(profile, threads.at[index]);
+}
+
+const char *lines_of_tree(const CallTree *tree, const char *function, const char *metric)
+{
+    const FunctionId id = function_of(tree->profile, function);
+    LineTable *table = line_table_new(tree, id);
+    Buffer text = {0};
+    for (size_t row = 0; row < table->lines.count; row++) {
+        const Place place = table->lines.at[row];
+        const Cost cost = line_table_costs(table, row)[metric_of(tree->profile, metric)];
+        if (cost.total == 0)
+            continue;
+        if (place.file != tree->symbols->functions.at[id].file)
+            buffer_format(&text, "%s:", profile_text(tree->profile, place.file).at);
+        buffer_format(&text, "%u %.15g %.15g\n", place.line, cost.self, cost.total);
+    }
+    line_table_free(table);
+    return keep_buffer(&text);
+}
+
+const char *lines_of(const Profile *profile, const char *function, const char *metric)
+{
+    return lines_of_tree(tree_of(profile, NULL), function, metric);
+}
+
 double grand_total(const Profile *profile, const char *metric)
 {
     return profile_total(profile, metric_of(profile, metric));
@@ -216,16 +263,10 @@ static int compare_lines(const void *a, const void *b, void *context)
     return text_compare(*(const Text *)a, *(const Text *)b);
 }
 
-static const char *keep_buffer(Buffer *buffer)
-{
-    buffer_string(buffer);
-    return keep_string(buffer->at);
-}
-
-const char *stacks_of_tree(const CallTree *tree, MetricId metric)
+static const char *sorted_lines(Text text)
 {
     ARRAY(Text) lines = {0};
-    for (Text rest = written(write_folded, tree, metric), line; text_take_line(&rest, &line);)
+    for (Text rest = text, line; text_take_line(&rest, &line);)
         ARRAY_PUSH(&lines, line);
     ARRAY_SORT(&lines, compare_lines, NULL);
     Buffer sorted = {0};
@@ -235,9 +276,28 @@ const char *stacks_of_tree(const CallTree *tree, MetricId metric)
     return keep_buffer(&sorted);
 }
 
+const char *stacks_of_tree(const CallTree *tree, MetricId metric)
+{
+    return sorted_lines(written(write_folded, tree, metric));
+}
+
 const char *stacks_of(const Profile *profile, const char *metric)
 {
     return stacks_of_tree(tree_of(profile, NULL), metric_of(profile, metric));
+}
+
+const char *label_totals_of(const Profile *profile, const char *key, const char *metric)
+{
+    LabelTables tables = label_tables_of_tree(tree_of(profile, NULL));
+    Buffer text = {0};
+    ARRAY_EACH (table, &tables.keys) {
+        for (size_t row = 0;
+             text_is(profile_text(profile, table->key), key) && row < table->values.count; row++)
+            buffer_format(&text, "%s %.15g\n", profile_text(profile, table->values.at[row]).at,
+                          matrix_get(&table->totals, row, metric_of(profile, metric)));
+    }
+    label_tables_free(&tables);
+    return sorted_lines(text_of(keep_buffer(&text)));
 }
 
 const char *warnings_of(const Profile *profile)

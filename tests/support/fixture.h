@@ -34,6 +34,16 @@ MetricId metric_of(const Profile *profile, const char *name);
 /* The one function of this name. */
 FunctionId function_of(const Profile *profile, const char *name);
 
+/* Threads are numbered in order of first use. */
+size_t thread_count(const Profile *profile);
+Text thread_name(const Profile *profile, size_t index);
+/* Each value of a label with its total, sorted: "acme 3\nglobex 1\n". No value shows as "". */
+const char *label_totals_of(const Profile *profile, const char *key, const char *metric);
+/* A function's lines as "LINE SELF TOTAL", in order: "7 0 5\n9 2 2\n". A line of another file than
+ * the function's is "FILE:LINE". */
+const char *lines_of(const Profile *profile, const char *function, const char *metric);
+const char *lines_of_tree(const CallTree *tree, const char *function, const char *metric);
+
 double grand_total(const Profile *profile, const char *metric);
 double self_of(const Profile *profile, const char *function, const char *metric);
 double total_of(const Profile *profile, const char *function, const char *metric);

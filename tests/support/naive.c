@@ -42,11 +42,11 @@ void naive_reverse(char *frames)
         frames[i] = copy[length - 1 - i];
 }
 
-const char *naive_spell(const Profile *profile, const IdArray *functions)
+const char *naive_spell(const Symbols *symbols, const IdArray *functions)
 {
     char *letters = keep(NEW(char, functions->count + 1), free);
     for (size_t i = 0; i < functions->count; i++)
-        letters[i] = *function_name(profile->symbols, functions->at[i]).at;
+        letters[i] = *function_name(symbols, functions->at[i]).at;
     return letters;
 }
 
@@ -55,7 +55,7 @@ void assert_tree_is(const CallTree *tree, const Naive *naive)
     IdArray path = {0};
     for (NodeId node = ROOT; node < tree->nodes.count; node++) {
         calltree_path(tree, node, &path);
-        const char *frames = naive_spell(tree->profile, &path);
+        const char *frames = naive_spell(tree->symbols, &path);
         ck_assert_double_eq(calltree_self(tree, node, 0), naive_self(naive, frames));
         ck_assert_double_eq(calltree_total(tree, node, 0), naive_total(naive, frames));
     }

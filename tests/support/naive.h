@@ -27,7 +27,7 @@ double naive_total(const Naive *naive, const char *frames);
 void naive_reverse(char *frames);
 
 /* The letters of functions. */
-const char *naive_spell(const Profile *profile, const IdArray *functions);
+const char *naive_spell(const Symbols *symbols, const IdArray *functions);
 
 /* Asserts that each node has the time of its stack, and that none is missing. */
 void assert_tree_is(const CallTree *tree, const Naive *naive);

@@ -164,5 +164,5 @@ const Cell *cell_at(const App *app, const char *text)
 const char *cursor_name(App *app)
 {
     const FunctionId function = app_selection(app, false).function;
-    return function == NONE ? "" : function_name(app->session.profile->symbols, function).at;
+    return function == NONE ? "" : function_name(app->session.symbols, function).at;
 }

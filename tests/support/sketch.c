@@ -7,6 +7,7 @@ static FunctionId read_frame(Symbols *symbols, Text frame)
     const Text name = text_take_until(&frame, '|');
     Function function = {
         .name = symbols_string(symbols, name.length ? name : text_of("(anonymous)")),
+        .is_placed = !name.length,
         .anonymous = !name.length,
     };
     function.module = symbols_string(symbols, text_take_until(&frame, '|'));
@@ -15,15 +16,6 @@ static FunctionId read_frame(Symbols *symbols, Text frame)
     number_take_unsigned(&frame, &line);
     function.line = (uint32_t)line;
     return symbols_function(symbols, function);
-}
-
-static ThreadId find_thread(Profile *profile, Text name)
-{
-    for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
-        if (text_equals(thread_name(profile, thread), name))
-            return thread;
-    }
-    return profile_add_thread(profile, symbols_string(profile->symbols, name));
 }
 
 Profile *sketch(const char *format, const char *metrics, const char *lines)
@@ -44,8 +36,10 @@ Profile *sketch(const char *format, const char *metrics, const char *lines)
             stack = stacks_call(&profile->stacks, stack,
                                 read_frame(profile->symbols, text_take_until(&frames, ';')));
         Text values = text_take_until(&line, '@');
-        const RecordId record =
-            profile_record(profile, stack, find_thread(profile, line.length ? line : text_of("t")));
+        const Label thread = {KEY_THREAD,
+                              symbols_string(profile->symbols, line.length ? line : text_of("t"))};
+        const RecordId record = profile_record(
+            profile, (Record){stack, labels_with(&profile->labels, NO_LABELS, thread), NO_TRACE});
         double value;
         for (MetricId metric = 0; number_take(&values, &value); metric++)
             matrix_add(&profile->weights, record, metric, value);
@@ -82,15 +76,18 @@ Query *query_of(FilterKind kind, const char *pattern)
 {
     Query *query = keep(NEW(Query, 1), release_query);
     Error error = {0};
-    ck_assert_msg(query_add_pattern(query, kind, pattern, PATTERN_STRICT, &error), "%s",
-                  error.message);
+    if (kind == FILTER_LABEL)
+        query_add_label_pattern(query, text_of("thread"), pattern, &error);
+    else
+        query_add_pattern(query, kind, pattern, PATTERN_STRICT, &error);
+    ck_assert_msg(!error.message, "%s", error.message);
     return query;
 }
 
 const char *table_text(const CallTree *tree, const char *metrics)
 {
     const Profile *profile = tree->profile;
-    const Symbols *symbols = profile->symbols;
+    const Symbols *symbols = tree->symbols;
     Table *table = table_new(tree);
     table_sort(table, &table->functions, (Measure){.kind = MEASURE_NAME}, TIES_BY_NAME);
     Buffer text = {0};

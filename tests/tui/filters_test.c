@@ -129,7 +129,9 @@ TEST(a_hidden_functions_calls_are_not_its_callers)
     const MetricId calls = metric_of(profile, "calls");
     ck_assert_double_eq(table_costs(table, function_of(profile, "parse_product"))[calls].self,
                         6005000);
-    ck_assert_double_eq(table_costs(table, function_of(profile, "[hidden]"))[calls].self, 1000000);
+    const FunctionId hidden = (FunctionId)symbols_count(profile->symbols);
+    ck_assert_str_eq(function_name(table->tree->symbols, hidden).at, "[hidden]");
+    ck_assert_double_eq(table_costs(table, hidden)[calls].self, 1000000);
     ck_assert_double_eq(calltree_total(table->tree, ROOT, calls), grand_total(profile, "calls"));
 }
 

@@ -22,41 +22,62 @@ static Text kind_of_thread(Text name)
     return name;
 }
 
-/* Gives each thread of the base the name of its counterpart, so that a filter or a row means both:
- * the same name, else the next unpaired thread of its kind, or the only one there is. */
-static void pair_threads(Profile *profile, ThreadId first_of_base)
+static int compare_versions(const void *a, const void *b, void *profile)
 {
-    Thread *threads = profile->threads.at;
-    const ThreadId end = (ThreadId)profile->threads.count;
-    if (first_of_base == 1 && end == 2)
-        threads[1].name = threads[0].name;
-    enum { IN_PROFILE = 1, IN_BASE = 2 };
-    uint8_t *sides = NEW(uint8_t, dict_count(&profile->symbols->strings));
-    for (ThreadId thread = 0; thread < end; thread++)
-        sides[threads[thread].name] |= thread < first_of_base ? IN_PROFILE : IN_BASE;
+    return strverscmp(profile_text(profile, *(const StringId *)a).at,
+                      profile_text(profile, *(const StringId *)b).at);
+}
 
-    Dict kinds = {0};
-    ThreadId *first_unpaired = ids_new(end);
-    ThreadId *next_unpaired = ids_new(end);
-    for (ThreadId thread = first_of_base; thread--;) {
-        if (sides[threads[thread].name] != IN_PROFILE)
-            continue;
-        ThreadId *first =
-            &first_unpaired[dict_intern(&kinds, kind_of_thread(thread_name(profile, thread)))];
-        next_unpaired[thread] = *first;
-        *first = thread;
+/* The values that the other profile lacks, in the order of their numbers. */
+static IdArray unshared_values(const Profile *profile, const IdArray *values, const Profile *other,
+                               const IdArray *other_values)
+{
+    Dict names = {0};
+    ARRAY_EACH (value, other_values)
+        dict_intern(&names, profile_text(other, *value));
+    IdArray unshared = {0};
+    ARRAY_EACH (value, values) {
+        if (dict_find(&names, profile_text(profile, *value)) == NONE)
+            ARRAY_PUSH(&unshared, *value);
     }
-    for (ThreadId thread = first_of_base; thread < end; thread++) {
-        const uint32_t kind = dict_find(&kinds, kind_of_thread(thread_name(profile, thread)));
-        if (sides[threads[thread].name] != IN_BASE || kind == NONE || first_unpaired[kind] == NONE)
+    dict_free(&names);
+    ARRAY_SORT(&unshared, compare_versions, profile);
+    return unshared;
+}
+
+/* Gives each thread or file of the base the name of its counterpart, so that a filter or a row
+ * means both: the same name, else the next unpaired one of its kind, or the only one there is. */
+static void pair_values(const Profile *profile, const Profile *base, StringId key, StringId *paired)
+{
+    IdArray all_new = profile_label_values(profile, key);
+    IdArray all_old = profile_label_values(base, key);
+    if (all_new.count == 1 && all_old.count == 1)
+        paired[all_old.at[0]] = all_new.at[0];
+    IdArray new = unshared_values(profile, &all_new, base, &all_old);
+    IdArray old = unshared_values(base, &all_old, profile, &all_new);
+    Dict kinds = {0};
+    uint32_t *first_unpaired = ids_new(new.count);
+    uint32_t *next_unpaired = ids_new(new.count);
+    for (uint32_t i = (uint32_t) new.count; i--;) {
+        const Text kind = kind_of_thread(profile_text(profile, new.at[i]));
+        uint32_t *first = &first_unpaired[dict_intern(&kinds, kind)];
+        next_unpaired[i] = *first;
+        *first = i;
+    }
+    ARRAY_EACH (value, &old) {
+        const uint32_t kind = dict_find(&kinds, kind_of_thread(profile_text(base, *value)));
+        if (kind == NONE || first_unpaired[kind] == NONE)
             continue;
-        threads[thread].name = threads[first_unpaired[kind]].name;
+        paired[*value] = new.at[first_unpaired[kind]];
         first_unpaired[kind] = next_unpaired[first_unpaired[kind]];
     }
     dict_free(&kinds);
     free(first_unpaired);
     free(next_unpaired);
-    free(sides);
+    ARRAY_FREE(&all_new);
+    ARRAY_FREE(&all_old);
+    ARRAY_FREE(&new);
+    ARRAY_FREE(&old);
 }
 
 bool profile_compare(Profile *profile, const Profile *base, Error *error)
@@ -88,9 +109,12 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
     }
     matrix_grow(&profile->weights, 0, (size_t)profile->metric_count * 2);
     Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
-    const ThreadId first_of_base = (ThreadId)profile->threads.count;
+    StringId *paired = NEW(StringId, dict_count(&base->symbols->strings));
+    pair_values(profile, base, KEY_THREAD, paired);
+    pair_values(profile, base, KEY_FILE, paired);
+    transfer.label_values = paired;
     transfer_all(&transfer, matcher);
-    pair_threads(profile, first_of_base);
+    free(paired);
     matcher_free(matcher);
     profile->has_base = true;
     return true;

@@ -50,7 +50,7 @@ static void complete_functions(const Transfer *transfer)
             fuller.module = move_string(transfer, known->module);
         if (!fuller.file)
             fuller.file = move_string(transfer, known->file);
-        if (!fuller.line && !fuller.anonymous)
+        if (!fuller.line && !fuller.is_placed)
             fuller.line = known->line;
         symbols_refine(into, counterpart, fuller);
     }
@@ -66,41 +66,80 @@ static void move_row(const Transfer *transfer, Matrix *into, size_t into_row, co
     }
 }
 
-static ThreadId *move_threads(const Transfer *transfer)
+/* Each of the next three returns what every id became, for the caller to free. */
+static LabelSetId *move_labels(const Transfer *transfer)
 {
-    const Profile *from = transfer->from;
-    ThreadId *threads = ids_new(from->threads.count);
-    for (ThreadId thread = 0; thread < from->threads.count; thread++) {
-        if (from->threads.at[thread].in_base)
-            continue;
-        threads[thread] = profile_add_thread(transfer->into,
-                                             move_string(transfer, from->threads.at[thread].name));
-        transfer->into->threads.at[threads[thread]].in_base = transfer->as_base;
+    const Labels *from = &transfer->from->labels;
+    LabelSetId *sets = NEW(LabelSetId, labels_set_count(from));
+    for (LabelSetId set = 0; set < labels_set_count(from); set++) {
+        for (size_t i = 0; i < labels_size(from, set); i++) {
+            const Label label = labels_at(from, set, i);
+            Label moved = {move_string(transfer, label.key),
+                           transfer->label_values ? transfer->label_values[label.value] : 0};
+            if (moved.value == EMPTY_STRING)
+                moved.value = move_string(transfer, label.value);
+            sets[set] = labels_with(&transfer->into->labels, sets[set], moved);
+        }
     }
-    return threads;
+    return sets;
 }
 
-/* Returns what each record became, for the caller to free. */
+static TraceId *move_traces(const Transfer *transfer)
+{
+    const Locations *from = &transfer->from->locations;
+    Locations *into = &transfer->into->locations;
+    LocationId *locations = NEW(LocationId, from->all.count);
+    for (LocationId id = NO_LOCATION + 1; id < from->all.count; id++) {
+        Location location = from->all.at[id];
+        location.function = move_function(transfer, location.function);
+        location.file = move_string(transfer, location.file);
+        location.binary = move_string(transfer, location.binary);
+        location.inlined_into = locations[location.inlined_into];
+        locations[id] = locations_intern(into, location);
+    }
+    TraceId *traces = NEW(TraceId, id_lists_count(&from->traces));
+    IdArray moved = {0};
+    for (TraceId trace = NO_TRACE + 1; trace < id_lists_count(&from->traces); trace++) {
+        const IdSlice frames = id_lists_get(&from->traces, trace);
+        moved.count = 0;
+        for (size_t i = 0; i < frames.count; i++)
+            ARRAY_PUSH(&moved, locations[frames.at[i]]);
+        traces[trace] = id_lists_intern(&into->traces, ids_slice(&moved));
+        if (traces[trace] == into->stack_of_trace.count)
+            ARRAY_PUSH(&into->stack_of_trace, transfer->stacks[from->stack_of_trace.at[trace]]);
+    }
+    ARRAY_FREE(&moved);
+    free(locations);
+    return traces;
+}
+
 static RecordId *move_records(const Transfer *transfer)
 {
-    Profile *into = transfer->into;
     const Profile *from = transfer->from;
-    StackId *stacks = NEW(StackId, from->stacks.all.count);
-    for (StackId stack = 1; stack < from->stacks.all.count; stack++)
-        stacks[stack] = stacks_call(&into->stacks, stacks[stack_parent(&from->stacks, stack)],
-                                    move_function(transfer, stack_function(&from->stacks, stack)));
-    ThreadId *threads = move_threads(transfer);
+    LabelSetId *labels = move_labels(transfer);
+    TraceId *traces = move_traces(transfer);
     RecordId *records = ids_new(from->records.count);
     for (RecordId id = 0; id < from->records.count; id++) {
-        const Record record = from->records.at[id];
-        if (threads[record.thread] == NONE)
+        if (is_only_in_base(from, &from->weights, id))
             continue;
-        records[id] = profile_record(into, stacks[record.stack], threads[record.thread]);
-        move_row(transfer, &into->weights, records[id], &from->weights, id);
+        const Record record = from->records.at[id];
+        records[id] =
+            profile_record(transfer->into, (Record){transfer->stacks[record.stack],
+                                                    labels[record.labels], traces[record.trace]});
+        move_row(transfer, &transfer->into->weights, records[id], &from->weights, id);
     }
-    free(stacks);
-    free(threads);
+    free(labels);
+    free(traces);
     return records;
+}
+
+static void move_stacks(Transfer *transfer)
+{
+    const Stacks *from = &transfer->from->stacks;
+    StackId *stacks = transfer->stacks = NEW(StackId, from->all.count);
+    for (StackId stack = 1; stack < from->all.count; stack++)
+        stacks[stack] = stacks_call(&transfer->into->stacks, stacks[stack_parent(from, stack)],
+                                    move_function(transfer, stack_function(from, stack)));
 }
 
 static void move_samples(const Transfer *transfer, const RecordId *records)
@@ -108,6 +147,8 @@ static void move_samples(const Transfer *transfer, const RecordId *records)
     ARRAY_EACH (original, &transfer->from->samples) {
         Sample sample = *original;
         sample.record = records[sample.record];
+        if (sample.record == NONE)
+            continue;
         sample.metric = (uint8_t)transfer->columns[sample.metric];
         if (sample.counter != NO_COUNTER)
             sample.counter = (uint8_t)transfer->columns[sample.counter];
@@ -117,13 +158,30 @@ static void move_samples(const Transfer *transfer, const RecordId *records)
 
 static void move_lines(const Transfer *transfer)
 {
-    const LineCosts *lines = &transfer->from->lines;
-    for (size_t row = 0; row < lines->places.count; row++) {
-        Place place = lines->places.at[row];
-        place.function = move_function(transfer, place.function);
-        place.file = move_string(transfer, place.file);
-        move_row(transfer, &transfer->into->lines.costs, profile_place(transfer->into, place),
-                 &lines->costs, row);
+    const LineCosts *from = &transfer->from->lines;
+    LineCosts *into = &transfer->into->lines;
+    for (size_t row = 0; row < from->lines.count; row++) {
+        CostedLine line = from->lines.at[row];
+        line.place.function = move_function(transfer, line.place.function);
+        line.place.file = move_string(transfer, line.place.file);
+        line.place.stack = transfer->stacks[line.place.stack];
+        if (line.callee != NONE)
+            line.callee = move_function(transfer, line.callee);
+        move_row(transfer, &into->costs, line_costs_row(into, line), &from->costs, row);
+    }
+}
+
+static void move_recordings(const Transfer *transfer)
+{
+    ARRAY_EACH (original, &transfer->from->recordings) {
+        Recording recording = *original;
+        StringId *const texts[] = {&recording.file, &recording.command, &recording.host,
+                                   &recording.profiler, &recording.unread_events};
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            *texts[i] = move_string(transfer, *texts[i]);
+        recording.is_base = transfer->as_base;
+        if (!original->is_base)
+            ARRAY_PUSH(&transfer->into->recordings, recording);
     }
 }
 
@@ -160,13 +218,15 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
             into->metrics[transfer->columns[metric] % into->metric_count].from_graph &=
                 from->metrics[metric].from_graph;
     }
+    move_stacks(transfer);
     RecordId *records = move_records(transfer);
     move_graph(transfer);
-    /* A base's times and line numbers belong to another run and another source. */
-    if (!transfer->as_base) {
+    move_lines(transfer);
+    move_recordings(transfer);
+    /* A base's times belong to another run. */
+    if (!transfer->as_base)
         move_samples(transfer, records);
-        move_lines(transfer);
-    }
+    free(transfer->stacks);
     free(records);
     free(transfer->functions);
     into->estimated_tree |= from->estimated_tree;

@@ -11,7 +11,13 @@ typedef struct {
     const Profile *from;
     MetricId columns[METRIC_LIMIT]; /* NONE for a metric that is left behind. */
     bool as_base;
-    FunctionId *functions; /* Private. */
+    /* Optional, by StringId of `from`: the string of `into` that takes its place as the value of a
+     * label, or EMPTY_STRING. */
+    const StringId *label_values;
+
+    /* Private. */
+    FunctionId *functions;
+    StackId *stacks;
 } Transfer;
 
 void transfer_all(Transfer *transfer, Matcher *matcher);

@@ -8,52 +8,62 @@ bool query_add_pattern(Query *query, FilterKind kind, const char *source, Patter
     Pattern *pattern = pattern_new(source, mode, error);
     if (pattern)
         ARRAY_PUSH(&query->filters,
-                   (Filter){.kind = kind, .label = string_copy(source), .pattern = pattern});
+                   (Filter){.kind = kind, .caption = string_copy(source), .pattern = pattern});
     return pattern != NULL;
 }
 
-void query_add_function(Query *query, FilterKind kind, const Profile *profile, FunctionId function)
+void query_add_function(Query *query, FilterKind kind, const Symbols *symbols, FunctionId function)
 {
-    const Symbols *symbols = profile->symbols;
     Filter filter = {
         .kind = kind,
-        .label = text_copy(function_name(symbols, function)),
+        .caption = text_copy(function_name(symbols, function)),
         .names_are = query->grouping,
         .module = text_copy(function_module(symbols, function)),
         .file = text_copy(function_file(symbols, function)),
         .line = function_line(symbols, function),
+        .column = symbols->functions.at[function].column,
     };
     if (query->grouping == GROUP_BY_THREAD && strcmp(filter.module, THREAD_MODULE) != 0)
         filter.names_are = GROUP_BY_FUNCTION;
+    else if (query->grouping == GROUP_BY_THREAD)
+        filter.key = string_copy("thread");
     dict_intern(&filter.names, function_name(symbols, function));
     ARRAY_PUSH(&query->filters, filter);
 }
 
-void query_add_threads(Query *query, const Profile *profile, const bool *chosen)
+bool query_add_label_pattern(Query *query, Text key, const char *source, Error *error)
 {
-    Filter filter = {.kind = FILTER_THREADS, .names_are = GROUP_BY_THREAD};
-    for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
-        if (chosen[thread])
-            dict_intern(&filter.names, thread_name(profile, thread));
-    }
-    const uint32_t count = dict_count(&filter.names);
-    filter.label = count == 1 ? text_copy(dict_text(&filter.names, 0))
-                              : string_format("%u of %zu", count, profile->threads.count);
+    if (!query_add_pattern(query, FILTER_LABEL, source, PATTERN_STRICT, error))
+        return false;
+    ARRAY_LAST(&query->filters).key = text_copy(key);
+    return true;
+}
+
+void query_add_label_values(Query *query, const Profile *profile, StringId key, IdSlice values,
+                            size_t out_of)
+{
+    Filter filter = {.kind = FILTER_LABEL, .key = text_copy(profile_text(profile, key))};
+    for (size_t i = 0; i < values.count; i++)
+        dict_intern(&filter.names, profile_text(profile, values.at[i]));
+    filter.caption = values.count == 1 ? text_copy(dict_text(&filter.names, 0))
+                                       : string_format("%zu of %zu", values.count, out_of);
     ARRAY_PUSH(&query->filters, filter);
 }
 
-void query_add_range(Query *query, double from, double to, const char *label)
+void query_add_range(Query *query, double from, double to, const char *caption)
 {
-    ARRAY_PUSH(&query->filters,
-               (Filter){.kind = FILTER_RANGE, .label = string_copy(label), .from = from, .to = to});
+    ARRAY_PUSH(
+        &query->filters,
+        (Filter){.kind = FILTER_RANGE, .caption = string_copy(caption), .from = from, .to = to});
 }
 
 void query_remove(Query *query, size_t index)
 {
     Filter *filter = &query->filters.at[index];
-    free(filter->label);
+    free(filter->caption);
     pattern_free(filter->pattern);
     dict_free(&filter->names);
+    free(filter->key);
     free(filter->module);
     free(filter->file);
     memmove(filter, filter + 1, (--query->filters.count - index) * sizeof *filter);
@@ -75,12 +85,21 @@ uint32_t query_find(const Query *query, FilterKind kind)
     return NONE;
 }
 
+static bool replaces(const Filter *later, const Filter *earlier)
+{
+    if (later->kind != earlier->kind || later->pattern)
+        return false;
+    return later->kind == FILTER_RANGE ||
+           (later->kind == FILTER_LABEL && strcmp(later->key, earlier->key) == 0);
+}
+
 bool query_applies(const Query *query, const Filter *filter)
 {
-    if (filter->kind != FILTER_THREADS && filter->kind != FILTER_RANGE)
-        return true;
-    const Filter *newest = &query->filters.at[query_find(query, filter->kind)];
-    return filter == newest || newest->pattern;
+    for (const Filter *later = filter + 1; later <= &ARRAY_LAST(&query->filters); later++) {
+        if (replaces(later, filter))
+            return false;
+    }
+    return true;
 }
 
 Text group_name(const Symbols *symbols, FunctionId function, Grouping grouping)
@@ -103,8 +122,9 @@ static bool is_named(const Filter *filter, const Symbols *symbols, FunctionId fu
     return text_equals(function_name(symbols, function), name) &&
            text_is(function_module(symbols, function), filter->module) &&
            text_is(function_file(symbols, function), filter->file) &&
-           (!symbols->functions.at[function].anonymous ||
-            function_line(symbols, function) == filter->line);
+           (!symbols->functions.at[function].is_placed ||
+            (function_line(symbols, function) == filter->line &&
+             symbols->functions.at[function].column == filter->column));
 }
 
 bool *filter_match_functions(const Filter *filter, const Symbols *symbols, Error *error)
@@ -117,24 +137,27 @@ bool *filter_match_functions(const Filter *filter, const Symbols *symbols, Error
     return matched;
 }
 
-bool *filter_match_threads(const Filter *filter, const Profile *profile)
+bool *filter_match_labels(const Filter *filter, const Profile *profile)
 {
-    bool *matched = NEW(bool, profile->threads.count);
-    for (ThreadId thread = 0; thread < profile->threads.count; thread++) {
-        const Text name = thread_name(profile, thread);
-        matched[thread] = filter->pattern ? pattern_matches(filter->pattern, name)
-                                          : dict_find(&filter->names, name) != NONE;
+    const StringId key = dict_find(&profile->symbols->strings, text_of(filter->key));
+    bool *matched = NEW(bool, labels_set_count(&profile->labels));
+    for (LabelSetId set = 0; set < labels_set_count(&profile->labels); set++) {
+        const Text value = profile_text(profile, labels_value(&profile->labels, set, key));
+        matched[set] = filter->pattern ? value.length && pattern_matches(filter->pattern, value)
+                                       : dict_find(&filter->names, value) != NONE;
     }
     return matched;
 }
 
-const char *filter_kind_name(FilterKind kind)
+const char *filter_name(const Filter *filter)
 {
     static const char *const names[] = {
-        [FILTER_FOCUS] = "focus",    [FILTER_DROP] = "drop",  [FILTER_HIDE] = "hide",
-        [FILTER_THREADS] = "thread", [FILTER_RANGE] = "time",
+        [FILTER_FOCUS] = "focus",
+        [FILTER_DROP] = "drop",
+        [FILTER_HIDE] = "hide",
+        [FILTER_RANGE] = "time",
     };
-    return names[kind];
+    return filter->kind == FILTER_LABEL ? filter->key : names[filter->kind];
 }
 
 const char *grouping_name(Grouping grouping)

@@ -2,12 +2,12 @@
 
 #include "model/query/splice.h"
 
-static void select_threads(IdArray *places, const Profile *profile, const Filter *filter)
+static void select_labels(IdArray *places, const Profile *profile, const Filter *filter)
 {
-    bool *matched = filter_match_threads(filter, profile);
+    bool *matched = filter_match_labels(filter, profile);
     const bool keep = filter->kind != FILTER_DROP;
     for (size_t record = 0; record < places->count; record++) {
-        if (matched[profile->records.at[record].thread] != keep)
+        if (matched[profile->records.at[record].labels] != keep)
             places->at[record] = NONE;
     }
     free(matched);
@@ -33,9 +33,9 @@ static bool apply_filter(IdArray *places, const Profile *profile, const Filter *
 {
     if (filter->kind == FILTER_RANGE)
         return true;
-    if (filter->kind == FILTER_THREADS || filter->names_are == GROUP_BY_THREAD) {
+    if (filter->key) {
         if (filter->kind != FILTER_HIDE)
-            select_threads(places, profile, filter);
+            select_labels(places, profile, filter);
         return true;
     }
     bool *matched = filter_match_functions(filter, profile->symbols, error);
@@ -51,9 +51,23 @@ static bool apply_filter(IdArray *places, const Profile *profile, const Filter *
     return true;
 }
 
-static FunctionId all_hidden(const Profile *profile)
+void trace_visible_frames(const Locations *locations, TraceId trace, const FrameFilter *filter,
+                          IdArray *frames)
 {
-    return symbols_named(profile->symbols, text_of("[hidden]"));
+    trace_expand(locations, trace, frames);
+    size_t count = 0;
+    ARRAY_EACH (id, frames) {
+        const Location *location = &locations->all.at[*id];
+        if (!(filter->hidden && filter->hidden[location->function]) &&
+            !(filter->merges_inlined && location->inlined_into != NO_LOCATION))
+            frames->at[count++] = *id;
+    }
+    frames->count = count;
+}
+
+static FunctionId all_hidden(Symbols *symbols)
+{
+    return symbols_named(symbols, text_of("[hidden]"));
 }
 
 /* The outermost frame of a function, which the profile may have already. */
@@ -90,7 +104,7 @@ static void split_records(Slots *slots, const Profile *profile, const IdArray *r
 {
     slots->is_split = NEW(bool, slots->record_count);
     for (MetricId column = 0; column < profile_column_count(profile); column++) {
-        if (!column_metric(profile, column)->own_count)
+        if (!is_own_count(column_metric(profile, column)))
             continue;
         ARRAY_EACH (record, records)
             slots->is_split[*record] |= matrix_get(&profile->weights, *record, column) > 0;
@@ -107,8 +121,11 @@ static void split_records(Slots *slots, const Profile *profile, const IdArray *r
 static void remove_frames(Reshaped *reshaped, const Profile *profile, const Stacks *stacks,
                           const bool *hidden, bool flattens)
 {
-    Spliced spliced = splice_frames(stacks, hidden, flattens, symbols_count(profile->symbols));
-    const StackId nowhere = hidden ? top_level_stack(stacks, &spliced, all_hidden(profile)) : NONE;
+    Spliced spliced =
+        splice_frames(stacks, hidden, flattens,
+                      symbols_count(reshaped->symbols ? reshaped->symbols : profile->symbols));
+    const StackId nowhere =
+        hidden ? top_level_stack(stacks, &spliced, all_hidden(reshaped->symbols)) : NONE;
     Slots *slots = &reshaped->slots;
     IdArray orphans = hidden ? list_orphans(slots, stacks, &spliced, hidden) : (IdArray){0};
     ARRAY_EACH (place, &slots->places) {
@@ -154,10 +171,9 @@ static StackId copy_stack(Copier *copier, StackId stack, StackId root)
     return copy;
 }
 
-static FunctionId *find_groups(const Profile *profile, Grouping grouping)
+static FunctionId *find_groups(Symbols *symbols, Grouping grouping)
 {
-    Symbols *symbols = profile->symbols;
-    const FunctionId hidden = all_hidden(profile);
+    const FunctionId hidden = all_hidden(symbols);
     const size_t count = symbols_count(symbols);
     FunctionId *group_of = NEW_UNSET(FunctionId, count);
     for (FunctionId function = 0; function < count; function++)
@@ -166,29 +182,40 @@ static FunctionId *find_groups(const Profile *profile, Grouping grouping)
     return group_of;
 }
 
+/* For each set of labels, the function that stands for its value of the key. */
+static FunctionId *find_label_rows(Symbols *symbols, const Profile *profile, StringId key)
+{
+    FunctionId *rows = NEW(FunctionId, labels_set_count(&profile->labels));
+    Function row = {.module = symbols_string(symbols, text_of(THREAD_MODULE))};
+    for (LabelSetId set = 0; set < labels_set_count(&profile->labels); set++) {
+        row.name = labels_value(&profile->labels, set, key);
+        rows[set] = symbols_function(symbols, row);
+    }
+    return rows;
+}
+
 static void group_frames(Reshaped *reshaped, const Profile *profile, Grouping grouping)
 {
     stacks_init(&reshaped->grouped);
     Copier copier = {
         .from = reshaped->stacks->at,
         .into = &reshaped->grouped,
-        .group_of = grouping == GROUP_BY_THREAD ? NULL : find_groups(profile, grouping),
+        .group_of = grouping == GROUP_BY_THREAD ? NULL : find_groups(reshaped->symbols, grouping),
         .copies = NEW(struct Copy, reshaped->stacks->count),
     };
-    Function row = {.module = symbols_string(profile->symbols, text_of(THREAD_MODULE))};
+    FunctionId *row_of_set = grouping == GROUP_BY_THREAD
+                                 ? find_label_rows(reshaped->symbols, profile, KEY_THREAD)
+                                 : NULL;
     const Slots *slots = &reshaped->slots;
     for (size_t slot = 0; slot < slots->places.count; slot++) {
         if (slots->places.at[slot] == NONE)
             continue;
-        StackId root = ROOT;
-        if (grouping == GROUP_BY_THREAD) {
-            const ThreadId thread = profile->records.at[slot_record(slots, slot)].thread;
-            row.name = profile->threads.at[thread].name;
-            root = stacks_call(copier.into, ROOT, symbols_function(profile->symbols, row));
-        }
+        const LabelSetId set = profile->records.at[slot_record(slots, slot)].labels;
+        const StackId root = row_of_set ? stacks_call(copier.into, ROOT, row_of_set[set]) : ROOT;
         slots->places.at[slot] = copy_stack(&copier, slots->places.at[slot], root);
     }
     reshaped->stacks = &reshaped->grouped.all;
+    free(row_of_set);
     free(copier.group_of);
     free(copier.copies);
     ARRAY_FREE(&copier.pending);
@@ -197,9 +224,13 @@ static void group_frames(Reshaped *reshaped, const Profile *profile, Grouping gr
 /* Recursion is that of the groups, so with groups it is flattened last. */
 void reshape_stacks(Reshaped *reshaped, const Profile *profile, const Query *query)
 {
-    const bool *hidden = reshaped->hidden;
+    const bool *hidden = reshaped->frames.hidden;
     const bool groups = query->grouping != GROUP_BY_FUNCTION;
     const bool flattens_first = query->flatten_recursion && !groups;
+    if (hidden || groups) {
+        reshaped->symbols = symbols_branch(profile->symbols);
+        all_hidden(reshaped->symbols);
+    }
     if (hidden || flattens_first)
         remove_frames(reshaped, profile, &profile->stacks, hidden, flattens_first);
     if (groups)
@@ -226,7 +257,7 @@ bool reshape_select(Reshaped *reshaped, const Profile *profile, const Query *que
             is_sound = apply_filter(places, profile, filter, hidden, error);
     }
     if (is_sound && memchr(hidden, true, function_count))
-        reshaped->hidden = hidden;
+        reshaped->frames.hidden = hidden;
     else
         free(hidden);
     if (!is_sound)
@@ -236,7 +267,6 @@ bool reshape_select(Reshaped *reshaped, const Profile *profile, const Query *que
 
 void reshaped_free_stacks(Reshaped *reshaped)
 {
-    free(reshaped->hidden);
     ARRAY_FREE(&reshaped->spliced);
     stacks_free(&reshaped->grouped);
 }

@@ -1,5 +1,5 @@
 /* Applies a query to a profile's stacks, leaving the profile alone. Selection comes first
- * (threads, focus, drop), then reshaping (hide, group, flatten). Time ranges change weights, not
+ * (labels, focus, drop), then reshaping (hide, group, flatten). Time ranges change weights, not
  * stacks, and belong to the call tree. */
 #ifndef MODEL_QUERY_RESHAPE_H
 #define MODEL_QUERY_RESHAPE_H
@@ -19,9 +19,22 @@ typedef struct {
 /* Which of its record's values a slot takes. */
 typedef enum { SLOT_WHOLE, SLOT_COSTS, SLOT_OWN_COUNTS, SLOT_PARTS } SlotPart;
 
+/* The frames that a query takes out of every stack. */
+typedef struct {
+    bool *hidden; /* By function; NULL when none is. */
+    bool merges_inlined;
+} FrameFilter;
+
+/* Replaces `frames` with the locations of a trace that the filter leaves, leaf first. */
+void trace_visible_frames(const Locations *locations, TraceId trace, const FrameFilter *filter,
+                          IdArray *frames);
+
 typedef struct {
     Slots slots;
-    bool *hidden;             /* By function; NULL when none is. */
+    /* A branch of the profile's symbols, with the functions that stand for groups and for what is
+     * hidden; NULL when the query needs none. A query gives them the same ids every time. */
+    Symbols *symbols;
+    FrameFilter frames;
     const StackArray *stacks; /* The profile's, or one of these two. */
     StackArray spliced;
     Stacks grouped;
@@ -31,7 +44,7 @@ typedef struct {
  * too slow. */
 bool reshape_select(Reshaped *reshaped, const Profile *profile, const Query *query, Error *error);
 void reshape_stacks(Reshaped *reshaped, const Profile *profile, const Query *query);
-/* Frees all but the slots, which the caller keeps. */
+/* The slots, the frame filter and the symbols stay for the caller to free. */
 void reshaped_free_stacks(Reshaped *reshaped);
 void slots_free(Slots *slots);
 
@@ -50,7 +63,7 @@ static inline SlotPart slot_part(const Slots *slots, size_t slot)
 
 static inline bool part_takes(SlotPart part, const Metric *metric)
 {
-    return part == SLOT_WHOLE || metric->own_count == (part == SLOT_OWN_COUNTS);
+    return part == SLOT_WHOLE || is_own_count(metric) == (part == SLOT_OWN_COUNTS);
 }
 
 #endif

@@ -35,7 +35,7 @@ static bool keeps_all_costs(const CallTree *tree)
     for (size_t record = 0; record < tree->slots.record_count; record++) {
         for (MetricId column = 0;
              tree->slots.places.at[record] == NONE && column < tree->column_count; column++) {
-            if (!column_metric(tree->profile, column)->own_count &&
+            if (!is_own_count(column_metric(tree->profile, column)) &&
                 matrix_get(tree->weights, record, column) > 0)
                 return false;
         }
@@ -46,29 +46,28 @@ static bool keeps_all_costs(const CallTree *tree)
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
 {
     Reshaped reshaped;
-    return reshape_select(&reshaped, profile, query, error)
-               ? calltree_of_selection(profile, query, &reshaped)
-               : NULL;
-}
-
-CallTree *calltree_of_selection(const Profile *profile, const Query *query, Reshaped *reshaped)
-{
-    reshape_stacks(reshaped, profile, query);
+    if (!reshape_select(&reshaped, profile, query, error))
+        return NULL;
+    reshape_stacks(&reshaped, profile, query);
     CallTree *tree = NEW(CallTree, 1);
     tree->profile = profile;
     tree->column_count = profile_column_count(profile);
     tree->inverted = query->inverted;
     tree->weights = &profile->weights;
-    tree->slots = reshaped->slots;
+    tree->slots = reshaped.slots;
+    tree->frames = reshaped.frames;
+    tree->own_symbols = reshaped.symbols;
+    tree->symbols = tree->own_symbols ? tree->own_symbols : profile->symbols;
+    tree->profile_function_count = symbols_count(profile->symbols);
     const uint32_t range = query_find(query, FILTER_RANGE);
     if (range != NONE)
         keep_range(tree, query->filters.at[range].from, query->filters.at[range].to);
-    tree->nodes = preorder_build(reshaped->stacks, &tree->slots.places);
-    tree->plain = reshaped->stacks == &profile->stacks.all && range == NONE &&
+    tree->nodes = preorder_build(reshaped.stacks, &tree->slots.places);
+    tree->plain = reshaped.stacks == &profile->stacks.all && range == NONE &&
                   (!query->filters.count || keeps_all_costs(tree));
-    reshaped_free_stacks(reshaped);
+    reshaped_free_stacks(&reshaped);
 
-    ARRAY_EXTEND(&tree->has_function, symbols_count(profile->symbols), 0);
+    ARRAY_EXTEND(&tree->has_function, symbols_count(tree->symbols), 0);
     bool *has_function = tree->has_function.at;
     for (NodeId node = 1, count = tree->nodes.count; node < count; node++)
         has_function[tree->nodes.function[node]] = true;
@@ -87,6 +86,8 @@ void calltree_free(CallTree *tree)
     free(tree->rows[ROW_OF_SUMS]);
     slots_free(&tree->slots);
     matrix_free(&tree->ranged);
+    symbols_free(tree->own_symbols);
+    free(tree->frames.hidden);
     free(tree);
 }
 
@@ -102,17 +103,6 @@ double calltree_matched(const CallTree *tree, const bool *functions, MetricId co
         }
     }
     return sum;
-}
-
-double *calltree_thread_totals(const CallTree *tree, MetricId column)
-{
-    double *totals = NEW(double, tree->profile->threads.count);
-    for (size_t record = 0; record < tree->slots.record_count; record++) {
-        if (tree->slots.places.at[record] != NONE)
-            totals[tree->profile->records.at[record].thread] +=
-                matrix_get(tree->weights, record, column);
-    }
-    return totals;
 }
 
 void calltree_path(const CallTree *tree, NodeId node, IdArray *path)

@@ -30,7 +30,11 @@ static inline uint32_t row_index(RowId row)
 
 typedef struct {
     const Profile *profile; /* Must outlive the tree. */
-    Preorder nodes;         /* Siblings have distinct functions. */
+    /* Names the tree's functions: the profile's own, then any that stand for groups. */
+    const Symbols *symbols;
+    Symbols *own_symbols;
+    size_t profile_function_count;
+    Preorder nodes; /* Siblings have distinct functions. */
     ARRAY(bool) has_function;
     uint32_t column_count;
     bool plain;    /* The query changed no cost, so a call graph's own figures apply. */
@@ -43,14 +47,13 @@ typedef struct {
 
     /* The records behind it. */
     Slots slots;
+    FrameFilter frames;
     const Matrix *weights; /* The profile's, or `ranged`. */
     Matrix ranged;
 } CallTree;
 
 /* NULL when a pattern is too slow. */
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error);
-/* The part of that which follows reshape_select(). It takes over `reshaped`. */
-CallTree *calltree_of_selection(const Profile *profile, const Query *query, Reshaped *reshaped);
 void calltree_free(CallTree *tree);
 
 static inline const double *calltree_row(const CallTree *tree, RowId row)
@@ -75,9 +78,6 @@ static inline bool calltree_has(const CallTree *tree, FunctionId function)
 
 /* The cost of the stacks that pass through a flagged function, each counted once. */
 double calltree_matched(const CallTree *tree, const bool *functions, MetricId column);
-
-/* A total for each of the profile's threads, for the caller to free. */
-double *calltree_thread_totals(const CallTree *tree, MetricId column);
 
 /* Replaces `path` with the node's functions, outermost first. */
 void calltree_path(const CallTree *tree, NodeId node, IdArray *path);

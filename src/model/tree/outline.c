@@ -20,7 +20,7 @@ static Outline *new_outline(const CallTree *tree, FunctionId subject, Direction 
     outline->tree = tree;
     outline->direction = direction;
     outline->generation = 1;
-    ARRAY_EXTEND(&outline->child_of_function, symbols_count(tree->profile->symbols), 0);
+    ARRAY_EXTEND(&outline->child_of_function, symbols_count(tree->symbols), 0);
     add_frame(outline, NONE, subject);
     return outline;
 }
@@ -219,8 +219,8 @@ Children outline_children(Outline *outline, FrameId frame)
             entries[i] = measure_rank(outline->order, outline->tree, outline_costs(outline, child),
                                       outline_frame(outline, child)->function, child);
         }
-        rank(entries, parent->child_count, outline->tree->profile->symbols,
-             measure_ties(outline->order), sorted);
+        rank(entries, parent->child_count, outline->tree->symbols, measure_ties(outline->order),
+             sorted);
         free(entries);
         outline->frames.at[frame].sorted_in = outline->generation;
     }

@@ -8,7 +8,7 @@ bool outline_can_use_graph(const CallTree *tree)
 {
     const Profile *profile = tree->profile;
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
-        if (!profile->metrics[metric].from_graph && !profile->metrics[metric].own_count)
+        if (!profile->metrics[metric].from_graph && !is_own_count(&profile->metrics[metric]))
             return false;
     }
     return tree->plain && profile->graph.edges.count;
@@ -48,7 +48,7 @@ static void gather_edge(Outline *outline, FrameId parent, FunctionId neighbour, 
         const Cost whole = outline_costs(outline, parent)[column];
         const double edge = matrix_get(&profile->graph.edge_costs, row, column);
         Cost *cost = &outline_costs_to_fill(outline, child)[column];
-        if (column_metric(profile, column)->own_count) {
+        if (is_own_count(column_metric(profile, column))) {
             cost->total += parent == ROOT ? edge : edge * share_of(whole.self, outer[column].self);
             cost->self = cost->total;
             continue;

@@ -39,7 +39,7 @@ Table *table_start(const CallTree *tree)
 {
     Table *table = NEW(Table, 1);
     table->tree = tree;
-    table->known_count = symbols_count(tree->profile->symbols);
+    table->known_count = symbols_count(tree->symbols);
     /* A last row of zeros answers for functions that are added later. */
     table->costs = NEW(Cost, (table->known_count + 1) * tree->column_count);
     table->covered_until = NEW(NodeId, table->known_count);
@@ -91,7 +91,7 @@ void table_sort(const Table *table, IdArray *functions, Measure measure, Ties ti
     Ranked *entries = NEW_UNSET(Ranked, functions->count);
     for (size_t i = 0; i < functions->count; i++)
         entries[i] = ranked(table, functions->at[i], measure);
-    rank(entries, functions->count, table->tree->profile->symbols, ties, functions->at);
+    rank(entries, functions->count, table->tree->symbols, ties, functions->at);
     free(entries);
 }
 
@@ -102,7 +102,7 @@ FunctionId table_heaviest(const Table *table, const bool *functions, Measure mea
         if (functions && !functions[*function])
             continue;
         const Ranked entry = ranked(table, *function, measure);
-        if (best.id == NONE || rank_compare(&entry, &best, table->tree->profile->symbols) < 0)
+        if (best.id == NONE || rank_compare(&entry, &best, table->tree->symbols) < 0)
             best = entry;
     }
     return best.id;

@@ -11,8 +11,8 @@ static bool is_of_metric(const Timeline *timeline, const Sample *sample)
 
 static int compare_busy(const void *a, const void *b, void *busy)
 {
-    const ThreadId left = *(const ThreadId *)a;
-    const ThreadId right = *(const ThreadId *)b;
+    const StringId left = *(const StringId *)a;
+    const StringId right = *(const StringId *)b;
     const int order = ORDER(((const double *)busy)[right], ((const double *)busy)[left]);
     return order ? order : ORDER(left, right);
 }
@@ -20,20 +20,19 @@ static int compare_busy(const void *a, const void *b, void *busy)
 static void survey_threads(Timeline *timeline)
 {
     const Profile *profile = timeline->profile;
-    const FunctionId idle = profile_idle_function(profile);
-    double *busy = NEW(double, profile->threads.count);
-    bool *is_listed = NEW(bool, profile->threads.count);
+    double *busy = NEW(double, dict_count(&profile->symbols->strings));
+    bool *is_listed = NEW(bool, dict_count(&profile->symbols->strings));
     timeline->start = INFINITY;
     timeline->end = -INFINITY;
     ARRAY_EACH (sample, &profile->samples) {
         if (!is_of_metric(timeline, sample) || timeline->slots.places.at[sample->record] == NONE)
             continue;
-        const Record record = profile->records.at[sample->record];
-        if (!is_listed[record.thread])
-            ARRAY_PUSH(&timeline->threads, record.thread);
-        is_listed[record.thread] = true;
-        if (stack_function(&profile->stacks, record.stack) != idle)
-            busy[record.thread] += sample->amount;
+        const StringId thread = record_label(profile, sample->record, KEY_THREAD);
+        if (!is_listed[thread])
+            ARRAY_PUSH(&timeline->threads, thread);
+        is_listed[thread] = true;
+        if (!record_is_idle(profile, sample->record))
+            busy[thread] += sample->amount;
         timeline->start = MIN(timeline->start, sample->start);
         timeline->end = MAX(timeline->end, sample->start + sample->duration);
     }
@@ -80,6 +79,8 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     timeline->nodes = query->inverted ? invert(reshaped.stacks, &timeline->slots.places)
                                       : preorder_build(reshaped.stacks, &timeline->slots.places);
     reshaped_free_stacks(&reshaped);
+    symbols_free(reshaped.symbols);
+    free(reshaped.frames.hidden);
     survey_threads(timeline);
     if (!timeline->threads.count) {
         timeline_free(timeline);
@@ -152,7 +153,7 @@ static void settle_ends(Timeline *timeline)
     timeline->slices.count = kept;
 }
 
-void timeline_show_thread(Timeline *timeline, ThreadId thread)
+void timeline_show_thread(Timeline *timeline, StringId thread)
 {
     const Profile *profile = timeline->profile;
     timeline->thread = thread;
@@ -160,7 +161,7 @@ void timeline_show_thread(Timeline *timeline, ThreadId thread)
     for (size_t i = 0; i < timeline->sample_count; i++) {
         const Sample *sample = &profile->samples.at[i];
         if (!is_of_metric(timeline, sample) ||
-            profile->records.at[sample->record].thread != thread ||
+            record_label(profile, sample->record, KEY_THREAD) != thread ||
             (sample->measured && sample->duration == 0))
             continue;
         /* A sampler's period is what it aims at, not when the next sample comes. */
@@ -173,20 +174,20 @@ void timeline_show_thread(Timeline *timeline, ThreadId thread)
     timeline->end = MAX(timeline->end, nextafter(timeline->start + 1, INFINITY));
 }
 
-ThreadId timeline_thread_with(const Timeline *timeline, FunctionId function)
+StringId timeline_thread_with(const Timeline *timeline, FunctionId function)
 {
     const Preorder *nodes = &timeline->nodes;
     const Profile *profile = timeline->profile;
     bool *passes = NEW(bool, nodes->count);
     for (NodeId node = 1; node < nodes->count; node++)
         passes[node] = passes[nodes->parent[node]] || nodes->function[node] == function;
-    bool *has_it = NEW(bool, profile->threads.count);
+    bool *has_it = NEW(bool, dict_count(&profile->symbols->strings));
     for (size_t i = 0; i < timeline->sample_count; i++) {
         const RecordId record = profile->samples.at[i].record;
         const NodeId node = timeline->slots.places.at[record];
-        has_it[profile->records.at[record].thread] |= node != NONE && passes[node];
+        has_it[record_label(profile, record, KEY_THREAD)] |= node != NONE && passes[node];
     }
-    ThreadId found = timeline->thread;
+    StringId found = timeline->thread;
     for (size_t rank = timeline->threads.count; !has_it[timeline->thread] && rank--;)
         found = has_it[timeline->threads.at[rank]] ? timeline->threads.at[rank] : found;
     free(passes);

@@ -22,7 +22,7 @@ typedef struct {
     IdArray threads;   /* Those with samples, busiest first. */
     double start, end; /* Of all threads together. */
 
-    ThreadId thread;
+    StringId thread;
     ARRAY(Slice) slices;
 } Timeline;
 
@@ -30,10 +30,10 @@ typedef struct {
 Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metric);
 void timeline_free(Timeline *timeline);
 
-void timeline_show_thread(Timeline *timeline, ThreadId thread);
+void timeline_show_thread(Timeline *timeline, StringId thread);
 
 /* The thread that is shown, unless only others run the function: then the busiest of those. */
-ThreadId timeline_thread_with(const Timeline *timeline, FunctionId function);
+StringId timeline_thread_with(const Timeline *timeline, FunctionId function);
 /* The place of the thread that is shown among `threads`. */
 size_t timeline_thread_rank(const Timeline *timeline);
 /* Replaces `stack` with the nodes of a slice, outermost first; with none for NULL. */

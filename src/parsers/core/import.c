@@ -6,16 +6,19 @@
 #include <inttypes.h>
 #include <math.h>
 
-void import_start(Import *import, Input *input, const char *format, Dict *facts)
+#define UNNAMED_THREAD "[unnamed thread]"
+
+void import_start(Import *import, Input *input, const char *format, Dict *fingerprints)
 {
     *import = (Import){
         .input = input,
         .json = {.input = input},
         .profile = profile_new(),
-        .thread = NONE,
-        .facts = facts,
-        .earlier_facts = facts ? dict_count(facts) : 0,
+        .fingerprints = fingerprints,
+        .earlier_fingerprints = fingerprints ? dict_count(fingerprints) : 0,
     };
+    import_thread(import, text_of(""));
+    ARRAY_PUSH(&import->previous.stacks, ROOT);
     import->profile->format = format;
     import->profile->files_read = 1;
 }
@@ -34,15 +37,35 @@ static void report_losses(Import *import)
                     import->skipped.count, import->profile->format, import->skipped.first);
 }
 
+/* The thread that no importer named is called after the program, or else the file. */
 static void name_threads(Import *import)
 {
     Profile *profile = import->profile;
     const Text file = text_base_name(text_of(import->input->origin->name));
     const StringId name = profile->title ? profile->title : symbols_string(profile->symbols, file);
-    ARRAY_EACH (thread, &profile->threads) {
-        if (thread->name == EMPTY_STRING)
-            thread->name = name;
+    const StringId unnamed = symbols_string(profile->symbols, text_of(UNNAMED_THREAD));
+    StringId *threads = NEW(StringId, labels_set_count(&profile->labels));
+    for (LabelSetId set = 0; set < labels_set_count(&profile->labels); set++) {
+        const StringId thread = labels_value(&profile->labels, set, KEY_THREAD);
+        threads[set] = thread == unnamed || thread == EMPTY_STRING ? name : thread;
     }
+    labels_replace_values(&profile->labels, KEY_THREAD, threads);
+    free(threads);
+}
+
+static void keep_recording(Import *import)
+{
+    Profile *profile = import->profile;
+    Buffer unread = {0};
+    for (uint32_t kind = 0; kind < import->unread_counts.count; kind++)
+        buffer_format(&unread, "%s%s (%" PRIu64 ")", kind ? ", " : "",
+                      dict_text(&import->unread_events, kind).at, import->unread_counts.at[kind]);
+    Recording recording = import->recording;
+    recording.file = symbols_string(profile->symbols, text_of(import->input->origin->name));
+    recording.format = profile->format;
+    recording.unread_events = symbols_string(profile->symbols, buffer_text(&unread));
+    ARRAY_PUSH(&profile->recordings, recording);
+    ARRAY_FREE(&unread);
 }
 
 Profile *import_finish(Import *import)
@@ -50,6 +73,7 @@ Profile *import_finish(Import *import)
     Profile *profile = import->profile;
     report_losses(import);
     name_threads(import);
+    keep_recording(import);
     if (!profile->records.count && !import->saw_repeat)
         input_refuse(import->input, "this %s profile %s", profile->format,
                      profile->incomplete ? "is incomplete: it ends with no samples"
@@ -57,7 +81,10 @@ Profile *import_finish(Import *import)
     cursor_free(&import->json);
     ARRAY_FREE(&import->readable);
     ARRAY_FREE(&import->scratch);
-    ARRAY_FREE(&import->thread_of_name);
+    ARRAY_FREE(&import->previous.stacks);
+    ARRAY_FREE(&import->inlined);
+    dict_free(&import->unread_events);
+    ARRAY_FREE(&import->unread_counts);
     ARRAY_FREE(&import->latest_of_name);
     if (!input_failed(import->input))
         return profile;
@@ -65,7 +92,7 @@ Profile *import_finish(Import *import)
     return NULL;
 }
 
-MetricId import_metric(Import *import, Text name, Unit unit)
+MetricId import_metric_of_kind(Import *import, Text name, Unit unit, MetricKind kind)
 {
     Profile *profile = import->profile;
     const MetricId known = profile_find_metric(profile, name);
@@ -78,21 +105,61 @@ MetricId import_metric(Import *import, Text name, Unit unit)
         input_fail(import->input, "more metrics than the limit of %d", METRIC_LIMIT);
         return 0;
     }
-    profile->metrics[profile->metric_count] =
-        (Metric){.name = import_string(import, name), .unit = unit, .format = profile->format};
-    profile->metrics[profile->metric_count].own_count =
-        unit == UNIT_COUNT && (text_is(name, "calls") || text_is(name, "entries"));
+    profile->metrics[profile->metric_count] = (Metric){
+        .name = import_string(import, name), .unit = unit, .kind = kind, .format = profile->format};
     return profile->metric_count++;
 }
 
-ThreadId import_thread(Import *import, Text name)
+MetricId import_metric(Import *import, Text name, Unit unit)
 {
-    const StringId string = import_string(import, name);
-    ARRAY_EXTEND(&import->thread_of_name, (size_t)string + 1, ARRAY_FILL_NONE);
-    ThreadId *thread = &import->thread_of_name.at[string];
-    if (*thread == NONE)
-        *thread = profile_add_thread(import->profile, string);
-    return import->thread = *thread;
+    return import_metric_of_kind(import, name, unit, METRIC_COST);
+}
+
+MetricId import_sample_count(Import *import)
+{
+    return import_metric_of_kind(import, text_of("samples"), UNIT_COUNT, METRIC_SAMPLES);
+}
+
+MetricId import_foreign_metric(Import *import, Text name, Unit unit)
+{
+    MetricKind kind = METRIC_COST;
+    if (unit == UNIT_COUNT && (text_is(name, "samples") || text_ends(name, " samples")))
+        kind = METRIC_SAMPLES;
+    else if (unit == UNIT_COUNT && (text_is(name, "calls") || text_is(name, "entries")))
+        kind = METRIC_OWN_COUNT;
+    else if (text_starts(name, "inuse_") || text_is(name, "peak") || text_is(name, "live"))
+        kind = METRIC_LEVEL;
+    return import_metric_of_kind(import, name, unit, kind);
+}
+
+void import_prefer_metric(Import *import, MetricId metric)
+{
+    import->profile->preferred_metric = metric;
+}
+
+static LabelSetId set_label(Import *import, StringId key, Text value)
+{
+    if (key == KEY_THREAD && !value.length)
+        value = text_of(UNNAMED_THREAD);
+    const Label label = {key, import_string(import, value)};
+    return import->labels = labels_with(&import->profile->labels, import->labels, label);
+}
+
+LabelSetId import_label(Import *import, Text key, Text value)
+{
+    return set_label(import, import_string(import, key), value);
+}
+
+LabelSetId import_thread(Import *import, Text name)
+{
+    return set_label(import, KEY_THREAD, name);
+}
+
+void import_unread_events(Import *import, Text kind, uint64_t count)
+{
+    const uint32_t id = dict_intern(&import->unread_events, kind);
+    ARRAY_EXTEND(&import->unread_counts, (size_t)id + 1, 0);
+    import->unread_counts.at[id] += count;
 }
 
 void import_title(Import *import, Text title)
@@ -125,6 +192,7 @@ static StringId readable_name(Import *import, StringId raw)
 FunctionId import_function(Import *import, Function function)
 {
     function.anonymous |= function.name == EMPTY_STRING;
+    function.is_placed |= function.anonymous;
     function.name = readable_name(import, function.name);
     const FunctionId id = symbols_function(import->profile->symbols, function);
     if (id >= FUNCTION_LIMIT)
@@ -140,7 +208,7 @@ FunctionId import_recurring_function(Import *import, Function function)
     if (*latest != NONE) {
         const Function *known = &import->profile->symbols->functions.at[*latest];
         if (known->file == function.file && known->module == function.module &&
-            known->line == function.line)
+            known->line == function.line && known->column == function.column)
             return *latest;
     }
     return *latest = import_function(import, function);
@@ -186,6 +254,45 @@ StackId import_leaf_first(Import *import, StackId parent, const IdArray *functio
     return parent;
 }
 
+LocationId import_location(Import *import, Location location)
+{
+    if (location.file == EMPTY_STRING)
+        location.file = import_known_function(import, location.function).file;
+    return locations_intern(&import->profile->locations, location);
+}
+
+/* The stack beneath `parent` of a location's function, and of those that it was inlined into. */
+static StackId call_location(Import *import, StackId parent, LocationId id)
+{
+    const Location *all = import->profile->locations.all.at;
+    import->inlined.count = 0;
+    for (; all[id].inlined_into != NO_LOCATION; id = all[id].inlined_into)
+        ARRAY_PUSH(&import->inlined, all[id].function);
+    return import_leaf_first(import, import_call(import, parent, all[id].function),
+                             &import->inlined);
+}
+
+TraceId import_trace(Import *import, IdSlice locations)
+{
+    Locations *known = &import->profile->locations;
+    const TraceId trace = id_lists_intern(&known->traces, locations);
+    if (trace < known->stack_of_trace.count)
+        return trace;
+    const IdSlice previous = id_lists_get(&known->traces, import->previous.trace);
+    size_t shared = 0;
+    while (shared < MIN(previous.count, locations.count) &&
+           previous.at[previous.count - 1 - shared] == locations.at[locations.count - 1 - shared])
+        shared++;
+    IdArray *stacks = &import->previous.stacks;
+    stacks->count = shared + 1;
+    for (size_t i = locations.count - shared; i--;) {
+        const StackId stack = call_location(import, ARRAY_LAST(stacks), locations.at[i]);
+        ARRAY_PUSH(stacks, stack);
+    }
+    ARRAY_PUSH(&known->stack_of_trace, ARRAY_LAST(stacks));
+    return import->previous.trace = trace;
+}
+
 bool check_weight(Input *input, double value)
 {
     if (value >= 0 && value <= WEIGHT_LIMIT)
@@ -194,46 +301,60 @@ bool check_weight(Input *input, double value)
                       value < 0 ? "negative" : "not a number up to the limit of 2^64");
 }
 
-ALWAYS_INLINE RecordId record_of(Import *import, StackId stack)
+ALWAYS_INLINE RecordId record_of(Import *import, StackId stack, TraceId trace)
 {
-    if (import->thread == NONE)
-        import_thread(import, text_of(""));
     if (stack == ROOT)
         stack =
             stacks_call(&import->profile->stacks, ROOT, import_name(import, text_of("[no stack]")));
-    return profile_record(import->profile, stack, import->thread);
+    return profile_record(import->profile, (Record){stack, import->labels, trace});
+}
+
+static void add(Import *import, StackId stack, TraceId trace, MetricId metric, double value)
+{
+    if (import_check_weight(import, value) && (stack != ROOT || value > 0))
+        matrix_add(&import->profile->weights, record_of(import, stack, trace), metric, value);
 }
 
 void import_add(Import *import, StackId stack, MetricId metric, double value)
 {
-    if (import_check_weight(import, value) && (stack != ROOT || value > 0))
-        matrix_add(&import->profile->weights, record_of(import, stack), metric, value);
+    add(import, stack, NO_TRACE, metric, value);
+}
+
+void import_add_traced(Import *import, TraceId trace, MetricId metric, double value)
+{
+    add(import, import->profile->locations.stack_of_trace.at[trace], trace, metric, value);
 }
 
 void import_add_all(Import *import, StackId stack, const double *values)
 {
     const size_t count = import->profile->metric_count;
-    double *row = matrix_row(&import->profile->weights, record_of(import, stack), count);
+    double *row = matrix_row(&import->profile->weights, record_of(import, stack, NO_TRACE), count);
     for (size_t metric = 0; metric < count; metric++)
         row[metric] += values[metric];
 }
 
-RecordId import_sample_record(Import *import, StackId stack, double start, double amount,
-                              double duration)
+RecordId import_sample_record(Import *import, StackId stack, TraceId trace, double start,
+                              double amount, double duration)
 {
     if (!import_check_weight(import, amount) || !import_check_weight(import, duration))
         return NONE;
     if (fabs(start) <= WEIGHT_LIMIT)
-        return record_of(import, stack);
+        return record_of(import, stack, trace);
     input_fail(import->input, "the time %g is out of range", start);
     return NONE;
 }
 
+void import_call_cost(Import *import, Place place, FunctionId callee, MetricId metric, double value)
+{
+    LineCosts *lines = &import->profile->lines;
+    if (place.line && value != 0 && import_check_weight(import, value))
+        matrix_add(&lines->costs, line_costs_row(lines, (CostedLine){place, callee}), metric,
+                   value);
+}
+
 void import_line_cost(Import *import, Place place, MetricId metric, double value)
 {
-    Profile *profile = import->profile;
-    if (place.line && value != 0 && import_check_weight(import, value))
-        matrix_add(&profile->lines.costs, profile_place(profile, place), metric, value);
+    import_call_cost(import, place, NONE, metric, value);
 }
 
 void skipped_lines_note(SkippedLines *skipped, const Input *input)
@@ -294,10 +415,10 @@ void import_warn(Import *import, const char *format, ...)
     free(warning);
 }
 
-bool import_is_repeat(Import *import, Text fact)
+bool import_is_repeat(Import *import, Text fingerprint)
 {
-    const bool is_repeat =
-        import->facts && dict_intern(import->facts, fact) < import->earlier_facts;
+    const bool is_repeat = import->fingerprints && dict_intern(import->fingerprints, fingerprint) <
+                                                       import->earlier_fingerprints;
     import->saw_repeat |= is_repeat;
     return is_repeat;
 }

@@ -26,35 +26,53 @@ typedef struct {
     Cursor json; /* On `input`; for a JSON format it starts at the document. */
     Profile *profile;
     bool format_was_named; /* The user chose the format; it was not detected. */
-    ThreadId thread;       /* Takes the weights; NONE means the file's one unnamed thread. */
+    /* What the weights that follow are tagged with. An importer may save and restore it. */
+    LabelSetId labels;
+    Recording recording; /* For the importer to fill in, but for `unread_events`. */
 
     /* The rest is private. */
     IdArray readable; /* For each string used as a name, what it demangles to. */
     Buffer scratch;
-    IdArray thread_of_name, latest_of_name;
+    IdArray latest_of_name;
+    struct {
+        TraceId trace;
+        IdArray stacks; /* Of its frames, from ROOT inwards. */
+    } previous;
+    IdArray inlined;
+    Dict unread_events;
+    ARRAY(uint64_t) unread_counts;
     SkippedLines skipped;
     unsigned warning_count;
-    Dict *facts; /* Shared by the files of one load. */
-    uint32_t earlier_facts;
+    Dict *fingerprints; /* Shared by the files of one load. */
+    uint32_t earlier_fingerprints;
     bool saw_repeat;
 } Import;
 
-/* `facts` may be NULL. import_finish() hands over the profile, or NULL when the input failed or
- * held nothing. */
-void import_start(Import *import, Input *input, const char *format, Dict *facts);
+/* `fingerprints` may be NULL. import_finish() hands over the profile, or NULL when the input failed
+ * or held nothing. */
+void import_start(Import *import, Input *input, const char *format, Dict *fingerprints);
 Profile *import_finish(Import *import);
 
-/* Finds or adds a metric. They are listed in the order of first mention. A count named `calls`
- * or `entries` is a function's own. */
-MetricId import_metric(Import *import, Text name, Unit unit);
+/* These find or add a metric. Metrics are listed in the order of first mention. */
+MetricId import_metric_of_kind(Import *import, Text name, Unit unit, MetricKind kind);
+MetricId import_metric(Import *import, Text name, Unit unit); /* A METRIC_COST. */
+MetricId import_sample_count(Import *import);                 /* The metric `samples`. */
+/* For a format that holds other tools' metrics, and knows only their names and units. */
+MetricId import_foreign_metric(Import *import, Text name, Unit unit);
+/* The metric that the profile opens on. */
+void import_prefer_metric(Import *import, MetricId metric);
 
-/* Finds or adds the thread of this name, and gives it the weights that follow. */
-ThreadId import_thread(Import *import, Text name);
+/* Tags the weights that follow, in place of the key's earlier value; an empty value removes it.
+ * Both return import->labels. */
+LabelSetId import_label(Import *import, Text key, Text value);
+LabelSetId import_thread(Import *import, Text name);
+/* Counts events of a kind that flametop does not read, for the recording's facts. */
+void import_unread_events(Import *import, Text kind, uint64_t count);
 /* The profiled program, for the title and as the name of a file's one thread. */
 void import_title(Import *import, Text title);
 
 StringId import_string(Import *import, Text text);
-/* An empty name becomes "(anonymous)", which its line then tells apart. */
+/* An empty name becomes "(anonymous)", which its line and column then tell apart. */
 FunctionId import_function(Import *import, Function function);
 /* The same, but quicker for a format that spells a function out at every mention. */
 FunctionId import_recurring_function(Import *import, Function function);
@@ -83,6 +101,12 @@ StackId import_call(Import *import, StackId parent, FunctionId function);
 /* The stack beneath `parent` of functions that are listed leaf first. */
 StackId import_leaf_first(Import *import, StackId parent, const IdArray *functions);
 
+/* Finds or adds. An empty file stands for the function's own. */
+LocationId import_location(Import *import, Location location);
+/* Builds the stack of these locations, which are leaf first, and remembers their lines. It is
+ * quickest when neighbouring calls share their outer frames. */
+TraceId import_trace(Import *import, IdSlice locations);
+
 /* True for a value that can be a weight. Otherwise the input fails. */
 bool check_weight(Input *input, double value);
 
@@ -96,17 +120,18 @@ void import_add(Import *import, StackId stack, MetricId metric, double value);
 /* The same with a value for each metric, already checked, on a stack that is not ROOT. */
 void import_add_all(Import *import, StackId stack, const double *values);
 
-/* Private to import_sample(). NONE when a figure is out of range. */
-RecordId import_sample_record(Import *import, StackId stack, double start, double amount,
-                              double duration);
+/* import_add(), for the stack of a trace. */
+void import_add_traced(Import *import, TraceId trace, MetricId metric, double value);
 
-/* Adds self cost that has a place in time: the sample's amount, and 1 to its counter. This sets
- * its record. A metric's cost must come all through samples, or a time range loses the rest. */
-ALWAYS_INLINE void import_sample(Import *import, StackId stack, Sample sample)
+/* Private to the two below. NONE when a figure is out of range. */
+RecordId import_sample_record(Import *import, StackId stack, TraceId trace, double start,
+                              double amount, double duration);
+
+ALWAYS_INLINE void import_any_sample(Import *import, StackId stack, TraceId trace, Sample sample)
 {
     Profile *profile = import->profile;
     sample.record =
-        import_sample_record(import, stack, sample.start, sample.amount, sample.duration);
+        import_sample_record(import, stack, trace, sample.start, sample.amount, sample.duration);
     if (sample.record == NONE)
         return;
     matrix_add(&profile->weights, sample.record, sample.metric, sample.amount);
@@ -115,8 +140,24 @@ ALWAYS_INLINE void import_sample(Import *import, StackId stack, Sample sample)
     ARRAY_PUSH(&profile->samples, sample);
 }
 
-/* Notes the self cost of a source line, beside the stacks. Line 0 is ignored. */
+/* Adds self cost that has a place in time: the sample's amount, and 1 to its counter. This sets
+ * its record. A metric's cost must come all through samples, or a time range loses the rest. */
+ALWAYS_INLINE void import_sample(Import *import, StackId stack, Sample sample)
+{
+    import_any_sample(import, stack, NO_TRACE, sample);
+}
+
+ALWAYS_INLINE void import_sample_traced(Import *import, TraceId trace, Sample sample)
+{
+    import_any_sample(import, import->profile->locations.stack_of_trace.at[trace], trace, sample);
+}
+
+/* For a format without traces: how a function's cost divides among its lines (model/line_costs.h).
+ * The first is self cost, and the second what the line's calls to `callee` cost in all. Neither
+ * adds to the stacks. Line 0 is ignored. */
 void import_line_cost(Import *import, Place place, MetricId metric, double value);
+void import_call_cost(Import *import, Place place, FunctionId callee, MetricId metric,
+                      double value);
 
 /* skipped_lines_note(), for the import's own count. */
 void import_skip_line(Import *import);
@@ -129,7 +170,30 @@ void import_check_total(Import *import, MetricId metric, double stated, double t
 void import_warn(Import *import, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* For formats in which one run is often saved in several files: true when an earlier file of this
- * load had the same fact, in any bytes that identify it, so that it must not count again. */
-bool import_is_repeat(Import *import, Text fact);
+ * load had the same fingerprint, in any bytes that identify the run, so that it must not count
+ * again. */
+bool import_is_repeat(Import *import, Text fingerprint);
+
+/* What has been built so far. Importers ask through these, and leave the profile alone. */
+
+static inline Text import_text(const Import *import, StringId string)
+{
+    return profile_text(import->profile, string);
+}
+
+static inline Function import_known_function(const Import *import, FunctionId function)
+{
+    return import->profile->symbols->functions.at[function];
+}
+
+static inline bool import_is_empty(const Import *import)
+{
+    return !import->profile->records.count;
+}
+
+static inline bool import_is_incomplete(const Import *import)
+{
+    return import->profile->incomplete;
+}
 
 #endif

@@ -158,7 +158,7 @@ static StackId read_stack(Import *import, Previous *previous, Text text)
 
 static void read_folded(Import *import)
 {
-    const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
+    const MetricId samples = import_sample_count(import);
     const bool has_base = has_base_counts(input_window(import->input));
     import->profile->has_base = has_base;
     size_t title_lines = count_title_lines(input_window(import->input));

@@ -26,7 +26,7 @@ typedef struct {
     uint32_t line;
     bool is_one_line; /* Of a function, under -l. */
     uint64_t index;   /* Of its entry in the call graph; 0 when it has none. */
-} Label;
+} RowLabel;
 
 typedef struct {
     Import *import;
@@ -117,9 +117,9 @@ static uint64_t take_suffix(Text *text, const char *before, const char *after)
 }
 
 /* `name (file:line @ address) <cycle 1> [7]`, where all but the name is optional. */
-static Label parse_label(Text text)
+static RowLabel parse_label(Text text)
 {
-    Label label = {.index = take_suffix(&text, "[", "]")};
+    RowLabel label = {.index = take_suffix(&text, "[", "]")};
     if (!label.index)
         take_suffix(&text, " (", ")");
     take_suffix(&text, " <cycle ", ">");
@@ -141,7 +141,7 @@ static Label parse_label(Text text)
 }
 
 /* Only the name identifies a function, since the flat profile has nothing else. */
-static FunctionId function_labelled(Reader *reader, const Label *label)
+static FunctionId function_labelled(Reader *reader, const RowLabel *label)
 {
     const FunctionId function = import_name(reader->import, label->name);
     ARRAY_EXTEND(&reader->figures, (size_t)function + 1, 0);
@@ -153,7 +153,7 @@ static FunctionId function_labelled(Reader *reader, const Label *label)
 /* The headings, which name the unit, are over by the time that this is called. */
 static MetricId cost_metric(Reader *reader)
 {
-    return import_metric(reader->import, text_of(reader->metric_name), reader->unit);
+    return import_foreign_metric(reader->import, text_of(reader->metric_name), reader->unit);
 }
 
 static double scaled(const Reader *reader, double printed)
@@ -170,7 +170,7 @@ static bool read_flat_row(Reader *reader, Text line)
     const double calls = take_calls(&line);
     while (take_decimal(&line, &per_call))
         continue;
-    const Label label = parse_label(line);
+    const RowLabel label = parse_label(line);
     if (!label.name.length || !import_check_weight(reader->import, self))
         return false;
 
@@ -186,7 +186,7 @@ static bool read_flat_row(Reader *reader, Text line)
     reader->self_sum += self;
     reader->percent_sum += percent;
     reader->flat_rows++;
-    const Place place = {function, import_string(reader->import, label.file), label.line};
+    const Place place = {function, import_string(reader->import, label.file), label.line, ROOT};
     import_line_cost(reader->import, place, cost_metric(reader), scaled(reader, self));
     return true;
 }
@@ -201,7 +201,7 @@ static bool read_primary_line(Reader *reader, Text line)
         !take_decimal(&line, &children))
         return false;
     const double calls = take_calls(&line);
-    const Label label = parse_label(line);
+    const RowLabel label = parse_label(line);
     if (!label.index || !import_check_weight(reader->import, self))
         return false;
     reader->last_index = index;
@@ -230,7 +230,7 @@ static bool read_neighbour(Reader *reader, Text line)
     if (reader->subject == NONE)
         return true;
 
-    const Label label = parse_label(line);
+    const RowLabel label = parse_label(line);
     const EdgeId edge =
         graph_edge(&reader->graph, reader->subject, function_labelled(reader, &label));
     graph_add_to_edge(&reader->graph, edge, cost_metric(reader), scaled(reader, self + children));

@@ -226,30 +226,30 @@ static MetricId metric_of(Import *import, const Track *track)
     if (text_is(symbols_text(symbols, track->metric_unit), unit_name(UNIT_CYCLES)))
         unit = UNIT_CYCLES;
     if (!track->metric)
-        return import_metric(import, text_of(track->unit->metric), unit);
+        return import_foreign_metric(import, text_of(track->unit->metric), unit);
     const Text name = symbols_text(symbols, track->metric);
-    return import_metric(import, name, unit);
+    return import_foreign_metric(import, name, unit);
 }
 
 /* Two profiles of one name are still two threads. */
-static void choose_thread(Import *import, const Track *track)
+static void choose_thread(Import *import, const Track *track, Dict *threads)
 {
-    const size_t known = import->profile->threads.count;
-    const Text name =
-        symbols_text(import->profile->symbols, track->thread ? track->thread : track->name);
-    if (import_thread(import, name) < known && is_timed(track)) {
-        char *numbered = string_format("%.*s #%zu", TEXT_ARGS(name), known + 1);
-        import_thread(import, text_trim(text_of(numbered)));
-        free(numbered);
-    }
+    const uint32_t known = dict_count(threads);
+    const Text name = import_text(import, track->thread ? track->thread : track->name);
+    char *numbered = string_format("%.*s #%u", TEXT_ARGS(name), known + 1);
+    const bool is_taken = dict_intern(threads, name) < known && is_timed(track);
+    if (is_taken)
+        dict_intern(threads, text_of(numbered));
+    import_thread(import, is_taken ? text_trim(text_of(numbered)) : name);
+    free(numbered);
 }
 
-static void import_track(Import *import, const Track *track, Links *links, bool counts_samples)
+static void import_track(Import *import, const Track *track, Links *links, bool counts_samples,
+                         Dict *threads)
 {
     const MetricId metric = metric_of(import, track);
-    const MetricId counter =
-        counts_samples ? import_metric(import, text_of("samples"), UNIT_COUNT) : NO_COUNTER;
-    choose_thread(import, track);
+    const MetricId counter = counts_samples ? import_sample_count(import) : NO_COUNTER;
+    choose_thread(import, track, threads);
     double now = track->start * track->unit->scale;
     for (size_t i = 0; i < track->stacks.count; i++) {
         const StackId stack = links_stack(import, links, track->stacks.at[i]);
@@ -281,15 +281,17 @@ static void import_tracks(Reader *reader)
                   : is_known            ? reader->functions.at[stack->function]
                                         : NONE);
     }
+    Dict threads = {0};
     const bool counts_samples = is_evenly_sampled(reader);
     for (uint32_t i = 0; i < reader->tracks.count; i++) {
         const Track *track = &reader->tracks.at[i];
         if (!track->stacks.count)
             continue;
-        import_track(import, track, &links, counts_samples);
+        import_track(import, track, &links, counts_samples, &threads);
         if (i == reader->active)
-            import->profile->preferred_metric = metric_of(import, track);
+            import_prefer_metric(import, metric_of(import, track));
     }
+    dict_free(&threads);
     links_free(&links);
 }
 

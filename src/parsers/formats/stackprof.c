@@ -232,7 +232,7 @@ static void import_lines(const Reader *reader)
             continue;
         const FunctionId function = reader->frames.at[share->frame].function;
         const Place place = {function, profile->symbols->functions.at[function].file,
-                             number_to_uint32(share->key)};
+                             number_to_uint32(share->key), ROOT};
         import_line_cost(reader->import, place, reader->samples, share->samples);
         if (mean > 0)
             import_line_cost(reader->import, place, reader->time, share->samples * mean);
@@ -245,7 +245,7 @@ static void read_stackprof(Import *import)
     read_document(&reader);
     if (reader.mode != MODE_COUNT && reader.interval > 0)
         reader.time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
-    reader.samples = import_metric(import, text_of("samples"), UNIT_COUNT);
+    reader.samples = import_sample_count(import);
     if (reader.raw.count)
         import_runs(&reader);
     else if (reader.frames.count && !input_failed(import->input))

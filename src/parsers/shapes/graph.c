@@ -10,7 +10,8 @@ Graph graph_start(Import *import)
 MetricId graph_calls(Graph *graph)
 {
     if (graph->calls == NONE)
-        graph->calls = import_metric(graph->import, text_of("calls"), UNIT_COUNT);
+        graph->calls =
+            import_metric_of_kind(graph->import, text_of("calls"), UNIT_COUNT, METRIC_OWN_COUNT);
     return graph->calls;
 }
 

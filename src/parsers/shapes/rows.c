@@ -221,7 +221,7 @@ void rows_import(Rows *rows, Import *import, RowRule rule, RowColumn column)
             break;
         steps[rule](&state, &rows->all.at[i], &state.parts[i]);
     }
-    if (state.has_unlisted && !import->profile->incomplete)
+    if (state.has_unlisted && !import_is_incomplete(import))
         import_warn(import, "some rows have more than the rows beneath them; see [not listed]");
     free(state.parts);
 }

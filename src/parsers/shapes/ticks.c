@@ -17,7 +17,7 @@ static inline int compare_ticks(const void *left, const void *right, void *conte
 void ticks_import(Import *import, Ticks *ticks, Links *links, double end)
 {
     const MetricId time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
-    const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
+    const MetricId samples = import_sample_count(import);
     ARRAY_SORT_NEARLY_SORTED(ticks, compare_ticks);
     ARRAY_EACH (tick, ticks) {
         const double next = tick == &ARRAY_LAST(ticks) ? fmax(end, tick->time) : tick[1].time;

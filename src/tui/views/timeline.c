@@ -56,7 +56,7 @@ static bool explain_absence(const Session *session, Error *error)
 
 static void show_function(Chart *chart, const Session *session)
 {
-    const ThreadId thread = timeline_thread_with(chart->timeline, session->selected);
+    const StringId thread = timeline_thread_with(chart->timeline, session->selected);
     if (thread != chart->timeline->thread) {
         chart->thread = thread;
         chart->chose_thread = true;

@@ -19,9 +19,9 @@ typedef struct {
     char note[80];  /* Anything else worth a place in the details. */
 } Selection;
 
-/* Turns the function ids of one profile into those of its successor. */
+/* Turns the function ids of one tree into those of the next. */
 typedef struct {
-    const FunctionId *successor; /* NULL when the profile is the same. */
+    const FunctionId *successor; /* NULL when the tree is the same. */
     size_t count;
 } Renaming;
 

@@ -107,7 +107,7 @@ void chart_draw_rows(Chart *chart, Session *session, int cursor_x)
             paint_frame(canvas_part(rows, left, y, right - left, 1),
                         has_cursor ? STYLE(CURSOR)
                                    : paint_style(session, function, NULL, session->metric),
-                        0, session->profile->symbols, function, NULL);
+                        0, session->symbols, function, NULL);
         }
     }
     const TimeSpan kept = kept_range(session);
@@ -130,7 +130,7 @@ void chart_draw_heading(Chart *chart, const Session *session, Canvas *canvas, in
                      " thread %zu of %zu:", timeline_thread_rank(timeline) + 1,
                      timeline->threads.count);
     canvas_print(&caption, STYLE(STRONG), " %s ",
-                 thread_name(session->profile, timeline->thread).at);
+                 profile_text(session->profile, timeline->thread).at);
     chart->window.width = canvas->width;
     chart->overview = canvas_take_top(canvas, 1);
     window_draw_overview(&chart->window, timeline, chart->overview);

@@ -9,7 +9,7 @@
 typedef struct {
     Timeline *timeline;
     bool is_attached;
-    ThreadId thread;
+    StringId thread;
     bool chose_thread, is_zoomed;
     TimeWindow window;
     ARRAY(TimeSpan) earlier_spans;

@@ -24,12 +24,12 @@ static void add(Columns *columns, const Session *session, Measure measure, Showi
 /* `needs` are those of the leading value and share, then of the other two. */
 static void add_figures(Columns *columns, const Session *session, MetricId metric, const int *needs)
 {
-    const bool is_own_count = session->profile->metrics[metric].own_count;
-    for (size_t i = 0; i < (is_own_count ? 1U : 2U); i++) {
-        const bool inclusive = !is_own_count && (i == 0) == columns->totals_first;
+    const bool counts_own = is_own_count(&session->profile->metrics[metric]);
+    for (size_t i = 0; i < (counts_own ? 1U : 2U); i++) {
+        const bool inclusive = !counts_own && (i == 0) == columns->totals_first;
         const Measure measure = {.kind = MEASURE_VALUE, .inclusive = inclusive, .metric = metric};
         add(columns, session, measure, SHOW_VALUE, needs[2 * i]);
-        if (!is_own_count || metric == session->metric || session->shows_other)
+        if (!counts_own || metric == session->metric || session->shows_other)
             add(columns, session, measure, SHOW_SHARE, needs[2 * i + 1]);
     }
 }
@@ -37,7 +37,8 @@ static void add_figures(Columns *columns, const Session *session, MetricId metri
 static Measure lead_measure(const Columns *columns, const Session *session, MeasureKind kind,
                             MetricId metric)
 {
-    const bool inclusive = columns->totals_first && !session->profile->metrics[metric].own_count;
+    const bool inclusive =
+        columns->totals_first && !is_own_count(&session->profile->metrics[metric]);
     return (Measure){.kind = kind, .inclusive = inclusive, .metric = metric};
 }
 
@@ -61,8 +62,8 @@ static void offer_metrics(Columns *columns, const Session *session)
         for (MetricId metric = 0; metric < profile->metric_count; metric++) {
             if (metric == session->metric || (metric == session->other) != (turn == 0))
                 continue;
-            const bool is_samples = text_is(metric_name(profile, metric), "samples");
-            if (profile->metrics[metric].own_count)
+            const bool is_samples = profile->metrics[metric].kind == METRIC_SAMPLES;
+            if (is_own_count(&profile->metrics[metric]))
                 add_figures(columns, session, metric, (int[]){3, 3});
             else if (metric == session->other && !is_samples)
                 add_figures(columns, session, metric, (int[]){3, 3, 6, 5});
@@ -91,7 +92,7 @@ static void offer_changes(Columns *columns, const Session *session, MetricId met
 {
     const Showing figure = session->settings->by_share ? SHOW_SHARE : SHOW_VALUE;
     Measure measure = lead_measure(columns, session, MEASURE_BASE, metric);
-    for (int turn = 0; turn < (session->profile->metrics[metric].own_count ? 1 : 2); turn++) {
+    for (int turn = 0; turn < (is_own_count(&session->profile->metrics[metric]) ? 1 : 2); turn++) {
         const int detail = need + (turn ? 6 : 1 + 2 * session->shows_other);
         measure.kind = MEASURE_BASE;
         add(columns, session, measure, figure, detail);

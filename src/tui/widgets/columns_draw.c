@@ -52,7 +52,7 @@ static Human cell_text(const Column *column, const Session *session, const Cost 
         return human_share(share_in(column, session, costs));
     double value = measure_value(measure, session->tree, costs);
     /* Beyond a function's direct neighbours, a call graph's counts are apportioned. */
-    if (session->profile->metrics[measure.metric].own_count)
+    if (is_own_count(&session->profile->metrics[measure.metric]))
         value = round(value);
     const Unit unit = session_unit(session, measure.metric);
     return measure.kind == MEASURE_CHANGE ? human_change(value, unit) : human_value(value, unit);
@@ -71,9 +71,9 @@ static const char *label_of(const Session *session, Measure measure)
     default:
         if (session->profile->has_base)
             return "after";
-        return session->profile->metrics[measure.metric].own_count ? "count"
-               : measure.inclusive                                 ? "total"
-                                                                   : "self";
+        return is_own_count(&session->profile->metrics[measure.metric]) ? "count"
+               : measure.inclusive                                      ? "total"
+                                                                        : "self";
     }
 }
 
@@ -193,7 +193,7 @@ Canvas columns_draw_row(const Columns *columns, Session *session, Canvas row, Fu
 
 void columns_draw_name(const Session *session, Canvas canvas, FunctionId function)
 {
-    const Symbols *symbols = session->profile->symbols;
+    const Symbols *symbols = session->symbols;
     const bool is_match = session_matches(session, function);
     paint_name(&canvas, is_match ? STYLE(ACCENT) : STYLE(PLAIN), function_name(symbols, function));
     Buffer place = {0};
@@ -235,9 +235,9 @@ void columns_print_row(const Columns *columns, const Session *session, FILE *out
     append_blanks(&line, 2 + 2 * (size_t)MIN(indent, (uint32_t)DEEPEST_INDENT));
     if (indent > DEEPEST_INDENT)
         buffer_format(&line, "[%u] ", indent);
-    unicode_append_printable(&line, function_name(session->profile->symbols, function));
+    unicode_append_printable(&line, function_name(session->symbols, function));
     Buffer place = {0};
-    append_place(&place, session->profile->symbols, function);
+    append_place(&place, session->symbols, function);
     append_blanks(&line, place.count ? 2 : 0);
     unicode_append_printable(&line, buffer_text(&place));
     ARRAY_PUSH(&line, '\n');

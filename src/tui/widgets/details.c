@@ -12,9 +12,9 @@ static int usual_width(const Session *session, MetricId metric)
 {
     enum { COUNT = 7, FIGURES = 27, CHANGES = 44 };
     const Profile *profile = session->profile;
-    const int figures = profile->has_base                    ? CHANGES
-                        : profile->metrics[metric].own_count ? COUNT
-                                                             : FIGURES;
+    const int figures = profile->has_base                         ? CHANGES
+                        : is_own_count(&profile->metrics[metric]) ? COUNT
+                                                                  : FIGURES;
     return (int)MIN(metric_name(profile, metric).length, 40U) + 1 + figures + GAP;
 }
 
@@ -33,21 +33,21 @@ void details_append_figures(Buffer *into, const Session *session, const Cost *co
                             MetricId metric, bool with_self)
 {
     const Unit unit = session_unit(session, metric);
-    const bool is_own_count = session->profile->metrics[metric].own_count;
+    const bool counts_own = is_own_count(&session->profile->metrics[metric]);
     const Cost cost = costs[metric];
     if (session->profile->has_base) {
-        const Change change = change_of(session, costs, metric, !is_own_count);
+        const Change change = change_of(session, costs, metric, !counts_own);
         const bool by_share = session->settings->by_share;
         buffer_format(
             into, "%s -> %s %s",
             (by_share ? human_share(change.before) : human_value(change.before, unit)).text,
             (by_share ? human_share(change.after) : human_value(change.after, unit)).text,
             change.before > 0 && change.after == 0 ? "gone" : change_ratio(change).text);
-        if (!is_own_count && with_self)
+        if (!counts_own && with_self)
             buffer_format(
                 into, ", self %s",
                 change_text(session, change_of(session, costs, metric, false), metric).text);
-    } else if (is_own_count) {
+    } else if (counts_own) {
         buffer_format(into, "%s", human_value(round(cost.self), unit).text);
     } else if (cost.total == 0) {
         buffer_format(into, "0");
@@ -74,7 +74,7 @@ void details_append_location(Buffer *into, const Symbols *symbols, FunctionId fu
 static void draw_identity(const Session *session, const Selection *selection, Canvas canvas)
 {
     enum { SHORTEST_LOCATION = 12 };
-    const Symbols *symbols = session->profile->symbols;
+    const Symbols *symbols = session->symbols;
     Text name = function_name(symbols, selection->function);
     Canvas row = canvas_take_top(&canvas, 1);
     const bool wraps = canvas.height && name.length <= 2 * (size_t)canvas.width - 2;

@@ -22,7 +22,7 @@ void icicle_paint(Canvas canvas, Session *session, const Outline *outline, Frame
             mark = change.after > change.before ? '+' : '-';
     }
     paint_frame(canvas, role == ROLE_FRAME ? own_style : (Style){.role = role}, mark,
-                session->profile->symbols, function, figure.text);
+                session->symbols, function, figure.text);
 }
 
 static bool block_has_match(Icicle *icicle, const Session *session, const Box *block)

@@ -15,8 +15,8 @@ static void load_file(SourcePane *pane, const Session *session)
 {
     free(pane->path);
     pane->lines.count = 0;
-    pane->path = source_find(symbols_text(session->profile->symbols, pane->file),
-                             &session->settings->source_paths);
+    pane->path =
+        source_find(symbols_text(session->symbols, pane->file), &session->settings->source_paths);
     if (!pane->path || !source_read(pane->path, &pane->text))
         return;
     for (Text rest = buffer_text(&pane->text), line; text_take_line(&rest, &line);)
@@ -29,8 +29,8 @@ static uint32_t gather_costs(SourcePane *pane, const LineCosts *lines)
     uint32_t hottest_line = 0;
     intmap_free(&pane->place_of_line);
     pane->hottest = 0;
-    for (uint32_t row = 0; row < lines->places.count; row++) {
-        const Place *place = &lines->places.at[row];
+    for (uint32_t row = 0; row < lines->lines.count; row++) {
+        const Place *place = &lines->lines.at[row].place;
         if (place->function != pane->function || place->file != pane->file)
             continue;
         *intmap_slot(&pane->place_of_line, place->line) = row;
@@ -46,7 +46,7 @@ void source_pane_follow(SourcePane *pane, const Session *session, FunctionId fun
 {
     if (pane->is_loaded && pane->function == function && pane->metric == session->metric)
         return;
-    const Function *all = session->profile->symbols->functions.at;
+    const Function *all = session->symbols->functions.at;
     const Function described = function == NONE ? (Function){0} : all[function];
     const bool is_other_file = !pane->is_loaded || pane->file != described.file;
     pane->is_loaded = true;
@@ -67,7 +67,7 @@ char *source_pane_why_missing(const SourcePane *pane, const Session *session)
     if (pane->file == EMPTY_STRING)
         return string_copy("The profile names no source file for this.");
     return string_format("Not found; try --source-path DIR: %s",
-                         symbols_text(session->profile->symbols, pane->file).at);
+                         symbols_text(session->symbols, pane->file).at);
 }
 
 static void draw_code(Canvas canvas, Text line)
@@ -106,7 +106,7 @@ void source_pane_draw(SourcePane *pane, const Session *session, Canvas canvas, b
     if (pane->hottest > 0)
         canvas_write_right(&caption, STYLE(DIM),
                            text_of(session->tree->plain ? " self " : " self, before filters "));
-    char *name = string_format(" %s ", symbols_text(session->profile->symbols, pane->file).at);
+    char *name = string_format(" %s ", symbols_text(session->symbols, pane->file).at);
     canvas_write_tail(&caption, has_focus ? STYLE(ACCENT) : STYLE(PLAIN), text_of(name));
     free(name);
 

@@ -116,7 +116,7 @@ TEST(methods_of_one_name_are_matched_by_line_whichever_came_first)
     for (uint32_t i = 0; i < 2; i++) {
         versions[i] = sketch("a", "time", i ? "init||a.py|50" : "init||a.py|10")->symbols;
         Function second = versions[i]->functions.at[0];
-        second.anonymous = true;
+        second.is_placed = true;
         second.line = i ? 10 : 50;
         symbols_function(versions[i], second);
     }

@@ -12,22 +12,29 @@ static double kept(const Profile *profile, Query *query)
 TEST_EACH(a_chosen_function_is_not_its_namesake_even_after_a_reload, 4)
 {
     Query query = {0};
-    query_add_function(&query, FILTER_FOCUS, sketch("x", "time", lines), (FunctionId)_i);
+    query_add_function(&query, FILTER_FOCUS, sketch("x", "time", lines)->symbols, (FunctionId)_i);
     const Profile *reloaded = sketch("x", "time", keep_string(string_format("g=16\n%s", lines)));
     ck_assert_double_eq(kept(reloaded, &query), 1 << _i);
+}
+
+static void add_row(Query *query, FilterKind kind, const Profile *profile, const char *name)
+{
+    const Symbols *symbols = tree_of(profile, query)->symbols;
+    FunctionId row = 0;
+    while (!text_is(function_name(symbols, row), name))
+        row++;
+    query_add_function(query, kind, symbols, row);
 }
 
 TEST(a_chosen_group_stands_for_its_members)
 {
     const Profile *profile = sketch("x", "time", lines);
     Query query = {.grouping = GROUP_BY_FILE};
-    tree_of(profile, &query);
-    query_add_function(&query, FILTER_DROP, profile, function_of(profile, "a.c"));
+    add_row(&query, FILTER_DROP, profile, "a.c");
     ck_assert_double_eq(kept(profile, &query), 2);
 
     query.grouping = GROUP_BY_THREAD;
-    tree_of(profile, &query);
-    query_add_function(&query, FILTER_FOCUS, profile, function_of(profile, "t1"));
+    add_row(&query, FILTER_FOCUS, profile, "t1");
     ck_assert_double_eq(kept(profile, &query), 5);
 }
 
@@ -35,10 +42,12 @@ TEST(threads_are_chosen_by_list_or_by_pattern)
 {
     const Profile *profile = sketch("x", "time", lines);
     Query query = {0};
-    query_add_threads(&query, profile, (bool[]){false, true, true});
-    ck_assert_str_eq(query.filters.at[0].label, "2 of 3");
+    const StringId chosen[] = {record_label(profile, 1, KEY_THREAD),
+                               record_label(profile, 3, KEY_THREAD)};
+    query_add_label_values(&query, profile, KEY_THREAD, (IdSlice){chosen, 2}, 3);
+    ck_assert_str_eq(query.filters.at[0].caption, "2 of 3");
     ck_assert_double_eq(kept(profile, &query), 10);
-    ck_assert_double_eq(kept(profile, query_of(FILTER_THREADS, "[12]")), 7);
+    ck_assert_double_eq(kept(profile, query_of(FILTER_LABEL, "[12]")), 7);
 }
 
 TEST(removing_a_filter_leaves_the_others)
@@ -48,7 +57,7 @@ TEST(removing_a_filter_leaves_the_others)
     ck_assert_uint_eq(query_find(query, FILTER_RANGE), 1);
     query_remove(query, 0);
     ck_assert_uint_eq(query_find(query, FILTER_DROP), NONE);
-    ck_assert_str_eq(query->filters.at[0].label, "range");
+    ck_assert_str_eq(query->filters.at[0].caption, "range");
     query_remove(query, 0);
     ck_assert_uint_eq(query->filters.count, 0);
 }

@@ -97,7 +97,7 @@ TEST_EACH(recursion_among_groups_is_flattened_after_hiding, SEEDS)
     ck_assert_double_eq(calltree_total(tree, ROOT, 0), before);
     const Preorder *nodes = &tree->nodes;
     for (NodeId node = 1; node < nodes->count; node++) {
-        ck_assert(!text_is(function_name(profile->symbols, nodes->function[node]), "b"));
+        ck_assert(!text_is(function_name(tree->symbols, nodes->function[node]), "b"));
         for (NodeId other = node + 1; other < nodes->end[nodes->parent[node]]; other++) {
             if (other < nodes->end[node] || nodes->parent[other] == nodes->parent[node])
                 ck_assert_uint_ne(nodes->function[other], nodes->function[node]);

@@ -1,3 +1,4 @@
+#include "model/tree/label_table.h"
 #include "support/naive.h"
 
 TEST_EACH(each_node_has_the_weight_of_its_stacks, 30)
@@ -33,10 +34,10 @@ TEST(matches_count_each_stack_once)
 TEST(thread_totals_follow_the_filters)
 {
     const Profile *profile = sketch("x", "time", "a=1 @t1\nb=2 @t1\na=4 @t2");
-    const double *totals =
-        keep(calltree_thread_totals(tree_of(profile, query_of(FILTER_DROP, "b")), 0), free);
-    ck_assert_double_eq(totals[0], 1);
-    ck_assert_double_eq(totals[1], 4);
+    LabelTables tables = label_tables_of_tree(tree_of(profile, query_of(FILTER_DROP, "b")));
+    ck_assert_double_eq(matrix_get(&tables.keys.at[0].totals, 0, 0), 1);
+    ck_assert_double_eq(matrix_get(&tables.keys.at[0].totals, 1, 0), 4);
+    label_tables_free(&tables);
 }
 
 TEST(a_tree_with_nothing_left_is_its_root)

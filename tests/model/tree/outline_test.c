@@ -11,7 +11,7 @@ static void assert_outline_is(Outline *outline, const Naive *naive)
     for (FrameId frame = ROOT; frame < outline->frames.count; frame++) {
         outline_path(outline, frame, &path);
         ck_assert_uint_eq(outline_follow(outline, &path), frame);
-        const char *frames = naive_spell(outline->tree->profile, &path);
+        const char *frames = naive_spell(outline->tree->profile->symbols, &path);
         ck_assert_double_eq(outline_width(outline, frame, 0), naive_total(naive, frames));
 
         const Children children = outline_children(outline, frame);
@@ -66,7 +66,7 @@ TEST_EACH(every_function_can_be_found_either_way_up, SEEDS)
     Random random = random_seeded(_i);
     const CallTree *tree = tree_of(random_sketch(&random), NULL);
     Outline *outline = outline_whole(tree, _i % 2 ? TO_CALLERS : TO_CALLEES);
-    for (FunctionId function = 0; function < symbols_count(tree->profile->symbols); function++) {
+    for (FunctionId function = 0; function < symbols_count(tree->symbols); function++) {
         const FrameId frame = outline_find(outline, function, 0);
         ck_assert_uint_ne(frame, NONE);
         ck_assert_uint_eq(outline_frame(outline, frame)->function, function);

@@ -31,7 +31,7 @@ static Profile *sampled(void)
 TEST(a_sample_lasts_until_the_next_unless_the_thread_slept)
 {
     const Timeline *timeline = timeline_of(sampled(), NULL);
-    ck_assert(text_is(thread_name(timeline->profile, timeline->thread), "busy"));
+    ck_assert(text_is(profile_text(timeline->profile, timeline->thread), "busy"));
     ck_assert_double_eq(timeline_pick(timeline, 25e3, 25e3)->end, 30e3);
     ck_assert_ptr_null(timeline_pick(timeline, 40e3, 80e3));
     ck_assert_double_eq(timeline_pick(timeline, 40e3, 95e3)->start, 90e3);

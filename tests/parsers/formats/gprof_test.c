@@ -66,7 +66,7 @@ TEST(rows_for_lines_add_up_to_their_function)
     const Profile *profile = load_text(FLAT_HEADING " 75.00 0.03 0.03 f(int) (a.c:12 @ 4011d6)\n"
                                                     " 25.00 0.04 0.01 f(int) (a.c:14 @ 4011f0)\n");
     ck_assert_str_eq(stacks_of(profile, "time"), "f(int) 40000000\n");
-    ck_assert_uint_eq(profile->lines.places.at[1].line, 14);
+    ck_assert_uint_eq(profile->lines.lines.at[1].place.line, 14);
     ck_assert_double_eq(matrix_get(&profile->lines.costs, 1, 0), 10e6);
 }
 

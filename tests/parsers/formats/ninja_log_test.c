@@ -14,7 +14,7 @@ TEST(a_command_with_two_outputs_counts_once)
         load_text("# ninja log v7\n0\t5\t1\tgen/a b.c\tf1\n0\t5\t1\tgen/a.h\tf1\n"
                   "0\t5\t1\tb.o\tf2\n5\t6\t1\tapp\tf3\n");
     ck_assert_str_eq(stacks_of(profile, "time"), "app 1000000\nb.o 5000000\ngen/a b.c 5000000\n");
-    ck_assert_uint_eq(profile->threads.count, 2);
+    ck_assert_uint_eq(thread_count(profile), 2);
 }
 
 TEST(cut_and_damaged_entries_are_reported)

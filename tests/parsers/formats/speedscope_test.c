@@ -22,7 +22,7 @@ TEST(each_profile_has_its_own_unit_and_thread)
     ck_assert_str_eq(stacks_of(profile, "time"), "[no stack] 2000\na 3000\na;b 1000\nb 5\n");
     ck_assert_str_eq(stacks_of(profile, "alloc"), "b 64\n");
     ck_assert_uint_eq(profile->metric_count, 2);
-    ck_assert_uint_eq(profile->threads.count, 2);
+    ck_assert_uint_eq(thread_count(profile), 2);
     assert_place(profile, "a", "", "a.py", 3);
 }
 
@@ -39,9 +39,9 @@ TEST(a_profile_may_name_its_metric)
     const Profile *profile = load_json(WITH_FRAMES(
         "{'metric':'calls','thread':'t','unit':'none','samples':[[0]],'weights':[2]},"
         "{'metric':'cycles','metricUnit':'cycles','thread':'t','samples':[[0]],'weights':[7]}"));
-    ck_assert(profile->metrics[metric_of(profile, "calls")].own_count);
+    ck_assert(is_own_count(&profile->metrics[metric_of(profile, "calls")]));
     ck_assert_int_eq(profile->metrics[metric_of(profile, "cycles")].unit, UNIT_CYCLES);
-    ck_assert_uint_eq(profile->threads.count, 1);
+    ck_assert_uint_eq(thread_count(profile), 1);
 }
 
 static const struct {

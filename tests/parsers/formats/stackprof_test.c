@@ -36,7 +36,7 @@ TEST(without_raw_stacks_the_tree_is_inferred)
     const Profile *profile = load_json(RUN("cpu", ""));
     ck_assert(profile->estimated_tree);
     ck_assert_str_eq(stacks_of(profile, "time"), "a 10000\na;b 20000\n");
-    ck_assert_uint_eq(profile->lines.places.at[0].line, 8);
+    ck_assert_uint_eq(profile->lines.lines.at[0].place.line, 8);
 }
 
 TEST(claimed_sizes_are_checked)

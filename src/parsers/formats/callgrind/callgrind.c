@@ -44,7 +44,7 @@ static bool probe(const Head *head)
 /* A function's first line with a cost stands for its definition. */
 static void note_function_line(const Reader *reader)
 {
-    Function function = reader->import->profile->symbols->functions.at[reader->place.function];
+    Function function = import_known_function(reader->import, reader->place.function);
     if (!function.line && function.file == reader->place.file && reader->place.line) {
         function.line = reader->place.line;
         symbols_function(reader->import->profile->symbols, function);
@@ -78,7 +78,7 @@ static StringId read_name(Reader *reader, NameKind kind, Text text)
 static StringId read_path(Reader *reader, NameKind kind, Text text)
 {
     const StringId path = read_name(reader, kind, text);
-    const Text name = symbols_text(reader->import->profile->symbols, path);
+    const Text name = import_text(reader->import, path);
     return text_is(name, "???") || text_is(name, "~") ? EMPTY_STRING : path;
 }
 

@@ -138,13 +138,13 @@ static StackId take_stack(Reader *reader, Text *event)
 
 static void choose_capability(Reader *reader, uint32_t capability)
 {
-    ThreadId *thread = intmap_slot(&reader->threads, capability);
+    LabelSetId *thread = intmap_slot(&reader->threads, capability);
     if (*thread == NONE) {
         char *name = string_format("capability %u", capability);
         *thread = import_thread(reader->import, text_of(name));
         free(name);
     }
-    reader->import->thread = *thread;
+    reader->import->labels = *thread;
 }
 
 static void read_tick(Reader *reader, Text event, double time)
@@ -156,7 +156,7 @@ static void read_tick(Reader *reader, Text event, double time)
     }
     if (reader->time == NONE) {
         reader->time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
-        reader->samples = import_metric(import, text_of("samples"), UNIT_COUNT);
+        reader->samples = import_sample_count(import);
     }
     choose_capability(reader, (uint32_t)take_field(reader, &event, 4));
     take_field(reader, &event, 8); /* The number of the tick. */
@@ -246,7 +246,7 @@ static bool read_events(Reader *reader)
 static void import_peak(Reader *reader)
 {
     Import *import = reader->import;
-    const MetricId peak = import_metric(import, text_of("peak"), UNIT_BYTES);
+    const MetricId peak = import_metric_of_kind(import, text_of("peak"), UNIT_BYTES, METRIC_LEVEL);
     /* The heap belongs to no one capability. */
     if (reader->threads.entries.count > 1)
         import_thread(import, text_of("heap"));
@@ -264,7 +264,7 @@ static void read_eventlog(Import *import)
         import_incomplete(import, "its events have no end mark");
     if (reader.peak.holdings.count)
         import_peak(&reader);
-    if (is_whole && !import->profile->records.count)
+    if (is_whole && import_is_empty(import))
         input_refuse(import->input, "this eventlog has no samples; build with -prof and run with "
                                     "+RTS -p -l-au, or run with +RTS -hT -l");
     intmap_free(&reader.sizes);

@@ -134,7 +134,7 @@ static void make_metrics(Reader *reader)
     import_metric(import, text_of(has_interval ? "time" : "ticks"),
                   has_interval ? UNIT_NANOSECONDS : UNIT_COUNT);
     import_metric(import, text_of("alloc"), UNIT_BYTES);
-    import_metric(import, text_of("entries"), UNIT_COUNT);
+    import_metric_of_kind(import, text_of("entries"), UNIT_COUNT, METRIC_OWN_COUNT);
 }
 
 /* False while the node, or one above it, cannot be named. */

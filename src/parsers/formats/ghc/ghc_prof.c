@@ -240,7 +240,8 @@ static void read_ghc_prof(Import *import)
     Reader reader = {.import = import};
     reader.metrics[PROF_TIME] = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
     reader.metrics[PROF_ALLOC] = import_metric(import, text_of("alloc"), UNIT_BYTES);
-    reader.entries = import_metric(import, text_of("entries"), UNIT_COUNT);
+    reader.entries =
+        import_metric_of_kind(import, text_of("entries"), UNIT_COUNT, METRIC_OWN_COUNT);
     import->input->annotate = prof_line_annotate;
     for (Text line; input_line(import->input, &line);) {
         if (line.length && !(reader.report.in_tree && read_tree_line(&reader, line)))

@@ -286,8 +286,9 @@ static bool read_records(Reader *reader)
 static void add_peak_and_leaks(Reader *reader)
 {
     Import *import = reader->import;
-    const MetricId peak = import_metric(import, text_of("peak"), UNIT_BYTES);
-    const MetricId leaked = import_metric(import, text_of("leaked"), UNIT_BYTES);
+    const MetricId peak = import_metric_of_kind(import, text_of("peak"), UNIT_BYTES, METRIC_LEVEL);
+    const MetricId leaked =
+        import_metric_of_kind(import, text_of("leaked"), UNIT_BYTES, METRIC_LEVEL);
     ARRAY_EACH (site, &reader->sites) {
         catch_up_with_peak(reader, site);
         if (site->live_at_peak > 0)

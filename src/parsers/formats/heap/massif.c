@@ -123,7 +123,7 @@ static void read_massif(Import *import)
     }
     if (reader.is_open)
         import_incomplete(import, "it ends inside a snapshot");
-    const MetricId peak = import_metric(import, text_of("peak"), UNIT_BYTES);
+    const MetricId peak = import_metric_of_kind(import, text_of("peak"), UNIT_BYTES, METRIC_LEVEL);
     rows_import(&reader.best.rows, import, ROWS_INVERTED, (RowColumn){0, peak, 1});
     import_check_total(import, peak, reader.best.bytes, 0);
     if (!reader.best.is_peak)

@@ -260,11 +260,11 @@ static Scale scale_of(Import *import, const Scope *scope)
     while (scope->outer && scope->interval == 0)
         scope = scope->outer;
     if (weight == GECKO_WEIGHS_SAMPLES && scope->interval == 0)
-        return (Scale){import_metric(import, text_of("samples"), UNIT_COUNT), NO_COUNTER, 1};
+        return (Scale){import_sample_count(import), NO_COUNTER, 1};
     const MetricId time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
     if (weight == GECKO_WEIGHS_MILLISECONDS)
         return (Scale){time, NO_COUNTER, NANOSECONDS_PER_MILLISECOND};
-    return (Scale){time, import_metric(import, text_of("samples"), UNIT_COUNT),
+    return (Scale){time, import_sample_count(import),
                    round(scope->interval * NANOSECONDS_PER_MILLISECOND)};
 }
 

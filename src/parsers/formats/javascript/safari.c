@@ -63,7 +63,7 @@ static void import_traces(Reader *reader)
         input_refuse(import->input, "it has %zu stacks, but %zu durations", reader->traces.count,
                      timed);
     const MetricId time = timed ? import_metric(import, text_of("time"), UNIT_NANOSECONDS) : NONE;
-    const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
+    const MetricId samples = import_sample_count(import);
     for (size_t i = 0; i < reader->traces.count; i++) {
         const Trace *trace = &reader->traces.at[i];
         if (!timed) {

@@ -68,8 +68,8 @@ static void add_line_costs(Import *import, const V8Nodes *nodes, MetricId metric
         const double hits = nodes->self.at[entry->row];
         if (function >= NO_FRAME || !(entry->ticks <= hits && hits > 0))
             continue;
-        const Place place = {function, import->profile->symbols->functions.at[function].file,
-                             entry->line};
+        const Place place = {function, import_known_function(import, function).file, entry->line,
+                             ROOT};
         import_line_cost(import, place, metric, cost_of_row[entry->row] * entry->ticks / hits);
     }
 }
@@ -93,8 +93,7 @@ static void add_timed_samples(Import *import, V8Cpu *cpu)
     }
     add_line_costs(import, &cpu->nodes, import_metric(import, text_of("time"), UNIT_NANOSECONDS),
                    time_of_row);
-    add_line_costs(import, &cpu->nodes, import_metric(import, text_of("samples"), UNIT_COUNT),
-                   samples_of_row);
+    add_line_costs(import, &cpu->nodes, import_sample_count(import), samples_of_row);
     free(time_of_row);
     free(samples_of_row);
     ARRAY_FREE(&ticks);
@@ -123,7 +122,7 @@ static void add_untimed_samples(Import *import, V8Cpu *cpu)
     if (length > 0 && cursor_ok(&import->json))
         v8_nodes_add_self(import, nodes, import_metric(import, text_of("time"), UNIT_NANOSECONDS),
                           length / sum_of(&nodes->self));
-    const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
+    const MetricId samples = import_sample_count(import);
     v8_nodes_add_self(import, nodes, samples, 1);
     add_line_costs(import, nodes, samples, nodes->self.at);
 }

@@ -143,7 +143,7 @@ static StackId stack_between(Reader *reader, size_t start, size_t end)
 
 static void import_ticks(Reader *reader)
 {
-    const MetricId samples = import_metric(reader->import, text_of("samples"), UNIT_COUNT);
+    const MetricId samples = import_sample_count(reader->import);
     size_t start = 0;
     ARRAY_EACH (tick, &reader->ticks) {
         const StackId stack = stack_between(reader, start, tick->end);

@@ -17,8 +17,10 @@ static void open_node(V8Nodes *nodes, uint32_t parent)
 
 static FunctionId find_function(Import *import, Function function)
 {
-    const bool is_root = function.file == EMPTY_STRING &&
-                         text_is(symbols_text(import->profile->symbols, function.name), "(root)");
+    const bool is_root =
+        function.file == EMPTY_STRING && text_is(import_text(import, function.name), "(root)");
+    function.is_idle =
+        function.file == EMPTY_STRING && text_is(import_text(import, function.name), "(idle)");
     return is_root ? NO_FRAME : import_recurring_function(import, function);
 }
 
@@ -28,7 +30,7 @@ static void close_node(Import *import, V8Nodes *nodes)
     /* A script may lack a URL too, so only a module tells Array's `join` from its namesake. States
      * such as "(idle)" are no functions. */
     if (node.is_built_in && node.function.file == EMPTY_STRING &&
-        !text_starts(symbols_text(import->profile->symbols, node.function.name), "("))
+        !text_starts(import_text(import, node.function.name), "("))
         node.function.module = import_string(import, text_of("[native]"));
     if (node.is_named || cursor_ok(&import->json))
         nodes->links.rows.at[node.row].function = find_function(import, node.function);

@@ -57,7 +57,7 @@ static bool take_events(Chunk *chunk)
     Input *input = chunk->import->input;
     Text header = input_peek(input, HEADER_SIZE);
     const Text magic = text_first(header, CHUNK_MAGIC.length);
-    if (!header.length || chunk->import->profile->incomplete)
+    if (!header.length || import_is_incomplete(chunk->import))
         return false;
     if (!text_equals(magic, text_first(CHUNK_MAGIC, magic.length)))
         return input_fail(input, "expected a chunk of a flight recording");
@@ -213,5 +213,5 @@ Text chunk_text(Chunk *chunk, const Slot *slot)
     }
     while (length)
         chunk->constants.at[path[--length]].text = text;
-    return symbols_text(chunk->import->profile->symbols, text);
+    return import_text(chunk->import, text);
 }

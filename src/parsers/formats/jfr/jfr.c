@@ -130,7 +130,7 @@ static void survey_events(Reader *reader)
     for (EventKind kind = 0; kind < OTHER_EVENT; kind++)
         reader->metrics[kind] =
             occurs[kind] && kinds[kind].metric
-                ? import_metric(import, text_of(kinds[kind].metric), kinds[kind].unit)
+                ? import_foreign_metric(import, text_of(kinds[kind].metric), kinds[kind].unit)
                 : NONE;
 }
 
@@ -142,7 +142,7 @@ static void add_sample(Reader *reader, Traces *traces, EventKind kind, const Obj
     if (chunk->is_cut_short && chunk_constant(chunk, &slots[FIELD_STACK_TRACE]) == NONE)
         return;
     const Trace trace = traces_get(traces, &slots[FIELD_STACK_TRACE]);
-    import->thread = traces_thread(
+    import->labels = traces_thread(
         traces,
         &slots[slots[FIELD_SAMPLED_THREAD].field ? FIELD_SAMPLED_THREAD : FIELD_EVENT_THREAD]);
 

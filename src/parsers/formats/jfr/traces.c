@@ -90,8 +90,8 @@ static Place read_frames(Traces *traces, const Slot *frames)
         ARRAY_PUSH(&traces->frames, function);
         const uint64_t line = frame.slots[FIELD_LINE_NUMBER].number;
         if (i == 0 && line <= INT32_MAX)
-            leaf = (Place){function, chunk->import->profile->symbols->functions.at[function].file,
-                           (uint32_t)line};
+            leaf = (Place){function, import_known_function(chunk->import, function).file,
+                           (uint32_t)line, ROOT};
     }
     return leaf;
 }
@@ -115,7 +115,7 @@ Trace traces_get(Traces *traces, const Slot *stack_trace)
     return traces->all.at[traces->trace_of[constant]];
 }
 
-ThreadId traces_thread(Traces *traces, const Slot *thread)
+LabelSetId traces_thread(Traces *traces, const Slot *thread)
 {
     Chunk *chunk = traces->chunk;
     const ConstantId constant = chunk_constant(chunk, thread);

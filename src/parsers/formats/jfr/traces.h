@@ -15,7 +15,7 @@ typedef struct {
     /* For each constant, or NONE. */
     uint32_t *trace_of;
     FunctionId *function_of;
-    ThreadId *thread_of;
+    LabelSetId *thread_of;
     IdArray frames;
     Buffer class_name, name, file;
 } Traces;
@@ -25,6 +25,6 @@ void traces_free(Traces *traces);
 
 /* ROOT for a null or missing trace. */
 Trace traces_get(Traces *traces, const Slot *stack_trace);
-ThreadId traces_thread(Traces *traces, const Slot *thread);
+LabelSetId traces_thread(Traces *traces, const Slot *thread);
 
 #endif

@@ -234,7 +234,8 @@ static void import_rows(Reader *reader)
                                         [UNIT_CYCLES] = "cycles",
                                         [UNIT_COUNT] = "samples"};
     Import *import = reader->import;
-    const MetricId metric = import_metric(import, text_of(names[reader->unit]), reader->unit);
+    const MetricId metric =
+        import_foreign_metric(import, text_of(names[reader->unit]), reader->unit);
     const RowColumn weight = {WEIGHT, metric, 1};
     if (reader->header.self != NONE) {
         import_with_selves(reader, weight);

@@ -140,7 +140,7 @@ static void finish_thread(Reader *reader)
         const MetricId time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
         rows_import(&reader->rows, import, ROWS_BY_TOTALS, (RowColumn){0, time, reader->interval});
     }
-    const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
+    const MetricId samples = import_sample_count(import);
     rows_import(&reader->rows, import, ROWS_BY_TOTALS, (RowColumn){0, samples, 1});
     rows_free(&reader->rows);
 }

@@ -214,8 +214,8 @@ static void add_row(Import *import, const XmlRow *row)
     Sample sample = {.start = row->time, .amount = row->weight};
     sample.metric = (uint8_t)import_metric(import, text_of(metrics[row->weight_kind].name),
                                            metrics[row->weight_kind].unit);
-    sample.counter = (uint8_t)import_metric(import, text_of("samples"), UNIT_COUNT);
-    import_thread(import, symbols_text(import->profile->symbols, row->thread));
+    sample.counter = (uint8_t)import_sample_count(import);
+    import_thread(import, import_text(import, row->thread));
     import_sample(import, row->stack, sample);
 }
 
@@ -307,7 +307,7 @@ static void read_xctrace(Import *import)
     XML_SetElementHandler(reader.parser, start_element, end_element);
     XML_SetCharacterDataHandler(reader.parser, add_text);
     parse(&reader);
-    if (!import->profile->records.count && reader.is_finished)
+    if (import_is_empty(import) && reader.is_finished)
         input_refuse(import->input, "this xctrace table has no samples with a weight; export "
                                     "one whose schema is time-profile or cpu-profile");
     XML_ParserFree(reader.parser);

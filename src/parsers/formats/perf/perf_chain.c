@@ -155,7 +155,7 @@ void perf_chain_locate(PerfChain *chain, StringId file, uint32_t line)
     ARRAY_EXTEND(&chain->located, (size_t)frame->function + 1, ARRAY_FILL_NONE);
     FunctionId *located = &chain->located.at[frame->function];
     if (*located == NONE) {
-        Function function = chain->import->profile->symbols->functions.at[frame->function];
+        Function function = import_known_function(chain->import, frame->function);
         function.file = file;
         function.line = line;
         *located = import_function(chain->import, function);

@@ -108,7 +108,7 @@ static void reap(Import *import, const Child *child)
 
     char buffer[4096];
     const Text message = last_message(child, status ? "" : " lost ", buffer, sizeof buffer);
-    const char *remark = import->profile->incomplete ? " on this incomplete file" : "";
+    const char *remark = import_is_incomplete(import) ? " on this incomplete file" : "";
     if (WIFSIGNALED(status))
         input_refuse(import->input, "perf script failed%s: %s", remark,
                      strsignal(WTERMSIG(status)));

@@ -62,8 +62,8 @@ static MetricId add_count(Reader *reader, uint32_t event)
     if (event == 1)
         import->profile->metrics[reader->events.at[0].count].name =
             import_string(import, count_name(reader, 0));
-    return import_metric(import, event ? count_name(reader, event) : text_of("samples"),
-                         UNIT_COUNT);
+    return import_foreign_metric(import, event ? count_name(reader, event) : text_of("samples"),
+                                 UNIT_COUNT);
 }
 
 static const Event *event_of(Reader *reader, const Pending *sample)
@@ -75,7 +75,7 @@ static const Event *event_of(Reader *reader, const Pending *sample)
         const Text name = dict_text(&reader->event_names, sample->event);
         event->period = import_metric(import, name, unit_of(name));
         if (sample->event == 0)
-            import->profile->preferred_metric = event->period;
+            import_prefer_metric(import, event->period);
     }
     if (event->count == NONE)
         event->count = add_count(reader, sample->event);
@@ -267,7 +267,7 @@ static bool last_sample_is_cut(const Reader *reader)
         return false;
     if (!chain->frames.count)
         return reader->has_chains || reader->fields & PERF_FRAME;
-    if (reader->import->profile->incomplete) /* Its last line was not even a frame. */
+    if (import_is_incomplete(reader->import)) /* Its last line was not even a frame. */
         return !reader->sample.frame_is_inline;
     return !ARRAY_LAST(&chain->frames).has_dso && (reader->has_dsos || chain->frames.at[0].has_dso);
 }

@@ -68,7 +68,7 @@ static void add_column(Reader *reader, size_t type)
     while (profile_find_metric(reader->import->profile, buffer_text(&name)) != NONE)
         buffer_format(&name, ":%zu", type + 1);
     const Text unique = buffer_text(&name);
-    column->metric = import_metric(reader->import, unique, unit);
+    column->metric = import_foreign_metric(reader->import, unique, unit);
     ARRAY_FREE(&name);
 }
 
@@ -89,7 +89,7 @@ static void read_sample_types(Reader *reader)
             preferred = type;
     }
     add_column(reader, preferred);
-    reader->import->profile->preferred_metric = reader->columns[preferred].metric;
+    import_prefer_metric(reader->import, reader->columns[preferred].metric);
     for (size_t type = 0; type < count; type++) {
         if (type != preferred)
             add_column(reader, type);
@@ -278,7 +278,7 @@ static void add_sample(Reader *reader, Text *records)
     Place place = {0};
     if (sample->line && stack != ROOT) {
         place.function = stack_function(&import->profile->stacks, stack);
-        place.file = import->profile->symbols->functions.at[place.function].file;
+        place.file = import_known_function(import, place.function).file;
         place.line = sample->line;
     }
     for (size_t type = 0; type < type_count; type++) {

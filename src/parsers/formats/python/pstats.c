@@ -215,7 +215,8 @@ static FunctionId function_of_key(Reader *reader, const Value *key)
     if (text_is(symbols_text(symbols, function.file), "~"))
         function.file = EMPTY_STRING;
     const Text name = symbols_text(symbols, function.name);
-    function.anonymous = function.line && text_starts(name, "<") && !text_is(name, "<module>");
+    function.is_placed = function.anonymous =
+        function.line && text_starts(name, "<") && !text_is(name, "<module>");
     FunctionId *first = intmap_slot(&reader->first_of_name, pair_key(function.name, function.file));
     if (*first == NONE)
         return *first = import_function(reader->import, function);
@@ -223,7 +224,7 @@ static FunctionId function_of_key(Reader *reader, const Value *key)
         return *first;
     /* Which of them comes first varies from run to run, so that one goes by its line too. */
     Function namesake = symbols->functions.at[*first];
-    namesake.anonymous = function.anonymous = true;
+    namesake.is_placed = function.is_placed = true;
     symbols_refine(symbols, *first, namesake);
     return import_function(reader->import, function);
 }

@@ -11,7 +11,7 @@
 
 /* A thread, a process or a CPU profile. */
 typedef struct {
-    TraceId pid, within;
+    TraceNumber pid, within;
 } Key;
 
 /* A thread, or a process for its name. */
@@ -47,7 +47,7 @@ static Text key_bytes(const Key *key)
     return (Text){(const char *)key, sizeof *key};
 }
 
-static uint32_t find_track(Trace *trace, TraceId tid)
+static uint32_t find_track(Trace *trace, TraceNumber tid)
 {
     const Key key = {trace->event->pid, tid};
     if (!trace->tracks.count ||
@@ -162,7 +162,7 @@ static void add_cpu_profile_part(Trace *trace)
     const uint32_t track = find_track(trace, event->tid);
     /* A `CpuProfile` is whole, and joins no other. */
     const Key key = text_is(name, "CpuProfile")
-                        ? (Key){WHOLE_PROCESS, (TraceId)trace->profiles.count}
+                        ? (Key){WHOLE_PROCESS, (TraceNumber)trace->profiles.count}
                         : (Key){event->pid, event->id};
     const uint32_t index = dict_intern(&trace->profile_keys, key_bytes(&key));
     if (index == trace->profiles.count)
@@ -249,8 +249,7 @@ static void choose_thread(Trace *trace, uint32_t track)
     trace->text.count = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (names[i] != EMPTY_STRING)
-            buffer_format(&trace->text, "%.*s ",
-                          TEXT_ARGS(symbols_text(trace->import->profile->symbols, names[i])));
+            buffer_format(&trace->text, "%.*s ", TEXT_ARGS(import_text(trace->import, names[i])));
     }
     trace_append_id(&trace->scanner, key.pid, &trace->text);
     ARRAY_PUSH(&trace->text, '/');
@@ -333,7 +332,7 @@ void trace_read(Import *import, TraceContent wanted)
     read_document(&trace);
     if (!import_cpu_profiles(&trace))
         import_events(&trace);
-    if (!import->profile->records.count && (wanted & TRACE_EVENTS))
+    if (import_is_empty(import) && (wanted & TRACE_EVENTS))
         import_samples(&trace);
     free_trace(&trace);
 }

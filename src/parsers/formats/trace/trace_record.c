@@ -70,23 +70,23 @@ ALWAYS_INLINE void read_arguments(Cursor *json, Draft *draft)
     }
 }
 
-static TraceId read_label(Cursor *json, TraceScanner *scanner)
+static TraceNumber read_label(Cursor *json, TraceScanner *scanner)
 {
     const Text label = cursor_label(json);
     Text rest = label;
     uint64_t number;
     if (number_take_unsigned(&rest, &number) && !rest.length && number <= INT64_MAX)
-        return (TraceId)number;
-    return -1 - (TraceId)dict_intern(&scanner->labels, label);
+        return (TraceNumber)number;
+    return -1 - (TraceNumber)dict_intern(&scanner->labels, label);
 }
 
-ALWAYS_INLINE TraceId read_id(Cursor *json, TraceScanner *scanner)
+ALWAYS_INLINE TraceNumber read_id(Cursor *json, TraceScanner *scanner)
 {
-    TraceId id;
+    TraceNumber id;
     return cursor_take_digits(json, &id) ? id : read_label(json, scanner);
 }
 
-void trace_append_id(const TraceScanner *scanner, TraceId id, Buffer *into)
+void trace_append_id(const TraceScanner *scanner, TraceNumber id, Buffer *into)
 {
     if (id >= 0)
         buffer_format(into, "%" PRId64, id);

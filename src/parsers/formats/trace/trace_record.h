@@ -6,7 +6,7 @@
 #include "parsers/core/relay.h"
 
 /* A number as itself, or any other label as -1 minus its place in the scanner's `labels`. */
-typedef int64_t TraceId;
+typedef int64_t TraceNumber;
 
 typedef enum {
     TRACE_NAME,
@@ -24,7 +24,7 @@ typedef struct {
     uint32_t size; /* With them. */
     char phase;
     bool is_summary;
-    TraceId pid, tid, id;
+    TraceNumber pid, tid, id;
     double time, duration; /* Microseconds; NaN when absent. */
     struct {
         uint32_t offset, length;
@@ -44,7 +44,7 @@ Produce trace_record_produce;
 
 /* True when `data` holds a CPU profile, or a part of one. */
 bool trace_record_has_cpu_profile(const TraceRecord *event);
-void trace_append_id(const TraceScanner *scanner, TraceId id, Buffer *into);
+void trace_append_id(const TraceScanner *scanner, TraceNumber id, Buffer *into);
 
 static inline Text trace_text(const TraceRecord *event, TraceText kind)
 {

@@ -122,8 +122,8 @@ static void close_entry(Maps *maps, double value)
 {
     if (maps->tally.frames.count) {
         const Text name = dict_text(&maps->names, maps->map);
-        const MetricId metric =
-            import_metric(maps->import, name.length ? name : text_of("samples"), UNIT_COUNT);
+        const MetricId metric = import_foreign_metric(
+            maps->import, name.length ? name : text_of("samples"), UNIT_COUNT);
         maps->metric_of_map.at[maps->map] = metric;
         put_kernel_stack_first(maps);
         tally_commit(&maps->tally, maps->import, metric, value);
@@ -242,14 +242,14 @@ static void read_bcc(Import *import)
             continue;
         if (!is_blank(*line.at)) {
             is_microseconds |= is_bcc_banner(line) && text_find(line, " time (us)");
-            if (!import->profile->records.count)
+            if (import_is_empty(import))
                 tally_clear(&tally);
             else if (tally.frames.count)
                 import_skip_line(import);
         } else if (tally_parse_value(line, &value)) {
             const MetricId metric = is_microseconds
                                         ? import_metric(import, text_of("time"), UNIT_NANOSECONDS)
-                                        : import_metric(import, text_of("samples"), UNIT_COUNT);
+                                        : import_sample_count(import);
             tally_commit(&tally, import, metric,
                          is_microseconds ? value * NANOSECONDS_PER_MICROSECOND : value);
         } else if (take_bcc_process(&line)) {

@@ -88,7 +88,7 @@ static void read_value(Import *import, Tally *tally, MetricId samples, double va
 
 static void read_dtrace(Import *import)
 {
-    const MetricId samples = import_metric(import, text_of("samples"), UNIT_COUNT);
+    const MetricId samples = import_sample_count(import);
     Tally tally = {0};
     bool has_begun = false;
     double value;

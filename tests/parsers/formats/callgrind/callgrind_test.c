@@ -39,11 +39,7 @@ TEST(lines_may_be_relative_and_in_an_inlined_file)
     ck_assert_double_eq(self_of(profile, "main", "B"), 16);
     ck_assert_double_eq(self_of(profile, "f", "calls"), 3);
     ck_assert_uint_eq(function_line(profile->symbols, function_of(profile, "main")), 10);
-    const Place *places = profile->lines.places.at;
-    ck_assert_uint_eq(places[1].line, 12);
-    ck_assert_double_eq(matrix_get(&profile->lines.costs, 1, 0), 18);
-    ck_assert_uint_eq(places[2].line, 7);
-    ck_assert(text_is(symbols_text(profile->symbols, places[2].file), "b.h"));
+    ck_assert_str_eq(lines_of(profile, "main", "A"), "10 1 1\n12 18 18\nb.h:7 4 4\n");
 }
 
 TEST(parts_add_up_and_may_differ_in_their_events)

@@ -16,7 +16,7 @@ TEST(the_demo_has_the_totals_of_its_header)
     ck_assert_double_eq(grand_total(profile, "alloc"), 21704934232);
     ck_assert_double_eq(self_of(profile, "Rank.dotProduct", "time"), 1297e6);
     ck_assert_double_eq(self_of(profile, "Buffer.append", "alloc"), 18089734272);
-    ck_assert(profile->metrics[metric_of(profile, "entries")].own_count);
+    ck_assert(is_own_count(&profile->metrics[metric_of(profile, "entries")]));
     const FunctionId append = function_of(profile, "Buffer.append");
     ck_assert_str_eq(function_module(profile->symbols, append).at, "Buffer");
     ck_assert_str_eq(function_file(profile->symbols, append).at, "programs/search/Buffer.hs");

@@ -25,7 +25,7 @@ TEST(a_prefix_names_the_package)
                                        "glaze> systool:as: alloc=4 time=0.100\n"
                                        "glaze> WriteIface [dist/A.hi]: alloc=8 time=0.100\n");
     ck_assert_str_eq(stacks_of(profile, "alloc"), "A;Parser 3\nWriteIface 8\nsystool:as 4\n");
-    ck_assert_uint_eq(profile->threads.count, 2);
+    ck_assert_uint_eq(thread_count(profile), 2);
     ck_assert_str_eq(thread_name(profile, 1).at, "glaze");
 }
 

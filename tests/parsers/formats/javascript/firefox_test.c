@@ -72,7 +72,7 @@ TEST(recent_versions_share_their_tables)
         "'funcTable':{'name':[0,1],'flags':[0,24],'source':[0,0],'lineNumber':[0,6]}}}");
     ck_assert_str_eq(stacks_of(profile, "samples"), "a 1\na;b 2\n");
     ck_assert_double_eq(profile->samples.at[1].start, 7e6);
-    ck_assert_uint_eq(profile->threads.count, 2);
+    ck_assert_uint_eq(thread_count(profile), 2);
     assert_place(profile, "a", "", "", 0);
     assert_place(profile, "b", "b.c", "b.c", 6);
 }

@@ -18,7 +18,7 @@ TEST(a_recorded_profile_has_its_samples)
 TEST(each_worker_is_a_thread)
 {
     const Profile *profile = load_file("data/v8-cpuprofile/workers");
-    ck_assert_uint_eq(profile->threads.count, 5);
+    ck_assert_uint_eq(thread_count(profile), 5);
     ck_assert_double_eq(self_of(profile, "countPrimes", "samples"), 23 + 24 + 861 + 11);
 }
 
@@ -29,7 +29,7 @@ TEST(a_sample_lasts_until_the_next_in_time)
     ck_assert_str_eq(stacks_of(profile, "time"), "a 11000\na;b 20000\n");
     assert_place(profile, "a", "a.js", "/my app/a.js", 1);
     assert_place(profile, "b", "@x/y", "/node_modules/@x/y/z.js", 0);
-    ck_assert_uint_eq(profile->lines.places.at[0].line, 4);
+    ck_assert_uint_eq(profile->lines.lines.at[0].place.line, 4);
     ck_assert_double_eq(matrix_get(&profile->lines.costs, 0, metric_of(profile, "time")), 11000);
 }
 

@@ -22,8 +22,8 @@ TEST(methods_have_a_package_a_file_and_line_costs)
     ck_assert(text_is(function_module(profile->symbols, compound), "bank"));
     ck_assert(text_is(function_file(profile->symbols, compound), "bank/Ledger.java"));
     double on_lines = 0;
-    for (size_t row = 0; row < profile->lines.places.count; row++) {
-        if (profile->lines.places.at[row].function == compound)
+    for (size_t row = 0; row < profile->lines.lines.count; row++) {
+        if (profile->lines.lines.at[row].place.function == compound)
             on_lines += matrix_get(&profile->lines.costs, row, metric_of(profile, "samples"));
     }
     ck_assert_double_eq(on_lines, 115);
@@ -58,17 +58,17 @@ TEST_EACH(whole_chunks_survive_a_cut, 5)
 typedef struct {
     Buffer strings, elements;
     char string_count, element_count;
-} Recording;
+} JfrWriter;
 
 enum { LONG = 10, STRING, SETTING, EXECUTION, ALLOCATION, NEW_BUFFER, OUTSIDE_BUFFER };
 
-static void put_word(Recording *recording, const char *word)
+static void put_word(JfrWriter *recording, const char *word)
 {
     buffer_format(&recording->strings, "\3%c%s", (char)strlen(word), word);
     ARRAY_PUSH(&recording->elements, recording->string_count++);
 }
 
-static void put_element(Recording *recording, bool is_class, const char *name, int type)
+static void put_element(JfrWriter *recording, bool is_class, const char *name, int type)
 {
     put_word(recording, is_class ? "class" : "field");
     ARRAY_PUSH(&recording->elements, 2);
@@ -90,7 +90,7 @@ static void put_event(Buffer *into, Text body)
 
 static void put_metadata(Buffer *into)
 {
-    Recording recording = {0};
+    JfrWriter recording = {0};
     put_element(&recording, true, "long", LONG);
     put_element(&recording, true, "java.lang.String", STRING);
     put_element(&recording, true, "jdk.ActiveSetting", SETTING);

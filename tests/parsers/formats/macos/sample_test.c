@@ -16,7 +16,7 @@ TEST(selves_equal_the_table_of_stack_tops)
 TEST(threads_modules_and_lines_are_kept)
 {
     const Profile *profile = load_file(sample);
-    ck_assert_uint_eq(profile->threads.count, 2);
+    ck_assert_uint_eq(thread_count(profile), 2);
     ck_assert_str_eq(thread_name(profile, 1).at, "Thread_7002: thermostat");
     const FunctionId function = function_of(profile, "diffuse_heat");
     ck_assert_str_eq(function_module(profile->symbols, function).at, "kiln");

@@ -115,7 +115,7 @@ TEST(source_lines_locate_functions_without_splitting_them)
     ck_assert_uint_eq(profile->records.count, 1);
     const FunctionId leaf = stack_function(&profile->stacks, profile->records.at[0].stack);
     ck_assert_str_eq(function_file(profile->symbols, leaf).at, "app.c");
-    ck_assert_uint_eq(profile->lines.places.count, 2);
+    ck_assert_uint_eq(profile->lines.lines.count, 2);
     ck_assert_double_eq(matrix_get(&profile->lines.costs, 1, metric_of(profile, "cycles")), 250);
 }
 

@@ -99,8 +99,8 @@ TEST(inlined_lines_are_frames_and_the_innermost_has_the_cost)
     const Profile *profile = load_bytes(finish(&file));
     ck_assert_str_eq(stacks_of(profile, "wall"), "main;outer(int);inlined 30000000\n");
     assert_contains(table_text(tree_of(profile, NULL), "samples"), "inlined|/bin/app|a.cc|31 3/3");
-    ck_assert_uint_eq(profile->lines.places.count, 1);
-    ck_assert_uint_eq(profile->lines.places.at[0].line, 31);
+    ck_assert_uint_eq(profile->lines.lines.count, 1);
+    ck_assert_uint_eq(profile->lines.lines.at[0].place.line, 31);
     ck_assert_double_eq(matrix_get(&profile->lines.costs, 0, metric_of(profile, "samples")), 3);
 }
 
@@ -146,7 +146,7 @@ TEST(a_thread_label_names_the_thread)
     add_message(&file, PPROF_SAMPLE, FIELDS(AT, 70, VALUE, 1, VALUE, 1), buffer_text(&label));
     ARRAY_FREE(&label);
     const Profile *profile = load_bytes(finish(&file));
-    ck_assert_str_eq(stacks_of_tree(tree_of(profile, query_of(FILTER_THREADS, "main")), 1),
+    ck_assert_str_eq(stacks_of_tree(tree_of(profile, query_of(FILTER_LABEL, "main")), 1),
                      "main 1\n");
 }
 

@@ -10,7 +10,7 @@ TEST(a_directory_sums_a_build_without_clangs_summaries)
 {
     const Profile *profile = load_file("data/trace-event/geometry");
     ck_assert_str_eq(profile->format, "trace-event");
-    ck_assert_uint_eq(profile->threads.count, 4);
+    ck_assert_uint_eq(thread_count(profile), 4);
     ck_assert_double_eq(total_of(profile, "ExecuteCompiler", "time"), 969279e3);
     assert_lacks(stacks_of(profile, "time"), "Total ");
     assert_lacks(warnings_of(profile), "events");

@@ -16,7 +16,7 @@ TEST(two_stacks_join_in_either_order_and_other_keys_name_the_thread)
     const Profile *profile = load_text("@[" KERNEL ", " USER ", app]: 1\n"
                                        "@[app, " USER ", " KERNEL "]: 2\n");
     ck_assert_str_eq(stacks_of(profile, "samples"), "main;read;entry_SYSCALL_64;vfs_read 3\n");
-    ck_assert_uint_eq(profile->threads.count, 1);
+    ck_assert_uint_eq(thread_count(profile), 1);
     ck_assert_str_eq(thread_name(profile, 0).at, "app");
 }
 

@@ -1,0 +1,43 @@
+/* Interns lists of ids, as Dict does texts. Lists are numbered from 0 in order of first sight. */
+#ifndef BASE_ID_LISTS_H
+#define BASE_ID_LISTS_H
+
+#include "base/hash.h"
+
+/* Borrowed ids. */
+typedef struct {
+    const uint32_t *at;
+    size_t count;
+} IdSlice;
+
+/* Starts zeroed. */
+typedef struct {
+    IdArray items;
+    ARRAY(size_t) ends; /* Where each list ends in `items`. */
+    HashIndex index;
+} IdLists;
+
+/* Finds or adds the list, which must not lie within `lists`. */
+uint32_t id_lists_intern(IdLists *lists, IdSlice list);
+/* Adds it even when it is there already. */
+uint32_t id_lists_add(IdLists *lists, IdSlice list);
+void id_lists_free(IdLists *lists);
+
+/* Valid until a list is added. */
+static inline IdSlice id_lists_get(const IdLists *lists, uint32_t id)
+{
+    const size_t start = id ? lists->ends.at[id - 1] : 0;
+    return (IdSlice){lists->items.at + start, lists->ends.at[id] - start};
+}
+
+static inline uint32_t id_lists_count(const IdLists *lists)
+{
+    return (uint32_t)lists->ends.count;
+}
+
+static inline IdSlice ids_slice(const IdArray *ids)
+{
+    return (IdSlice){ids->at, ids->count};
+}
+
+#endif

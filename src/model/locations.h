@@ -1,0 +1,47 @@
+/* Where within its functions a stack stood. Trees are by function, so these lie beside the stacks,
+ * and a format that has neither lines nor addresses has none. */
+#ifndef MODEL_LOCATIONS_H
+#define MODEL_LOCATIONS_H
+
+#include "base/id_lists.h"
+#include "model/stacks.h"
+
+typedef uint32_t LocationId;
+/* A list of locations, one for each frame that the machine had, leaf first. With their inlined
+ * calls spelled out, their functions are exactly those of the trace's stack. */
+typedef uint32_t TraceId;
+
+/* Both ids are 0 for nothing, so that a zeroed struct refers to none. */
+enum { NO_LOCATION = 0, NO_TRACE = 0 };
+
+typedef struct {
+    FunctionId function;
+    StringId file;           /* That holds the line, which need not be the function's own file. */
+    uint32_t line;           /* 0 when unknown. */
+    LocationId inlined_into; /* The call that the compiler replaced with this code. */
+    StringId binary;         /* Its path; empty when unknown. */
+    uint64_t address;        /* As in the binary's own symbol table; 0 when unknown. */
+} Location;
+
+typedef struct {
+    ARRAY(Location) all;
+    HashIndex index;
+    IdLists traces;
+    IdArray stack_of_trace;
+} Locations;
+
+void locations_init(Locations *locations);
+void locations_free(Locations *locations);
+
+/* Finds or adds. */
+LocationId locations_intern(Locations *locations, Location location);
+
+/* Replaces `frames` with a location for each function of the trace's stack, leaf first. */
+void trace_expand(const Locations *locations, TraceId trace, IdArray *frames);
+
+static inline bool locations_have_traces(const Locations *locations)
+{
+    return id_lists_count(&locations->traces) > NO_TRACE + 1;
+}
+
+#endif
