@@ -11,7 +11,6 @@
 #include "base/number.h"
 #include "parsers/formats/ghc/cost_centre.h"
 #include "parsers/formats/ghc/prof_line.h"
-#include "parsers/input/record.h"
 #include "parsers/shapes/rows.h"
 #include "parsers/shapes/trailing_lines.h"
 
@@ -142,28 +141,12 @@ static void add_line(Reader *reader, const ProfLine *line)
     import_add(reader->import, stack, reader->entries, (double)line->entries);
 }
 
-/* Takes the lines that come next, as far as they are parsed already. */
-static void add_noted_lines(Reader *reader)
-{
-    Input *input = reader->import->input;
-    for (Text *notes = input_notes(input); notes->length; record_take(notes, sizeof(ProfNote))) {
-        const ProfNote *note = (const void *)notes->at;
-        if (note->start > input->at)
-            return;
-        if (note->start == input->at && note->is_exact == reader->report.is_exact) {
-            input->at = note->end;
-            add_line(reader, &note->line);
-        }
-    }
-}
-
 static bool read_tree_line(Reader *reader, Text text)
 {
     ProfLine line;
     if (!prof_line_parse(text, reader->report.is_exact, &line))
         return false;
     add_line(reader, &line);
-    add_noted_lines(reader);
     return true;
 }
 
@@ -242,7 +225,6 @@ static void read_ghc_prof(Import *import)
     reader.metrics[PROF_ALLOC] = import_metric(import, text_of("alloc"), UNIT_BYTES);
     reader.entries =
         import_metric_of_kind(import, text_of("entries"), UNIT_COUNT, METRIC_OWN_COUNT);
-    import->input->annotate = prof_line_annotate;
     for (Text line; input_line(import->input, &line);) {
         if (line.length && !(reader.report.in_tree && read_tree_line(&reader, line)))
             read_other_line(&reader, line);

@@ -1,7 +1,6 @@
 #include "parsers/formats/ghc/prof_line.h"
 
 #include "base/scan.h"
-#include "parsers/input/record.h"
 
 /* Half of a report is padding, in runs of every length, which is where a loop over bytes is slow.
  * The input's own padding makes it safe to look past the end of a line. */
@@ -88,19 +87,4 @@ bool prof_line_parse(Text text, bool is_exact, ProfLine *line)
     line->label = text_between(label, gap + (gap < end));
     line->origin = text_between(skip_run(gap, end, true), end);
     return line->origin.length > 0;
-}
-
-void prof_line_annotate(Text text, Buffer *notes)
-{
-    text_take_until(&text, '\n');
-    for (const char *newline; (newline = text_find_char(text, '\n')) != NULL;) {
-        const Text line = text_trim_end(text_between(text.at, newline));
-        text = text_between(newline + 1, text_end(text));
-        ProfNote *note = RECORD_ADD(notes, ProfNote);
-        note->start = line.at;
-        note->end = text.at;
-        note->is_exact = line.length > 1 && line.at[line.length - 2] != '.';
-        if (!prof_line_parse(line, note->is_exact, &note->line))
-            notes->count -= sizeof *note;
-    }
 }

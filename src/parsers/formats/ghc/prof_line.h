@@ -15,13 +15,4 @@ typedef struct {
 /* `text` lies in an input's window. With `is_exact`, it ends in ticks and bytes. */
 bool prof_line_parse(Text text, bool is_exact, ProfLine *line);
 
-/* The notes are these, for the lines that parse in the way that their ends suggest. */
-typedef struct {
-    const char *start, *end; /* The end is past the newline. */
-    bool is_exact;
-    ProfLine line;
-} ProfNote;
-
-Annotate prof_line_annotate;
-
 #endif
