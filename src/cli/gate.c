@@ -32,9 +32,8 @@ static void name_what_grew(Session *session)
 /* Code may vanish, but a thread that only the base has is a filter gone stale. */
 static bool compares_nothing(const Session *session)
 {
-    return session->tree->nodes.count == 1 ||
-           (query_find(&session->settings->query, FILTER_LABEL) != NONE &&
-            session_total(session, session->metric) == 0);
+    return session->tree->nodes.count == 1 || (query_find(session->query, FILTER_LABEL) != NONE &&
+                                               session_total(session, session->metric) == 0);
 }
 
 Verdict gate_judge(Session *session, double allowed_growth)

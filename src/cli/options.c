@@ -53,8 +53,8 @@ static bool set_switch(Options *options, const OptionSpec *spec, const char *arg
     (void)error;
     Settings *settings = &options->settings;
     bool *const switches[] = {
-        [SWITCH_INVERT] = &settings->query.inverted,
-        [SWITCH_FLATTEN] = &settings->query.flatten_recursion,
+        [SWITCH_INVERT] = &options->query.inverted,
+        [SWITCH_FLATTEN] = &options->query.flatten_recursion,
         [SWITCH_BY_NAME] = &settings->by_name,
         [SWITCH_BY_SHARE] = &settings->by_share,
     };
@@ -107,7 +107,7 @@ static bool set_choice(Options *options, const OptionSpec *spec, const char *arg
         options->settings.view_was_named = true;
         break;
     case CHOICE_GROUPING:
-        options->settings.query.grouping = (Grouping)index;
+        options->query.grouping = (Grouping)index;
         break;
     case CHOICE_FORMAT:
         options->format = formats[index];
@@ -126,9 +126,9 @@ static bool set_number(Options *options, const OptionSpec *spec, const char *arg
     if (!number_take_unsigned(&rest, &number) || rest.length)
         return error_set(error, "--%s needs a whole number, not '%s'", spec->name, argument);
     if (spec->code == NUMBER_LIMIT)
-        options->settings.limit = number;
+        options->print.limit = number;
     else if (number >= 1 && number <= WIDEST_PRINT)
-        options->settings.width = (int)number;
+        options->print.width = (int)number;
     else
         return error_set(error, "--width must be from 1 to %d", WIDEST_PRINT);
     return true;
@@ -156,13 +156,13 @@ static bool set_select(Options *options, const OptionSpec *spec, const char *arg
 
 static bool add_filter(Options *options, const OptionSpec *spec, const char *argument, Error *error)
 {
-    return query_add_pattern(&options->settings.query, (FilterKind)spec->code, argument,
-                             PATTERN_STRICT, error);
+    return query_add_pattern(&options->query, (FilterKind)spec->code, argument, PATTERN_STRICT,
+                             error);
 }
 
 static bool add_thread(Options *options, const OptionSpec *spec, const char *argument, Error *error)
 {
-    return query_add_label_pattern(&options->settings.query, text_of(spec->name), argument, error);
+    return query_add_label_pattern(&options->query, text_of(spec->name), argument, error);
 }
 
 /* clang-format off */
@@ -270,7 +270,7 @@ static bool parse_each(Options *options, int count, char **arguments, Error *err
 
 bool options_parse(Options *options, int count, char **arguments, Error *error)
 {
-    *options = (Options){.settings.width = DEFAULT_PRINT_WIDTH};
+    *options = (Options){.print.width = DEFAULT_PRINT_WIDTH};
     if (!parse_each(options, count, arguments, error))
         return false;
     if (options->task == TASK_DEFAULT && options->output &&
@@ -291,5 +291,5 @@ void options_free(Options *options)
         free(*directory);
     ARRAY_FREE(&options->settings.source_paths);
     pattern_free(options->settings.select);
-    query_free(&options->settings.query);
+    query_free(&options->query);
 }

@@ -25,7 +25,9 @@ typedef struct {
     const char *output;
     bool has_gate;
     double allowed_growth; /* A fraction. */
+    Query query;
     Settings settings;
+    PrintSize print;
 } Options;
 
 /* What an argument may be, for completion and for checking. */

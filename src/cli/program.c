@@ -47,7 +47,8 @@ static Status view(Options *options, Error *error)
         [RUN_DONE] = STATUS_SUCCESS, [RUN_FAILED] = STATUS_FAILURE, [RUN_MISUSED] = STATUS_USAGE};
     const Loader loader = {load_current, options->base_paths.count ? load_base : NULL,
                            can_reload(&options->paths), options};
-    return statuses[run_viewer(&options->settings, &loader, error)];
+    return statuses[run_viewer(&options->settings, &options->query, options->print, &loader,
+                               error)];
 }
 
 static bool write_report(const Options *options, Session *session, Error *error)
@@ -64,7 +65,7 @@ static bool write_report(const Options *options, Session *session, Error *error)
     else if (options->task == TASK_JSON)
         write_json(out, session->tree, session->metric);
     else
-        print_view(session, NULL, out, error);
+        print_view(session, NULL, options->print, out, error);
     return output_close(out, error);
 }
 
@@ -73,7 +74,7 @@ static Status report_on(Options *options, Session *session, Error *error)
     static const Status statuses[] = {[GATE_PASSED] = STATUS_SUCCESS,
                                       [GATE_TRIPPED] = STATUS_GREW,
                                       [GATE_UNSURE] = STATUS_FAILURE};
-    Settings *settings = &options->settings;
+    const Settings *settings = &options->settings;
     if (options->has_gate && !session->profile->has_base)
         error_set(error, "--fail-above needs --base");
     if (error->message || !session_apply_settings(session, error))
@@ -83,7 +84,7 @@ static Status report_on(Options *options, Session *session, Error *error)
     if (session->tree->nodes.count == 1)
         error_print("the filters leave nothing");
     if (!settings->view_was_named)
-        settings->view = VIEW_TOP;
+        session->view = VIEW_TOP;
     if (error->message || !write_report(options, session, error))
         return STATUS_FAILURE;
     return options->has_gate ? statuses[gate_judge(session, options->allowed_growth)]
@@ -96,13 +97,13 @@ static Status report(Options *options, Error *error)
     Profile *profile = error->message ? NULL : load_current(options, NULL, error);
     const bool is_loaded = profile && (!base || profile_compare(profile, base, error));
     profile_free(base);
-    CallTree *tree = is_loaded ? calltree_new(profile, &options->settings.query, error) : NULL;
+    CallTree *tree = is_loaded ? calltree_new(profile, &options->query, error) : NULL;
     Status status = STATUS_FAILURE;
     if (tree) {
         ARRAY_EACH (warning, &profile->warnings)
             error_print(*warning);
         Session session;
-        session_init(&session, &options->settings);
+        session_init(&session, &options->settings, &options->query);
         session_set_tree(&session, tree);
         status = report_on(options, &session, error);
         session_free(&session);

@@ -9,11 +9,11 @@
 
 #include <math.h>
 
-void app_init(App *app, Settings *settings)
+void app_init(App *app, const Settings *settings, Query *query)
 {
     *app = (App){0};
-    session_init(&app->session, settings);
-    history_start(&app->history, &settings->query);
+    session_init(&app->session, settings, query);
+    history_start(&app->history, query);
     for (ViewId view = 0; view < VIEW_COUNT; view++)
         app->states[view] = memory_zeroed(1, views[view]->state_size);
 }
@@ -45,7 +45,7 @@ static double first_moment(const Profile *profile)
  * times at all: a range would remove it, and make everything look new. */
 static void carry_range(App *app, const Profile *from, const Profile *into)
 {
-    Query *query = &app->session.settings->query;
+    Query *query = app->session.query;
     if (into->has_base)
         history_remove(&app->history, query, FILTER_RANGE);
     const double shift = first_moment(into) - first_moment(from);
@@ -78,7 +78,7 @@ bool app_show(App *app, const Profile *profile, Error *error)
     const bool is_successor = session->profile && session->profile != profile;
     if (is_successor)
         carry_range(app, session->profile, profile);
-    CallTree *tree = calltree_new(profile, &session->settings->query, error);
+    CallTree *tree = calltree_new(profile, session->query, error);
     if (!tree) {
         if (is_successor)
             carry_range(app, profile, session->profile);
@@ -109,11 +109,11 @@ void app_mention_warnings(App *app)
 bool app_start(App *app, Error *error)
 {
     Session *session = &app->session;
-    Settings *settings = session->settings;
+    const Settings *settings = session->settings;
     if (!session_apply_settings(session, error))
         return false;
     if (session->profile->has_base && !settings->view_was_named)
-        settings->view = VIEW_TOP;
+        session->view = VIEW_TOP;
     app_mention_warnings(app);
     if (settings->select && session->selected == NONE)
         session_say(session, "No function matches --select.");
@@ -124,7 +124,7 @@ void app_invert(App *app)
 {
     for (ViewId view = 0; view < VIEW_COUNT; view++)
         views[view]->detach(app->states[view], (Renaming){0});
-    app->session.tree->inverted = app->session.settings->query.inverted;
+    app->session.tree->inverted = app->session.query->inverted;
 }
 
 Selection app_selection(App *app, bool with_stack)
@@ -185,12 +185,11 @@ static void draw_hints(App *app, Canvas row)
     if (app->shows_source)
         *next++ = (Hint){ACTION_EDIT, "edit"};
     if (session->profile->has_base) {
-        *next++ = (Hint){ACTION_BY_SHARE, session->settings->by_share ? "absolute" : "share"};
+        *next++ = (Hint){ACTION_BY_SHARE, session->by_share ? "absolute" : "share"};
         *next++ = (Hint){ACTION_RELOAD, "reload"};
     }
     chrome_draw_hints(
-        row, now,
-        has_timeline || session->settings->view != VIEW_TIMELINE ? app_view(app)->hints : elsewhere,
+        row, now, has_timeline || session->view != VIEW_TIMELINE ? app_view(app)->hints : elsewhere,
         always);
 }
 
@@ -225,7 +224,7 @@ void app_handle(App *app, Event event)
         command_wheel(app, event);
     else
         command_run(app, action_of(event.key));
-    if (history_notice(&app->history, &session->settings->query))
+    if (history_notice(&app->history, session->query))
         command_apply_query(app);
     app_draw(app, app->grid.width, app->grid.height);
 }

@@ -54,7 +54,7 @@ typedef struct {
     Chrome chrome;
 } App;
 
-void app_init(App *app, Settings *settings);
+void app_init(App *app, const Settings *settings, Query *query);
 void app_free(App *app);
 
 /* Shows a profile that the caller keeps: the first, the same one grown, or a successor to one
@@ -76,12 +76,12 @@ void app_handle(App *app, Event event);
 
 static inline const View *app_view(const App *app)
 {
-    return views[app->session.settings->view];
+    return views[app->session.view];
 }
 
 static inline void *app_state(const App *app)
 {
-    return app->states[app->session.settings->view];
+    return app->states[app->session.view];
 }
 
 /* What the current view's cursor is on. */

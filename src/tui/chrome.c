@@ -87,7 +87,7 @@ static void draw_flags(const Session *session, const char *activity, Canvas *row
     else if (profile->warnings.count > profile->routine_warnings)
         draw_flag(row, STYLE(GREW), " ! notes");
     /* A call graph's table is the file's own until a filter works from the inferred tree. */
-    const bool is_exact = session->settings->view == VIEW_TOP && session->tree->plain &&
+    const bool is_exact = session->view == VIEW_TOP && session->tree->plain &&
                           profile->metrics[session->metric].from_graph;
     if (profile->estimated_tree && !is_exact)
         draw_flag(row, STYLE(GREW), "estimated");
@@ -98,7 +98,7 @@ static void draw_tabs(Chrome *chrome, const Session *session, Canvas row)
     enum { WIDTH_OF_ALL = 48 };
     const bool is_short = row.width < WIDTH_OF_ALL;
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
-        const bool is_current = view == session->settings->view;
+        const bool is_current = view == session->view;
         const bool is_empty = view == VIEW_TIMELINE && !session->profile->samples.count;
         const Canvas before = row;
         if (is_current)

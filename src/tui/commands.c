@@ -11,7 +11,7 @@ void command_apply_query(App *app)
     if (app_show(app, session->profile, &error) && session->tree->nodes.count == 1)
         error_set(&error, "That would leave nothing to show.");
     if (error.message) {
-        history_undo(&app->history, &session->settings->query);
+        history_undo(&app->history, session->query);
         app_show(app, session->profile, &error);
         session_say(session, "%s", error.message);
     }
@@ -21,7 +21,7 @@ void command_apply_query(App *app)
 static void undo(App *app)
 {
     Error error = {0};
-    if (!history_undo(&app->history, &app->session.settings->query))
+    if (!history_undo(&app->history, app->session.query))
         session_say(&app->session, "Nothing to undo.");
     else if (!app_show(app, app->session.profile, &error))
         session_say(&app->session, "%s", error.message);
@@ -68,7 +68,7 @@ static void filter_selection(App *app, FilterKind kind)
     const FunctionId function = selected_function(app);
     if (function == NONE)
         return;
-    query_add_function(&session->settings->query, kind, session->symbols, function);
+    query_add_function(session->query, kind, session->symbols, function);
     session->selected = kind == FILTER_FOCUS ? function : NONE;
 }
 
@@ -78,8 +78,8 @@ static void filter_matches(Session *session, FilterKind kind)
         session_say(session, "This applies to a search's matches; / searches.");
         return;
     }
-    query_add_pattern(&session->settings->query, kind, buffer_string(&session->search.text),
-                      PATTERN_FORGIVING, NULL);
+    query_add_pattern(session->query, kind, buffer_string(&session->search.text), PATTERN_FORGIVING,
+                      NULL);
     end_search(session);
     if (kind != FILTER_FOCUS)
         session->selected = NONE;
@@ -87,7 +87,7 @@ static void filter_matches(Session *session, FilterKind kind)
 
 static bool change_query(App *app, Action action)
 {
-    Query *query = &app->session.settings->query;
+    Query *query = app->session.query;
     switch (action) {
     case ACTION_FOCUS:
     case ACTION_HIDE:
@@ -197,11 +197,11 @@ static bool use_selection(App *app, Action action)
 {
     switch (action) {
     case ACTION_OPEN:
-        if (app->session.settings->view == VIEW_TOP && selected_function(app) != NONE) {
+        if (app->session.view == VIEW_TOP && selected_function(app) != NONE) {
             app->session.selected = selected_function(app);
             sandwich_view.release(app->states[VIEW_SANDWICH]);
             memset(app->states[VIEW_SANDWICH], 0, sandwich_view.state_size);
-            app->session.settings->view = VIEW_SANDWICH;
+            app->session.view = VIEW_SANDWICH;
             app->came_from_top = true;
         }
         break;
@@ -229,11 +229,11 @@ static bool use_selection(App *app, Action action)
  * still what they were looking at when they left. */
 static void switch_view(App *app, ViewId view)
 {
-    const bool leaves_top = app->session.settings->view == VIEW_TOP && view != VIEW_TOP;
+    const bool leaves_top = app->session.view == VIEW_TOP && view != VIEW_TOP;
     const FunctionId function = leaves_top ? app_selection(app, false).function : NONE;
     if (function != NONE)
         app->session.selected = function;
-    app->session.settings->view = view;
+    app->session.view = view;
     app->came_from_top = app->source_has_focus = false;
 }
 
@@ -272,12 +272,11 @@ static void run_general(App *app, Action action)
         session_say(session, "Top and Tree have columns to sort by; here, a orders by name.");
         break;
     case ACTION_BY_NAME:
-        session->settings->by_name = !session->settings->by_name;
-        session_say(session,
-                    session->settings->by_name ? "Ordered by name." : "Ordered by weight.");
+        session->by_name = !session->by_name;
+        session_say(session, session->by_name ? "Ordered by name." : "Ordered by weight.");
         break;
     case ACTION_BY_SHARE:
-        session->settings->by_share ^= session->profile->has_base;
+        session->by_share ^= session->profile->has_base;
         if (!session->profile->has_base)
             session_say(session, "There is no base to compare with; B makes one, as does --base.");
         break;

@@ -98,7 +98,7 @@ void dialog_pick_threads(App *app)
                                     .share = share_of(total, wholes[in_base])});
     }
     ARRAY_SORT(&picker->choices, compare_choices, NULL);
-    if (query_find(&session->settings->query, FILTER_LABEL) != NONE)
+    if (query_find(session->query, FILTER_LABEL) != NONE)
         picker_add(picker, (Choice){.id = NONE,
                                     .name = text_of("[all]"),
                                     .figure = human_value(wholes[0], unit),
@@ -113,7 +113,7 @@ void dialog_pick_threads(App *app)
 static void keep_threads(App *app)
 {
     const Profile *profile = app->session.profile;
-    Query *query = &app->session.settings->query;
+    Query *query = app->session.query;
     IdArray chosen = {0};
     size_t count = 0;
     bool wants_all = false;

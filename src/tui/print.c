@@ -37,9 +37,10 @@ static void print_heading(const Session *session, FILE *out)
     ARRAY_FREE(&line);
 }
 
-bool print_view(Session *session, void *state, FILE *out, Error *error)
+bool print_view(Session *session, void *state, PrintSize size, FILE *out, Error *error)
 {
-    const View *view = views[session->settings->view];
+    const View *view = views[session->view];
+    session->print = size;
     void *fresh = state ? NULL : memory_zeroed(1, view->state_size);
     state = state ? state : fresh;
     const bool printed = !view->can_print || view->can_print(state, session, error);
@@ -69,6 +70,6 @@ void print_grid(const Grid *grid, FILE *out)
 int print_depth(const Session *session)
 {
     enum { USUAL_ROWS = 1000, MOST_CELLS = 20000000 };
-    const size_t limit = session->settings->limit;
-    return (int)MIN(limit ? limit : USUAL_ROWS, (size_t)(MOST_CELLS / session->settings->width));
+    const size_t limit = session->print.limit;
+    return (int)MIN(limit ? limit : USUAL_ROWS, (size_t)(MOST_CELLS / session->print.width));
 }

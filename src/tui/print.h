@@ -6,7 +6,7 @@
 
 /* Writes a line about the profile, then the session's view from `state`, or with NULL from a
  * fresh start. False when the view has nothing to show. */
-bool print_view(Session *session, void *state, FILE *out, Error *error);
+bool print_view(Session *session, void *state, PrintSize size, FILE *out, Error *error);
 
 /* Writes a grid in ASCII, down to its last row that is not empty. */
 void print_grid(const Grid *grid, FILE *out);

@@ -276,9 +276,7 @@ static void set_base(Viewer *viewer, Error *error)
     }
     profile_free(viewer->base);
     viewer->base = copies[1];
-    Settings *settings = viewer->app.session.settings;
-    free(settings->base_title);
-    settings->base_title = string_copy("base");
+    viewer->app.session.base_title = "base";
     session_say(&viewer->app.session,
                 "This is the base now. Run the profiler again, then R reloads.");
 }
@@ -314,10 +312,12 @@ static RunResult start(Viewer *viewer)
     return terminal_is_open() || terminal_open(viewer->error) ? RUN_DONE : RUN_FAILED;
 }
 
-RunResult run_viewer(Settings *settings, const Loader *loader, Error *error)
+RunResult run_viewer(const Settings *settings, Query *query, PrintSize print, const Loader *loader,
+                     Error *error)
 {
     Viewer viewer = {.loader = loader, .error = error};
-    app_init(&viewer.app, settings);
+    app_init(&viewer.app, settings, query);
+    viewer.app.session.print = print;
     const RunResult result = start(&viewer);
     while (result == RUN_DONE && !viewer.has_quit) {
         redraw(&viewer);

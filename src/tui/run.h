@@ -16,6 +16,7 @@ typedef struct {
 typedef enum { RUN_DONE, RUN_FAILED, RUN_MISUSED } RunResult;
 
 /* Returns with the terminal restored, and the profile's warnings printed. */
-RunResult run_viewer(Settings *settings, const Loader *loader, Error *error);
+RunResult run_viewer(const Settings *settings, Query *query, PrintSize print, const Loader *loader,
+                     Error *error);
 
 #endif

@@ -10,10 +10,9 @@ bool save_view(Session *session, void *state, int width, const char *path, Error
     if (!out)
         return false;
     const Exporter *exporter = exporter_for_path(path);
-    session->settings->width = MAX(width, 1);
     if (exporter)
         exporter->write(out, session->tree, session->metric);
     else
-        print_view(session, state, out, error);
+        print_view(session, state, (PrintSize){session->print.limit, MAX(width, 1)}, out, error);
     return output_close(out, error);
 }

@@ -1,8 +1,20 @@
 #include "tui/session.h"
 
-void session_init(Session *session, Settings *settings)
+void session_init(Session *session, const Settings *settings, Query *query)
 {
-    *session = (Session){.settings = settings, .metric = NONE, .other = NONE, .selected = NONE};
+    *session = (Session){
+        .settings = settings,
+        .base_title = settings->base_title,
+        .query = query,
+        .view = settings->view,
+        .by_name = settings->by_name,
+        .by_share = settings->by_share,
+        .metric = NONE,
+        .other = NONE,
+        .wanted_metric = settings->metric,
+        .wanted_other = settings->against,
+        .selected = NONE,
+    };
 }
 
 static void drop_tree(Session *session)
@@ -55,7 +67,7 @@ void session_set_tree(Session *session, CallTree *tree)
     session->profile = profile;
     session->tree = tree;
     for (MetricId column = 0; !has_same_totals && column < tree->column_count; column++)
-        session->unfiltered[column] = !session->settings->query.filters.count
+        session->unfiltered[column] = !session->query->filters.count
                                           ? session_total(session, column)
                                           : profile_total(profile, column);
     session->metric = NONE;
@@ -97,22 +109,22 @@ static FunctionId heaviest_selected(Session *session, Pattern *pattern, Error *e
 
 bool session_apply_settings(Session *session, Error *error)
 {
-    Settings *settings = session->settings;
-    if (settings->metric) {
-        const MetricId metric = metric_named(session->profile, settings->metric, error);
+    const Settings *settings = session->settings;
+    if (session->wanted_metric) {
+        const MetricId metric = metric_named(session->profile, session->wanted_metric, error);
         if (metric == NONE)
             return false;
         session->other = NONE;
         session_set_metric(session, metric);
-        settings->metric = NULL;
+        session->wanted_metric = NULL;
     }
-    if (settings->against) {
-        const MetricId other = metric_named(session->profile, settings->against, error);
+    if (session->wanted_other) {
+        const MetricId other = metric_named(session->profile, session->wanted_other, error);
         if (other == NONE)
             return false;
         session->shows_other = session->chose_other = other != session->metric;
         session->other = session->shows_other ? other : session->other;
-        settings->against = NULL;
+        session->wanted_other = NULL;
     }
     if (settings->select && session->selected == NONE)
         session->selected = heaviest_selected(session, settings->select, error);

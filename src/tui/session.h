@@ -18,7 +18,11 @@ typedef struct {
 } Search;
 
 typedef struct {
-    Settings *settings; /* Its query and switches change with the user's keys. */
+    const Settings *settings;
+    const char *base_title; /* Or NULL. */
+    PrintSize print;        /* Of the view that is being printed. */
+
+    Query *query; /* The caller's, which keys change. */
     const Profile *profile;
     CallTree *tree;
     const Symbols *symbols; /* The tree's. */
@@ -27,7 +31,11 @@ typedef struct {
     double unfiltered[COLUMN_LIMIT];
     bool was_loading; /* When those were summed. */
 
+    ViewId view;
+    bool by_name, by_share;
     MetricId metric, other;
+    /* Those of the settings, until a profile has them. */
+    const char *wanted_metric, *wanted_other;
     bool chose_other; /* By the user, so it stays when the metric changes. */
     bool shows_other; /* `other` is shown beside `metric`. */
     Search search;
@@ -38,7 +46,7 @@ typedef struct {
     char *message; /* For the bottom line, until the next key. */
 } Session;
 
-void session_init(Session *session, Settings *settings);
+void session_init(Session *session, const Settings *settings, Query *query);
 void session_free(Session *session);
 
 /* Takes over a tree, of the same profile or another. */
@@ -87,7 +95,7 @@ static inline Measure session_measure(const Session *session, MeasureKind kind, 
 
 static inline MeasureKind session_change_kind(const Session *session)
 {
-    return session->settings->by_share ? MEASURE_SHARE_CHANGE : MEASURE_CHANGE;
+    return session->by_share ? MEASURE_SHARE_CHANGE : MEASURE_CHANGE;
 }
 
 #endif

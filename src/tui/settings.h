@@ -1,4 +1,4 @@
-/* What the command line chooses about the first screen, or about a printed view. */
+/* What the command line chooses about the first screen. Keys change the Session, never these. */
 #ifndef TUI_SETTINGS_H
 #define TUI_SETTINGS_H
 
@@ -17,10 +17,13 @@ typedef struct {
     const char *against; /* A second metric to show beside it, or NULL. */
     Pattern *select;     /* Or NULL. */
     bool by_name, by_share;
-    size_t limit; /* Rows to print; 0 for the view's own default. */
-    int width;    /* Columns to print. */
     Directories source_paths;
-    Query query;
 } Settings;
+
+/* How much of a view is written as text. */
+typedef struct {
+    size_t limit; /* Of rows; 0 for the view's own default. */
+    int width;
+} PrintSize;
 
 #endif

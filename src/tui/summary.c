@@ -5,10 +5,9 @@
 
 void summary_title(Buffer *into, const Session *session)
 {
-    const Settings *settings = session->settings;
-    buffer_append(into, text_of(settings->title));
-    if (settings->base_title)
-        buffer_format(into, " vs %s", settings->base_title);
+    buffer_append(into, text_of(session->settings->title));
+    if (session->base_title)
+        buffer_format(into, " vs %s", session->base_title);
 }
 
 void summary_metric(Buffer *into, const Session *session, MetricId metric)
@@ -34,7 +33,7 @@ static void append_item(Buffer *into, size_t start, const char *what, Text which
 
 void summary_query(Buffer *into, const Session *session)
 {
-    const Query *query = &session->settings->query;
+    const Query *query = session->query;
     const size_t start = into->count;
     ARRAY_EACH (filter, &query->filters) {
         if (query_applies(query, filter))
@@ -51,7 +50,7 @@ void summary_query(Buffer *into, const Session *session)
 void summary_removed(Buffer *into, const Session *session)
 {
     bool selects = false;
-    ARRAY_EACH (filter, &session->settings->query.filters)
+    ARRAY_EACH (filter, &session->query->filters)
         selects |= filter->kind != FILTER_HIDE;
     const double whole = session->unfiltered[session->metric];
     if (selects)

@@ -38,7 +38,7 @@ static App *open_app(const Profile *profile, Options *options)
 {
     App *app = keep(NEW(App, 1), release_app);
     Error error = {0};
-    app_init(app, &options->settings);
+    app_init(app, &options->settings, &options->query);
     ck_assert_msg(app_show(app, profile, &error) && app_start(app, &error), "%s", error.message);
     app_draw(app, USUAL_WIDTH, USUAL_HEIGHT);
     return app;

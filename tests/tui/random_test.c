@@ -98,7 +98,7 @@ TEST_EACH(no_input_breaks_the_screen_and_undo_restores_the_whole, SEEDS)
     while (app->history.count > 1)
         press(app, "u");
     const Session *session = &app->session;
-    ck_assert(session->tree->plain && !session->settings->query.filters.count);
+    ck_assert(session->tree->plain && !session->query->filters.count);
     ck_assert_double_eq(session_total(session, session->metric),
                         calltree_total(tree_of(session->profile, NULL), ROOT, session->metric));
 }

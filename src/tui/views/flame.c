@@ -205,7 +205,7 @@ static void print(void *state, Session *session, FILE *out)
         icicle->zoom = zoom_on(selected);
 
     Grid grid = {0};
-    const int width = session->settings->width;
+    const int width = session->print.width;
     Canvas panes[ICICLE_PANES] = {{.width = width}, {.width = width}};
     icicle_place(icicle, session, panes);
     int rows[ICICLE_PANES] = {0};

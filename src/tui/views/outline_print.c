@@ -8,7 +8,7 @@ enum { USUAL_ROWS = 2000 };
 /* Flags the frames to print, by id; the caller frees the flags. */
 static bool *choose_frames(Outline *outline, FrameId root, const Session *session, bool *has_more)
 {
-    const size_t limit = session->settings->limit ? session->settings->limit : USUAL_ROWS;
+    const size_t limit = session->print.limit ? session->print.limit : USUAL_ROWS;
     Heap heap = {0};
     IdArray chosen = {0};
     for (FrameId frame = root;; ARRAY_PUSH(&chosen, frame)) {
@@ -51,7 +51,7 @@ void outline_print(Outline *outline, FrameId root, const Columns *columns, const
                 ARRAY_PUSH(&pending, children.at[rank]);
         }
     }
-    if (has_more && !session->settings->limit)
+    if (has_more && !session->print.limit)
         fprintf(out, "These are the %d heaviest frames; --limit N prints more.\n", USUAL_ROWS);
     ARRAY_FREE(&pending);
     free(is_chosen);

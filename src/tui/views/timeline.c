@@ -25,7 +25,7 @@ static bool attach(Chart *chart, const Session *session)
         return true;
     chart->is_attached = true;
     Timeline *timeline = chart->timeline =
-        timeline_new(session->profile, &session->settings->query, session->metric);
+        timeline_new(session->profile, session->query, session->metric);
     if (!timeline)
         return false;
     ARRAY_EACH (thread, &timeline->threads) {
@@ -119,7 +119,7 @@ static void keep_range(Chart *chart, Session *session, Action action)
     char *label = string_format(
         "%s to %s", timeline_time(timeline, fmax(range.from, timeline->start), precision).text,
         timeline_time(timeline, fmin(range.to, timeline->end), precision).text);
-    query_add_range(&session->settings->query, range.from, range.to, label);
+    query_add_range(session->query, range.from, range.to, label);
     free(label);
 }
 
@@ -272,8 +272,7 @@ static void print(void *state, Session *session, FILE *out)
     enum { HEADING_ROWS = 3 };
     Chart *chart = state;
     Grid grid = {0};
-    Canvas canvas =
-        grid_reset(&grid, session->settings->width, HEADING_ROWS + print_depth(session));
+    Canvas canvas = grid_reset(&grid, session->print.width, HEADING_ROWS + print_depth(session));
     if (!chart->cells.at && session->selected != NONE)
         show_function(chart, session);
     const uint32_t scroll = chart->scroll;

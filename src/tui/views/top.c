@@ -159,7 +159,7 @@ static void describe(void *state, Session *session, Selection *selection, bool w
 static void print(void *state, Session *session, FILE *out)
 {
     TopView *view = state;
-    const size_t limit = session->settings->limit;
+    const size_t limit = session->print.limit;
     columns_print_header(&view->columns, session, out);
     list_rows(view, session);
     for (size_t row = 0; row < view->rows.count && (!limit || row < limit) && !ferror(out); row++)

@@ -7,7 +7,7 @@ Change change_of(const Session *session, const Cost *costs, MetricId metric, boo
     const MetricId base = profile_base_column(session->profile, metric);
     const Change change = {inclusive ? costs[base].total : costs[base].self,
                            inclusive ? costs[metric].total : costs[metric].self};
-    if (!session->settings->by_share)
+    if (!session->by_share)
         return change;
     return (Change){share_of(change.before, session_total(session, base)),
                     share_of(change.after, session_total(session, metric))};
@@ -35,6 +35,6 @@ Human change_in_points(double difference)
 Human change_text(const Session *session, Change change, MetricId metric)
 {
     const double difference = change.after - change.before;
-    return session->settings->by_share ? change_in_points(difference)
-                                       : human_change(difference, session_unit(session, metric));
+    return session->by_share ? change_in_points(difference)
+                             : human_change(difference, session_unit(session, metric));
 }

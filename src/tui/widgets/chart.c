@@ -84,7 +84,7 @@ static void fill_cells(Chart *chart)
 
 TimeSpan kept_range(const Session *session)
 {
-    const Query *query = &session->settings->query;
+    const Query *query = session->query;
     const uint32_t index = query_find(query, FILTER_RANGE);
     return index == NONE ? (TimeSpan){-INFINITY, INFINITY}
                          : (TimeSpan){query->filters.at[index].from, query->filters.at[index].to};

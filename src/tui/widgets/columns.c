@@ -90,7 +90,7 @@ static void offer_pair(Columns *columns, const Session *session)
 
 static void offer_changes(Columns *columns, const Session *session, MetricId metric, int need)
 {
-    const Showing figure = session->settings->by_share ? SHOW_SHARE : SHOW_VALUE;
+    const Showing figure = session->by_share ? SHOW_SHARE : SHOW_VALUE;
     Measure measure = lead_measure(columns, session, MEASURE_BASE, metric);
     for (int turn = 0; turn < (is_own_count(&session->profile->metrics[metric]) ? 1 : 2); turn++) {
         const int detail = need + (turn ? 6 : 1 + 2 * session->shows_other);
@@ -117,7 +117,7 @@ static void offer_comparison(Columns *columns, const Session *session)
 static void settle_sort(Columns *columns, const Session *session)
 {
     Measure natural = lead_measure(columns, session, MEASURE_VALUE, session->metric);
-    if (session->settings->by_name)
+    if (session->by_name)
         natural = (Measure){.kind = MEASURE_NAME, .metric = session->metric};
     else if (session->profile->has_base)
         natural.kind = session_change_kind(session);
@@ -199,7 +199,7 @@ void columns_plan(Columns *columns, const Session *session, int width)
     }
     const int room = width - 1 - MAX(NARROWEST_NAME, (width - NARROWEST_NAME * 2) / 2);
     /* In print, every metric has a column, and only their further ones give way to the names. */
-    const int most_need = is_printed ? MAX(fit(columns, session->settings->width * 3 / 4),
+    const int most_need = is_printed ? MAX(fit(columns, session->print.width * 3 / 4),
                                            FURTHER_METRICS + METRIC_LIMIT - 1)
                                      : fit(columns, room);
     size_t kept = 0;

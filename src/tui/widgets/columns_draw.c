@@ -146,7 +146,7 @@ void columns_draw_header(Columns *columns, const Session *session, Canvas canvas
                        measure_equals(column->measure, columns->sort), false);
     }
     canvas_take_left(&canvas, columns->names_x);
-    const Grouping grouping = session->settings->query.grouping;
+    const Grouping grouping = session->query->grouping;
     draw_label(canvas, grouping_name(grouping == GROUP_BY_THREAD ? GROUP_BY_FUNCTION : grouping),
                columns->sort.kind == MEASURE_NAME, true);
 }

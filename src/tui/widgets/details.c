@@ -37,7 +37,7 @@ void details_append_figures(Buffer *into, const Session *session, const Cost *co
     const Cost cost = costs[metric];
     if (session->profile->has_base) {
         const Change change = change_of(session, costs, metric, !counts_own);
-        const bool by_share = session->settings->by_share;
+        const bool by_share = session->by_share;
         buffer_format(
             into, "%s -> %s %s",
             (by_share ? human_share(change.before) : human_value(change.before, unit)).text,

@@ -93,9 +93,8 @@ static void widen_block_zooms(Icicle *icicle)
 
 void icicle_place(Icicle *icicle, Session *session, const Canvas *panes)
 {
-    const Measure order = session->settings->by_name
-                              ? (Measure){.kind = MEASURE_NAME}
-                              : session_measure(session, MEASURE_WIDTH, true);
+    const Measure order = session->by_name ? (Measure){.kind = MEASURE_NAME}
+                                           : session_measure(session, MEASURE_WIDTH, true);
     if (!measure_equals(order, icicle->outline->order))
         widen_block_zooms(icicle);
     outline_set_order(icicle->outline, order);

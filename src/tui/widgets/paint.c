@@ -8,7 +8,7 @@ Style paint_style(Session *session, FunctionId function, const Cost *costs, Metr
 {
     /* In a sandwich, the match is the subject and the rest is what one came to see. */
     const bool is_match = session_matches(session, function);
-    if (session->search.matched && !is_match && session->settings->view != VIEW_SANDWICH)
+    if (session->search.matched && !is_match && session->view != VIEW_SANDWICH)
         return STYLE(FADED);
     Style style = {.role = is_match ? ROLE_MATCH : ROLE_FRAME};
     if (costs && session->profile->has_base) {
