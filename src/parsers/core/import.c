@@ -132,6 +132,11 @@ MetricId import_foreign_metric(Import *import, Text name, Unit unit)
     return import_metric_of_kind(import, name, unit, kind);
 }
 
+void import_rename_metric(Import *import, MetricId metric, Text name)
+{
+    import->profile->metrics[metric].name = import_string(import, name);
+}
+
 void import_prefer_metric(Import *import, MetricId metric)
 {
     import->profile->preferred_metric = metric;

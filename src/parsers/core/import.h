@@ -59,6 +59,7 @@ MetricId import_metric(Import *import, Text name, Unit unit); /* A METRIC_COST. 
 MetricId import_sample_count(Import *import);                 /* The metric `samples`. */
 /* For a format that holds other tools' metrics, and knows only their names and units. */
 MetricId import_foreign_metric(Import *import, Text name, Unit unit);
+void import_rename_metric(Import *import, MetricId metric, Text name);
 /* The metric that the profile opens on. */
 void import_prefer_metric(Import *import, MetricId metric);
 

@@ -109,7 +109,8 @@ TEST(a_comparison_has_no_range_since_that_would_remove_the_base)
 
 TEST(m_flips_to_another_event_and_c_says_what_it_cannot_do)
 {
-    App *app = screen_run("data/perf-script/two-events.txt --view timeline");
+    App *app = screen_run(
+        "data/perf-script/two-events.txt --view timeline --metric page-faults/period=200/u");
     assert_hides(app, "collatz_steps");
     press(app, "c");
     assert_shows(app, "m flips between the two");

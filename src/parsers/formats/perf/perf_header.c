@@ -206,6 +206,9 @@ static void parse_lead(PerfHeader *header, Text lead)
     if (is_flags(word))
         word = text_take_last_word(&before);
     if (is_cpu(word)) {
+        header->cpu = text_between(word.at + 1, text_end(word) - 1);
+        while (header->cpu.length > 1 && text_skip(&header->cpu, "0"))
+            continue;
         lead = before;
         word = text_take_last_word(&before);
     }

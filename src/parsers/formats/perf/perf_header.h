@@ -22,7 +22,7 @@ enum { PERF_ADDRESS_WIDTH = 16 };
 
 typedef struct {
     unsigned fields; /* Which of the above are present. */
-    Text command, ids, event;
+    Text command, ids, cpu, event;
     double time; /* Nanoseconds. */
     uint64_t period;
     Text frame;   /* From the address to the DSO, where a sample has no call chain. */

@@ -5,107 +5,36 @@
 #include "base/number.h"
 #include "model/name.h"
 #include "parsers/formats/perf/perf_chain.h"
+#include "parsers/formats/perf/perf_events.h"
 #include "parsers/formats/perf/perf_probe.h"
 #include "parsers/symbols/native.h"
-
-typedef struct {
-    MetricId count, period; /* The period is NONE until a sample has one. */
-} Event;
 
 /* The sample being read. */
 typedef struct {
     bool is_open;
     bool frame_is_inline; /* Its one frame is from the header, and yields to a call chain. */
-    unsigned fields;
-    double time, period;
-    uint32_t event;
+    PerfCost cost;
     Place leaf; /* From -F +srcline. */
 } Pending;
 
 typedef struct {
     Import *import;
     PerfChain chain;
-    Dict event_names;
-    ARRAY(Event) events;
-    Buffer scratch;
+    PerfEvents events;
     Pending sample;
     unsigned fields; /* Of the first header. */
     bool has_headers, has_chains, has_dsos, has_annotations;
 } Reader;
 
-/* Events are named like `cycles:u`, `cpu-clock/freq=99/` and `cpu_core/cycles/`. */
-static Unit unit_of(Text event)
-{
-    Text terms = text_take_until(&event, ':');
-    while (terms.length) {
-        Text term = text_take_until(&terms, '/');
-        term = text_take_until(&term, ',');
-        if (text_is(term, "cpu-clock") || text_is(term, "task-clock"))
-            return UNIT_NANOSECONDS;
-        if (text_is(term, "cycles") || text_ends(term, "-cycles"))
-            return UNIT_CYCLES;
-    }
-    return UNIT_COUNT;
-}
-
-static Text count_name(Reader *reader, uint32_t event)
-{
-    buffer_set(&reader->scratch, dict_text(&reader->event_names, event));
-    buffer_append(&reader->scratch, text_of(" samples"));
-    return buffer_text(&reader->scratch);
-}
-
-/* The first event's count is plain `samples` until a second event turns up. */
-static MetricId add_count(Reader *reader, uint32_t event)
-{
-    Import *import = reader->import;
-    if (event == 1)
-        import->profile->metrics[reader->events.at[0].count].name =
-            import_string(import, count_name(reader, 0));
-    return import_foreign_metric(import, event ? count_name(reader, event) : text_of("samples"),
-                                 UNIT_COUNT);
-}
-
-static const Event *event_of(Reader *reader, const Pending *sample)
-{
-    Import *import = reader->import;
-    ARRAY_EXTEND(&reader->events, (size_t)sample->event + 1, ARRAY_FILL_NONE);
-    Event *event = &reader->events.at[sample->event];
-    if (event->period == NONE && sample->fields & PERF_PERIOD) {
-        const Text name = dict_text(&reader->event_names, sample->event);
-        event->period = import_metric(import, name, unit_of(name));
-        if (sample->event == 0)
-            import_prefer_metric(import, event->period);
-    }
-    if (event->count == NONE)
-        event->count = add_count(reader, sample->event);
-    return event;
-}
-
 static void add_sample(Reader *reader, StackId stack)
 {
-    Import *import = reader->import;
-    const Pending sample = reader->sample;
     reader->sample.is_open = false;
-    const Event *event = event_of(reader, &sample);
-    const bool has_period = sample.fields & PERF_PERIOD;
-    if (sample.fields & PERF_TIME) {
-        import_sample(import, stack,
-                      (Sample){.start = sample.time,
-                               .amount = has_period ? sample.period : 1,
-                               .metric = (uint8_t)(has_period ? event->period : event->count),
-                               .counter = has_period ? (uint8_t)event->count : NO_COUNTER});
-    } else {
-        import_add(import, stack, event->count, 1);
-        if (has_period)
-            import_add(import, stack, event->period, sample.period);
-    }
-    if (sample.leaf.line && stack != ROOT) {
-        Place place = sample.leaf;
-        place.function = stack_function(&import->profile->stacks, stack);
-        import_line_cost(import, place, event->count, 1);
-        if (has_period)
-            import_line_cost(import, place, event->period, sample.period);
+    perf_add(&reader->events, stack, &reader->sample.cost);
+    const PerfCost *cost = &reader->sample.cost;
+    if (reader->sample.leaf.line && stack != ROOT) {
+        Place place = reader->sample.leaf;
+        place.function = stack_function(&reader->import->profile->stacks, stack);
+        import_line_cost(reader->import, place, 0, cost->has_period ? cost->period : 1);
     }
 }
 
@@ -124,19 +53,16 @@ static void close_sample(Reader *reader)
 static void open_sample(Reader *reader, const PerfHeader *header)
 {
     close_sample(reader);
-    buffer_set(&reader->scratch, header->command);
-    if (header->command.length && header->ids.length)
-        ARRAY_PUSH(&reader->scratch, ' ');
-    buffer_append(&reader->scratch, header->ids);
-    import_thread(reader->import, buffer_text(&reader->scratch));
+    Text thread = header->ids;
+    const Text process = text_take_until(&thread, '/');
+    perf_label(reader->import, &(PerfTask){header->command, header->ids,
+                                           thread.length ? process : (Text){0}, header->cpu});
     const Text event = header->event.length ? header->event : text_of("period");
     reader->sample = (Pending){
         .is_open = true,
         .frame_is_inline = header->frame.length && perf_chain_push(&reader->chain, header->frame),
-        .fields = header->fields,
-        .time = header->time,
-        .period = (double)header->period,
-        .event = dict_intern(&reader->event_names, event),
+        .cost = {perf_event(&reader->events, event), header->fields & PERF_PERIOD,
+                 header->fields & PERF_TIME, (double)header->period, header->time},
     };
 }
 
@@ -375,14 +301,12 @@ static void read_samples(Reader *reader)
 
 static void read_perf_script(Import *import)
 {
-    Reader reader = {.import = import, .chain.import = import};
+    Reader reader = {.import = import, .chain.import = import, .events.import = import};
     import->input->annotate = perf_annotate;
     find_first_sample(&reader);
     read_samples(&reader);
     perf_chain_free(&reader.chain);
-    dict_free(&reader.event_names);
-    ARRAY_FREE(&reader.events);
-    ARRAY_FREE(&reader.scratch);
+    perf_events_free(&reader.events);
 }
 
 const Format perf_script_format = {
