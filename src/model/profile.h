@@ -23,7 +23,9 @@ typedef struct {
     Unit unit;
     MetricKind kind;
     const char *format; /* The ID of the format it came from; a static string. */
-    bool from_graph;    /* The call graph holds the file's own totals; the stacks are inferred. */
+    /* Where files of one format give one name to different things; a static string, or NULL. */
+    const char *variant;
+    bool from_graph; /* The call graph holds the file's own totals; the stacks are inferred. */
 } Metric;
 
 /* Cost spent on top of one stack, under one set of labels; the values are its row in `weights`.

@@ -37,6 +37,9 @@ static MetricId find_same_metric(const Merger *merger, const Profile *from, Metr
         Text difference;
         if (strcmp(into->metrics[known].format, wanted->format) != 0)
             difference = text_of(wanted->format);
+        else if (wanted->variant && into->metrics[known].variant &&
+                 strcmp(into->metrics[known].variant, wanted->variant) != 0)
+            difference = text_of(wanted->variant);
         else if (into->metrics[known].unit != wanted->unit)
             difference = text_of(unit_name(wanted->unit));
         else if (!text_equals(symbols_text(into->symbols, merger->sampled[known]), sampled))

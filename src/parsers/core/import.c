@@ -137,6 +137,18 @@ void import_rename_metric(Import *import, MetricId metric, Text name)
     import->profile->metrics[metric].name = import_string(import, name);
 }
 
+void import_variant(Import *import, const char *variant)
+{
+    for (MetricId metric = 0; metric < import->profile->metric_count; metric++)
+        import->profile->metrics[metric].variant = variant;
+}
+
+MetricId import_base_metric(Import *import, MetricId metric)
+{
+    import->profile->has_base = true;
+    return profile_base_column(import->profile, metric);
+}
+
 void import_prefer_metric(Import *import, MetricId metric)
 {
     import->profile->preferred_metric = metric;

@@ -60,6 +60,10 @@ MetricId import_sample_count(Import *import);                 /* The metric `sam
 /* For a format that holds other tools' metrics, and knows only their names and units. */
 MetricId import_foreign_metric(Import *import, Text name, Unit unit);
 void import_rename_metric(Import *import, MetricId metric, Text name);
+/* Keeps all the file's metrics apart from their namesakes of another variant, a static string. */
+void import_variant(Import *import, const char *variant);
+/* For a file that is itself a comparison, once it has all its metrics: the base's side of one. */
+MetricId import_base_metric(Import *import, MetricId metric);
 /* The metric that the profile opens on. */
 void import_prefer_metric(Import *import, MetricId metric);
 
@@ -185,6 +189,11 @@ static inline Text import_text(const Import *import, StringId string)
 static inline Function import_known_function(const Import *import, FunctionId function)
 {
     return import->profile->symbols->functions.at[function];
+}
+
+static inline bool import_has_metric(const Import *import, Text name)
+{
+    return profile_find_metric(import->profile, name) != NONE;
 }
 
 static inline bool import_is_empty(const Import *import)

@@ -89,6 +89,11 @@ Text pprof_string(const PprofFile *file, uint64_t index, Text user)
     return (Text){0};
 }
 
+Text pprof_string_field(const PprofFile *file, Text message, uint32_t field)
+{
+    return pprof_string(file, pprof_integers(file, message).at[field], message);
+}
+
 uint32_t pprof_find_sparse(const PprofFile *file, const PprofTable *table, uint64_t id, Text user)
 {
     const uint32_t row = intmap_get(&table->row_of_id, id);
@@ -131,16 +136,12 @@ static void add_field(PprofFile *file, const ProtobufField *field)
             pprof_fail(file, field->bytes, "the first string is not empty");
         ARRAY_PUSH(&file->strings, field->bytes);
         break;
-    case PPROF_DROP_FRAMES:
-        file->drop_frames = field->integer;
-        break;
-    case PPROF_KEEP_FRAMES:
-        file->keep_frames = field->integer;
-        break;
-    case PPROF_DEFAULT_SAMPLE_TYPE:
-        file->default_sample_type = field->integer;
+    case PPROF_PERIOD_TYPE:
+        file->period_type = field->bytes;
         break;
     default:
+        if (field->number <= PPROF_LAST_FIELD)
+            file->integers.at[field->number] = field->integer;
         break;
     }
 }

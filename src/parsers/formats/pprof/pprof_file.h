@@ -10,6 +10,11 @@
 
 typedef ARRAY(Text) PprofList;
 
+/* The integer fields of a message, by number. Those that are absent are 0. */
+typedef struct {
+    uint64_t at[PPROF_LAST_FIELD + 1];
+} PprofIntegers;
+
 typedef struct {
     const char *kind; /* For messages. */
     PprofList messages;
@@ -22,13 +27,9 @@ typedef struct {
     bool cut_short; /* What is missing is then no fault. */
     PprofList sample_types, samples, strings;
     PprofTable mappings, locations, functions;
-    uint64_t drop_frames, keep_frames, default_sample_type;
+    Text period_type;
+    PprofIntegers integers;
 } PprofFile;
-
-/* The integer fields of a message, by number. Those that are absent are 0. */
-typedef struct {
-    uint64_t at[PPROF_LAST_FIELD + 1];
-} PprofIntegers;
 
 bool pprof_probe(const Head *head);
 
@@ -44,7 +45,15 @@ bool pprof_fail(const PprofFile *file, Text place, const char *format, ...) PRIN
 bool pprof_take_field(const PprofFile *file, Text *message, ProtobufField *field);
 PprofIntegers pprof_integers(const PprofFile *file, Text message);
 Text pprof_string(const PprofFile *file, uint64_t index, Text user);
+Text pprof_string_field(const PprofFile *file, Text message, uint32_t field);
 uint32_t pprof_find_sparse(const PprofFile *file, const PprofTable *table, uint64_t id, Text user);
+
+/* The message with this id. It is empty, and the input does not fail, when there is none. */
+static inline Text pprof_message(const PprofTable *table, uint64_t id)
+{
+    const uint32_t row = intmap_get(&table->row_of_id, id);
+    return row != NONE ? table->messages.at[row] : (Text){0};
+}
 
 /* The row with this id, or NONE. */
 static inline uint32_t pprof_find(const PprofFile *file, const PprofTable *table, uint64_t id,

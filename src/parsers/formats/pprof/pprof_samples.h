@@ -3,36 +3,25 @@
 #define PARSERS_FORMATS_PPROF_PPROF_SAMPLES_H
 
 #include "parsers/core/relay.h"
-#include "parsers/formats/pprof/pprof_file.h"
+#include "parsers/formats/pprof/pprof_labels.h"
+#include "parsers/formats/pprof/pprof_locations.h"
 
+/* A record is this, `label_count` PprofLabels, an int64_t for each sample type, and `depth`
+ * LocationIds, leaf first. Samples without weight have no record. */
 typedef struct {
-    uint32_t first_frame, frame_count;
-    uint32_t line; /* Of its innermost frame. */
-} PprofLocation;
-
-/* What the file's locations stand for. */
-typedef struct {
-    ARRAY(PprofLocation) locations; /* The file's, then one for any that a cut file lacks. */
-    IdArray functions;              /* Each location's frames, leaf first. */
-    bool *is_dropped;               /* For each FunctionId; NULL when the file drops no frames. */
-} PprofFrames;
-
-/* A record is this, an int64_t for each sample type, and the FunctionId of each added frame,
- * outermost first. Samples without weight have none. */
-typedef struct {
-    Text thread;
-    uint32_t shared; /* Neighbours tend to share their outer frames. */
-    uint32_t added;
-    uint32_t line; /* That was running, or 0. */
+    uint32_t label_set;   /* Sets are numbered in order of first use. */
+    uint32_t label_count; /* Only the first use of a set lists its labels. */
+    uint32_t depth;
 } PprofSample;
 
 /* Starts zeroed, but for the first two. */
 typedef struct {
     _Alignas(CACHE_LINE) const PprofFile *file;
-    const PprofFrames *frames;
+    const PprofLocation *locations;
     size_t next_sample;
-    IdArray path; /* The current sample's locations, leaf first. */
-    ARRAY(struct PprofLevel) levels;
+    IdArray rows;    /* The current sample's locations, leaf first. */
+    Buffer labels;   /* Its label fields, as they were written. */
+    Dict label_sets; /* Each value that `labels` has had. */
 } PprofWalk;
 
 Produce pprof_produce_samples;

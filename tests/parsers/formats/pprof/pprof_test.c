@@ -15,6 +15,12 @@ enum {
     BINARY,
     THREAD,
     DROPPED,
+    BYTES,
+    BASE,
+    SPACE,
+    ALLOC_SPACE,
+    CONTENTIONS,
+    UNLOCK,
 };
 
 /* Fields are pairs of a number and an integer, up to a 0. */
@@ -38,12 +44,28 @@ static void add_message(Buffer *outer, uint32_t number, const int64_t *fields, T
 /* Adds the tables: location 70 is main, 5 is `inlined` within `outer`, and 9 has no name. */
 static Text finish(Buffer *file)
 {
-    static const char *const strings[] = {"",       "samples",    "count",   "wall", "milliseconds",
-                                          "main",   "outer(int)", "inlined", "a.cc", "/bin/app",
-                                          "thread", "out.*"};
+    static const char *const strings[] = {"",
+                                          "samples",
+                                          "count",
+                                          "wall",
+                                          "milliseconds",
+                                          "main",
+                                          "outer(int)",
+                                          "inlined",
+                                          "a.cc",
+                                          "/bin/app",
+                                          "thread",
+                                          "out.*",
+                                          "bytes",
+                                          "pprof::base",
+                                          "space",
+                                          "alloc_space",
+                                          "contentions",
+                                          "sync.(*Mutex).Unlock"};
     ADD(file, PPROF_SAMPLE_TYPE, PPROF_TYPE_NAME, SAMPLES, PPROF_TYPE_UNIT, COUNT);
     ADD(file, PPROF_SAMPLE_TYPE, PPROF_TYPE_NAME, WALL, PPROF_TYPE_UNIT, MILLISECONDS);
-    ADD(file, PPROF_MAPPING, PPROF_ID, 1, PPROF_MAPPING_FILE, BINARY);
+    ADD(file, PPROF_MAPPING, PPROF_ID, 1, PPROF_MAPPING_FILE, BINARY, PPROF_MAPPING_START,
+        0x7f0000001000, PPROF_MAPPING_OFFSET, 0x1000);
     for (int name = MAIN; name <= INLINED; name++)
         ADD(file, PPROF_FUNCTION, PPROF_ID, name, PPROF_FUNCTION_NAME, name, PPROF_FUNCTION_FILE,
             SOURCE);
@@ -53,8 +75,10 @@ static Text finish(Buffer *file)
     lines.count = 0;
     ADD(&lines, PPROF_LOCATION_LINE, PPROF_LINE_FUNCTION, INLINED, PPROF_LINE_NUMBER, 31);
     ADD(&lines, PPROF_LOCATION_LINE, PPROF_LINE_FUNCTION, OUTER, PPROF_LINE_NUMBER, 22);
-    add_message(file, PPROF_LOCATION, FIELDS(PPROF_ID, 5, PPROF_LOCATION_MAPPING, 1),
-                buffer_text(&lines));
+    add_message(
+        file, PPROF_LOCATION,
+        FIELDS(PPROF_ID, 5, PPROF_LOCATION_MAPPING, 1, PPROF_LOCATION_ADDRESS, 0x7f0000001234),
+        buffer_text(&lines));
     ARRAY_FREE(&lines);
     ADD(file, PPROF_LOCATION, PPROF_ID, 9, PPROF_LOCATION_MAPPING, 1);
     for (size_t i = 0; i < COUNT_OF(strings); i++)
@@ -99,9 +123,117 @@ TEST(inlined_lines_are_frames_and_the_innermost_has_the_cost)
     const Profile *profile = load_bytes(finish(&file));
     ck_assert_str_eq(stacks_of(profile, "wall"), "main;outer(int);inlined 30000000\n");
     assert_contains(table_text(tree_of(profile, NULL), "samples"), "inlined|/bin/app|a.cc|31 3/3");
-    ck_assert_uint_eq(profile->lines.lines.count, 1);
-    ck_assert_uint_eq(profile->lines.lines.at[0].place.line, 31);
-    ck_assert_double_eq(matrix_get(&profile->lines.costs, 0, metric_of(profile, "samples")), 3);
+    ck_assert_str_eq(lines_of(profile, "inlined", "samples"), "31 3 3\n");
+    ck_assert_str_eq(lines_of(profile, "outer(int)", "samples"), "22 0 3\n");
+    ck_assert_str_eq(lines_of(profile, "main", "samples"), "10 0 3\n");
+}
+
+TEST(a_location_has_its_caller_and_the_address_within_its_binary)
+{
+    Buffer file = one_sample();
+    const Profile *profile = load_bytes(finish(&file));
+    const Locations *locations = &profile->locations;
+    const IdSlice trace = id_lists_get(&locations->traces, profile->records.at[0].trace);
+    ck_assert_uint_eq(trace.count, 2);
+    const Location leaf = locations->all.at[trace.at[0]];
+    ck_assert_uint_eq(leaf.address, 0x1234);
+    ck_assert_str_eq(profile_text(profile, leaf.binary).at, "/bin/app");
+    ck_assert_uint_eq(locations->all.at[leaf.inlined_into].line, 22);
+}
+
+/* Adds a function and a location within it, which both have this id, and a sample there. */
+static void add_sampled_function(Buffer *file, int id, int name, int start_line)
+{
+    ADD(file, PPROF_FUNCTION, PPROF_ID, id, PPROF_FUNCTION_NAME, name, PPROF_FUNCTION_SYSTEM_NAME,
+        name, PPROF_FUNCTION_FILE, SOURCE, PPROF_FUNCTION_START_LINE, start_line);
+    Buffer line = {0};
+    ADD(&line, PPROF_LOCATION_LINE, PPROF_LINE_FUNCTION, id);
+    add_message(file, PPROF_LOCATION, FIELDS(PPROF_ID, id), buffer_text(&line));
+    ARRAY_FREE(&line);
+    ADD(file, PPROF_SAMPLE, AT, id, VALUE, 1, VALUE, 1);
+}
+
+TEST(the_start_line_tells_namesakes_apart)
+{
+    Buffer file = {0};
+    add_sampled_function(&file, 100, WALL, 7);
+    add_sampled_function(&file, 101, WALL, 40);
+    add_sampled_function(&file, 102, WALL, 40);
+    const char *table = table_text(tree_of(load_bytes(finish(&file)), NULL), "samples");
+    assert_contains(table, "a.cc|7 1/1");
+    assert_contains(table, "a.cc|40 2/2");
+}
+
+/* Adds a sample with one label or two. */
+static void add_labelled(Buffer *file, int64_t value, const int64_t *first, const int64_t *second)
+{
+    Buffer labels = {0};
+    add_message(&labels, PPROF_SAMPLE_LABEL, first, (Text){0});
+    if (second)
+        add_message(&labels, PPROF_SAMPLE_LABEL, second, (Text){0});
+    add_message(file, PPROF_SAMPLE, FIELDS(AT, 70, VALUE, value, VALUE, 0), buffer_text(&labels));
+    ARRAY_FREE(&labels);
+}
+
+#define TEXT_LABEL(key, text) FIELDS(PPROF_LABEL_KEY, key, PPROF_LABEL_TEXT, text)
+#define NUMBER_LABEL(key, number, unit) \
+    FIELDS(PPROF_LABEL_KEY, key, PPROF_LABEL_NUMBER, number, PPROF_LABEL_UNIT, unit)
+
+TEST(each_sample_has_only_its_own_labels)
+{
+    Buffer file = {0};
+    add_labelled(&file, 1, TEXT_LABEL(SPACE, MAIN), TEXT_LABEL(WALL, SOURCE));
+    add_labelled(&file, 2, TEXT_LABEL(SPACE, INLINED), NULL);
+    add_labelled(&file, 4, TEXT_LABEL(SPACE, MAIN), TEXT_LABEL(WALL, SOURCE));
+    const Profile *profile = load_bytes(finish(&file));
+    ck_assert_str_eq(label_totals_of(profile, "space", "samples"), "inlined 2\nmain 5\n");
+    ck_assert_str_eq(label_totals_of(profile, "wall", "samples"), " 2\na.cc 5\n");
+}
+
+TEST(several_values_of_a_key_are_one_in_any_order)
+{
+    Buffer file = {0};
+    add_labelled(&file, 1, TEXT_LABEL(SPACE, MAIN), TEXT_LABEL(SPACE, INLINED));
+    add_labelled(&file, 2, TEXT_LABEL(SPACE, INLINED), TEXT_LABEL(SPACE, MAIN));
+    add_labelled(&file, 4, TEXT_LABEL(SPACE, MAIN), TEXT_LABEL(SPACE, MAIN));
+    ck_assert_str_eq(label_totals_of(load_bytes(finish(&file)), "space", "samples"),
+                     "inlined, main 3\nmain 4\n");
+}
+
+TEST(numeric_labels_are_named_as_pprof_tags_names_them)
+{
+    Buffer file = {0};
+    add_labelled(&file, 1, NUMBER_LABEL(BYTES, 48, 0), NUMBER_LABEL(WALL, 1500, MILLISECONDS));
+    add_labelled(&file, 2, NUMBER_LABEL(BYTES, 1536, 0), NUMBER_LABEL(WALL, 0, MILLISECONDS));
+    add_labelled(&file, 4, NUMBER_LABEL(BYTES, 2 << 20, 0), NUMBER_LABEL(SPACE, -4096, 0));
+    const Profile *profile = load_bytes(finish(&file));
+    ck_assert_str_eq(label_totals_of(profile, "bytes", "samples"), "1.50kB 2\n2MB 4\n48B 1\n");
+    ck_assert_str_eq(label_totals_of(profile, "wall", "samples"), " 4\n0 2\n1.50s 1\n");
+    ck_assert_str_eq(label_totals_of(profile, "space", "samples"), " 3\n-4096 4\n");
+}
+
+TEST(the_mark_of_a_base_is_no_label)
+{
+    Buffer file = one_sample();
+    add_labelled(&file, -4, TEXT_LABEL(BASE, MAIN), NULL);
+    const Profile *profile = load_bytes(finish(&file));
+    ck_assert(profile->has_base);
+    ck_assert_uint_eq(profile->records.at[0].labels, profile->records.at[1].labels);
+}
+
+TEST(the_recording_has_its_program_date_duration_and_interval)
+{
+    Buffer file = one_sample();
+    protobuf_append_integer(&file, PPROF_TIME_NANOS, 86400000000000);
+    protobuf_append_integer(&file, PPROF_DURATION_NANOS, 5000);
+    protobuf_append_integer(&file, PPROF_PERIOD, 10);
+    ADD(&file, PPROF_PERIOD_TYPE, PPROF_TYPE_NAME, WALL, PPROF_TYPE_UNIT, MILLISECONDS);
+    const Profile *profile = load_bytes(finish(&file));
+    const Recording *recording = &profile->recordings.at[0];
+    ck_assert_str_eq(profile_text(profile, recording->command).at, "/bin/app");
+    ck_assert_double_eq(recording->date, 86400);
+    ck_assert_double_eq(recording->duration, 5000);
+    ck_assert_double_eq(recording->interval, 10e6);
 }
 
 TEST(the_default_type_comes_first_or_else_the_last)
@@ -172,12 +304,59 @@ TEST(damage_is_refused_with_its_place)
     assert_contains(refusal_of_bytes(finish(&twice)), "location 9 is defined twice");
 }
 
-static const char *save(Text bytes)
+static const char *save(const char *name, Text bytes)
 {
-    const char *path = scratch_file("test", NULL);
+    const char *path = scratch_file(name, NULL);
     FILE *file = fopen(path, "w");
     ck_assert(file && fwrite(bytes.at, bytes.length, 1, file) && !fclose(file));
     return path;
+}
+
+static const Profile *load_together(const char **paths, size_t count)
+{
+    Error error = {0};
+    Profile *profile = load_profile(&(Paths){paths, count, count}, NULL, NULL, &error);
+    ck_assert_pstr_eq(error.message, NULL);
+    return keep_profile(profile);
+}
+
+static const char *save_heap(const char *name, int default_type, int64_t amount)
+{
+    Buffer file = {0};
+    ADD(&file, PPROF_PERIOD_TYPE, PPROF_TYPE_NAME, SPACE, PPROF_TYPE_UNIT, BYTES);
+    ADD(&file, PPROF_SAMPLE_TYPE, PPROF_TYPE_NAME, ALLOC_SPACE, PPROF_TYPE_UNIT, BYTES);
+    ADD(&file, PPROF_SAMPLE_TYPE, PPROF_TYPE_NAME, SPACE, PPROF_TYPE_UNIT, BYTES);
+    ADD(&file, PPROF_SAMPLE, AT, 70, VALUE, amount, VALUE, 1, VALUE, 1, VALUE, 1);
+    protobuf_append_integer(&file, PPROF_DEFAULT_SAMPLE_TYPE, (uint64_t)default_type);
+    return save(name, finish(&file));
+}
+
+TEST(heap_and_allocs_are_one_heap_but_replicas_add_up)
+{
+    const char *paths[] = {save_heap("a.allocs", ALLOC_SPACE, 100), save_heap("a.heap", 0, 101),
+                           save_heap("b.heap", 0, 20), save_heap("b.allocs", ALLOC_SPACE, 21)};
+    ck_assert_double_eq(grand_total(load_together(paths, 2), "alloc_space"), 100);
+    ck_assert_double_eq(grand_total(load_together(paths + 1, 2), "alloc_space"), 121);
+    ck_assert_double_eq(grand_total(load_together(paths, 4), "alloc_space"), 120);
+}
+
+static const char *save_contention(const char *name, int leaf, int start_line)
+{
+    Buffer file = {0};
+    ADD(&file, PPROF_PERIOD_TYPE, PPROF_TYPE_NAME, CONTENTIONS, PPROF_TYPE_UNIT, COUNT);
+    add_sampled_function(&file, 100, leaf, start_line);
+    return save(name, finish(&file));
+}
+
+TEST(mutex_and_block_delays_are_two_metrics)
+{
+    const char *paths[] = {save_contention("a.block", MAIN, 1),
+                           save_contention("a.mutex", UNLOCK, 1),
+                           save_contention("b.mutex", UNLOCK, 2)};
+    const Profile *all = load_together(paths, 3);
+    ck_assert_double_eq(grand_total(all, "wall"), 1e6);
+    ck_assert_double_eq(grand_total(all, "wall:mutex"), 2e6);
+    ck_assert_double_eq(grand_total(load_together(paths + 1, 2), "wall"), 2e6);
 }
 
 /* A file of a megabyte is split across two threads; the same bytes in memory are not. */
@@ -197,7 +376,7 @@ TEST_EACH(a_long_file_reads_as_its_bytes_do, 3)
         ADD(&file, PPROF_SAMPLE, AT, 6, VALUE, 1, VALUE, 1);
     const Text bytes = finish(&file);
     ck_assert_uint_gt(bytes.length, 1 << 20);
-    const char *path = save(bytes);
+    const char *path = save("test", bytes);
     if (_i == 2) {
         Error error = {0};
         ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
