@@ -1,5 +1,6 @@
 #include "tui/widgets/source_pane.h"
 
+#include "model/tree/line_table.h"
 #include "report/units.h"
 #include "tui/widgets/source_file.h"
 
@@ -9,6 +10,7 @@ void source_pane_free(SourcePane *pane)
     ARRAY_FREE(&pane->text);
     ARRAY_FREE(&pane->lines);
     intmap_free(&pane->place_of_line);
+    ARRAY_FREE(&pane->selves);
 }
 
 static void load_file(SourcePane *pane, const Session *session)
@@ -24,21 +26,28 @@ static void load_file(SourcePane *pane, const Session *session)
 }
 
 /* Returns the hottest line, or 0. */
-static uint32_t gather_costs(SourcePane *pane, const LineCosts *lines)
+static uint32_t gather_costs(SourcePane *pane, const CallTree *tree)
 {
     uint32_t hottest_line = 0;
     intmap_free(&pane->place_of_line);
+    pane->selves.count = 0;
     pane->hottest = 0;
-    for (uint32_t row = 0; row < lines->lines.count; row++) {
-        const Place *place = &lines->lines.at[row].place;
-        if (place->function != pane->function || place->file != pane->file)
+    if (pane->function == NONE)
+        return 0;
+    LineTable *table = line_table_new(tree, pane->function);
+    for (uint32_t row = 0; row < table->lines.count; row++) {
+        const Place *place = &table->lines.at[row];
+        const double self = line_table_costs(table, row)[pane->metric].self;
+        ARRAY_PUSH(&pane->selves, self);
+        if (place->file != pane->file)
             continue;
         *intmap_slot(&pane->place_of_line, place->line) = row;
-        if (matrix_get(&lines->costs, row, pane->metric) > pane->hottest) {
-            pane->hottest = matrix_get(&lines->costs, row, pane->metric);
+        if (self > pane->hottest) {
+            pane->hottest = self;
             hottest_line = place->line;
         }
     }
+    line_table_free(table);
     return hottest_line;
 }
 
@@ -55,7 +64,7 @@ void source_pane_follow(SourcePane *pane, const Session *session, FunctionId fun
     pane->file = described.file;
     if (is_other_file)
         load_file(pane, session);
-    const uint32_t hottest_line = gather_costs(pane, &session->profile->lines);
+    const uint32_t hottest_line = gather_costs(pane, session->tree);
     const uint32_t line = hottest_line ? hottest_line : MAX(described.line, 1);
     pane->scroller.cursor = line - 1;
     /* A function reads from its start, but a hot line needs what is around it. */
@@ -84,7 +93,7 @@ static void draw_cost(const SourcePane *pane, const Session *session, Canvas *ro
 {
     enum { FIGURE_WIDTH = 9, BAR_WIDTH = 3 };
     const uint32_t place = intmap_get(&pane->place_of_line, line);
-    const double cost = matrix_get(&session->profile->lines.costs, place, pane->metric);
+    const double cost = place != NONE ? pane->selves.at[place] : 0;
     Canvas figure = canvas_take_left(row, FIGURE_WIDTH);
     canvas_take_left(row, 1);
     canvas_bar(canvas_take_left(row, BAR_WIDTH), STYLE(GREW), share_of(cost, pane->hottest));
@@ -104,8 +113,7 @@ void source_pane_draw(SourcePane *pane, const Session *session, Canvas canvas, b
         return;
     }
     if (pane->hottest > 0)
-        canvas_write_right(&caption, STYLE(DIM),
-                           text_of(session->tree->plain ? " self " : " self, before filters "));
+        canvas_write_right(&caption, STYLE(DIM), text_of(" self "));
     char *name = string_format(" %s ", symbols_text(session->symbols, pane->file).at);
     canvas_write_tail(&caption, has_focus ? STYLE(ACCENT) : STYLE(PLAIN), text_of(name));
     free(name);

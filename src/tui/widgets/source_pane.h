@@ -17,6 +17,7 @@ typedef struct {
     Buffer text;
     ARRAY(Text) lines;
     IntMap place_of_line;
+    ARRAY(double) selves; /* By the values of `place_of_line`. */
     double hottest;
     Scroller scroller;
 } SourcePane;
