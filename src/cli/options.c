@@ -6,7 +6,13 @@
 
 enum { DEFAULT_PRINT_WIDTH = 120, WIDEST_PRINT = 2000, FIRST_LONG_CODE = 256 };
 
-typedef enum { SWITCH_INVERT, SWITCH_FLATTEN, SWITCH_BY_NAME, SWITCH_BY_SHARE } Switch;
+typedef enum {
+    SWITCH_INVERT,
+    SWITCH_FLATTEN,
+    SWITCH_NO_INLINE,
+    SWITCH_BY_NAME,
+    SWITCH_BY_SHARE
+} Switch;
 typedef enum { TEXT_METRIC, TEXT_AGAINST, TEXT_OUTPUT, TEXT_BASE, TEXT_SOURCE_PATH } TextOption;
 typedef enum { CHOICE_VIEW, CHOICE_GROUPING, CHOICE_FORMAT, CHOICE_EXPORT } ChoiceOption;
 typedef enum { NUMBER_LIMIT, NUMBER_WIDTH } NumberOption;
@@ -19,7 +25,9 @@ static const char *view_choice(size_t index)
 
 static const char *grouping_choice(size_t index)
 {
-    return index < GROUPING_COUNT ? grouping_name((Grouping)index) : NULL;
+    return index < GROUPING_COUNT    ? grouping_name((Grouping)index)
+           : index == GROUPING_COUNT ? "label:KEY"
+                                     : NULL;
 }
 
 static const char *format_choice(size_t index)
@@ -55,6 +63,7 @@ static bool set_switch(Options *options, const OptionSpec *spec, const char *arg
     bool *const switches[] = {
         [SWITCH_INVERT] = &options->query.inverted,
         [SWITCH_FLATTEN] = &options->query.flatten_recursion,
+        [SWITCH_NO_INLINE] = &options->query.merges_inlined,
         [SWITCH_BY_NAME] = &settings->by_name,
         [SWITCH_BY_SHARE] = &settings->by_share,
     };
@@ -119,6 +128,16 @@ static bool set_choice(Options *options, const OptionSpec *spec, const char *arg
     return true;
 }
 
+static bool set_grouping(Options *options, const OptionSpec *spec, const char *argument,
+                         Error *error)
+{
+    Text key = text_of(argument);
+    if (!text_skip(&key, "label:"))
+        return set_choice(options, spec, argument, error);
+    query_add_split(&options->query, key);
+    return true;
+}
+
 static bool set_number(Options *options, const OptionSpec *spec, const char *argument, Error *error)
 {
     Text rest = text_of(argument);
@@ -165,6 +184,45 @@ static bool add_thread(Options *options, const OptionSpec *spec, const char *arg
     return query_add_label_pattern(&options->query, text_of(spec->name), argument, error);
 }
 
+static bool add_label(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    const char *equals = strchr(argument, '=');
+    if (!equals || equals == argument)
+        return error_set(error, "--%s needs %s, not '%s'", spec->name, spec->argument, argument);
+    return query_add_label_pattern(&options->query, text_between(argument, equals), equals + 1,
+                                   error);
+}
+
+/* An end that is left out keeps its value. */
+static bool read_seconds(Text text, double *nanoseconds)
+{
+    double seconds;
+    if (!text.length)
+        return true;
+    text_skip_suffix(&text, "s");
+    if (!number_parse(text, &seconds) || seconds < 0)
+        return false;
+    *nanoseconds = round(seconds * NANOSECONDS_PER_SECOND);
+    return true;
+}
+
+static bool add_range(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    const char *colon = strchr(argument, ':');
+    double from = 0;
+    double to = INFINITY;
+    if (!colon || !read_seconds(text_between(argument, colon), &from) ||
+        !read_seconds(text_of(colon + 1), &to) || from >= to)
+        return error_set(error, "--%s needs %s in seconds, such as 1.5:4, not '%s'", spec->name,
+                         spec->argument, argument);
+    char *caption = isinf(to) ? string_format("from %g s", from / NANOSECONDS_PER_SECOND)
+                              : string_format("%g s to %g s", from / NANOSECONDS_PER_SECOND,
+                                              to / NANOSECONDS_PER_SECOND);
+    query_add_range(&options->query, from, to, caption);
+    free(caption);
+    return true;
+}
+
 /* clang-format off */
 const OptionSpec option_specs[] = {
     {"Showing", "view", 0, TAKES_CHOICE, "VIEW",
@@ -188,14 +246,22 @@ const OptionSpec option_specs[] = {
      "remove the stacks that pass through a match", NULL, add_filter, FILTER_DROP},
     {NULL, "hide", 0, TAKES_TEXT, "REGEX",
      "remove matching frames and charge their callers", NULL, add_filter, FILTER_HIDE},
+    {NULL, "only", 0, TAKES_TEXT, "REGEX",
+     "remove all other frames and charge their callers", NULL, add_filter, FILTER_ONLY},
     {NULL, "thread", 0, TAKES_TEXT, "REGEX",
      "keep only matching threads or input files", NULL, add_thread, 0},
+    {NULL, "label", 0, TAKES_TEXT, "KEY=REGEX",
+     "keep only the samples whose label matches", NULL, add_label, 0},
+    {NULL, "range", 0, TAKES_TEXT, "FROM:TO",
+     "keep only this time, in seconds from the start", NULL, add_range, 0},
     {NULL, "invert", 0, TAKES_NOTHING, NULL,
      "start stacks at their innermost function", NULL, set_switch, SWITCH_INVERT},
     {NULL, "flatten-recursion", 0, TAKES_NOTHING, NULL,
      "fold recursive calls into the outermost one", NULL, set_switch, SWITCH_FLATTEN},
+    {NULL, "no-inline", 0, TAKES_NOTHING, NULL,
+     "charge inlined frames to the function that holds them", NULL, set_switch, SWITCH_NO_INLINE},
     {NULL, "group-by", 0, TAKES_CHOICE, "WHAT",
-     "group by function, module, file or thread", grouping_choice, set_choice, CHOICE_GROUPING},
+     "function, module, file, thread, line or label:KEY", grouping_choice, set_grouping, CHOICE_GROUPING},
 
     {"Comparing", "base", 0, TAKES_FILE, "FILE|DIR",
      "compare with this earlier profile", NULL, set_text, TEXT_BASE},

@@ -40,13 +40,11 @@ LocationId locations_intern(Locations *locations, Location location)
     return added;
 }
 
-void trace_expand(const Locations *locations, TraceId trace, IdArray *frames)
+bool locations_have_inlining(const Locations *locations)
 {
-    const IdSlice listed = id_lists_get(&locations->traces, trace);
-    frames->count = 0;
-    for (size_t i = 0; i < listed.count; i++) {
-        for (LocationId id = listed.at[i]; id != NO_LOCATION;
-             id = locations->all.at[id].inlined_into)
-            ARRAY_PUSH(frames, id);
+    ARRAY_EACH (location, &locations->all) {
+        if (location->inlined_into != NO_LOCATION)
+            return true;
     }
+    return false;
 }

@@ -4,7 +4,7 @@
 #define MODEL_LOCATIONS_H
 
 #include "base/id_lists.h"
-#include "model/stacks.h"
+#include "model/line_costs.h"
 
 typedef uint32_t LocationId;
 /* A list of locations, one for each frame that the machine had, leaf first. With their inlined
@@ -36,8 +36,12 @@ void locations_free(Locations *locations);
 /* Finds or adds. */
 LocationId locations_intern(Locations *locations, Location location);
 
-/* Replaces `frames` with a location for each function of the trace's stack, leaf first. */
-void trace_expand(const Locations *locations, TraceId trace, IdArray *frames);
+bool locations_have_inlining(const Locations *locations);
+
+static inline Place location_place(const Location *location)
+{
+    return (Place){location->function, location->file, location->line, ROOT};
+}
 
 static inline bool locations_have_traces(const Locations *locations)
 {

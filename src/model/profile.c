@@ -106,6 +106,23 @@ bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row)
     return is_in_base;
 }
 
+double profile_start(const Profile *profile)
+{
+    double start = profile->samples.count ? profile->samples.at[0].start : 0;
+    ARRAY_EACH (sample, &profile->samples)
+        start = MIN(start, sample->start);
+    return start;
+}
+
+bool profile_has_lines(const Profile *profile)
+{
+    ARRAY_EACH (location, &profile->locations.all) {
+        if (location->line)
+            return true;
+    }
+    return profile->lines.lines.count > 0;
+}
+
 IdArray profile_label_values(const Profile *profile, StringId key)
 {
     IdArray values = {0};

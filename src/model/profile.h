@@ -120,6 +120,10 @@ double profile_total(const Profile *profile, MetricId column);
 /* True for a row of a comparison's figures that has cost in the base, and none after it. */
 bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row);
 
+/* The time of the first sample, from which time ranges count; 0 without any. */
+double profile_start(const Profile *profile);
+bool profile_has_lines(const Profile *profile);
+
 /* The values that the records have for a key, in order of first use. The caller frees them. */
 IdArray profile_label_values(const Profile *profile, StringId key);
 

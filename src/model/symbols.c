@@ -50,7 +50,8 @@ static uint32_t hash_function(const Function *function)
 static bool is_same(const Function *a, const Function *b)
 {
     return a->name == b->name && a->module == b->module && a->file == b->file &&
-           identifying_place(a) == identifying_place(b);
+           identifying_place(a) == identifying_place(b) && a->is_line == b->is_line &&
+           a->is_label == b->is_label;
 }
 
 FunctionId symbols_find(const Symbols *symbols, Function function)

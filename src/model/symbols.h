@@ -21,6 +21,10 @@ typedef struct {
     bool is_placed;
     bool anonymous; /* It has no name of its own, so it is shown by its place. */
     bool is_idle;   /* What a profiler charges while the thread has nothing to do. */
+
+    /* Rows that a query adds. */
+    bool is_line;  /* One line of the function of this name. */
+    bool is_label; /* A value of the label whose key is the module, in brackets. */
 } Function;
 
 typedef struct {

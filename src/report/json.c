@@ -5,6 +5,8 @@
 #include "model/tree/table.h"
 #include "report/json_writer.h"
 
+#include <math.h>
+
 typedef struct {
     FILE *out;
     const CallTree *tree;
@@ -42,10 +44,12 @@ static void append_shared_string(Report *report, const char *before, StringId st
     buffer_append(&report->row, buffer_text(encoded));
 }
 
-static void start_row(Report *report, bool is_first, Text name)
+static void start_row(Report *report, bool is_first, const char *key, Text name)
 {
     buffer_set(&report->row, text_of(is_first ? "\n  " : ",\n  "));
-    json_append(&report->row, "{\"name\": ", json_from_text(name));
+    buffer_append(&report->row, text_of("{\""));
+    buffer_append(&report->row, text_of(key));
+    json_append(&report->row, "\": ", json_from_text(name));
 }
 
 static void end_row(Report *report)
@@ -72,22 +76,93 @@ static json_t *describe_metrics(const CallTree *tree)
     return metrics;
 }
 
-static void write_threads(Report *report)
+static void append_side(Report *report, const char *key, const Matrix *totals, size_t row,
+                        MetricId first_column)
+{
+    double values[METRIC_LIMIT] = {0};
+    for (MetricId metric = 0; metric < report->tree->profile->metric_count; metric++)
+        values[metric] = matrix_get(totals, row, first_column + metric);
+    append_values(report, key, values);
+}
+
+static void write_threads(Report *report, const LabelTable *threads)
 {
     const Profile *profile = report->tree->profile;
-    LabelTables tables = label_tables_of_tree(report->tree);
-    const LabelTable *threads = tables.keys.at;
-    for (size_t row = 0, written = 0; threads && row < threads->values.count; row++) {
+    for (size_t row = 0, written = 0; row < threads->values.count; row++) {
         if (is_only_in_base(profile, &threads->totals, row))
             continue;
-        double values[METRIC_LIMIT] = {0};
-        for (MetricId metric = 0; metric < profile->metric_count; metric++)
-            values[metric] = matrix_get(&threads->totals, row, metric);
-        start_row(report, !written++, profile_text(profile, threads->values.at[row]));
-        append_values(report, ", \"total\": ", values);
+        start_row(report, !written++, "name", profile_text(profile, threads->values.at[row]));
+        append_side(report, ", \"total\": ", &threads->totals, row, 0);
         end_row(report);
     }
+}
+
+static void write_label(Report *report, const LabelTable *table, MetricId metric)
+{
+    const Profile *profile = report->tree->profile;
+    IdArray rows = label_table_order(table, profile, metric);
+    json_write(report->out, "{\"key\": ", json_from_text(profile_text(profile, table->key)));
+    fputs(", \"values\": [", report->out);
+    size_t written = 0;
+    ARRAY_EACH (row, &rows) {
+        if (table->values.at[*row] == EMPTY_STRING)
+            continue;
+        start_row(report, !written++, "value", profile_text(profile, table->values.at[*row]));
+        append_side(report, ", \"total\": ", &table->totals, *row, 0);
+        if (profile->has_base)
+            append_side(report, ", \"base_total\": ", &table->totals, *row,
+                        profile_base_column(profile, 0));
+        end_row(report);
+    }
+    fputs("]}", report->out);
+    ARRAY_FREE(&rows);
+}
+
+/* A lone thread is only the file's name, so it is not repeated among the labels. */
+static void write_threads_and_labels(Report *report, MetricId metric)
+{
+    LabelTables tables = label_tables_of_tree(report->tree);
+    fputs(",\n \"threads\": [", report->out);
+    if (tables.keys.count)
+        write_threads(report, &tables.keys.at[0]);
+    fputs("],\n \"labels\": [", report->out);
+    size_t written = 0;
+    ARRAY_EACH (table, &tables.keys) {
+        if (table->key == KEY_THREAD && table->values.count == 1)
+            continue;
+        fputs(written++ ? ",\n " : "\n ", report->out);
+        write_label(report, table, metric);
+    }
+    fputs("]", report->out);
     label_tables_free(&tables);
+}
+
+static json_t *optional_text(const Profile *profile, StringId string)
+{
+    return string != EMPTY_STRING ? json_from_text(profile_text(profile, string)) : NULL;
+}
+
+static json_t *optional_value(double value)
+{
+    return value != 0 ? json_from_value(value) : NULL;
+}
+
+static json_t *describe_recordings(const Profile *profile)
+{
+    json_t *list = json_array();
+    ARRAY_EACH (each, &profile->recordings) {
+        json_array_append_new(list, json_pack("{so* so* so* so* so* so* so* so* so*}", "base",
+                                              each->is_base ? json_true() : NULL, "command",
+                                              optional_text(profile, each->command), "host",
+                                              optional_text(profile, each->host), "profiler",
+                                              optional_text(profile, each->profiler), "date",
+                                              optional_value(floor(each->date)), "duration",
+                                              optional_value(each->duration), "interval",
+                                              optional_value(each->interval), "lost_samples",
+                                              optional_value(each->lost_samples), "unread_events",
+                                              optional_text(profile, each->unread_events)));
+    }
+    return list;
 }
 
 static void append_costs(Report *report, const char *self_key, const char *total_key,
@@ -107,13 +182,13 @@ static void write_functions(Report *report, MetricId metric)
 {
     const Profile *profile = report->tree->profile;
     Table *table = table_new(report->tree);
-    table_sort(table, &table->functions, (Measure){.kind = MEASURE_VALUE, .metric = metric},
-               TIES_BY_NAME);
-    for (size_t i = 0; i < table->functions.count && !ferror(report->out); i++) {
-        const FunctionId id = table->functions.at[i];
+    IdArray rows = table_rows(table);
+    table_sort(table, &rows, (Measure){.kind = MEASURE_VALUE, .metric = metric}, TIES_BY_NAME);
+    for (size_t i = 0; i < rows.count && !ferror(report->out); i++) {
+        const FunctionId id = rows.at[i];
         const Function *function = &report->tree->symbols->functions.at[id];
         const Cost *costs = table_costs(table, id);
-        start_row(report, i == 0, function_name(report->tree->symbols, id));
+        start_row(report, i == 0, "name", function_name(report->tree->symbols, id));
         append_shared_string(report, ", \"module\": ", function->module);
         append_shared_string(report, ", \"file\": ", function->file);
         json_append_value(&report->row, ", \"line\": ", function->line);
@@ -123,6 +198,7 @@ static void write_functions(Report *report, MetricId metric)
                          ", \"base_self\": ", ", \"base_total\": ", costs + profile->metric_count);
         end_row(report);
     }
+    ARRAY_FREE(&rows);
     table_free(table);
 }
 
@@ -139,9 +215,9 @@ void write_json(FILE *out, const CallTree *tree, MetricId metric)
     json_write(out, ",\n \"estimated_tree\": ", json_boolean(profile->estimated_tree));
     json_write(out, ",\n \"incomplete\": ", json_boolean(profile->incomplete));
     json_write(out, ",\n \"metrics\": ", describe_metrics(tree));
-    fputs(",\n \"threads\": [", out);
-    write_threads(&report);
-    fputs("],\n \"functions\": [", out);
+    json_write(out, ",\n \"recordings\": ", describe_recordings(profile));
+    write_threads_and_labels(&report, metric);
+    fputs(",\n \"functions\": [", out);
     write_functions(&report, metric);
     json_write(out, "],\n \"warnings\": ", warnings);
     fputs("}\n", out);

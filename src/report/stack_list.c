@@ -24,7 +24,7 @@ static void sort_by(StackList *list, bool by_thread, size_t key_count)
 
 StackList stack_list_new(const CallTree *tree)
 {
-    const Slots *slots = &tree->slots;
+    const Slots *slots = &tree->shape.slots;
     StackList list = {0};
     for (uint32_t slot = 0; slot < slots->places.count; slot++) {
         const StringId thread = record_label(tree->profile, slot_record(slots, slot), KEY_THREAD);
@@ -43,9 +43,9 @@ StackList stack_list_new(const CallTree *tree)
             count++;
         }
         for (MetricId column = 0; column < tree->column_count; column++) {
-            if (part_takes(slot_part(slots, slot), column_metric(tree->profile, column)))
-                matrix_add(&list.weights, count - 1, column,
-                           matrix_get(tree->weights, record, column));
+            matrix_add(&list.weights, count - 1, column,
+                       matrix_get(tree->shape.weights, record, column) *
+                           slot_factors(slots, slot)[column]);
         }
     }
     list.stacks.count = count;

@@ -52,7 +52,7 @@ const Binding bindings[ACTION_COUNT] = {
 
     [ACTION_INVERT] = {{'i'}, "Invert: innermost first", "Reshape"},
     [ACTION_FLATTEN] = {{'r'}, "Flatten recursion", NULL},
-    [ACTION_GROUP] = {{'b'}, "Group by module, file, thread", NULL},
+    [ACTION_GROUP] = {{'b'}, "By module, file, thread, line", NULL},
     [ACTION_THREAD_ROWS] = {{'T'}, "Show threads as the top row", NULL},
 
     [ACTION_PAN_LEFT] = {{'H'}, "Pan to earlier", "In the Timeline"},

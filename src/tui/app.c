@@ -7,8 +7,6 @@
 #include "tui/summary.h"
 #include "tui/widgets/details.h"
 
-#include <math.h>
-
 void app_init(App *app, const Settings *settings, Query *query)
 {
     *app = (App){0};
@@ -33,28 +31,6 @@ void app_free(App *app)
     grid_free(&app->grid);
 }
 
-static double first_moment(const Profile *profile)
-{
-    double first = profile->samples.count ? INFINITY : 0;
-    ARRAY_EACH (sample, &profile->samples)
-        first = fmin(first, sample->start);
-    return first;
-}
-
-/* Another run has another clock, so a time range keeps its distance from the start. A base has no
- * times at all: a range would remove it, and make everything look new. */
-static void carry_range(App *app, const Profile *from, const Profile *into)
-{
-    Query *query = app->session.query;
-    if (into->has_base)
-        history_remove(&app->history, query, FILTER_RANGE);
-    const double shift = first_moment(into) - first_moment(from);
-    ARRAY_EACH (filter, &query->filters) {
-        filter->from += shift;
-        filter->to += shift;
-    }
-}
-
 /* What each function of the old tree is in the new one, for the caller to free. */
 static FunctionId *find_successors(const CallTree *old, const CallTree *new)
 {
@@ -76,14 +52,12 @@ bool app_show(App *app, const Profile *profile, Error *error)
 {
     Session *session = &app->session;
     const bool is_successor = session->profile && session->profile != profile;
-    if (is_successor)
-        carry_range(app, session->profile, profile);
+    /* A base has no times: a range would remove it, and make everything look new. */
+    if (is_successor && profile->has_base)
+        history_remove(&app->history, session->query, FILTER_RANGE);
     CallTree *tree = calltree_new(profile, session->query, error);
-    if (!tree) {
-        if (is_successor)
-            carry_range(app, profile, session->profile);
+    if (!tree)
         return false;
-    }
     if (is_successor)
         dialog_close(app);
     app->source.is_loaded = false;

@@ -68,7 +68,8 @@ static void filter_selection(App *app, FilterKind kind)
     const FunctionId function = selected_function(app);
     if (function == NONE)
         return;
-    query_add_function(session->query, kind, session->symbols, function);
+    query_add_function(session->query, kind, session->symbols,
+                       calltree_origin(session->tree, function));
     session->selected = kind == FILTER_FOCUS ? function : NONE;
 }
 
@@ -118,6 +119,8 @@ static bool change_query(App *app, Action action)
         break;
     case ACTION_GROUP:
         query->grouping = (Grouping)((query->grouping + 1) % GROUPING_COUNT);
+        if (query->grouping == GROUP_BY_LINE && !profile_has_lines(app->session.profile))
+            query->grouping = GROUP_BY_FUNCTION;
         break;
     case ACTION_THREAD_ROWS:
         query->grouping = query->grouping == GROUP_BY_THREAD ? GROUP_BY_FUNCTION : GROUP_BY_THREAD;

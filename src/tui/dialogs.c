@@ -82,7 +82,7 @@ void dialog_pick_threads(App *app)
     const Session *session = &app->session;
     const Profile *profile = session->profile;
     Picker *picker = &app->picker;
-    LabelTables tables = label_tables_of_busy(profile);
+    LabelTables tables = label_tables_to_choose(session->tree);
     const LabelTable *threads = tables.keys.at;
     const Unit unit = session_unit(session, session->metric);
     const MetricId columns[2] = {session->metric, profile_base_column(profile, session->metric)};

@@ -1,5 +1,7 @@
 #include "tui/session.h"
 
+#include "model/query/fit.h"
+
 void session_init(Session *session, const Settings *settings, Query *query)
 {
     *session = (Session){
@@ -109,6 +111,8 @@ static FunctionId heaviest_selected(Session *session, Pattern *pattern, Error *e
 
 bool session_apply_settings(Session *session, Error *error)
 {
+    if (!query_fits(session->query, session->profile, error))
+        return false;
     const Settings *settings = session->settings;
     if (session->wanted_metric) {
         const MetricId metric = metric_named(session->profile, session->wanted_metric, error);

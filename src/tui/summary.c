@@ -41,6 +41,8 @@ void summary_query(Buffer *into, const Session *session)
     }
     if (query->grouping != GROUP_BY_FUNCTION)
         append_item(into, start, "by", text_of(grouping_name(query->grouping)));
+    if (query->merges_inlined)
+        append_item(into, start, "inlined frames merged", text_of(""));
     if (query->flatten_recursion)
         append_item(into, start, "recursion flattened", text_of(""));
     if (query->inverted)
@@ -51,7 +53,7 @@ void summary_removed(Buffer *into, const Session *session)
 {
     bool selects = false;
     ARRAY_EACH (filter, &session->query->filters)
-        selects |= filter->kind != FILTER_HIDE;
+        selects |= filter_selects(filter);
     const double whole = session->unfiltered[session->metric];
     if (selects)
         buffer_format(

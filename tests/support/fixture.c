@@ -210,7 +210,7 @@ const char *lines_of_tree(const CallTree *tree, const char *function, const char
     Buffer text = {0};
     for (size_t row = 0; row < table->lines.count; row++) {
         const Place place = table->lines.at[row];
-        const Cost cost = line_table_costs(table, row)[metric_of(tree->profile, metric)];
+        const Cost cost = row_cost(&table->costs, row, metric_of(tree->profile, metric));
         if (cost.total == 0)
             continue;
         if (place.file != tree->symbols->functions.at[id].file)

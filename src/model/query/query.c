@@ -7,8 +7,10 @@ bool query_add_pattern(Query *query, FilterKind kind, const char *source, Patter
 {
     Pattern *pattern = pattern_new(source, mode, error);
     if (pattern)
-        ARRAY_PUSH(&query->filters,
-                   (Filter){.kind = kind, .caption = string_copy(source), .pattern = pattern});
+        ARRAY_PUSH(&query->filters, (Filter){.kind = kind,
+                                             .caption = string_copy(source),
+                                             .pattern = pattern,
+                                             .mode = mode});
     return pattern != NULL;
 }
 
@@ -17,16 +19,14 @@ void query_add_function(Query *query, FilterKind kind, const Symbols *symbols, F
     Filter filter = {
         .kind = kind,
         .caption = text_copy(function_name(symbols, function)),
-        .names_are = query->grouping,
+        .names_are = query_merges_functions(query) ? query->grouping : GROUP_BY_FUNCTION,
         .module = text_copy(function_module(symbols, function)),
         .file = text_copy(function_file(symbols, function)),
         .line = function_line(symbols, function),
         .column = symbols->functions.at[function].column,
     };
-    if (query->grouping == GROUP_BY_THREAD && strcmp(filter.module, THREAD_MODULE) != 0)
-        filter.names_are = GROUP_BY_FUNCTION;
-    else if (query->grouping == GROUP_BY_THREAD)
-        filter.key = string_copy("thread");
+    if (symbols->functions.at[function].is_label)
+        filter.key = text_copy((Text){filter.module + 1, strlen(filter.module) - strlen("[]")});
     dict_intern(&filter.names, function_name(symbols, function));
     ARRAY_PUSH(&query->filters, filter);
 }
@@ -44,7 +44,7 @@ void query_add_label_values(Query *query, const Profile *profile, StringId key, 
 {
     Filter filter = {.kind = FILTER_LABEL, .key = text_copy(profile_text(profile, key))};
     for (size_t i = 0; i < values.count; i++)
-        dict_intern(&filter.names, profile_text(profile, values.at[i]));
+        dict_intern(&filter.names, label_value_text(profile, values.at[i]));
     filter.caption = values.count == 1 ? text_copy(dict_text(&filter.names, 0))
                                        : string_format("%zu of %zu", values.count, out_of);
     ARRAY_PUSH(&query->filters, filter);
@@ -55,6 +55,35 @@ void query_add_range(Query *query, double from, double to, const char *caption)
     ARRAY_PUSH(
         &query->filters,
         (Filter){.kind = FILTER_RANGE, .caption = string_copy(caption), .from = from, .to = to});
+}
+
+void query_add_split(Query *query, Text key)
+{
+    ARRAY_PUSH(&query->filters,
+               (Filter){.kind = FILTER_SPLIT, .caption = text_copy(key), .key = text_copy(key)});
+}
+
+static Filter copy_filter(const Filter *filter)
+{
+    Filter copy = *filter;
+    char **const strings[] = {&copy.caption, &copy.key, &copy.module, &copy.file};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        *strings[i] = *strings[i] ? string_copy(*strings[i]) : NULL;
+    if (filter->pattern)
+        copy.pattern = pattern_new(filter->caption, filter->mode, NULL);
+    copy.names = (Dict){0};
+    ARRAY_EACH (name, &filter->names.texts)
+        dict_intern(&copy.names, *name);
+    return copy;
+}
+
+Query query_copy(const Query *query)
+{
+    Query copy = *query;
+    memset(&copy.filters, 0, sizeof copy.filters);
+    ARRAY_EACH (filter, &query->filters)
+        ARRAY_PUSH(&copy.filters, copy_filter(filter));
+    return copy;
 }
 
 void query_remove(Query *query, size_t index)
@@ -89,7 +118,7 @@ static bool replaces(const Filter *later, const Filter *earlier)
 {
     if (later->kind != earlier->kind || later->pattern)
         return false;
-    return later->kind == FILTER_RANGE ||
+    return later->kind == FILTER_RANGE || later->kind == FILTER_SPLIT ||
            (later->kind == FILTER_LABEL && strcmp(later->key, earlier->key) == 0);
 }
 
@@ -100,6 +129,14 @@ bool query_applies(const Query *query, const Filter *filter)
             return false;
     }
     return true;
+}
+
+const char *query_top_label(const Query *query)
+{
+    const uint32_t split = query_find(query, FILTER_SPLIT);
+    if (query->grouping == GROUP_BY_THREAD)
+        return "thread";
+    return split != NONE ? query->filters.at[split].key : NULL;
 }
 
 Text group_name(const Symbols *symbols, FunctionId function, Grouping grouping)
@@ -142,9 +179,11 @@ bool *filter_match_labels(const Filter *filter, const Profile *profile)
     const StringId key = dict_find(&profile->symbols->strings, text_of(filter->key));
     bool *matched = NEW(bool, labels_set_count(&profile->labels));
     for (LabelSetId set = 0; set < labels_set_count(&profile->labels); set++) {
-        const Text value = profile_text(profile, labels_value(&profile->labels, set, key));
-        matched[set] = filter->pattern ? value.length && pattern_matches(filter->pattern, value)
-                                       : dict_find(&filter->names, value) != NONE;
+        const StringId value = labels_value(&profile->labels, set, key);
+        const Text text = label_value_text(profile, value);
+        matched[set] = filter->pattern
+                           ? value != EMPTY_STRING && pattern_matches(filter->pattern, text)
+                           : dict_find(&filter->names, text) != NONE;
     }
     return matched;
 }
@@ -152,16 +191,15 @@ bool *filter_match_labels(const Filter *filter, const Profile *profile)
 const char *filter_name(const Filter *filter)
 {
     static const char *const names[] = {
-        [FILTER_FOCUS] = "focus",
-        [FILTER_DROP] = "drop",
-        [FILTER_HIDE] = "hide",
-        [FILTER_RANGE] = "time",
+        [FILTER_FOCUS] = "focus", [FILTER_DROP] = "drop",  [FILTER_HIDE] = "hide",
+        [FILTER_ONLY] = "only",   [FILTER_RANGE] = "time", [FILTER_SPLIT] = "by",
     };
     return filter->kind == FILTER_LABEL ? filter->key : names[filter->kind];
 }
 
 const char *grouping_name(Grouping grouping)
 {
-    static const char *const names[GROUPING_COUNT] = {"function", "module", "file", "thread"};
+    static const char *const names[GROUPING_COUNT] = {"function", "module", "file", "thread",
+                                                      "line"};
     return names[grouping];
 }

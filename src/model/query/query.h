@@ -6,18 +6,33 @@
 #include "model/profile.h"
 #include "model/query/pattern.h"
 
-typedef enum { GROUP_BY_FUNCTION, GROUP_BY_MODULE, GROUP_BY_FILE, GROUP_BY_THREAD } Grouping;
-enum { GROUPING_COUNT = GROUP_BY_THREAD + 1 };
+typedef enum {
+    GROUP_BY_FUNCTION,
+    GROUP_BY_MODULE,
+    GROUP_BY_FILE,
+    GROUP_BY_THREAD, /* Functions, beneath a top row of threads. */
+    GROUP_BY_LINE,
+} Grouping;
 
-/* Sets the row of a thread apart from a function of its name. */
-#define THREAD_MODULE "[thread]"
+enum { GROUPING_COUNT = GROUP_BY_LINE + 1 };
+
+/* What is shown for the costs that lack a label. */
+#define NO_LABEL_VALUE "[none]"
+
+static inline Text label_value_text(const Profile *profile, StringId value)
+{
+    return value != EMPTY_STRING ? profile_text(profile, value) : text_of(NO_LABEL_VALUE);
+}
 
 typedef enum {
     FILTER_FOCUS, /* Keep the stacks that pass through a match. */
     FILTER_DROP,  /* Remove them. */
     FILTER_HIDE,  /* Remove matching frames, and charge their callers. */
+    FILTER_ONLY,  /* Remove all the other frames. */
     FILTER_LABEL, /* Keep the costs whose label has a matching value. */
     FILTER_RANGE, /* Keep the samples of a time range. */
+    FILTER_SPLIT, /* Remove nothing, but make a label the top row, and its values the table's rows.
+                   */
 } FilterKind;
 
 /* The query owns everything that a filter points to. */
@@ -27,13 +42,14 @@ typedef struct {
     char *key;     /* Of the label whose values it matches; NULL when it matches functions. */
 
     /* What matches: the pattern, or without one, these names exactly. */
-    Pattern *pattern;
+    Pattern *pattern; /* Compiled from the caption. */
+    PatternMode mode;
     Dict names;
     Grouping names_are;  /* Names of functions, modules or files. */
     char *module, *file; /* With the name of a function, the rest of its identity. */
     uint32_t line, column;
 
-    double from, to; /* FILTER_RANGE, on the clock of the samples. */
+    double from, to; /* FILTER_RANGE, in nanoseconds from profile_start(). */
 } Filter;
 
 /* Starts zeroed. */
@@ -41,6 +57,7 @@ typedef struct {
     ARRAY(Filter) filters; /* Oldest first. */
     Grouping grouping;
     bool flatten_recursion;
+    bool merges_inlined;
     bool inverted; /* Turns trees and exported stacks over; a function's figures stay the same. */
 } Query;
 
@@ -54,15 +71,32 @@ bool query_add_label_pattern(Query *query, Text key, const char *source, Error *
 void query_add_label_values(Query *query, const Profile *profile, StringId key, IdSlice values,
                             size_t out_of);
 void query_add_range(Query *query, double from, double to, const char *caption);
+void query_add_split(Query *query, Text key);
 
+/* A copy that shares nothing, so another thread may use it. */
+Query query_copy(const Query *query);
 void query_remove(Query *query, size_t index);
 void query_free(Query *query);
 
 /* The index of the newest filter of a kind, or NONE. */
 uint32_t query_find(const Query *query, FilterKind kind);
-/* False for values of a label, or a time range that were chosen again later, and wait for an undo.
- */
+/* False for a choice of values, time or top row that a later one replaced, until that is undone. */
 bool query_applies(const Query *query, const Filter *filter);
+
+/* The key of the label that is the top row, or NULL. */
+const char *query_top_label(const Query *query);
+
+static inline bool query_merges_functions(const Query *query)
+{
+    return query->grouping == GROUP_BY_MODULE || query->grouping == GROUP_BY_FILE;
+}
+
+/* True for a filter that can remove cost, and not only move it. */
+static inline bool filter_selects(const Filter *filter)
+{
+    return filter->kind != FILTER_HIDE && filter->kind != FILTER_ONLY &&
+           filter->kind != FILTER_SPLIT;
+}
 
 /* Flags for the caller to free. Functions yield NULL when the pattern is too slow. */
 bool *filter_match_functions(const Filter *filter, const Symbols *symbols, Error *error);

@@ -1,23 +1,10 @@
-/* Applies a query to a profile's stacks, leaving the profile alone. Selection comes first
- * (labels, focus, drop), then reshaping (hide, group, flatten). Time ranges change weights, not
- * stacks, and belong to the call tree. */
+/* Applies a query to a profile's stacks, leaving the profile alone. Selection comes first (focus,
+ * drop, labels, time), then reshaping (inlining and lines, hide, group, flatten). */
 #ifndef MODEL_QUERY_RESHAPE_H
 #define MODEL_QUERY_RESHAPE_H
 
 #include "model/query/query.h"
-
-/* Where the records' values go. Each record has the slot of its own number. A hidden function's
- * calls are not its caller's, so a record that counts any has a further slot for its own counts. */
-typedef struct {
-    /* For each slot, a stack and later a node. NONE when filtered out; never ROOT. */
-    IdArray places;
-    size_t record_count;
-    IdArray split_records; /* The record of each further slot. */
-    bool *is_split;        /* By record; NULL when none is. */
-} Slots;
-
-/* Which of its record's values a slot takes. */
-typedef enum { SLOT_WHOLE, SLOT_COSTS, SLOT_OWN_COUNTS, SLOT_PARTS } SlotPart;
+#include "model/query/slots.h"
 
 /* The frames that a query takes out of every stack. */
 typedef struct {
@@ -25,45 +12,39 @@ typedef struct {
     bool merges_inlined;
 } FrameFilter;
 
-/* Replaces `frames` with the locations of a trace that the filter leaves, leaf first. */
-void trace_visible_frames(const Locations *locations, TraceId trace, const FrameFilter *filter,
-                          IdArray *frames);
+static inline bool frame_is_visible(const FrameFilter *filter, const Location *location)
+{
+    return !(filter->hidden && filter->hidden[location->function]) &&
+           !(filter->merges_inlined && location->inlined_into != NO_LOCATION);
+}
 
+/* It points into itself, so it must not move. */
 typedef struct {
     Slots slots;
-    /* A branch of the profile's symbols, with the functions that stand for groups and for what is
-     * hidden; NULL when the query needs none. A query gives them the same ids every time. */
-    Symbols *symbols;
     FrameFilter frames;
+    const Matrix *weights; /* By record: the profile's, or `ranged`. */
+    Matrix ranged;
+    double start; /* With a time range, profile_start(). */
+
+    /* A branch of the profile's symbols, with the functions that stand for groups, lines and what
+     * is hidden; NULL when the query needs none. A query gives them the same ids every time. */
+    Symbols *symbols;
+    IdArray origins; /* By function, under GROUP_BY_LINE: the function whose line it is. */
+
     const StackArray *stacks; /* The profile's, or one of these two. */
     StackArray spliced;
-    Stacks grouped;
+    Stacks rebuilt;
 } Reshaped;
 
 /* The first step, and the only one that can fail: false, with nothing to free, when a pattern is
- * too slow. */
+ * too slow. It leaves the time range to the next. */
 bool reshape_select(Reshaped *reshaped, const Profile *profile, const Query *query, Error *error);
+/* Optional, since the timeline shows what lies outside the range too. */
+void reshape_range(Reshaped *reshaped, const Profile *profile, const Query *query);
 void reshape_stacks(Reshaped *reshaped, const Profile *profile, const Query *query);
-/* The slots, the frame filter and the symbols stay for the caller to free. */
+
+/* For whoever has made a tree of the stacks, and goes on using the rest. */
 void reshaped_free_stacks(Reshaped *reshaped);
-void slots_free(Slots *slots);
-
-static inline RecordId slot_record(const Slots *slots, size_t slot)
-{
-    return slot < slots->record_count ? (RecordId)slot
-                                      : slots->split_records.at[slot - slots->record_count];
-}
-
-static inline SlotPart slot_part(const Slots *slots, size_t slot)
-{
-    if (slot >= slots->record_count)
-        return SLOT_OWN_COUNTS;
-    return slots->is_split && slots->is_split[slot] ? SLOT_COSTS : SLOT_WHOLE;
-}
-
-static inline bool part_takes(SlotPart part, const Metric *metric)
-{
-    return part == SLOT_WHOLE || is_own_count(metric) == (part == SLOT_OWN_COUNTS);
-}
+void reshaped_free(Reshaped *reshaped);
 
 #endif

@@ -32,24 +32,21 @@ typedef struct {
     const Profile *profile; /* Must outlive the tree. */
     /* Names the tree's functions: the profile's own, then any that stand for groups. */
     const Symbols *symbols;
-    Symbols *own_symbols;
     size_t profile_function_count;
     Preorder nodes; /* Siblings have distinct functions. */
     ARRAY(bool) has_function;
     uint32_t column_count;
-    bool plain;    /* The query changed no cost, so a call graph's own figures apply. */
-    bool inverted; /* The query's wish, for trees and exports to follow. */
+    bool keeps_costs; /* The query removes no cost, and moves none to a caller. */
+    bool plain;       /* Nor does it reshape, so a call graph's own figures apply. */
+    bool inverted;    /* The query's wish, for trees and exports to follow. */
 
     /* Few nodes need a row of their own: a self value is mostly one record's, a leaf's total is
      * its self, and a node that only passes on to one child has that one's total. */
     RowId *self_row, *total_row;
     double *rows[ROW_KINDS];
 
-    /* The records behind it. */
-    Slots slots;
-    FrameFilter frames;
-    const Matrix *weights; /* The profile's, or `ranged`. */
-    Matrix ranged;
+    Query query;
+    Reshaped shape; /* The records behind it. Its stacks have become the nodes, and are gone. */
 } CallTree;
 
 /* NULL when a pattern is too slow. */
@@ -69,6 +66,17 @@ static inline double calltree_total(const CallTree *tree, NodeId node, MetricId 
 static inline double calltree_self(const CallTree *tree, NodeId node, MetricId column)
 {
     return calltree_row(tree, tree->self_row[node])[column];
+}
+
+static inline bool calltree_keeps(const CallTree *tree, size_t record)
+{
+    return tree->shape.slots.places.at[record] != NONE;
+}
+
+/* The function that a row of GROUP_BY_LINE is a line of; any other row is its own. */
+static inline FunctionId calltree_origin(const CallTree *tree, FunctionId function)
+{
+    return function < tree->shape.origins.count ? tree->shape.origins.at[function] : function;
 }
 
 static inline bool calltree_has(const CallTree *tree, FunctionId function)

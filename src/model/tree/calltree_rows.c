@@ -16,20 +16,21 @@ static inline double *sums_of(const CallTree *tree, RowId row)
 /* While a profile is loading its weights change, so the tree shares none of them. */
 static size_t count_shareable_records(const CallTree *tree)
 {
-    const bool can_share = !tree->profile->is_loading && tree->weights->width == tree->column_count;
-    return can_share ? tree->weights->rows : 0;
+    const bool can_share =
+        !tree->profile->is_loading && tree->shape.weights->width == tree->column_count;
+    return can_share ? tree->shape.weights->rows : 0;
 }
 
 static void choose_self_rows(CallTree *tree, Plan *plan)
 {
-    const Slots slots = tree->slots;
+    const Slots slots = tree->shape.slots;
     const size_t shareable = count_shareable_records(tree);
     RowId *self_row = tree->self_row = NEW(RowId, tree->nodes.count);
     for (uint32_t slot = 0; slot < slots.places.count; slot++) {
         if (slots.places.at[slot] == NONE)
             continue;
         RowId *row = &self_row[slots.places.at[slot]];
-        if (*row == ZEROS && slot < shareable && slot_part(&slots, slot) == SLOT_WHOLE) {
+        if (*row == ZEROS && slot < shareable && slot_part(&slots, slot) == WHOLE_PART) {
             *row = row_id(ROW_OF_RECORD, slot);
             continue;
         }
@@ -68,18 +69,12 @@ static void choose_total_rows(CallTree *tree, Plan *plan)
 
 static void sum_selves(const CallTree *tree, const IdArray *chosen)
 {
-    const Slots *slots = &tree->slots;
-    /* 1 where a slot takes its record's value, and 0 where it does not. */
-    double takes[SLOT_PARTS][COLUMN_LIMIT];
-    for (SlotPart part = 0; part < SLOT_PARTS; part++) {
-        for (MetricId column = 0; column < tree->column_count; column++)
-            takes[part][column] = part_takes(part, column_metric(tree->profile, column));
-    }
+    const Slots *slots = &tree->shape.slots;
     ARRAY_EACH (slot, chosen) {
-        const double *values = matrix_find_row(tree->weights, slot_record(slots, *slot));
-        const double *factors = takes[slot_part(slots, *slot)];
+        const double *values = matrix_find_row(tree->shape.weights, slot_record(slots, *slot));
+        const double *factors = slot_factors(slots, *slot);
         double *sums = sums_of(tree, tree->self_row[slots->places.at[*slot]]);
-        const size_t width = values ? MIN(tree->weights->width, tree->column_count) : 0;
+        const size_t width = values ? MIN(tree->shape.weights->width, tree->column_count) : 0;
         for (size_t column = 0; column < width; column++)
             sums[column] += values[column] * factors[column];
     }
@@ -106,7 +101,7 @@ void calltree_sum_rows(CallTree *tree)
     choose_self_rows(tree, &plan);
     const size_t cells_of_selves = (size_t)plan.sum_count * tree->column_count;
     choose_total_rows(tree, &plan);
-    tree->rows[ROW_OF_RECORD] = tree->weights->cells.at;
+    tree->rows[ROW_OF_RECORD] = tree->shape.weights->cells.at;
     tree->rows[ROW_OF_SUMS] = NEW_UNSET(double, (size_t)plan.sum_count * tree->column_count);
     memset(tree->rows[ROW_OF_SUMS], 0, cells_of_selves * sizeof(double));
     sum_selves(tree, &plan.slots);

@@ -48,7 +48,7 @@ static void add_call_parts(KeptCosts *kept, const CallTree *tree, Matrix *by_sta
         const StackId parent = stack_parent(stacks, stack);
         const FunctionId caller = stack_function(stacks, parent);
         const FunctionId callee = stack_function(stacks, stack);
-        const bool is_hidden = tree->frames.hidden && tree->frames.hidden[callee];
+        const bool is_hidden = tree->shape.frames.hidden && tree->shape.frames.hidden[callee];
         if (parent != ROOT && (wanted == NONE || caller == wanted))
             add_part(kept, part_of(caller, ROOT, callee), by_stack, stack, is_hidden);
         for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
@@ -64,12 +64,12 @@ KeptCosts *kept_costs_new(const CallTree *tree, FunctionId function)
     Matrix by_stack[FIGURE_COUNT] = {0};
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
         matrix_grow(&by_stack[figure], profile->stacks.all.count, tree->column_count);
-    for (RecordId record = 0; record < tree->slots.record_count; record++) {
+    for (RecordId record = 0; record < tree->shape.slots.record_count; record++) {
         const StackId stack = profile->records.at[record].stack;
         matrix_add_row(&by_stack[WHOLE], stack, &profile->weights, record);
-        if (tree->slots.places.at[record] != NONE) {
-            matrix_add_row(&by_stack[KEPT], stack, tree->weights, record);
-            matrix_add_row(&by_stack[KEPT_AS_SELF], stack, tree->weights, record);
+        if (calltree_keeps(tree, record)) {
+            matrix_add_row(&by_stack[KEPT], stack, tree->shape.weights, record);
+            matrix_add_row(&by_stack[KEPT_AS_SELF], stack, tree->shape.weights, record);
         }
     }
     KeptCosts *kept = NEW(KeptCosts, 1);

@@ -1,6 +1,7 @@
 #include "model/tree/label_table.h"
 
 #include "base/intmap.h"
+#include "model/query/select.h"
 
 /* The costs by set of labels, from which each key's table is a short sum. */
 typedef struct {
@@ -41,11 +42,15 @@ static IdArray list_keys(const Profile *profile, const SetTotals *sets)
     return keys;
 }
 
-static LabelTable sum_key(const Profile *profile, const SetTotals *sets, StringId key)
+static LabelTable sum_key(const Profile *profile, const Query *query, const SetTotals *sets,
+                          StringId key)
 {
+    bool *is_kept = select_label_sets(profile, query, profile_text(profile, key).at);
     LabelTable table = {.key = key};
     IntMap row_of_value = {0};
     ARRAY_EACH (set, &sets->used) {
+        if (!is_kept[*set])
+            continue;
         const StringId value = labels_value(&profile->labels, *set, key);
         uint32_t *row = intmap_slot(&row_of_value, value);
         if (*row == NONE) {
@@ -55,50 +60,86 @@ static LabelTable sum_key(const Profile *profile, const SetTotals *sets, StringI
         matrix_add_row(&table.totals, *row, &sets->totals, *set);
     }
     intmap_free(&row_of_value);
+    free(is_kept);
     return table;
 }
 
-/* Frees `sets`. */
-static void sum_keys(LabelTables *tables, const Profile *profile, SetTotals *sets)
+static void set_totals_free(SetTotals *sets)
 {
-    IdArray keys = list_keys(profile, sets);
-    ARRAY_EACH (key, &keys)
-        ARRAY_PUSH(&tables->keys, sum_key(profile, sets, *key));
-    ARRAY_FREE(&keys);
     ARRAY_FREE(&sets->used);
     free(sets->is_used);
     matrix_free(&sets->totals);
 }
 
-LabelTables label_tables_of_tree(const CallTree *tree)
+static LabelTables sum_records(const CallTree *tree, const IdArray *places, const Matrix *weights,
+                               bool leaves_out_idle)
 {
     const Profile *profile = tree->profile;
-    SetTotals sets = {.is_used = NEW(bool, labels_set_count(&profile->labels))};
-    for (size_t record = 0; record < tree->slots.record_count; record++) {
-        if (tree->slots.places.at[record] == NONE)
-            continue;
-        use_set(&sets, profile->records.at[record].labels);
-        matrix_add_row(&sets.totals, profile->records.at[record].labels, tree->weights, record);
-    }
     LabelTables tables = {0};
-    sum_keys(&tables, profile, &sets);
+    SetTotals sets = {.is_used = NEW(bool, labels_set_count(&profile->labels))};
+    for (size_t record = 0; record < tree->shape.slots.record_count; record++) {
+        if (places->at[record] == NONE)
+            continue;
+        const LabelSetId set = profile->records.at[record].labels;
+        use_set(&sets, set);
+        if (leaves_out_idle && record_is_idle(profile, record))
+            tables.left_out_idle = true;
+        else
+            matrix_add_row(&sets.totals, set, weights, record);
+    }
+    IdArray keys = list_keys(profile, &sets);
+    ARRAY_EACH (key, &keys)
+        ARRAY_PUSH(&tables.keys, sum_key(profile, &tree->query, &sets, *key));
+    ARRAY_FREE(&keys);
+    set_totals_free(&sets);
     return tables;
 }
 
-LabelTables label_tables_of_busy(const Profile *profile)
+LabelTables label_tables_of_tree(const CallTree *tree)
 {
-    LabelTables tables = {0};
-    SetTotals sets = {.is_used = NEW(bool, labels_set_count(&profile->labels))};
-    for (size_t record = 0; record < profile->records.count; record++) {
-        const LabelSetId set = profile->records.at[record].labels;
-        use_set(&sets, set);
-        if (record_is_idle(profile, record))
-            tables.left_out_idle = true;
-        else
-            matrix_add_row(&sets.totals, set, &profile->weights, record);
-    }
-    sum_keys(&tables, profile, &sets);
+    return sum_records(tree, &tree->shape.slots.places, tree->shape.weights, false);
+}
+
+LabelTables label_tables_to_choose(const CallTree *tree)
+{
+    const Profile *profile = tree->profile;
+    Slots slots = slots_new(profile);
+    Matrix ranged = {0};
+    Error error = {0}; /* None is expected, since the tree was made with these patterns. */
+    select_stacks(&slots.places, profile, &tree->query, &error);
+    error_clear(&error);
+    const bool has_range = select_range(&slots.places, profile, &tree->query, &ranged);
+    const LabelTables tables =
+        sum_records(tree, &slots.places, has_range ? &ranged : &profile->weights, true);
+    matrix_free(&ranged);
+    slots_free(&slots);
     return tables;
+}
+
+static bool varies(const Profile *profile, const IdArray *sets, StringId key)
+{
+    const StringId first = labels_value(&profile->labels, sets->at[0], key);
+    ARRAY_EACH (set, sets) {
+        if (labels_value(&profile->labels, *set, key) != first)
+            return true;
+    }
+    return false;
+}
+
+IdArray label_keys_that_vary(const Profile *profile)
+{
+    SetTotals sets = {.is_used = NEW(bool, labels_set_count(&profile->labels))};
+    ARRAY_EACH (record, &profile->records)
+        use_set(&sets, record->labels);
+    IdArray keys = list_keys(profile, &sets);
+    size_t count = 0;
+    ARRAY_EACH (key, &keys) {
+        if (varies(profile, &sets.used, *key))
+            keys.at[count++] = *key;
+    }
+    keys.count = count;
+    set_totals_free(&sets);
+    return keys;
 }
 
 void label_tables_free(LabelTables *tables)
@@ -108,4 +149,32 @@ void label_tables_free(LabelTables *tables)
         matrix_free(&table->totals);
     }
     ARRAY_FREE(&tables->keys);
+}
+
+typedef struct {
+    const LabelTable *table;
+    const Profile *profile;
+    MetricId metric;
+} Order;
+
+static int compare_rows(const void *left, const void *right, void *context)
+{
+    const Order *by = context;
+    const uint32_t a = *(const uint32_t *)left;
+    const uint32_t b = *(const uint32_t *)right;
+    const Matrix *totals = &by->table->totals;
+    const int order = ORDER(matrix_get(totals, b, by->metric), matrix_get(totals, a, by->metric));
+    return order ? order
+                 : strverscmp(profile_text(by->profile, by->table->values.at[a]).at,
+                              profile_text(by->profile, by->table->values.at[b]).at);
+}
+
+IdArray label_table_order(const LabelTable *table, const Profile *profile, MetricId metric)
+{
+    IdArray rows = {0};
+    for (uint32_t row = 0; row < table->values.count; row++)
+        ARRAY_PUSH(&rows, row);
+    const Order order = {table, profile, metric};
+    ARRAY_SORT(&rows, compare_rows, &order);
+    return rows;
 }

@@ -44,7 +44,7 @@ static bool has_cost(const CallTree *tree, RowId row)
 static void add_leaves(Outline *outline)
 {
     const CallTree *tree = outline->tree;
-    ARRAY_RESERVE(&outline->items, tree->slots.places.count + 1);
+    ARRAY_RESERVE(&outline->items, tree->shape.slots.places.count + 1);
     OutlineItem *item = outline->items.at;
     for (NodeId node = 1, count = tree->nodes.count; node < count; node++) {
         const RowId self = tree->self_row[node];

@@ -1,5 +1,8 @@
 #include "model/tree/table.h"
 
+#include "model/query/by_line.h"
+#include "model/tree/line_table.h"
+
 #include <math.h>
 
 static Cost *costs_of(Table *table, FunctionId function)
@@ -35,6 +38,51 @@ static void take_graph_totals(Table *table, MetricId column)
     }
 }
 
+/* The tree puts a caller on only one of the lines that make a call, so the totals come from the
+ * lines' own figures. */
+static void take_stated_lines(Table *table)
+{
+    const CallTree *tree = table->tree;
+    LineTable *lines = line_table_new(tree, NONE);
+    for (size_t row = 0; row < lines->lines.count; row++) {
+        const FunctionId function =
+            symbols_find(tree->symbols, line_row(tree->symbols, lines->lines.at[row]));
+        for (MetricId column = 0; function != NONE && column < tree->column_count; column++) {
+            Cost *cost = &costs_of(table, function)[column];
+            cost->total = fmax(cost->self, row_cost(&lines->costs, row, column).total);
+        }
+    }
+    line_table_free(lines);
+}
+
+static bool lists_labels(const CallTree *tree)
+{
+    return query_find(&tree->query, FILTER_SPLIT) != NONE;
+}
+
+/* Listed alone, the values of a label are all there is to share the cost. */
+static void make_totals_their_own(Table *table)
+{
+    ARRAY_EACH (function, &table->functions) {
+        if (!table->tree->symbols->functions.at[*function].is_label)
+            continue;
+        Cost *costs = costs_of(table, *function);
+        for (MetricId column = 0; column < table->tree->column_count; column++)
+            costs[column].self = costs[column].total;
+    }
+}
+
+IdArray table_rows(const Table *table)
+{
+    const bool only_labels = lists_labels(table->tree);
+    IdArray rows = {0};
+    ARRAY_EACH (function, &table->functions) {
+        if (!only_labels || table->tree->symbols->functions.at[*function].is_label)
+            ARRAY_PUSH(&rows, *function);
+    }
+    return rows;
+}
+
 Table *table_start(const CallTree *tree)
 {
     Table *table = NEW(Table, 1);
@@ -61,6 +109,10 @@ bool table_advance(Table *table, uint32_t node_count)
         if (column_metric(tree->profile, column)->from_graph)
             take_graph_totals(table, column);
     }
+    if (tree->query.grouping == GROUP_BY_LINE && tree->profile->lines.lines.count)
+        take_stated_lines(table);
+    if (lists_labels(tree))
+        make_totals_their_own(table);
     return false;
 }
 

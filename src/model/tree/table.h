@@ -27,6 +27,10 @@ static inline const Cost *table_costs(const Table *table, FunctionId function)
     return &table->costs[MIN(function, table->known_count) * table->tree->column_count];
 }
 
+/* The functions that a list of the table has: all, or under FILTER_SPLIT the label's values. The
+ * caller frees them. */
+IdArray table_rows(const Table *table);
+
 /* Sorts functions by a measure, heaviest first. */
 void table_sort(const Table *table, IdArray *functions, Measure measure, Ties ties);
 

@@ -78,9 +78,8 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     timeline->slots = reshaped.slots;
     timeline->nodes = query->inverted ? invert(reshaped.stacks, &timeline->slots.places)
                                       : preorder_build(reshaped.stacks, &timeline->slots.places);
-    reshaped_free_stacks(&reshaped);
-    symbols_free(reshaped.symbols);
-    free(reshaped.frames.hidden);
+    reshaped.slots = (Slots){0};
+    reshaped_free(&reshaped);
     survey_threads(timeline);
     if (!timeline->threads.count) {
         timeline_free(timeline);

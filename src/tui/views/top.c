@@ -24,9 +24,8 @@ static void list_rows(TopView *view, Session *session)
 {
     const Table *table = session_table(session);
     if (!view->is_sorted || !measure_equals(view->sorted_by, view->columns.sort)) {
-        view->sorted.count = 0;
-        ARRAY_EACH (function, &table->functions)
-            ARRAY_PUSH(&view->sorted, *function);
+        ARRAY_FREE(&view->sorted);
+        view->sorted = table_rows(table);
         table_sort(table, &view->sorted, view->columns.sort, measure_ties(view->columns.sort));
     } else if (view->search_generation == session->search.generation) {
         return;

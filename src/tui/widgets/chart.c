@@ -86,8 +86,10 @@ TimeSpan kept_range(const Session *session)
 {
     const Query *query = session->query;
     const uint32_t index = query_find(query, FILTER_RANGE);
-    return index == NONE ? (TimeSpan){-INFINITY, INFINITY}
-                         : (TimeSpan){query->filters.at[index].from, query->filters.at[index].to};
+    if (index == NONE)
+        return (TimeSpan){-INFINITY, INFINITY};
+    const double start = session->tree->shape.start;
+    return (TimeSpan){start + query->filters.at[index].from, start + query->filters.at[index].to};
 }
 
 void chart_draw_rows(Chart *chart, Session *session, int cursor_x)

@@ -37,7 +37,7 @@ static uint32_t gather_costs(SourcePane *pane, const CallTree *tree)
     LineTable *table = line_table_new(tree, pane->function);
     for (uint32_t row = 0; row < table->lines.count; row++) {
         const Place *place = &table->lines.at[row];
-        const double self = line_table_costs(table, row)[pane->metric].self;
+        const double self = row_cost(&table->costs, row, pane->metric).self;
         ARRAY_PUSH(&pane->selves, self);
         if (place->file != pane->file)
             continue;

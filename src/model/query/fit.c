@@ -1,0 +1,39 @@
+#include "model/query/fit.h"
+
+static bool has_key(const Profile *profile, const char *wanted, Error *error)
+{
+    const Labels *labels = &profile->labels;
+    Dict keys = {0};
+    for (LabelSetId set = 0; set < labels_set_count(labels); set++) {
+        for (size_t i = 0; i < labels_size(labels, set); i++)
+            dict_intern(&keys, profile_text(profile, labels_at(labels, set, i).key));
+    }
+    const bool is_found = dict_find(&keys, text_of(wanted)) != NONE;
+    if (!is_found) {
+        Buffer names = {0};
+        ARRAY_EACH (key, &keys.texts)
+            buffer_format(&names, "%s%s", names.count ? ", " : "", key->at);
+        error_set(error, "this profile has no label '%s'; choose from %s", wanted,
+                  buffer_string(&names));
+        ARRAY_FREE(&names);
+    }
+    dict_free(&keys);
+    return is_found;
+}
+
+bool query_fits(const Query *query, const Profile *profile, Error *error)
+{
+    ARRAY_EACH (filter, &query->filters) {
+        if (filter->key && !has_key(profile, filter->key, error))
+            return false;
+    }
+    const bool has_range = query_find(query, FILTER_RANGE) != NONE;
+    if (has_range && profile->has_base)
+        return error_set(error, "a comparison has no times, so it takes no --range");
+    if (has_range && !profile->samples.count)
+        return error_set(error, "this %s profile has no times, so it takes no --range",
+                         profile->format);
+    if (query->grouping == GROUP_BY_LINE && !profile_has_lines(profile))
+        return error_set(error, "this %s profile has no source lines to group by", profile->format);
+    return true;
+}
