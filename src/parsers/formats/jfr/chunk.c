@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { HEADER_SIZE = 68, NEWEST_VERSION = 2, METADATA_EVENT = 0, CONSTANTS_EVENT = 1 };
+enum { HEADER_SIZE = 68, NEWEST_VERSION = 2 };
 
 bool chunk_check(Chunk *chunk, const Wire *wire, const char *what)
 {
@@ -27,13 +27,13 @@ bool chunk_next_event(Wire *events, uint64_t *type_id, Wire *body)
 /* Returns the size of the chunk with its header. */
 static uint64_t read_header(Chunk *chunk, Text bytes)
 {
-    enum { OFFSETS_SIZE = 16, DURATION_SIZE = 8, COMPRESSED = 1, STATE_SHIFT = 24 };
+    enum { OFFSETS_SIZE = 16, COMPRESSED = 1, STATE_SHIFT = 24 };
     Wire header = {.rest = text_after(bytes, CHUNK_MAGIC.length)};
     const uint64_t major = wire_fixed(&header, 2), minor = wire_fixed(&header, 2);
     const uint64_t size = wire_fixed(&header, 8);
     wire_bytes(&header, OFFSETS_SIZE);
     chunk->start_nanoseconds = (double)(int64_t)wire_fixed(&header, 8);
-    wire_bytes(&header, DURATION_SIZE);
+    chunk->duration_nanoseconds = (double)wire_fixed(&header, 8);
     chunk->start_ticks = (double)(int64_t)wire_fixed(&header, 8);
     const uint64_t ticks_per_second = wire_fixed(&header, 8);
     chunk->nanoseconds_per_tick = NANOSECONDS_PER_SECOND / (double)MAX(ticks_per_second, 1);
@@ -192,7 +192,9 @@ static ConstantId follow_constant(Chunk *chunk, ConstantId id, StringId *text)
         return follow_string(chunk, constant->at, text);
     Object object;
     chunk_read_constant(chunk, id, &object);
-    const FieldName name = object.slots[FIELD_STRING].field ? FIELD_STRING : FIELD_NAME;
+    const FieldName name = object.slots[FIELD_STRING].field ? FIELD_STRING
+                           : object.slots[FIELD_NAME].field ? FIELD_NAME
+                                                            : FIELD_DESCRIPTION;
     return follow_slot(chunk, &object.slots[name], text);
 }
 

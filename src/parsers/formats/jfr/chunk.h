@@ -8,6 +8,9 @@
 
 #define CHUNK_MAGIC ((Text){"FLR", 4})
 
+/* The type ids of the two events that no schema describes. */
+enum { METADATA_EVENT = 0, CONSTANTS_EVENT = 1 };
+
 typedef uint32_t ConstantId;
 
 typedef struct {
@@ -20,7 +23,7 @@ typedef struct {
     Import *import;
     Wire events;       /* In the input's window, so valid until its next read. */
     bool is_cut_short; /* Some constants may be missing. */
-    double start_nanoseconds, start_ticks, nanoseconds_per_tick;
+    double start_nanoseconds, duration_nanoseconds, start_ticks, nanoseconds_per_tick;
     Schema schema;
     TypeIndex string_type;
     ARRAY(Constant) constants;
@@ -43,8 +46,8 @@ Wire chunk_wire_at(const Chunk *chunk, const char *at);
 /* The constant that a field refers to; NONE for null. */
 ConstantId chunk_constant(const Chunk *chunk, const Slot *slot);
 void chunk_read_constant(const Chunk *chunk, ConstantId constant, Object *into);
-/* A string, or the name of the symbol or class that the field refers to; empty for anything else.
- * It lasts as long as the profile. */
+/* A string, or the name of the symbol, class or state that the field refers to; empty for anything
+ * else. It lasts as long as the profile. */
 Text chunk_text(Chunk *chunk, const Slot *slot);
 
 #endif

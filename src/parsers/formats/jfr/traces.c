@@ -1,5 +1,10 @@
 #include "parsers/formats/jfr/traces.h"
 
+typedef struct JfrFrame {
+    Location location;
+    bool is_inlined; /* Into the next frame. */
+} Frame;
+
 Traces traces_start(Chunk *chunk)
 {
     const size_t count = chunk->constants.count;
@@ -11,11 +16,11 @@ Traces traces_start(Chunk *chunk)
 
 void traces_free(Traces *traces)
 {
-    ARRAY_FREE(&traces->all);
     free(traces->trace_of);
     free(traces->function_of);
     free(traces->thread_of);
     ARRAY_FREE(&traces->frames);
+    ARRAY_FREE(&traces->locations);
     ARRAY_FREE(&traces->class_name);
     ARRAY_FREE(&traces->name);
     ARRAY_FREE(&traces->file);
@@ -32,15 +37,43 @@ static Text without_address(Text name)
     return name;
 }
 
+/* `java/util/Map$Entry` becomes `java.util.Map$Entry`. */
+static Text set_dotted(Buffer *name, Text class_path)
+{
+    buffer_set(name, class_path);
+    ARRAY_EACH (c, name) {
+        if (*c == '/')
+            *c = '.';
+    }
+    return buffer_text(name);
+}
+
+/* The JVM's `[I` and `[[Ljava/lang/String;` become `int[]` and `java.lang.String[][]`. */
+static Text set_type_name(Buffer *name, Text type)
+{
+    static const char codes[] = "BCDFIJSZ";
+    static const char *const primitives[] = {"byte", "char", "double", "float",
+                                             "int",  "long", "short",  "boolean"};
+    size_t dimensions = 0;
+    while (text_skip(&type, "["))
+        dimensions++;
+    const char *code =
+        dimensions && type.length == 1 ? text_find_char(text_of(codes), *type.at) : NULL;
+    if (code)
+        type = text_of(primitives[code - codes]);
+    else if (dimensions && text_skip(&type, "L"))
+        text_skip_suffix(&type, ";");
+    set_dotted(name, without_address(type));
+    while (dimensions--)
+        buffer_append(name, text_of("[]"));
+    return buffer_text(name);
+}
+
 /* The recording has no file names, so the file is the one that Java's convention gives. */
 static FunctionId java_function(Traces *traces, Text class_path, Text method)
 {
     class_path = without_address(class_path);
-    const Text class_name = buffer_set(&traces->class_name, class_path);
-    ARRAY_EACH (c, &traces->class_name) {
-        if (*c == '/')
-            *c = '.';
-    }
+    const Text class_name = set_dotted(&traces->class_name, class_path);
     const char *dot = text_find_last_char(class_name, '.');
     const Text package = text_first(class_name, dot ? (size_t)(dot - class_name.at) : 0);
     const char *inner = text_find_char(text_after(class_path, package.length + 2), '$');
@@ -74,50 +107,67 @@ static FunctionId function_of(Traces *traces, const Slot *slot)
     return traces->function_of[constant];
 }
 
-/* Fills traces->frames, leaf first, and returns the leaf's place. */
-static Place read_frames(Traces *traces, const Slot *frames)
+/* Fills traces->frames, leaf first. */
+static void read_frames(Traces *traces, const Slot *frames)
 {
-    const Chunk *chunk = traces->chunk;
-    Place leaf = {0};
+    Chunk *chunk = traces->chunk;
     traces->frames.count = 0;
     if (!frames->field || !frames->field->is_array || frames->field->is_pooled)
-        return leaf;
+        return;
     Wire wire = chunk_wire_at(chunk, frames->at);
-    Object frame = {0};
-    for (uint64_t i = 0; i < frames->number; i++) {
-        schema_read_next_object(&chunk->schema, &wire, frames->field->type, &frame);
-        const FunctionId function = function_of(traces, &frame.slots[FIELD_METHOD]);
-        ARRAY_PUSH(&traces->frames, function);
-        const uint64_t line = frame.slots[FIELD_LINE_NUMBER].number;
-        if (i == 0 && line <= INT32_MAX)
-            leaf = (Place){function, import_known_function(chunk->import, function).file,
-                           (uint32_t)line, ROOT};
+    Object object = {0};
+    for (uint64_t i = 0; i < frames->number && import_check_depth(chunk->import, i); i++) {
+        schema_read_next_object(&chunk->schema, &wire, frames->field->type, &object);
+        const uint64_t line = object.slots[FIELD_LINE_NUMBER].number;
+        const Frame frame = {
+            .location = {.function = function_of(traces, &object.slots[FIELD_METHOD]),
+                         .line = line <= INT32_MAX ? (uint32_t)line : 0},
+            .is_inlined = text_is(chunk_text(chunk, &object.slots[FIELD_TYPE]), "Inlined"),
+        };
+        ARRAY_PUSH(&traces->frames, frame);
     }
-    return leaf;
 }
 
-Trace traces_get(Traces *traces, const Slot *stack_trace)
+/* An inlined frame takes the place of its caller, to which it then refers. */
+static TraceId trace_of_frames(Traces *traces, bool is_truncated)
 {
     Import *import = traces->chunk->import;
+    const size_t count = traces->frames.count;
+    ARRAY_RESERVE(&traces->locations, count + 1);
+    LocationId *locations = traces->locations.at;
+    size_t leaf = count;
+    for (size_t i = count; i--;) {
+        Frame frame = traces->frames.at[i];
+        if (frame.is_inlined && leaf < count)
+            frame.location.inlined_into = locations[leaf++];
+        locations[--leaf] = import_location(import, frame.location);
+    }
+    /* The JVM keeps only the innermost frames; the outermost of those is no real root. */
+    if (is_truncated)
+        locations[count] = import_location(
+            import, (Location){.function = import_name(import, text_of("[truncated]"))});
+    return import_trace(import, (IdSlice){locations + leaf, count - leaf + is_truncated});
+}
+
+TraceId traces_get(Traces *traces, const Slot *stack_trace)
+{
     const ConstantId constant = chunk_constant(traces->chunk, stack_trace);
     if (constant == NONE)
-        return (Trace){.stack = ROOT};
+        return NO_TRACE;
     if (traces->trace_of[constant] == NONE) {
         Object trace;
         chunk_read_constant(traces->chunk, constant, &trace);
-        const Place leaf = read_frames(traces, &trace.slots[FIELD_FRAMES]);
-        /* The JVM keeps only the innermost frames; the outermost of those is no real root. */
-        if (trace.slots[FIELD_TRUNCATED].number)
-            ARRAY_PUSH(&traces->frames, import_name(import, text_of("[truncated]")));
-        traces->trace_of[constant] = (uint32_t)traces->all.count;
-        ARRAY_PUSH(&traces->all, (Trace){import_leaf_first(import, ROOT, &traces->frames), leaf});
+        read_frames(traces, &trace.slots[FIELD_FRAMES]);
+        traces->trace_of[constant] =
+            trace_of_frames(traces, trace.slots[FIELD_TRUNCATED].number != 0);
     }
-    return traces->all.at[traces->trace_of[constant]];
+    return traces->trace_of[constant];
 }
 
-LabelSetId traces_thread(Traces *traces, const Slot *thread)
+static LabelSetId thread_labels(Traces *traces, const Slot *thread)
 {
     Chunk *chunk = traces->chunk;
+    chunk->import->labels = NO_LABELS;
     const ConstantId constant = chunk_constant(chunk, thread);
     if (constant == NONE)
         return import_thread(chunk->import, text_of("[unknown thread]"));
@@ -129,4 +179,16 @@ LabelSetId traces_thread(Traces *traces, const Slot *thread)
             chunk->import, name.length ? name : chunk_text(chunk, &object.slots[FIELD_OS_NAME]));
     }
     return traces->thread_of[constant];
+}
+
+void traces_label(Traces *traces, const Object *event)
+{
+    Import *import = traces->chunk->import;
+    const Slot *slots = event->slots;
+    const FieldName thread =
+        slots[FIELD_SAMPLED_THREAD].field ? FIELD_SAMPLED_THREAD : FIELD_EVENT_THREAD;
+    import->labels = thread_labels(traces, &slots[thread]);
+    const Text type = chunk_text(traces->chunk, &slots[FIELD_OBJECT_CLASS]);
+    if (type.length)
+        import_label(import, text_of("class"), set_type_name(&traces->class_name, type));
 }

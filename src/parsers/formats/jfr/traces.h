@@ -1,30 +1,26 @@
-/* Turns a chunk's constants into the profile's stacks and threads, each once and on demand. */
+/* Turns a chunk's constants into the profile's traces and labels, each once and on demand. */
 #ifndef PARSERS_FORMATS_JFR_TRACES_H
 #define PARSERS_FORMATS_JFR_TRACES_H
 
 #include "parsers/formats/jfr/chunk.h"
 
 typedef struct {
-    StackId stack;
-    Place leaf; /* Its line is 0 when unknown. */
-} Trace;
-
-typedef struct {
     Chunk *chunk;
-    ARRAY(Trace) all;
     /* For each constant, or NONE. */
-    uint32_t *trace_of;
+    TraceId *trace_of;
     FunctionId *function_of;
     LabelSetId *thread_of;
-    IdArray frames;
+    ARRAY(struct JfrFrame) frames;
+    IdArray locations;
     Buffer class_name, name, file;
 } Traces;
 
 Traces traces_start(Chunk *chunk);
 void traces_free(Traces *traces);
 
-/* ROOT for a null or missing trace. */
-Trace traces_get(Traces *traces, const Slot *stack_trace);
-LabelSetId traces_thread(Traces *traces, const Slot *thread);
+/* NO_TRACE for a null or missing trace. */
+TraceId traces_get(Traces *traces, const Slot *stack_trace);
+/* Sets the import's labels to the event's thread, and the class that it allocated if any. */
+void traces_label(Traces *traces, const Object *event);
 
 #endif

@@ -21,13 +21,38 @@ TEST(methods_have_a_package_a_file_and_line_costs)
     const FunctionId compound = function_of(profile, "bank.Ledger.compound");
     ck_assert(text_is(function_module(profile->symbols, compound), "bank"));
     ck_assert(text_is(function_file(profile->symbols, compound), "bank/Ledger.java"));
-    double on_lines = 0;
-    for (size_t row = 0; row < profile->lines.lines.count; row++) {
-        if (profile->lines.lines.at[row].place.function == compound)
-            on_lines += matrix_get(&profile->lines.costs, row, metric_of(profile, "samples"));
-    }
-    ck_assert_double_eq(on_lines, 115);
+    ck_assert_str_eq(lines_of(profile, "bank.Ledger.compound", "samples"), "6 115 115\n");
+    ck_assert_str_eq(lines_of(profile, "bank.Ledger.statement", "samples"), "22 5 5\n23 1 27\n");
     assert_lacks(stacks_of(profile, "samples"), "0x");
+}
+
+TEST(inlined_frames_refer_to_their_callers)
+{
+    const Profile *profile = load_file(LEDGER);
+    const MetricId samples = metric_of(profile, "samples");
+    double inlined = 0;
+    for (size_t record = 0; record < profile->records.count; record++) {
+        const Record *at = &profile->records.at[record];
+        const size_t on_machine = id_lists_get(&profile->locations.traces, at->trace).count;
+        inlined += (double)(stack_depth(&profile->stacks, at->stack) - on_machine) *
+                   matrix_get(&profile->weights, record, samples);
+    }
+    ck_assert_double_eq(inlined, 91);
+}
+
+TEST(only_allocations_have_a_class)
+{
+    const Profile *profile = load_file(LEDGER);
+    assert_contains(label_totals_of(profile, "class", "alloc"),
+                    "byte[] 5583761320\njava.lang.String 1048848\n");
+    assert_contains(label_totals_of(profile, "class", "samples"), " 147\n");
+}
+
+TEST(the_recording_has_its_date_and_duration)
+{
+    const Recording *recording = &load_file(LEDGER)->recordings.at[0];
+    ck_assert_double_eq_tol(recording->date, 1798780139, 1);
+    ck_assert_double_eq_tol(recording->duration, 1.5e9, 0.5e9);
 }
 
 static Text with_second_chunk(size_t length)
@@ -56,16 +81,31 @@ TEST_EACH(whole_chunks_survive_a_cut, 5)
 
 /* Writes a small recording, in which every number is below 128 and so takes one byte. */
 typedef struct {
+    Dict words;
     Buffer strings, elements;
-    char string_count, element_count;
+    char element_count;
 } JfrWriter;
 
-enum { LONG = 10, STRING, SETTING, EXECUTION, ALLOCATION, NEW_BUFFER, OUTSIDE_BUFFER };
+enum {
+    LONG = 10,
+    STRING,
+    SETTING,
+    EXECUTION,
+    ALLOCATION,
+    NEW_BUFFER,
+    OUTSIDE_BUFFER,
+    WALL_CLOCK,
+    CPU_TIME,
+    LOST
+};
 
 static void put_word(JfrWriter *recording, const char *word)
 {
-    buffer_format(&recording->strings, "\3%c%s", (char)strlen(word), word);
-    ARRAY_PUSH(&recording->elements, recording->string_count++);
+    const uint32_t known = dict_count(&recording->words);
+    const uint32_t number = dict_intern(&recording->words, text_of(word));
+    if (number == known)
+        buffer_format(&recording->strings, "\3%c%s", (char)strlen(word), word);
+    ARRAY_PUSH(&recording->elements, (char)number);
 }
 
 static void put_element(JfrWriter *recording, bool is_class, const char *name, int type)
@@ -99,21 +139,29 @@ static void put_metadata(Buffer *into)
     put_element(&recording, false, "value", STRING);
     put_element(&recording, true, "jdk.ExecutionSample", EXECUTION);
     put_element(&recording, false, "startTime", LONG);
+    put_element(&recording, false, "state", STRING);
     put_element(&recording, true, "jdk.ObjectAllocationSample", ALLOCATION);
     put_element(&recording, false, "weight", LONG);
     put_element(&recording, true, "jdk.ObjectAllocationInNewTLAB", NEW_BUFFER);
     put_element(&recording, false, "tlabSize", LONG);
     put_element(&recording, true, "jdk.ObjectAllocationOutsideTLAB", OUTSIDE_BUFFER);
     put_element(&recording, false, "allocationSize", LONG);
+    put_element(&recording, true, "profiler.WallClockSample", WALL_CLOCK);
+    put_element(&recording, false, "samples", LONG);
+    put_element(&recording, true, "jdk.CPUTimeSample", CPU_TIME);
+    put_element(&recording, false, "samplingPeriod", LONG);
+    put_element(&recording, true, "jdk.CPUTimeSamplesLost", LOST);
+    put_element(&recording, false, "lostSamples", LONG);
 
     Buffer body = {0};
     buffer_append(&body, (Text){"\0\0\0\0", 4});
-    ARRAY_PUSH(&body, recording.string_count);
+    ARRAY_PUSH(&body, (char)dict_count(&recording.words));
     buffer_append(&body, buffer_text(&recording.strings));
     buffer_append(&body, (Text){(const char[]){1, 0, recording.element_count}, 3}); /* The root. */
     buffer_append(&body, buffer_text(&recording.elements));
     put_event(into, buffer_text(&body));
     ARRAY_FREE(&body);
+    dict_free(&recording.words);
     ARRAY_FREE(&recording.strings);
     ARRAY_FREE(&recording.elements);
 }
@@ -136,7 +184,8 @@ static Text recording_of(const char *events)
 
 TEST(a_known_period_gives_time)
 {
-    const Profile *profile = load_bytes(recording_of("\15\1;\15\3;\14\15\3\6period\5\00520 ms"));
+    const Profile *profile =
+        load_bytes(recording_of("\15\1\1;\15\3\1;\14\15\3\6period\5\00520 ms"));
     ck_assert_double_eq(grand_total(profile, "time"), 40e6);
     ck_assert_double_eq(grand_total(profile, "samples"), 2);
     ck_assert_double_eq(profile->samples.at[1].start - profile->samples.at[0].start, 2e9);
@@ -145,7 +194,7 @@ TEST(a_known_period_gives_time)
 TEST(an_interval_of_cache_misses_is_no_time)
 {
     const Profile *profile = load_bytes(
-        recording_of("\14\1\3\5event\3\14cache-misses;\14\15\3\10interval\3\003999;\15\1"));
+        recording_of("\14\1\3\5event\3\14cache-misses;\14\15\3\10interval\3\003999;\15\1\1"));
     ck_assert_uint_eq(profile->metric_count, 1);
 }
 
@@ -157,5 +206,58 @@ TEST(buffer_events_count_only_without_allocation_samples)
 
 TEST(an_event_that_lacks_a_field_is_refused)
 {
-    assert_contains(refusal_of_bytes(recording_of("\15\1;\15")), "damaged jdk.ExecutionSample");
+    assert_contains(refusal_of_bytes(recording_of("\15\1\1;\15")), "damaged jdk.ExecutionSample");
+}
+
+#define CPU_EVENT "\14\1\3\5event\3\3cpu;"
+#define WALL_EVENT "\14\1\3\5event\3\4wall;"
+#define DEFAULT_INTERVAL "\14\15\3\10interval\3\0010;"
+#define WALL_OF_200_MS "\14\15\3\4wall\3\011200000000;"
+#define ON_CPU "\15\1\3\15STATE_DEFAULT;"
+#define RUNNABLE "\15\1\3\16STATE_RUNNABLE;"
+#define SLEEPING "\15\1\3\16STATE_SLEEPING;"
+
+TEST(wall_samples_stay_out_of_cpu_time)
+{
+    const Profile *profile = load_bytes(
+        recording_of(CPU_EVENT DEFAULT_INTERVAL WALL_OF_200_MS ON_CPU RUNNABLE SLEEPING "\21\5"));
+    ck_assert_str_eq(metric_name(profile, profile_default_metric(profile)).at, "time");
+    ck_assert_double_eq(grand_total(profile, "time"), 10e6);
+    ck_assert_double_eq(grand_total(profile, "samples"), 1);
+    ck_assert_double_eq(grand_total(profile, "wall"), 7 * 200e6);
+    ck_assert_double_eq(grand_total(profile, "wall_samples"), 7);
+}
+
+TEST(a_recording_of_the_wall_clock_has_no_cpu_time)
+{
+    const Profile *profile =
+        load_bytes(recording_of(WALL_EVENT DEFAULT_INTERVAL RUNNABLE SLEEPING));
+    ck_assert_uint_eq(profile->metric_count, 2);
+    ck_assert_double_eq(grand_total(profile, "wall"), 2 * 50e6);
+    ck_assert_double_eq(grand_total(profile, "samples"), 2);
+}
+
+TEST(each_chunk_has_the_interval_of_its_own_producer)
+{
+    Buffer file = {0};
+    buffer_append(&file, recording_of("\14\15\3\6period\5\00520 ms;" RUNNABLE));
+    buffer_append(&file, recording_of(CPU_EVENT DEFAULT_INTERVAL ON_CPU));
+    buffer_append(&file, recording_of(ON_CPU));
+    keep(file.at, free);
+    ck_assert_double_eq(grand_total(load_bytes(buffer_text(&file)), "time"), 20e6 + 2 * 10e6);
+}
+
+TEST(cpu_time_samples_have_their_own_periods_and_losses)
+{
+    const Profile *profile = load_bytes(recording_of("\22\1;\22\2;\23\7"));
+    ck_assert_double_eq(grand_total(profile, "cpu"), 3e9);
+    ck_assert_double_eq(grand_total(profile, "cpu_samples"), 2);
+    ck_assert_double_eq(profile->recordings.at[0].lost_samples, 7);
+}
+
+TEST(events_that_do_not_count_are_listed_commonest_first)
+{
+    const Profile *profile = load_bytes(recording_of("\17\1;\20\2;\20\2;\16\4"));
+    ck_assert_str_eq(profile_text(profile, profile->recordings.at[0].unread_events).at,
+                     "jdk.ObjectAllocationOutsideTLAB (2), jdk.ObjectAllocationInNewTLAB (1)");
 }
