@@ -2,10 +2,11 @@
 
 #include "base/unicode.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
-static Cleanup pending_cleanup;
+static _Atomic Cleanup pending_cleanup;
 
 bool error_set(Error *error, const char *format, ...)
 {
@@ -34,9 +35,7 @@ void error_print(const char *message)
 
 Cleanup fatal_set_cleanup(Cleanup cleanup)
 {
-    const Cleanup previous = pending_cleanup;
-    pending_cleanup = cleanup;
-    return previous;
+    return atomic_exchange(&pending_cleanup, cleanup);
 }
 
 void fatal(const char *cause)

@@ -13,12 +13,15 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* A profile that is being pasted needs the terminal to itself. */
+static bool is_pasted(const Paths *paths)
+{
+    return names_standard_input(paths) && isatty(STDIN_FILENO);
+}
+
 static Profile *load(const Options *options, const Paths *paths, const Watcher *watcher,
                      Error *error)
 {
-    const bool is_pasted = names_standard_input(paths) && isatty(STDIN_FILENO);
-    return load_profile(paths, options->format, is_pasted ? NULL : watcher, error);
+    return load_profile(paths, options->format, is_pasted(paths) ? NULL : watcher, error);
 }
 
 static Profile *load_current(void *options, const Watcher *watcher, Error *error)
@@ -45,8 +48,13 @@ static Status view(Options *options, Error *error)
 {
     static const Status statuses[] = {
         [RUN_DONE] = STATUS_SUCCESS, [RUN_FAILED] = STATUS_FAILURE, [RUN_MISUSED] = STATUS_USAGE};
-    const Loader loader = {load_current, options->base_paths.count ? load_base : NULL,
-                           can_reload(&options->paths), options};
+    const Loader loader = {
+        .load = load_current,
+        .load_base = options->base_paths.count ? load_base : NULL,
+        .can_reload = can_reload(&options->paths),
+        .reads_terminal = is_pasted(&options->paths) || is_pasted(&options->base_paths),
+        .context = options,
+    };
     return statuses[run_viewer(&options->settings, &options->query, options->print, &loader,
                                error)];
 }

@@ -1,5 +1,5 @@
 /* What was loaded: weights on shared stacks, for every metric at once. Loading only appends and
- * ids are stable, so a profile can be looked at between any two calls that add to it. */
+ * ids are stable, so model/snapshot.c can copy a profile between any two calls that add to it. */
 #ifndef MODEL_PROFILE_H
 #define MODEL_PROFILE_H
 
@@ -79,7 +79,6 @@ typedef struct {
     StringId title;
     bool estimated_tree; /* The nesting was inferred, not recorded. */
     bool incomplete;     /* An input was cut short. */
-    bool is_loading;     /* Its weights may still grow. */
     bool has_base;       /* Column metric_count + m of each matrix holds the base's metric m. */
     uint32_t files_read, files_skipped;
     Dict files; /* The identities of the files that were read, which nothing may overwrite. */

@@ -8,13 +8,13 @@ typedef struct {
     const char *name;
     uint64_t bytes_read, size; /* The size of a pipe is 0. */
     size_t file_index, file_count;
-    /* What has been read of a lone input, or NULL. It only grows, until a later call names
-     * another profile or the load returns; the one returned, if any, is then this same one. */
+    /* What has been read of a lone input, or NULL. It may be looked at only during the call. It
+     * only grows, and the load returns this same profile, so its ids stay true. */
     const Profile *partial;
     int wait_for; /* A descriptor, or -1. */
 } Progress;
 
-/* Lets a screen stay alive during a load. */
+/* Follows a load, on the thread that runs it. */
 typedef struct {
     /* Called often. With `wait_for`, it returns only once that is readable. False cancels. */
     bool (*poll_ui)(void *context, const Progress *progress);

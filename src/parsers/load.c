@@ -53,14 +53,12 @@ static Profile *import_input(Input *input, const Format *format, bool was_named,
         Import import;
         import_start(&import, input, detected.format->id, fingerprints);
         import.format_was_named = was_named;
-        import.profile->is_loading = true;
         if (partial)
             *partial = import.profile;
         detected.read(&import);
         if (detected.is_json)
             warn_of_more_json(&import);
         drain(input);
-        import.profile->is_loading = false;
         profile = import_finish(&import);
         if (partial)
             *partial = NULL;

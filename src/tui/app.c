@@ -1,7 +1,7 @@
-/* The application's state and screen. commands.c and dialogs.c act on it. */
 #include "tui/app.h"
 
-#include "model/combine/match.h"
+#include "base/cancel.h"
+#include "tui/checkpoint.h"
 #include "tui/commands.h"
 #include "tui/dialogs.h"
 #include "tui/summary.h"
@@ -25,49 +25,39 @@ void app_free(App *app)
     dialog_close(app);
     session_free(&app->session);
     source_pane_free(&app->source);
-    ARRAY_FREE(&app->history);
+    history_free(&app->history);
     ARRAY_FREE(&app->file_name);
     ARRAY_FREE(&app->request_text);
     grid_free(&app->grid);
 }
 
-/* What each function of the old tree is in the new one, for the caller to free. */
-static FunctionId *find_successors(const CallTree *old, const CallTree *new)
-{
-    if (old->profile != new->profile) {
-        Matcher *matcher = matcher_new(new->symbols, MATCH_VERSIONS);
-        FunctionId *successors = matcher_match(matcher, old->symbols);
-        matcher_free(matcher);
-        return successors;
-    }
-    FunctionId *successors = ids_new(symbols_count(old->symbols));
-    for (FunctionId id = 0; id < symbols_count(old->symbols); id++)
-        successors[id] = id < old->profile_function_count
-                             ? id
-                             : symbols_find_same(new->symbols, old->symbols, id);
-    return successors;
-}
-
-bool app_show(App *app, const Profile *profile, Error *error)
+/* What was heaviest in the first moments of a load may end up too narrow to be drawn. */
+static void forget_defaults(App *app)
 {
     Session *session = &app->session;
-    const bool is_successor = session->profile && session->profile != profile;
-    /* A base has no times: a range would remove it, and make everything look new. */
-    if (is_successor && profile->has_base)
-        history_remove(&app->history, session->query, FILTER_RANGE);
-    CallTree *tree = calltree_new(profile, session->query, error);
-    if (!tree)
+    if (!app->chose_function) {
+        app_reset_view(app, VIEW_FLAME);
+        session->selected = NONE;
+    }
+    if (!app->chose_metric && !session->settings->metric)
+        session->metric = NONE;
+}
+
+bool app_show(App *app, const Profile *profile, Succession succession, Error *error)
+{
+    Session *session = &app->session;
+    if (session->tree && succession == NEW_RUN)
+        rebuild_carry_filters(app, profile);
+    CallTree *tree = rebuild_tree(app, profile, error);
+    if (!tree) {
+        history_revert(&app->history, session->query);
         return false;
-    if (is_successor)
-        dialog_close(app);
-    app->source.is_loaded = false;
-    FunctionId *successors = session->tree ? find_successors(session->tree, tree) : NULL;
-    const Renaming renaming = {successors, successors ? symbols_count(session->symbols) : 0};
-    for (ViewId view = 0; view < VIEW_COUNT; view++)
-        views[view]->detach(app->states[view], renaming);
-    session->selected = renamed(renaming, session->selected);
-    free(successors);
-    session_set_tree(session, tree);
+    }
+    history_commit(&app->history, session->query);
+    if (succession == SAME_RUN)
+        forget_defaults(app);
+    rebuild_install(app, tree, succession);
+    dialog_refresh(app);
     return true;
 }
 
@@ -92,20 +82,6 @@ bool app_start(App *app, Error *error)
     if (settings->select && session->selected == NONE)
         session_say(session, "No function matches --select.");
     return true;
-}
-
-void app_invert(App *app)
-{
-    for (ViewId view = 0; view < VIEW_COUNT; view++)
-        views[view]->detach(app->states[view], (Renaming){0});
-    app->session.tree->inverted = app->session.query->inverted;
-}
-
-Selection app_selection(App *app, bool with_stack)
-{
-    Selection selection = {.function = NONE};
-    app_view(app)->describe(app_state(app), &app->session, &selection, with_stack);
-    return selection;
 }
 
 static Canvas take_source_pane(Canvas *body)
@@ -144,6 +120,8 @@ static void draw_hints(App *app, Canvas row)
     Hint now[8] = {0};
     Hint *next = now;
     canvas_fill(row, ' ', STYLE(BAND));
+    if (app->can_cancel_load)
+        *next++ = (Hint){ACTION_BACK, "cancel"};
     if (session->search.matched) {
         Buffer summary = {0};
         summary_search(&summary, session);
@@ -154,7 +132,7 @@ static void draw_hints(App *app, Canvas row)
         *next++ = (Hint){ACTION_NEXT_MATCH, "next"};
         *next++ = (Hint){ACTION_FOCUS_MATCHES, "focus all"};
     }
-    if (app->history.count > 1)
+    if (history_can_undo(&app->history))
         *next++ = (Hint){ACTION_UNDO, "undo"};
     if (app->shows_source)
         *next++ = (Hint){ACTION_EDIT, "edit"};
@@ -185,20 +163,62 @@ void app_draw(App *app, int width, int height)
     }
 }
 
+static void dispatch(App *app, Event event)
+{
+    if (app->mode != MODE_VIEW) {
+        const Action passed_on = dialog_handle(app, event);
+        if (passed_on != ACTION_NONE)
+            command_run(app, passed_on);
+    } else if (event.key == PRESS_CLICK) {
+        command_click(app, event.x, event.y);
+    } else if (event.key == PRESS_WHEEL_UP || event.key == PRESS_WHEEL_DOWN) {
+        command_wheel(app, event);
+    } else {
+        command_run(app, action_of(event.key));
+    }
+}
+
+/* Shows what an event did to the query. False, with the old tree in place, when it cannot. An undo
+ * may lead to an empty tree, since the filters of the command line can leave one. */
+static bool follow_query(App *app, bool may_be_empty, Error *error)
+{
+    Session *session = &app->session;
+    if (!history_needs_tree(&app->history, session->query)) {
+        rebuild_follow_inversion(app);
+        return true;
+    }
+    CallTree *tree = rebuild_tree(app, session->profile, error);
+    if (tree && tree->nodes.count == 1 && !may_be_empty) {
+        calltree_free(tree);
+        return error_set(error, "That would leave nothing to show.");
+    }
+    if (tree)
+        rebuild_install(app, tree, SAME_RUN);
+    return tree != NULL;
+}
+
 void app_handle(App *app, Event event)
 {
     Session *session = &app->session;
     free(session->message);
     session->message = NULL;
-    if (app->mode != MODE_VIEW)
-        dialog_handle(app, event);
-    else if (event.key == PRESS_CLICK)
-        command_click(app, event.x, event.y);
-    else if (event.key == PRESS_WHEEL_UP || event.key == PRESS_WHEEL_DOWN)
-        command_wheel(app, event);
-    else
-        command_run(app, action_of(event.key));
-    if (history_notice(&app->history, session->query))
-        command_apply_query(app);
-    app_draw(app, app->grid.width, app->grid.height);
+    Checkpoint before = checkpoint_take(app);
+    dispatch(app, event);
+    history_notice(&app->history, session->query);
+
+    Error error = {0};
+    const bool was_undo = app->history.revisions.count < app->history.committed.count;
+    if (follow_query(app, was_undo, &error) && !cancel_requested())
+        app_draw(app, app->grid.width, app->grid.height);
+    if (error.message || cancel_requested()) {
+        cancel_watch(NULL);
+        if (checkpoint_restore(&before, app) || error.message)
+            session_say(session, "%s", error.message ? error.message : "Cancelled.");
+        app_draw(app, app->grid.width, app->grid.height);
+    }
+    history_commit(&app->history, session->query);
+    app->chose_function |= session->selected != before.selected;
+    app->chose_metric |= session->metric != before.metric;
+    checkpoint_free(&before);
+    error_clear(&error);
 }

@@ -4,39 +4,6 @@
 #include "tui/dialogs.h"
 #include "tui/pages.h"
 
-void command_apply_query(App *app)
-{
-    Session *session = &app->session;
-    Error error = {0};
-    if (app_show(app, session->profile, &error) && session->tree->nodes.count == 1)
-        error_set(&error, "That would leave nothing to show.");
-    if (error.message) {
-        history_undo(&app->history, session->query);
-        app_show(app, session->profile, &error);
-        session_say(session, "%s", error.message);
-    }
-    error_clear(&error);
-}
-
-static void undo(App *app)
-{
-    Error error = {0};
-    if (!history_undo(&app->history, app->session.query))
-        session_say(&app->session, "Nothing to undo.");
-    else if (!app_show(app, app->session.profile, &error))
-        session_say(&app->session, "%s", error.message);
-    error_clear(&error);
-}
-
-void command_show_first_match(App *app)
-{
-    Session *session = &app->session;
-    if (session->search.matched && !app_view(app)->act(app_state(app), session, ACTION_SEARCH)) {
-        const FunctionId first = session_next_match(session, NONE, 1);
-        session->selected = first != NONE ? first : session->selected;
-    }
-}
-
 static void visit_match(App *app, int step)
 {
     Session *session = &app->session;
@@ -45,12 +12,6 @@ static void visit_match(App *app, int step)
         session->selected = next;
     else
         session_say(session, "No match.");
-}
-
-static void end_search(Session *session)
-{
-    session->search.text.count = 0;
-    session_search(session);
 }
 
 /* NONE, with a word to the user, when the cursor is on no one function. */
@@ -81,7 +42,7 @@ static void filter_matches(Session *session, FilterKind kind)
     }
     query_add_pattern(session->query, kind, buffer_string(&session->search.text), PATTERN_FORGIVING,
                       NULL);
-    end_search(session);
+    session_end_search(session);
     if (kind != FILTER_FOCUS)
         session->selected = NONE;
 }
@@ -107,12 +68,11 @@ static bool change_query(App *app, Action action)
         filter_matches(&app->session, FILTER_DROP);
         break;
     case ACTION_UNDO:
-        undo(app);
+        if (!history_undo(&app->history, query))
+            session_say(&app->session, "Nothing to undo.");
         break;
     case ACTION_INVERT:
         query->inverted = !query->inverted;
-        history_notice(&app->history, query);
-        app_invert(app);
         break;
     case ACTION_FLATTEN:
         query->flatten_recursion = !query->flatten_recursion;
@@ -202,8 +162,7 @@ static bool use_selection(App *app, Action action)
     case ACTION_OPEN:
         if (app->session.view == VIEW_TOP && selected_function(app) != NONE) {
             app->session.selected = selected_function(app);
-            sandwich_view.release(app->states[VIEW_SANDWICH]);
-            memset(app->states[VIEW_SANDWICH], 0, sandwich_view.state_size);
+            app_reset_view(app, VIEW_SANDWICH);
             app->session.view = VIEW_SANDWICH;
             app->came_from_top = true;
         }
@@ -245,7 +204,7 @@ static void go_back(App *app)
     if (app->came_from_top)
         switch_view(app, VIEW_TOP);
     else if (app->session.search.text.count)
-        end_search(&app->session);
+        session_end_search(&app->session);
     else
         app->shows_source = false;
 }

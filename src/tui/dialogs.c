@@ -2,7 +2,6 @@
 
 #include "base/file_set.h"
 #include "model/tree/label_table.h"
-#include "tui/commands.h"
 #include "tui/save.h"
 #include "tui/summary.h"
 #include "tui/widgets/line_edit.h"
@@ -14,41 +13,46 @@ void dialog_close(App *app)
     app->mode = MODE_VIEW;
 }
 
+void dialog_cancel(App *app)
+{
+    if (app->mode == MODE_SEARCH) {
+        session_end_search(&app->session);
+        app->session.selected = app->cursor_before_search;
+    }
+    dialog_close(app);
+}
+
 void dialog_search(App *app)
 {
+    const FunctionId cursor = app_selection(app, false).function;
+    app->cursor_before_search = cursor != NONE ? cursor : app->session.selected;
     app->mode = MODE_SEARCH;
-    app->selected_before_search = app->session.selected;
-    app->cursor_before_search = app_selection(app, false).function;
-    app->session.search.text.count = 0;
-    session_search(&app->session);
+    session_end_search(&app->session);
 }
 
-/* A view starts with a cursor but no selection, so the cursor must be led back first. */
-static void cancel_search(App *app)
+static void show_first_match(App *app)
 {
     Session *session = &app->session;
-    session->search.text.count = 0;
-    session_search(session);
-    dialog_close(app);
-    session->selected = app->cursor_before_search;
-    app_draw(app, app->grid.width, app->grid.height);
-    session->selected = app->selected_before_search;
+    if (session->search.matched && !app_view(app)->act(app_state(app), session, ACTION_SEARCH)) {
+        const FunctionId first = session_next_match(session, NONE, 1);
+        session->selected = first != NONE ? first : session->selected;
+    }
 }
 
-static void handle_search(App *app, int key)
+static Action handle_search(App *app, int key)
 {
-    Session *session = &app->session;
-    Buffer *text = &session->search.text;
+    Buffer *text = &app->session.search.text;
     if (key == PRESS_ENTER) {
         dialog_close(app);
     } else if (key == PRESS_ESCAPE || (key == PRESS_BACKSPACE && !text->count)) {
-        cancel_search(app);
+        dialog_cancel(app);
     } else if (line_edit(text, key)) {
-        session_search(session);
-        command_show_first_match(app);
+        session_search(&app->session);
+        show_first_match(app);
     } else if (key == PRESS_DOWN || key == PRESS_UP) {
-        command_run(app, key == PRESS_DOWN ? ACTION_NEXT_MATCH : ACTION_PREVIOUS_MATCH);
+        return key == PRESS_DOWN ? ACTION_NEXT_MATCH : ACTION_PREVIOUS_MATCH;
     }
+    return ACTION_NONE;
 }
 
 void dialog_pick_metric(App *app, Mode mode)
@@ -127,7 +131,6 @@ static void keep_threads(App *app)
         query_add_label_values(query, profile, KEY_THREAD, ids_slice(&chosen), count);
     } else {
         history_remove(&app->history, query, FILTER_LABEL);
-        command_apply_query(app);
     }
     ARRAY_FREE(&chosen);
 }
@@ -154,6 +157,18 @@ static void handle_picker(App *app, Event event)
         dialog_close(app);
 }
 
+void dialog_refresh(App *app)
+{
+    Picker earlier = app->picker;
+    app->picker = (Picker){0};
+    if (app->mode == MODE_PICK_THREADS)
+        dialog_pick_threads(app);
+    else if (app->mode == MODE_PICK_METRIC || app->mode == MODE_PICK_OTHER)
+        dialog_pick_metric(app, app->mode);
+    picker_resume(&app->picker, &earlier);
+    picker_close(&earlier);
+}
+
 void dialog_ask_file_name(App *app)
 {
     app->file_name.count = 0;
@@ -178,6 +193,7 @@ static void handle_file_name(App *app, int key)
     dialog_close(app);
     if (key == PRESS_ESCAPE || !app->file_name.count)
         return;
+    expand_home(&app->file_name);
     const char *path = buffer_string(&app->file_name);
     struct stat status;
     if (file_set_has(&app->session.profile->files, path))
@@ -190,27 +206,24 @@ static void handle_file_name(App *app, int key)
         save(app);
 }
 
-static void handle_pager(App *app, int key)
+static Action handle_pager(App *app, int key)
 {
     const Action action = action_of(key);
     if (scroller_scroll(&app->pager.scroller, action) || key == PRESS_CLICK)
-        return;
+        return ACTION_NONE;
     dialog_close(app);
-    if (action >= ACTION_FLAME && action <= ACTION_TIMELINE)
-        command_run(app, action);
+    return action >= ACTION_FLAME && action <= ACTION_TIMELINE ? action : ACTION_NONE;
 }
 
-void dialog_handle(App *app, Event event)
+Action dialog_handle(App *app, Event event)
 {
     switch (app->mode) {
     case MODE_VIEW:
         break;
     case MODE_SEARCH:
-        handle_search(app, event.key);
-        break;
+        return handle_search(app, event.key);
     case MODE_PAGER:
-        handle_pager(app, event.key);
-        break;
+        return handle_pager(app, event.key);
     case MODE_PICK_METRIC:
     case MODE_PICK_OTHER:
     case MODE_PICK_THREADS:
@@ -227,6 +240,7 @@ void dialog_handle(App *app, Event event)
             session_say(&app->session, "Nothing was written.");
         break;
     }
+    return ACTION_NONE;
 }
 
 static void draw_search(Session *session, Canvas row)

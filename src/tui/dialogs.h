@@ -2,7 +2,7 @@
 #ifndef TUI_DIALOGS_H
 #define TUI_DIALOGS_H
 
-#include "tui/app.h"
+#include "tui/state.h"
 
 void dialog_search(App *app);
 /* `mode` is MODE_PICK_METRIC or MODE_PICK_OTHER. */
@@ -10,8 +10,13 @@ void dialog_pick_metric(App *app, Mode mode);
 void dialog_pick_threads(App *app);
 void dialog_ask_file_name(App *app);
 
-void dialog_handle(App *app, Event event);
+/* Returns an action that the dialog leaves to the view, or ACTION_NONE. */
+Action dialog_handle(App *app, Event event);
+/* Fills an open picker from a new profile, while the old one is still alive. */
+void dialog_refresh(App *app);
 void dialog_draw(App *app, Canvas body, Canvas bottom_line);
 void dialog_close(App *app);
+/* Also ends a search that is being typed. */
+void dialog_cancel(App *app);
 
 #endif

@@ -57,11 +57,9 @@ static MetricId first_metric(const Session *session)
 void session_set_tree(Session *session, CallTree *tree)
 {
     const Profile *profile = tree->profile;
-    const bool was_loading = session->was_loading;
-    session->was_loading = profile->is_loading;
     const MetricId metric = carry_metric(session->profile, session->metric, profile);
     session->other = carry_metric(session->profile, session->other, profile);
-    const bool has_same_totals = profile == session->profile && !was_loading;
+    const bool has_same_totals = profile == session->profile;
     drop_tree(session);
     palette_free(&session->palette);
     session->palette = (Palette){.symbols = tree->symbols};
@@ -219,6 +217,12 @@ void session_search(Session *session)
         session_say(session, "%s", error.message);
     pattern_free(pattern);
     error_clear(&error);
+}
+
+void session_end_search(Session *session)
+{
+    session->search.text.count = 0;
+    session_search(session);
 }
 
 const Search *session_search_sums(Session *session)

@@ -28,8 +28,7 @@ typedef struct {
     const Symbols *symbols; /* The tree's. */
     Table *table;           /* Unfinished, unless it comes from session_table(). */
     Palette palette;
-    double unfiltered[COLUMN_LIMIT];
-    bool was_loading; /* When those were summed. */
+    double unfiltered[COLUMN_LIMIT]; /* The profile's totals. */
 
     ViewId view;
     bool by_name, by_share;
@@ -65,6 +64,7 @@ MetricId session_next_metric(const Session *session);
 
 /* Matches the search's text anew. */
 void session_search(Session *session);
+void session_end_search(Session *session);
 /* The search with its cost and count up to date. */
 const Search *session_search_sums(Session *session);
 /* The match after, or before, the selected function, heaviest first and round again; or NONE. */

@@ -1,6 +1,7 @@
 #include "support/pty.h"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
@@ -71,10 +72,26 @@ const char *pty_process_field(const Pty *pty, const char *name)
     return "";
 }
 
+static bool sleeps_in_all_threads(const Pty *pty)
+{
+    glob_t threads;
+    glob(keep_string(string_format("/proc/%d/task/*/stat", pty->child)), 0, NULL, &threads);
+    bool sleeps = threads.gl_pathc > 0;
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        char line[BUFSIZ];
+        FILE *file = fopen(threads.gl_pathv[i], "r");
+        sleeps &= file && fgets(line, sizeof line, file) && strstr(line, ") S ");
+        if (file)
+            fclose(file);
+    }
+    globfree(&threads);
+    return sleeps;
+}
+
 void pty_settle(Pty *pty)
 {
     for (bool is_asleep = false; !is_asleep;) {
-        is_asleep = strcmp(pty_process_field(pty, "State"), "S") == 0;
+        is_asleep = sleeps_in_all_threads(pty);
         if (poll(&(struct pollfd){.fd = pty->master, .events = POLLIN}, 1, !is_asleep) > 0) {
             ck_assert(read_more(pty));
             is_asleep = false;

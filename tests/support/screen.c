@@ -39,7 +39,8 @@ static App *open_app(const Profile *profile, Options *options)
     App *app = keep(NEW(App, 1), release_app);
     Error error = {0};
     app_init(app, &options->settings, &options->query);
-    ck_assert_msg(app_show(app, profile, &error) && app_start(app, &error), "%s", error.message);
+    ck_assert_msg(app_show(app, profile, SAME_RUN, &error) && app_start(app, &error), "%s",
+                  error.message);
     app_draw(app, USUAL_WIDTH, USUAL_HEIGHT);
     return app;
 }
@@ -80,7 +81,7 @@ App *screen_of_example(const char *options)
 
 void screen_reload(App *app, const Profile *profile)
 {
-    ck_assert(app_show(app, profile, &(Error){0}));
+    ck_assert(app_show(app, profile, NEW_RUN, &(Error){0}));
     app_draw(app, app->grid.width, app->grid.height);
 }
 

@@ -95,7 +95,7 @@ TEST_EACH(no_input_breaks_the_screen_and_undo_restores_the_whole, SEEDS)
             ck_abort_msg("step %d:\n%.2000s", step, screen_text(app));
     }
     press(app, "<Esc>");
-    while (app->history.count > 1)
+    while (history_can_undo(&app->history))
         press(app, "u");
     const Session *session = &app->session;
     ck_assert(session->tree->plain && !session->query->filters.count);

@@ -13,12 +13,9 @@ static inline double *sums_of(const CallTree *tree, RowId row)
     return tree->rows[ROW_OF_SUMS] + (size_t)row_index(row) * tree->column_count;
 }
 
-/* While a profile is loading its weights change, so the tree shares none of them. */
 static size_t count_shareable_records(const CallTree *tree)
 {
-    const bool can_share =
-        !tree->profile->is_loading && tree->shape.weights->width == tree->column_count;
-    return can_share ? tree->shape.weights->rows : 0;
+    return tree->shape.weights->width == tree->column_count ? tree->shape.weights->rows : 0;
 }
 
 static void choose_self_rows(CallTree *tree, Plan *plan)

@@ -35,6 +35,30 @@ static Choice *shown_choice(const Picker *picker, size_t row)
     return &picker->choices.at[picker->shown.at[row]];
 }
 
+void picker_resume(Picker *picker, const Picker *earlier)
+{
+    Dict marked = {0};
+    ARRAY_EACH (choice, &earlier->choices) {
+        if (choice->is_marked)
+            dict_intern(&marked, choice->name);
+    }
+    ARRAY_EACH (choice, &picker->choices)
+        choice->is_marked = dict_find(&marked, choice->name) != NONE;
+    dict_free(&marked);
+    if (earlier->typed.count) {
+        ARRAY_COPY(&picker->typed, &earlier->typed);
+        narrow(picker);
+    }
+    picker->scroller = earlier->scroller;
+    picker->scroller.count = picker->shown.count;
+    picker->scroller.cursor = 0;
+    for (size_t row = 0; earlier->shown.count && row < picker->shown.count; row++) {
+        if (text_equals(shown_choice(picker, row)->name,
+                        shown_choice(earlier, earlier->scroller.cursor)->name))
+            picker->scroller.cursor = row;
+    }
+}
+
 static void mark_all_shown(Picker *picker)
 {
     bool were_all_marked = true;

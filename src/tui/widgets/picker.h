@@ -27,6 +27,8 @@ typedef struct {
 typedef enum { PICKER_OPEN, PICKER_CHOSEN, PICKER_CANCELLED } PickerState;
 
 void picker_add(Picker *picker, Choice choice);
+/* Takes on what was typed, marked and under the cursor in an earlier list, by the names. */
+void picker_resume(Picker *picker, const Picker *earlier);
 void picker_close(Picker *picker);
 
 /* After PICKER_CHOSEN, what was chosen is marked. */

@@ -1,0 +1,64 @@
+#include "model/snapshot.h"
+
+static Matrix copy_matrix(const Matrix *matrix)
+{
+    Matrix copy = {.rows = matrix->rows, .width = matrix->width};
+    ARRAY_COPY(&copy.cells, &matrix->cells);
+    return copy;
+}
+
+static IdLists copy_lists(const IdLists *lists)
+{
+    IdLists copy = {0};
+    ARRAY_COPY(&copy.items, &lists->items);
+    ARRAY_COPY(&copy.ends, &lists->ends);
+    return copy;
+}
+
+/* A branch borrows its texts, which a load that fails would take with it. */
+static Symbols *copy_symbols(const Symbols *symbols)
+{
+    Symbols *copy = symbols_branch(symbols);
+    dict_free(&copy->strings);
+    ARRAY_EACH (text, &symbols->strings.texts)
+        dict_intern(&copy->strings, *text);
+    return copy;
+}
+
+Profile *profile_snapshot(const Profile *profile)
+{
+    Profile *copy = NEW(Profile, 1);
+    *copy = (Profile){
+        .format = profile->format,
+        .title = profile->title,
+        .estimated_tree = profile->estimated_tree,
+        .incomplete = profile->incomplete,
+        .has_base = profile->has_base,
+        .files_read = profile->files_read,
+        .files_skipped = profile->files_skipped,
+        .routine_warnings = profile->routine_warnings,
+        .metric_count = profile->metric_count,
+        .preferred_metric = profile->preferred_metric,
+        .symbols = copy_symbols(profile->symbols),
+        .stacks.index = hash_copy(&profile->stacks.index),
+        .labels.sets = copy_lists(&profile->labels.sets),
+        .weights = copy_matrix(&profile->weights),
+        .locations.traces = copy_lists(&profile->locations.traces),
+        .lines.costs = copy_matrix(&profile->lines.costs),
+        .graph.edge_costs = copy_matrix(&profile->graph.edge_costs),
+        .graph.totals = copy_matrix(&profile->graph.totals),
+    };
+    memcpy(copy->metrics, profile->metrics, sizeof copy->metrics);
+    ARRAY_EACH (warning, &profile->warnings)
+        ARRAY_PUSH(&copy->warnings, string_copy(*warning));
+    ARRAY_COPY(&copy->recordings, &profile->recordings);
+    ARRAY_COPY(&copy->stacks.all, &profile->stacks.all);
+    ARRAY_COPY(&copy->stacks.links, &profile->stacks.links);
+    ARRAY_COPY(&copy->records, &profile->records);
+    ARRAY_COPY(&copy->samples, &profile->samples);
+    ARRAY_COPY(&copy->locations.all, &profile->locations.all);
+    ARRAY_COPY(&copy->locations.stack_of_trace, &profile->locations.stack_of_trace);
+    ARRAY_COPY(&copy->lines.lines, &profile->lines.lines);
+    ARRAY_COPY(&copy->graph.edges, &profile->graph.edges);
+    return copy;
+}

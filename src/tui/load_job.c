@@ -1,0 +1,174 @@
+#include "tui/load_job.h"
+
+#include "base/clock.h"
+#include "base/job.h"
+#include "model/combine/compare.h"
+#include "model/combine/merge.h"
+#include "model/snapshot.h"
+
+#include <poll.h>
+#include <stdio.h>
+
+/* Input that comes as fast as it is parsed is soon read, and a copy would only cost time and
+ * memory. It is shown in part once it has taken this long. */
+enum { LONG_LOAD_MILLISECONDS = 2500 };
+
+struct LoadJob {
+    Job job;
+    const Loader *loader;
+    LoadKind kind;
+    const Profile *given;
+    int64_t started_at;
+    atomic_uint asked;
+
+    pthread_mutex_t lock; /* Guards these two. */
+    LoadNews news;
+    LoadStatus status;
+
+    LoadNews result; /* The job's own until it has ended. */
+};
+
+static bool is_worth_a_snapshot(const LoadJob *load, const Progress *progress)
+{
+    if (!progress->partial || !progress->partial->records.count)
+        return false;
+    struct pollfd input = {.fd = progress->wait_for, .events = POLLIN};
+    return clock_milliseconds() - load->started_at > LONG_LOAD_MILLISECONDS ||
+           (input.fd >= 0 && !progress->size && poll(&input, 1, 0) == 0);
+}
+
+static LoadStatus status_of(const Progress *progress)
+{
+    LoadStatus status = {
+        .bytes_read = progress->bytes_read,
+        .size = progress->size,
+        .file_index = progress->file_index,
+        .file_count = progress->file_count,
+    };
+    snprintf(status.name, sizeof status.name, "%s", progress->name);
+    return status;
+}
+
+static void publish(LoadJob *load, const LoadStatus *status, const Profile *partial)
+{
+    const int64_t start = clock_milliseconds();
+    Profile *snapshot = partial ? profile_snapshot(partial) : NULL;
+    pthread_mutex_lock(&load->lock);
+    load->status = *status;
+    load->news.has_progress = true;
+    if (snapshot) {
+        profile_free(load->news.profile);
+        load->news.profile = snapshot;
+        load->news.copy_milliseconds = clock_milliseconds() - start;
+    }
+    pthread_mutex_unlock(&load->lock);
+    job_notify(&load->job);
+}
+
+/* The importer has worked since the last call, so each question has one new answer. */
+static bool answer_questions(void *context, const Progress *progress)
+{
+    LoadJob *load = context;
+    unsigned unanswered = ASK_PROGRESS | ASK_SNAPSHOT;
+    do {
+        unsigned answers = load->asked & unanswered;
+        if (answers & ASK_SNAPSHOT && !is_worth_a_snapshot(load, progress))
+            answers &= ASK_PROGRESS;
+        if (answers) {
+            load->asked &= ~answers;
+            unanswered &= ~answers;
+            const LoadStatus status = status_of(progress);
+            publish(load, &status, answers & ASK_SNAPSHOT ? progress->partial : NULL);
+        }
+    } while (!cancel_requested() && progress->wait_for >= 0 &&
+             !job_sleep(&load->job, progress->wait_for));
+    return !cancel_requested();
+}
+
+static void read_profiles(LoadJob *load)
+{
+    const Loader *loader = load->loader;
+    const Watcher watcher = {answer_questions, load};
+    LoadNews *result = &load->result;
+    if (load->kind == LOAD_FIRST && loader->load_base)
+        result->base = loader->load_base(loader->context, &watcher, &result->error);
+    if (!result->error.message)
+        result->profile = loader->load(loader->context, &watcher, &result->error);
+}
+
+static void work(void *context)
+{
+    LoadJob *load = context;
+    LoadNews *result = &load->result;
+    if (load->kind == LOAD_AS_BASE) {
+        result->base = profile_copy(load->given);
+        result->profile = cancel_requested() ? NULL : profile_copy(load->given);
+    } else {
+        read_profiles(load);
+    }
+    const Profile *base = result->base ? result->base : load->given;
+    if (result->profile && base && !cancel_requested()) {
+        publish(load, &(LoadStatus){.is_comparing = true}, NULL);
+        profile_compare(result->profile, base, &result->error);
+    }
+    if (cancel_requested() || result->error.message) {
+        profile_free(result->profile);
+        profile_free(result->base);
+        result->profile = result->base = NULL;
+    }
+}
+
+LoadJob *load_job_start(const Loader *loader, LoadKind kind, const Profile *given)
+{
+    LoadJob *load = NEW(LoadJob, 1);
+    load->loader = loader;
+    load->kind = kind;
+    load->given = given;
+    load->started_at = clock_milliseconds();
+    pthread_mutex_init(&load->lock, NULL);
+    job_start(&load->job, work, load);
+    return load;
+}
+
+int load_job_fd(const LoadJob *load)
+{
+    return load->job.owner_fd;
+}
+
+void load_job_ask(LoadJob *load, Ask ask)
+{
+    load->asked |= ask;
+    job_wake(&load->job);
+}
+
+void load_job_cancel(LoadJob *load)
+{
+    job_cancel(&load->job);
+}
+
+LoadNews load_job_take_news(LoadJob *load, LoadStatus *status)
+{
+    const bool has_ended = job_has_ended(&load->job);
+    pthread_mutex_lock(&load->lock);
+    LoadNews news = load->news;
+    load->news = (LoadNews){0};
+    if (news.has_progress)
+        *status = load->status;
+    pthread_mutex_unlock(&load->lock);
+    if (has_ended) {
+        job_join(&load->job);
+        load_news_free(&news);
+        news = load->result;
+        news.has_ended = true;
+        pthread_mutex_destroy(&load->lock);
+        free(load);
+    }
+    return news;
+}
+
+void load_news_free(LoadNews *news)
+{
+    profile_free(news->profile);
+    profile_free(news->base);
+    error_clear(&news->error);
+}
