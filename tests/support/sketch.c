@@ -15,6 +15,11 @@ static FunctionId read_frame(Symbols *symbols, Text frame)
     uint64_t line = 0;
     number_take_unsigned(&frame, &line);
     function.line = (uint32_t)line;
+    uint64_t column;
+    if (text_skip(&frame, ":") && number_take_unsigned(&frame, &column)) {
+        function.column = (uint32_t)column;
+        function.is_placed = true;
+    }
     return symbols_function(symbols, function);
 }
 

@@ -6,7 +6,8 @@
 
 /* Each line is `FRAME;FRAME=VALUE VALUE @THREAD`, with a value for each of the blank-separated
  * `metrics`, and each frame `NAME|MODULE|FILE|LINE`. What is not needed can be left off the end,
- * and an empty name is an anonymous function. `time` is in nanoseconds and `alloc` in bytes. */
+ * and an empty name is an anonymous function. LINE:COLUMN is a place of definition.
+ * `time` is in nanoseconds and `alloc` in bytes. */
 Profile *sketch(const char *format, const char *metrics, const char *lines);
 
 /* A few short stacks with recursion, in `time` and `alloc`, on the threads t0 to t2. Functions a to

@@ -79,6 +79,21 @@ static Text plain_path(Text path)
     return path;
 }
 
+/* One library goes by `libc.so.6` and `libc-2.31.so`, or by `libz.so.1` and `libz.so.1.2.13`. */
+static Text without_library_version(Text path)
+{
+    Text rest = path;
+    uint32_t ignored;
+    while (number_take_last(&rest, '.', &ignored))
+        continue;
+    if (!text_skip_suffix(&rest, ".so"))
+        return path;
+    const Text library = rest;
+    while (number_take_last(&rest, '.', &ignored))
+        continue;
+    return rest.length < library.length && number_take_last(&rest, '-', &ignored) ? rest : library;
+}
+
 /* True when the name starts with its module, as in Go and Haskell. Another tool may then give
  * the binary as the module, and both are right. */
 static bool names_its_module(Text name, Text module)
@@ -122,7 +137,8 @@ Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
     description.bare = bare.length == head.length ? description.head : intern(texts, bare);
     description.paths[PATH_FILE] = intern(texts, plain_path(file));
     if (!names_its_module(name, module))
-        description.paths[PATH_MODULE] = intern(texts, plain_path(module));
+        description.paths[PATH_MODULE] = intern(texts, without_library_version(plain_path(module)));
+    description.is_anonymous = function->anonymous || text_is(name, "(anonymous)");
     description.is_generic =
         names_its_file ||
         (text_starts(name, "<") && text_ends(name, ">") && !text_find(name, "::")) ||

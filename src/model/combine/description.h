@@ -13,7 +13,8 @@ typedef struct {
     uint32_t name, signature, head, bare;
     uint32_t paths[PATH_KINDS];
     uint32_t line, column;
-    bool by_line;      /* Its line is part of its identity. */
+    bool by_line;      /* Its line and column are part of its identity. */
+    bool is_anonymous; /* Only its place tells what it is, even when it has no namesake. */
     bool is_generic;   /* Such as `<module>`, which says nothing without its file. */
     bool is_global;    /* Its name is qualified, so no other file defines the same. */
     bool file_unknown; /* Its profile has no files at all. */

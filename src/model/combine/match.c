@@ -10,18 +10,18 @@ enum { MOST_CANDIDATES = 32 };
 /* How much two names must share. Each round takes what the one before it left. */
 typedef enum { SAME_NAME, SAME_SIGNATURE, SAME_BARE_NAME, ROUNDS } Round;
 
-/* Namesakes are listed all together, by the name of their file, and by its path. */
-typedef enum { ANYWHERE, BY_FILE_NAME, BY_PATH, SCOPES } Scope;
+/* Namesakes are listed in ever narrower scopes, and the first list that is short enough is used. */
+typedef enum { ANYWHERE, BY_FILE_NAME, BY_LINE, BY_PATH, SCOPES } Scope;
 
 typedef struct {
     FunctionId function;
     uint32_t next, length;
 } Link;
 
-/* Stamps spare clearing these for each of thousands of files. */
+/* Each field holds the number of the call or round in which it last applied. Flags would have to
+ * be cleared for each of thousands of files. */
 typedef struct {
-    uint32_t taken_in;               /* A call. */
-    uint32_t wanted_in, disputed_in; /* Rounds, counted over all calls. */
+    uint32_t taken_in_call, wanted_in_round, disputed_in_round;
 } Claim;
 
 struct Matcher {
@@ -73,19 +73,27 @@ void matcher_set_other_tool(Matcher *matcher, bool is_other_tool)
     matcher->is_other_tool = is_other_tool;
 }
 
+static bool is_in_scope(const Description *function, Scope scope)
+{
+    return scope == ANYWHERE || (scope == BY_LINE ? function->by_line : function->paths[PATH_FILE]);
+}
+
 static uint64_t list_key(Matcher *matcher, const Description *function, uint32_t name, Scope scope)
 {
     uint32_t place = scope == ANYWHERE ? 0 : function->paths[PATH_FILE];
-    if (scope == BY_FILE_NAME)
+    if (scope == BY_FILE_NAME || scope == BY_LINE)
         place = dict_intern(&matcher->texts, text_base_name(dict_text(&matcher->texts, place)));
-    const uint32_t line = function->by_line ? function->line : 0;
-    return pair_key(name, hash_integer(pair_key(place, line * SCOPES + scope)));
+    if (scope == BY_LINE)
+        place ^= hash_integer(pair_key(function->line, function->column));
+    return pair_key(name, hash_integer(pair_key(place, scope)));
 }
 
 static void enlist(Matcher *matcher, FunctionId id, uint32_t name)
 {
     const Description *function = &matcher->known.at[id];
-    for (Scope scope = 0; scope < (function->paths[PATH_FILE] ? SCOPES : 1); scope++) {
+    for (Scope scope = 0; scope < SCOPES; scope++) {
+        if (!is_in_scope(function, scope))
+            continue;
         uint32_t *first = intmap_slot(&matcher->lists, list_key(matcher, function, name, scope));
         const uint32_t length = *first == NONE ? 1 : matcher->links.at[*first].length + 1;
         ARRAY_PUSH(&matcher->links, (Link){id, *first, length});
@@ -142,14 +150,21 @@ static bool files_agree(const Matcher *matcher, const Description *a, const Desc
                               (a->paths[PATH_MODULE] && b->paths[PATH_MODULE]));
 }
 
+/* A tool that gives no place, or no column, contradicts none. */
+static bool places_agree(const Description *a, const Description *b)
+{
+    if (!a->by_line || !b->by_line)
+        return a->by_line == b->by_line || !a->is_anonymous;
+    return a->line == b->line && (a->column == b->column || !a->column || !b->column);
+}
+
 static bool could_be(const Matcher *matcher, const Description *a, const Description *b,
                      Round round)
 {
     const bool same_name = round == SAME_NAME        ? a->name == b->name
                            : round == SAME_SIGNATURE ? a->signature == b->signature
                                                      : a->bare == b->bare;
-    if (!same_name || a->by_line != b->by_line || (a->by_line && a->line != b->line) ||
-        a->column != b->column || (matcher->mode == MATCH_VERSIONS && is_matched_by_line(b)))
+    if (!same_name || !places_agree(a, b))
         return false;
     const bool may_have_moved =
         matcher->mode == MATCH_VERSIONS && round == SAME_BARE_NAME && a->is_global;
@@ -168,9 +183,11 @@ static uint32_t first_candidate(Matcher *matcher, const Description *function, R
 {
     const uint32_t name = round == SAME_BARE_NAME ? function->bare : function->signature;
     for (Scope scope = 0; scope < SCOPES; scope++) {
+        if (!is_in_scope(function, scope))
+            continue;
         const uint32_t first =
             intmap_get(&matcher->lists, list_key(matcher, function, name, scope));
-        if (first == NONE || matcher->links.at[first].length <= MOST_CANDIDATES)
+        if (first == NONE ? scope != BY_LINE : matcher->links.at[first].length <= MOST_CANDIDATES)
             return first;
     }
     return NONE;
@@ -186,15 +203,17 @@ static FunctionId claim(Matcher *matcher, const Description *function, Round rou
          link = matcher->links.at[link].next) {
         const FunctionId id = matcher->links.at[link].function;
         Claim *claim = &matcher->claims.at[id];
-        const bool is_taken = claim->taken_in == matcher->call;
+        const bool is_taken = claim->taken_in_call == matcher->call;
         if ((is_taken && round != SAME_BARE_NAME) ||
             !could_be(matcher, function, &matcher->known.at[id], round))
             continue;
-        if (claim->wanted_in == matcher->round)
-            claim->disputed_in = matcher->round;
-        claim->wanted_in = matcher->round;
+        if (claim->wanted_in_round == matcher->round)
+            claim->disputed_in_round = matcher->round;
+        claim->wanted_in_round = matcher->round;
         count++;
-        if (!is_taken && parameters_agree(matcher, function, &matcher->known.at[id]))
+        const Description *known = &matcher->known.at[id];
+        const bool is_left_to_lines = matcher->mode == MATCH_VERSIONS && is_matched_by_line(known);
+        if (!is_taken && !is_left_to_lines && parameters_agree(matcher, function, known))
             found = id;
     }
     return count == 1 ? found : NONE;
@@ -211,24 +230,15 @@ static void run_round(Matcher *matcher, Round round, const Descriptions *from, I
     ARRAY_EACH (id, open) {
         FunctionId *counterpart = &counterparts[*id];
         if (*counterpart == NONE ||
-            matcher->claims.at[*counterpart].disputed_in == matcher->round) {
+            matcher->claims.at[*counterpart].disputed_in_round == matcher->round) {
             *counterpart = NONE;
             open->at[left++] = *id;
         } else {
-            matcher->claims.at[*counterpart].taken_in = matcher->call;
+            matcher->claims.at[*counterpart].taken_in_call = matcher->call;
             ARRAY_PUSH(&matcher->loosely_matched, *counterpart);
         }
     }
     open->count = left;
-}
-
-static FunctionId find_exactly(const Symbols *into, const Symbols *from, FunctionId id)
-{
-    Function function = from->functions.at[id];
-    function.name = dict_find(&into->strings, function_name(from, id));
-    function.module = dict_find(&into->strings, function_module(from, id));
-    function.file = dict_find(&into->strings, function_file(from, id));
-    return symbols_find(into, function);
 }
 
 /* Describes another version's functions as if they were where this version has its own. */
@@ -257,9 +267,9 @@ FunctionId *matcher_match(Matcher *matcher, const Symbols *from)
     for (FunctionId id = 0; id < functions.count; id++) {
         if (is_version && is_matched_by_line(&functions.at[id]))
             continue;
-        counterparts[id] = find_exactly(matcher->into, from, id);
+        counterparts[id] = symbols_find_same(matcher->into, from, id);
         if (counterparts[id] != NONE) {
-            matcher->claims.at[counterparts[id]].taken_in = matcher->call;
+            matcher->claims.at[counterparts[id]].taken_in_call = matcher->call;
             continue;
         }
         if (!is_version)

@@ -2,13 +2,27 @@
 
 #include "base/intmap.h"
 
-/* An edit below a file's last named function shows in no shift, so this much is allowed there. */
-enum { UNGUIDED_LINES = 10 };
+/* An edit after the last landmark shows in no shift, so this much is allowed there. */
+enum { UNGUIDED_SHIFT = 10 };
 
-/* A function at a line. Spots are sorted by group and then by line. */
+/* The ways in which a function may have moved, surest first. Each pass takes what is left. */
+typedef enum {
+    ALONG_A_LINE_WITH_LANDMARKS,
+    TO_ANOTHER_LINE,
+    ALONG_A_LINE,
+    TO_ANOTHER_LINE_AND_COLUMN,
+    PASSES,
+} Pass;
+
+/* What a function keeps when it moves in the way that a pass looks for. */
 typedef struct {
-    uint32_t group[4];
-    int64_t line;
+    uint32_t file, line, column, module, name;
+} Group;
+
+/* A function at a line or column. Spots are sorted by group and then by position. */
+typedef struct {
+    Group group;
+    int64_t position;
     FunctionId function;
     bool is_taken;
 } Spot;
@@ -21,14 +35,27 @@ typedef struct {
 } Run;
 
 typedef struct {
-    const Descriptions *into;
+    const Descriptions *from, *into;
     FunctionId *counterparts;
-    Spots landmarks; /* Named functions that were matched, grouped by file. */
+    bool *is_taken; /* By function of `into`. */
+    Pass pass;
+    Spots landmarks; /* Functions of `from`, grouped by file, and along a line by line too. */
 } Alignment;
 
-static int compare_groups(const Spot *a, const Spot *b)
+static bool is_along_a_line(Pass pass)
 {
-    return memcmp(a->group, b->group, sizeof a->group);
+    return pass == ALONG_A_LINE_WITH_LANDMARKS || pass == ALONG_A_LINE;
+}
+
+static uint32_t position_of(const Description *function, Pass pass)
+{
+    return is_along_a_line(pass) ? function->column : function->line;
+}
+
+static Group landmark_group(const Description *function, Pass pass)
+{
+    return (Group){.file = function->paths[PATH_FILE],
+                   .line = is_along_a_line(pass) ? function->line : 0};
 }
 
 static int compare_spots(const void *left, const void *right, void *context)
@@ -36,8 +63,8 @@ static int compare_spots(const void *left, const void *right, void *context)
     (void)context;
     const Spot *a = left;
     const Spot *b = right;
-    const int order = compare_groups(a, b);
-    return order ? order : ORDER(a->line, b->line);
+    const int order = memcmp(&a->group, &b->group, sizeof a->group);
+    return order ? order : ORDER(a->position, b->position);
 }
 
 /* The index of the first spot that is not before `key`. */
@@ -54,14 +81,14 @@ static size_t seek(Run run, const Spot *key)
     return low;
 }
 
-/* The part of a run that is in the key's group and between two lines, inclusive. */
-static Run between(Run run, Spot key, int64_t first_line, int64_t last_line)
+/* The part of a run that is in the key's group and between two positions, inclusive. */
+static Run between(Run run, Spot key, int64_t lowest, int64_t highest)
 {
     if (!run.count)
         return run;
-    key.line = first_line;
+    key.position = lowest;
     const size_t first = seek(run, &key);
-    key.line = last_line + 1;
+    key.position = highest + 1;
     return (Run){run.at + first, seek(run, &key) - first};
 }
 
@@ -70,36 +97,45 @@ static Run group_of(const Spots *spots, Spot key)
     return between((Run){spots->at, spots->count}, key, 0, UINT32_MAX);
 }
 
-static Spots list_spots(const Descriptions *functions)
+static Spots list_spots(const Alignment *alignment, const Descriptions *functions)
 {
+    const Pass pass = alignment->pass;
     Spots spots = {0};
     for (FunctionId id = 0; id < functions->count; id++) {
         const Description *function = &functions->at[id];
-        if (is_matched_by_line(function))
-            ARRAY_PUSH(&spots, (Spot){{function->paths[PATH_FILE], function->paths[PATH_MODULE],
-                                       function->name, function->column},
-                                      function->line,
-                                      id,
-                                      false});
+        if (!is_matched_by_line(function) || (is_along_a_line(pass) && !function->column))
+            continue;
+        Spot spot = {landmark_group(function, pass), position_of(function, pass), id,
+                     functions == alignment->into ? alignment->is_taken[id]
+                                                  : alignment->counterparts[id] != NONE};
+        spot.group.column = pass == TO_ANOTHER_LINE ? function->column : 0;
+        spot.group.module = function->paths[PATH_MODULE];
+        spot.group.name = function->name;
+        ARRAY_PUSH(&spots, spot);
     }
     ARRAY_SORT(&spots, compare_spots, NULL);
     return spots;
 }
 
+static const Description *counterpart_of(const Alignment *alignment, const Spot *landmark)
+{
+    return &alignment->into->at[alignment->counterparts[landmark->function]];
+}
+
 static int64_t shift_of(const Alignment *alignment, const Spot *landmark)
 {
-    return alignment->into->at[alignment->counterparts[landmark->function]].line - landmark->line;
+    return position_of(counterpart_of(alignment, landmark), alignment->pass) - landmark->position;
 }
 
 static size_t count_lined_up(Run from, Run into, int64_t shift)
 {
     size_t hits = 0;
     for (const Spot *spot = from.at; spot < from.at + from.count; spot++)
-        hits += between(into, *spot, spot->line + shift, spot->line + shift).count > 0;
+        hits += between(into, *into.at, spot->position + shift, spot->position + shift).count > 0;
     return hits;
 }
 
-/* For a file without landmarks: the shift that lines up the most functions, if any stands out. */
+/* Without landmarks: the shift that lines up the most functions, if any stands out. */
 static int64_t common_shift(Run from, Run into)
 {
     enum { TRIED = 4 };
@@ -108,7 +144,7 @@ static int64_t common_shift(Run from, Run into)
     best_hits = MAX(best_hits, (size_t)(from.count > 1 || into.count > 1));
     for (size_t a = 0; a < from.count && a < TRIED; a++) {
         for (size_t b = 0; b < into.count && b < TRIED; b++) {
-            const int64_t shift = into.at[b].line - from.at[a].line;
+            const int64_t shift = into.at[b].position - from.at[a].position;
             const size_t hits = count_lined_up(from, into, shift);
             if (hits > best_hits) {
                 best = shift;
@@ -125,14 +161,14 @@ typedef struct {
     int64_t least, most;
 } Shifts;
 
-static Shifts guess_shifts(const Alignment *alignment, Run landmarks, int64_t line, Guess guess)
+static Shifts guess_shifts(const Alignment *alignment, Run landmarks, int64_t position, Guess guess)
 {
-    const size_t passed = between(landmarks, landmarks.at[0], 0, line).count;
+    const size_t passed = between(landmarks, landmarks.at[0], 0, position).count;
     const bool is_last = passed == landmarks.count;
     const int64_t above = passed ? shift_of(alignment, &landmarks.at[passed - 1]) : 0;
     const int64_t below = is_last ? above : shift_of(alignment, &landmarks.at[passed]);
     if (guess == IN_BETWEEN)
-        return is_last ? (Shifts){above - UNGUIDED_LINES, above + UNGUIDED_LINES}
+        return is_last ? (Shifts){above - UNGUIDED_SHIFT, above + UNGUIDED_SHIFT}
                        : (Shifts){MIN(above, below), MAX(above, below)};
     /* Lines are added at the very top more often than between the first functions. */
     const int64_t shift = (guess == LIKE_ABOVE) == (passed > 0) ? above : below;
@@ -143,7 +179,8 @@ static Shifts guess_shifts(const Alignment *alignment, Run landmarks, int64_t li
 static void pair_within(Alignment *alignment, Run from, Spot *spot, Run into, Shifts shifts)
 {
     enum { MOST_WITHIN_REACH = 8 };
-    const Run reach = between(into, *spot, spot->line + shifts.least, spot->line + shifts.most);
+    const Run reach =
+        between(into, *into.at, spot->position + shifts.least, spot->position + shifts.most);
     Spot *found = NULL;
     for (size_t i = 0; i < reach.count; i++) {
         if (i == MOST_WITHIN_REACH || (found && !reach.at[i].is_taken))
@@ -153,70 +190,122 @@ static void pair_within(Alignment *alignment, Run from, Spot *spot, Run into, Sh
     }
     if (!found)
         return;
-    const Run rivals = between(from, *spot, found->line - shifts.most, found->line - shifts.least);
+    const Run rivals =
+        between(from, *spot, found->position - shifts.most, found->position - shifts.least);
     for (size_t i = 0; i < rivals.count; i++) {
         if (i == MOST_WITHIN_REACH || (&rivals.at[i] != spot && !rivals.at[i].is_taken))
             return;
     }
-    spot->is_taken = found->is_taken = true;
+    spot->is_taken = found->is_taken = alignment->is_taken[found->function] = true;
     alignment->counterparts[spot->function] = found->function;
 }
 
-static void align_group(Alignment *alignment, Run from, Run into)
+static void align_group(Alignment *alignment, Run from, const Spots *all_into)
 {
-    const Run landmarks = group_of(&alignment->landmarks, (Spot){.group = {from.at->group[0]}});
+    const Pass pass = alignment->pass;
+    Spot key = *from.at;
+    const Run landmarks = group_of(
+        &alignment->landmarks, (Spot){.group = {.file = key.group.file, .line = key.group.line}});
+    if (landmarks.count && is_along_a_line(pass))
+        key.group.line = counterpart_of(alignment, landmarks.at)->line;
+    const Run into = group_of(all_into, key);
+    if (!into.count || (pass == ALONG_A_LINE_WITH_LANDMARKS && !landmarks.count) ||
+        (pass == ALONG_A_LINE && (landmarks.count || from.count == 1 || into.count == 1)))
+        return;
     const int64_t shift = landmarks.count ? 0 : common_shift(from, into);
     for (Guess guess = 0; guess < (landmarks.count ? GUESSES : 1); guess++) {
         for (Spot *spot = from.at; spot < from.at + from.count; spot++) {
-            if (!spot->is_taken)
-                pair_within(alignment, from, spot, into,
-                            landmarks.count ? guess_shifts(alignment, landmarks, spot->line, guess)
-                                            : (Shifts){shift, shift});
+            /* Where a line holds several, its number says nothing of which is which. */
+            const bool is_crowded = pass == TO_ANOTHER_LINE_AND_COLUMN &&
+                                    between(from, *spot, spot->position, spot->position).count > 1;
+            if (spot->is_taken || is_crowded)
+                continue;
+            pair_within(alignment, from, spot, into,
+                        landmarks.count ? guess_shifts(alignment, landmarks, spot->position, guess)
+                                        : (Shifts){shift, shift});
         }
     }
 }
 
-void mark_namesakes(Descriptions *from, Descriptions *into)
+static void list_landmarks(Alignment *alignment)
 {
-    Descriptions *const sides[] = {from, into};
-    IntMap known_by_line = {0};
-    for (size_t side = 0; side < COUNT_OF(sides); side++) {
-        ARRAY_EACH (function, sides[side]) {
-            if (is_matched_by_line(function))
-                *intmap_slot(&known_by_line, pair_key(function->name, function->paths[PATH_FILE])) =
-                    true;
-        }
+    const Pass pass = alignment->pass;
+    alignment->landmarks.count = 0;
+    for (FunctionId id = 0; id < alignment->from->count; id++) {
+        const Description *old = &alignment->from->at[id];
+        if (alignment->counterparts[id] == NONE || is_matched_by_line(old))
+            continue;
+        const Description *new = &alignment->into->at[alignment->counterparts[id]];
+        if (position_of(old, pass) && position_of(new, pass) &&
+            old->paths[PATH_FILE] == new->paths[PATH_FILE])
+            ARRAY_PUSH(&alignment->landmarks,
+                       (Spot){landmark_group(old, pass), position_of(old, pass), id, false});
     }
-    for (size_t side = 0; side < COUNT_OF(sides); side++) {
-        ARRAY_EACH (function, sides[side])
-            function->by_line |=
-                intmap_get(&known_by_line, pair_key(function->name, function->paths[PATH_FILE])) !=
-                NONE;
+    ARRAY_SORT(&alignment->landmarks, compare_spots, NULL);
+}
+
+static void run_pass(Alignment *alignment)
+{
+    list_landmarks(alignment);
+    Spots old = list_spots(alignment, alignment->from);
+    Spots new = list_spots(alignment, alignment->into);
+    for (size_t first = 0; first < old.count;) {
+        const Run group = group_of(&old, old.at[first]);
+        align_group(alignment, group, &new);
+        first += group.count;
     }
-    intmap_free(&known_by_line);
+    ARRAY_FREE(&old);
+    ARRAY_FREE(&new);
+}
+
+static bool has_unmatched(const Alignment *alignment)
+{
+    for (FunctionId id = 0; id < alignment->from->count; id++) {
+        if (alignment->counterparts[id] == NONE && is_matched_by_line(&alignment->from->at[id]))
+            return true;
+    }
+    return false;
 }
 
 void match_lines(const Descriptions *from, const Descriptions *into, FunctionId *counterparts)
 {
-    Alignment alignment = {.into = into};
+    Alignment alignment = {.from = from, .into = into, .is_taken = NEW(bool, into->count)};
     alignment.counterparts = counterparts;
-    for (FunctionId id = 0; id < from->count; id++) {
-        if (counterparts[id] == NONE)
-            continue;
-        const Description *old = &from->at[id];
-        const Description *new = &into->at[counterparts[id]];
-        if (old->line && new->line && old->paths[PATH_FILE] == new->paths[PATH_FILE])
-            ARRAY_PUSH(&alignment.landmarks, (Spot){{old->paths[PATH_FILE]}, old->line, id, false});
-    }
-    ARRAY_SORT(&alignment.landmarks, compare_spots, NULL);
-    Spots old_spots = list_spots(from);
-    Spots new_spots = list_spots(into);
-    for (size_t first = 0; first < old_spots.count;) {
-        const Run group = group_of(&old_spots, old_spots.at[first]);
-        align_group(&alignment, group, group_of(&new_spots, old_spots.at[first]));
-        first += group.count;
-    }
+    for (; alignment.pass < PASSES && has_unmatched(&alignment); alignment.pass++)
+        run_pass(&alignment);
     ARRAY_FREE(&alignment.landmarks);
-    ARRAY_FREE(&old_spots);
-    ARRAY_FREE(&new_spots);
+    free(alignment.is_taken);
+}
+
+static uint64_t name_in_file(const Description *function)
+{
+    return pair_key(function->name, function->paths[PATH_FILE]);
+}
+
+void mark_namesakes(Descriptions *from, Descriptions *into)
+{
+    enum { IN_FROM = 1, IN_INTO = 2, REPEATED = 4 };
+    Descriptions *const sides[] = {from, into};
+    IntMap placed_names = {0};
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        ARRAY_EACH (function, sides[side]) {
+            if (function->by_line)
+                *intmap_slot(&placed_names, name_in_file(function)) = 0;
+        }
+    }
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        const uint32_t seen = sides[side] == from ? IN_FROM : IN_INTO;
+        ARRAY_EACH (function, sides[side]) {
+            IntMapEntry *name = intmap_find(&placed_names, name_in_file(function));
+            if (name)
+                name->value |= (name->value & seen) || function->is_anonymous ? REPEATED : seen;
+        }
+    }
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        ARRAY_EACH (function, sides[side]) {
+            const IntMapEntry *name = intmap_find(&placed_names, name_in_file(function));
+            function->by_line = name && (name->value & REPEATED);
+        }
+    }
+    intmap_free(&placed_names);
 }

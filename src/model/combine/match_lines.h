@@ -1,5 +1,6 @@
-/* Follows functions that only their line tells apart across an edit of their file. Such a function
- * is expected to have moved as far as the named ones above or below it. */
+/* Follows functions that only their place tells apart across an edit of their file. Such a function
+ * is expected to have moved as far as a landmark before or after it: a function that was matched
+ * by name. In minified code it moves along its line in the same way. */
 #ifndef MODEL_COMBINE_MATCH_LINES_H
 #define MODEL_COMBINE_MATCH_LINES_H
 
@@ -10,8 +11,8 @@ static inline bool is_matched_by_line(const Description *function)
     return function->by_line && function->paths[PATH_FILE];
 }
 
-/* An importer may take the first of a file's namesakes as named and the rest by line, and which
- * comes first is chance. This marks them all as known by line. */
+/* Settles `by_line` for a comparison. A name that its file has only once in each version needs no
+ * line, so it is found wherever it moved. Namesakes all go by line if any of them has a place. */
 void mark_namesakes(Descriptions *from, Descriptions *into);
 
 /* `counterparts` has the matches of the other functions, and gains these. The paths in `from` must

@@ -186,7 +186,7 @@ static void pair_by_functions(Pairing *pairing)
             const uint32_t path = function->paths[pairing->kind];
             Holders *name = &names[function->bare];
             if (path && !pairing->paths[side][path].partner && name->holder[side] != path &&
-                !(function->by_line && function->is_generic))
+                !function->is_anonymous)
                 hold(name, side, path);
         }
     }
@@ -219,8 +219,7 @@ static void list_paths(Pairing *pairing, int side)
         Path *path = &pairing->paths[side][id];
         if (id && !path->functions++)
             ARRAY_PUSH(&pairing->listed[side], id);
-        path->named_functions +=
-            latest_path[function->bare] != id && !(function->by_line && function->is_generic);
+        path->named_functions += latest_path[function->bare] != id && !function->is_anonymous;
         latest_path[function->bare] = id;
     }
     free(latest_path);

@@ -50,8 +50,12 @@ static void complete_functions(const Transfer *transfer)
             fuller.module = move_string(transfer, known->module);
         if (!fuller.file)
             fuller.file = move_string(transfer, known->file);
-        if (!fuller.line && !fuller.is_placed)
+        if (!fuller.is_placed && (known->is_placed || !fuller.line)) {
             fuller.line = known->line;
+            fuller.column = known->column;
+            fuller.is_placed = known->is_placed;
+        }
+        fuller.is_idle |= known->is_idle;
         symbols_refine(into, counterpart, fuller);
     }
 }

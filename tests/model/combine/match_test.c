@@ -25,6 +25,7 @@ static const Case in_both_modes[] = {
     {"v<int>::add<int>|app", "int& v<int>::add<int>(int&&)|app|v.h", "0"},
     {"operator new|app", "operator new(unsigned long)|app", "0"},
     {"puts|/usr/lib/libc.so.6", "puts|/lib/libc.so.6|ioputs.c", "0"},
+    {"f|libstdc++.so.6;g|libc.so.6", "f|libstdc++.so.6.0.30;g|libc-2.31.so", "01"},
     {"main.work|server", "main.work|main|/src/main.go", "0"},
     {"run||file:///srv/app.js|3;||file:///srv/app.js|9", "||/srv/app.js|9;run||/srv/app.js|3",
      "10"},
@@ -32,7 +33,14 @@ static const Case in_both_modes[] = {
     {"merge (sort.py)", "merge||/srv/sort.py|12", "0"},
     {"f.isra.0;g(int) [clone .cold];h.part.0.llvm.77", "f.isra.1;g(int);h", "012"},
     {"f;f.part.0", "f.part.3;f", "10"},
+    {"f||a.py|14", "f||a.py|10:0", "0"},
+    {"f||a.js|10:4", "f||a.js", "0"},
+    {"f;g", "g||a.js|1:1;f||a.js|1:90", "10"},
+    {"<module>||a.py|31", "<module>||a.py|1:0", "0"},
+    {"f||a.js|3:0;f||a.js|9:0", "f||a.js|9:5;f||a.js|3:5", "10"},
     /* Distinct functions. */
+    {"run", "run||a.js|3:1;run||a.js|9:1;run||b.js|1:1", "-"},
+    {"run||a.py|5", "run||a.py|3:0;run||a.py|9:0", "-"},
     {"f(char);f(int)", "f(int);f(double)", "-0"},
     {"f", "f(int);f(double)", "-"},
     {"f(int);f(double)", "f", "--"},
@@ -73,6 +81,14 @@ static const Case only_in_versions[] = {
     {"f||a.js|5;||a.js|20;g||a.js|40", "f||a.js|5;||a.js|23;g||a.js|50", "012"},
     {"f||a.js|5;||a.js|10;g||a.js|40", "f||a.js|6;||a.js|30;g||a.js|41", "0-2"},
     {"||a.js|10;||a.js|20;||a.js|30", "||a.js|20;||a.js|30;||a.js|40", "012"},
+    {"f||a.js|5:1;g||a.js|9:1", "g||a.js|2:3;f||a.js|700:9", "10"},
+    {"f||a.js|1:1;run||a.js|5:3;run||a.js|9:3", "f||a.js|5:1;run||a.js|9:3;run||a.js|13:3", "012"},
+    {"f||a.js|1:1;run||a.js|5:3;run||a.js|9:3", "f||a.js|2:1;run||a.js|10:3", "0-1"},
+    {"f||a.js|1:1;||a.js|5:3", "f||a.js|2:1;||a.js|6:7", "01"},
+    /* Minified code. */
+    {"f||a.js|1:10;||a.js|1:50;||a.js|1:90", "f||a.js|2:50;||a.js|2:90;||a.js|2:130", "012"},
+    {"||a.js|3:10;||a.js|3:50;||a.js|3:75", "||a.js|3:17;||a.js|3:57;||a.js|3:82", "012"},
+    {"||a.js|3:10;||a.js|3:50", "||a.js|3:10;||a.js|3:900", "0-"},
     {"run (a.py:3);run (a.py:7)", "run (a.py:5);run (a.py:9)", "01"},
 };
 
@@ -82,10 +98,9 @@ TEST_EACH(versions_survive_moves_and_edits, COUNT_OF(only_in_versions))
 }
 
 static const Case contradictions[] = {
-    {"f(int)", "f(int, bool)", "-"},
-    {"f||/p/a/u.c", "f||/p/b/u.c", "-"},
-    {"||a.js|10", "||a.js|11", "-"},
-    {"run (a.py:3)", "run (a.py:4)", "-"},
+    {"f(int)", "f(int, bool)", "-"},          {"f||/p/a/u.c", "f||/p/b/u.c", "-"},
+    {"||a.js|10", "||a.js|11", "-"},          {"run (a.py:3)", "run (a.py:4)", "-"},
+    {"run||a.js|1:5", "run||a.js|1:80", "-"},
 };
 
 TEST_EACH(parts_must_not_contradict_each_other, COUNT_OF(contradictions))
