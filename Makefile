@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
 VERSION := $(shell sed -n 's/.*FLAMETOP_VERSION "\(.*\)"/\1/p' src/cli/usage.h)
-PACKAGES := ncursesw jansson zlib libzstd libpcre2-8 expat
+PACKAGES := ncursesw jansson zlib libzstd liblzma libpcre2-8 expat
 TERMINALS := xterm-256color xterm tmux-256color tmux screen-256color screen linux vt220 vt100 dumb
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla
@@ -19,7 +19,7 @@ COMPILE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -Isrc -I$(BUILD)/generated $(W
 	$(shell $(PKG_CONFIG) --cflags $(PACKAGES) libxxhash) $(CPPFLAGS)
 TEST_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags check) -DBUILD_DIRECTORY='"$(BUILD)"'
 LIBRARIES = -Wl,--as-needed $(shell $(PKG_CONFIG) $(LINKAGE) --libs $(PACKAGES)) \
-	-liberty -lunistring -lm -pthread $(LDLIBS)
+	-lbz2 -liberty -lunistring -lm -pthread $(LDLIBS)
 
 SOURCES := $(sort $(shell find src -mindepth 2 -name '*.c'))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
@@ -38,12 +38,12 @@ deps:
 AFTER_DEPS := $(BUILD)/packages-found
 MISSING := { echo "Packages that this needs are missing. Run: make deps" >&2; false; }
 
-# The two headers stand for the libraries that pkg-config does not know.
+# The headers stand for the libraries that pkg-config does not know.
 $(AFTER_DEPS): | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	@$(PKG_CONFIG) --print-errors --short-errors --exists $(PACKAGES) libxxhash && \
-		$(CC) $(CPPFLAGS) -E -include libiberty/demangle.h -include uniwidth.h -x c /dev/null \
-		>/dev/null || $(MISSING)
+		$(CC) $(CPPFLAGS) -E -include libiberty/demangle.h -include uniwidth.h -include bzlib.h \
+		-x c /dev/null >/dev/null || $(MISSING)
 	@touch $@
 
 $(BUILD)/check-found: | $(AFTER_DEPS)

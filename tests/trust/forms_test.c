@@ -120,8 +120,11 @@ TEST_EACH(the_form_of_a_text_changes_nothing, sample_count())
     assert_same(&clean, "UTF-16 in the other order", in_utf16(clean.bytes, true));
     for (Text shorter = clean.bytes; text_skip_suffix(&shorter, "\n");)
         assert_same(&clean, "no final newline", shorter);
-    for (const Layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++)
-        assert_same(&clean, layout->name, laid_out(clean.bytes, layout));
+    for (const Layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++) {
+        /* `1:main;f 2` is valid as it stands. */
+        if (!format_of_sample(_i)->is_free_text || strcmp(or_else(layout->gutter, ""), ":") != 0)
+            assert_same(&clean, layout->name, laid_out(clean.bytes, layout));
+    }
 }
 
 /* Where the keys are data, such as the ids of frames, no tool adds one. */

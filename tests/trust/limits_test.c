@@ -72,7 +72,7 @@ TEST(unpacking_stops_at_its_limit)
     assert_contains(
         refusal_of_endless((Text){start, ZSTD_compress(start, BLOCK, profile, strlen(profile), 1)},
                            (Text){frame, ZSTD_compress(frame, BLOCK, blanks.at, blanks.length, 1)}),
-        "unpacks to more than the limit of 500 times its size");
+        "unpacks to more than the limit of 4000 times its size");
 }
 
 static const char *folded_line(const char *unit, size_t count)

@@ -1,179 +1,14 @@
 #include "parsers/core/detect.h"
 
+#include "parsers/core/detect_json.h"
 #include "parsers/core/foreign.h"
 #include "parsers/input/decode.h"
+#include "parsers/input/paste.h"
 
-enum {
-    MARK_DEPTH = 4,
-    NESTED_ARRAYS = 3,
-    SURVEYED_ITEMS = 32,
-    HEAD_GROWTH = 8,
-    BINARY_PROBE_SIZE = 1024
-};
+enum { HEAD_GROWTH = 8, BINARY_PROBE_SIZE = 1024 };
 
-/* The key paths of one JSON value, as far as the head shows it. */
-typedef struct {
-    Cursor json;
-    Buffer path;
-    Dict paths;
-    const Format *favourite; /* Optional: its mark ends the survey, as no other could win. */
-    bool is_settled;
-} Survey;
-
-/* A mark may list several paths, between blanks, which must all be there. */
-static bool has_paths(Text mark, const Dict *paths)
-{
-    while (mark.length) {
-        if (dict_find(paths, text_take_word(&mark)) == NONE)
-            return false;
-    }
-    return true;
-}
-
-static bool has_mark(const Format *format, const Dict *paths)
-{
-    for (size_t i = 0; i < MOST_JSON_MARKS && format->json_marks[i]; i++) {
-        if (has_paths(text_of(format->json_marks[i]), paths))
-            return true;
-    }
-    return false;
-}
-
-static void note_path(Survey *survey)
-{
-    const uint32_t known = dict_count(&survey->paths);
-    if (dict_intern(&survey->paths, buffer_text(&survey->path)) == known && survey->favourite)
-        survey->is_settled = has_mark(survey->favourite, &survey->paths);
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): MARK_DEPTH and NESTED_ARRAYS bound it. */
-static void survey_value(Survey *survey, int keys, int arrays)
-{
-    Cursor *json = &survey->json;
-    const CursorKind kind = cursor_kind(json);
-    if (kind == CURSOR_ARRAY && arrays < NESTED_ARRAYS) {
-        size_t count = 0;
-        CURSOR_EACH_ITEM (json) {
-            if (count++ < SURVEYED_ITEMS)
-                survey_value(survey, keys, arrays + 1);
-            else
-                cursor_skip(json);
-            if (survey->is_settled)
-                return;
-        }
-    } else if (kind == CURSOR_OBJECT && keys < MARK_DEPTH) {
-        const size_t outer_length = survey->path.count;
-        CURSOR_EACH_KEY (json, key) {
-            if (keys)
-                ARRAY_PUSH(&survey->path, '.');
-            buffer_append(&survey->path, key);
-            note_path(survey);
-            if (!survey->is_settled)
-                survey_value(survey, keys + 1, 0);
-            if (survey->is_settled)
-                return;
-            survey->path.count = outer_length;
-        }
-    } else {
-        cursor_skip(json);
-    }
-}
-
-/* True at `{"`, or at brackets before it, with any white space between. */
-static bool starts_like_json(Text text)
-{
-    bool in_object = false;
-    int brackets = 0;
-    for (; text.length; text = text_after(text, 1)) {
-        const char c = *text.at;
-        if (is_blank(c) || c == '\n')
-            continue;
-        if (in_object || (c != '{' && c != '[') || brackets++ > NESTED_ARRAYS)
-            return in_object && c == '"';
-        in_object = c == '{';
-    }
-    return false;
-}
-
-static bool opens_more_lines(Text line)
-{
-    line = text_trim_end(line);
-    return text_ends(line, "{") || text_ends(line, "[") || text_ends(line, ",");
-}
-
-static void survey_free(Survey *survey)
-{
-    cursor_free(&survey->json);
-    ARRAY_FREE(&survey->path);
-    dict_free(&survey->paths);
-}
-
-/* Surveys the value at `offset`, and returns its length. A damaged one is measured by its
- * brackets, so that no part of it passes for a document; a lone damaged line has length 0. */
-static size_t survey_text(Survey *survey, Input *copy, size_t offset, bool *is_damaged)
-{
-    Error fault = {0};
-    const char *start = copy->buffer + offset;
-    copy->origin->error = &fault;
-    copy->at = start;
-    copy->is_binary = true; /* Spares counting lines for a message that nobody reads. */
-    survey->json = (Cursor){.input = copy};
-    survey_value(survey, 0, 0);
-    *is_damaged = fault.message != NULL;
-    if (*is_damaged) {
-        error_clear(&fault);
-        copy->at = start;
-        cursor_skip(&survey->json);
-        Text rest = text_between(start, copy->end);
-        if (survey->json.ran_out && !opens_more_lines(text_take_until(&rest, '\n')))
-            copy->at = start;
-    }
-    copy->origin->error = NULL;
-    error_clear(&fault);
-    return (size_t)(copy->at - start);
-}
-
-static const Format *first_json_format(const Format *const *candidates)
-{
-    while (*candidates && !(*candidates)->json_marks[0])
-        candidates++;
-    return *candidates;
-}
-
-/* Tries each line that could start a document, and moves the input to the one that has a mark. */
-static const Format *find_json(Input *input, Text window, const Format *const *candidates)
-{
-    /* A log of JSON lines is not worth surveying to its end. */
-    enum { MOST_DOCUMENTS = 10000, MOST_DAMAGED_DOCUMENTS = 8 };
-    Origin origin = {.name = "", .fd = -1};
-    Input *copy = NULL;
-    const Format *found = NULL;
-    int documents = 0, damaged = 0;
-    Text rest = window;
-    while (rest.length && !found && documents < MOST_DOCUMENTS &&
-           damaged < MOST_DAMAGED_DOCUMENTS) {
-        rest = text_trim_start(rest);
-        if (rest.length && *rest.at != '\n' && starts_like_json(text_first(rest, HEAD_SIZE / 64))) {
-            if (!copy)
-                copy = input_from_text(&origin, window);
-            Survey survey = {.favourite = first_json_format(candidates)};
-            bool is_damaged;
-            const size_t length =
-                survey_text(&survey, copy, (size_t)(rest.at - window.at), &is_damaged);
-            for (const Format *const *format = candidates; *format && !found; format++)
-                found = has_mark(*format, &survey.paths) ? *format : NULL;
-            if (found)
-                input->at = rest.at;
-            survey_free(&survey);
-            documents++;
-            damaged += is_damaged;
-            rest = text_after(rest, length);
-        }
-        text_take_until(&rest, '\n');
-    }
-    input_free(copy);
-    return found;
-}
+/* Formats in order of precedence, ending in NULL. */
+typedef const Format *const *Candidates;
 
 /* A stray control character in a name does not make a text binary; many of them do. */
 static bool looks_binary(Text text)
@@ -187,52 +22,108 @@ static bool looks_binary(Text text)
     return controls >= FEWEST && controls * ONE_IN > start.length;
 }
 
-static Head make_head(const Input *input, size_t size)
+static bool is_whole(const Input *input, size_t size)
 {
-    const Text window = input_window(input);
-    Head head = {text_first(window, size), input->ended && window.length <= size,
-                 looks_binary(window)};
-    if (!head.is_whole && !head.is_binary) {
-        const char *newline = text_find_last_char(head.text, '\n');
-        head.text.length = newline ? (size_t)(newline + 1 - window.at) : 0;
-    }
-    return head;
+    return input->ended && input_window(input).length <= size;
 }
 
-static Detected probe_binary(Input *input, const Format *const *candidates)
+static Detected probe_binary(Input *input, Candidates candidates)
 {
-    const Text window = input_glance(input, HEAD_SIZE);
-    const Head head = {text_first(window, HEAD_SIZE), input->ended && window.length <= HEAD_SIZE,
-                       looks_binary(window)};
-    for (const Format *const *format = candidates; *format; format++) {
+    const Text start = text_first(input_glance(input, HEAD_SIZE), HEAD_SIZE);
+    const Head head = {start, is_whole(input, HEAD_SIZE), looks_binary(start)};
+    for (Candidates format = candidates; *format; format++) {
         if ((*format)->probe_binary && (*format)->probe_binary(&head))
             return (Detected){*format, (*format)->read, false};
     }
     return (Detected){0};
 }
 
-static Detected probe_text(Input *input, const Format *const *candidates, size_t patience)
+/* Sets `offset` to where the format's reader should start. */
+static Detected probe_text(Head head, Candidates candidates, size_t *offset)
+{
+    *offset = 0;
+    const Format *json_format = detect_json(head.text, candidates, offset);
+    if (json_format)
+        return (Detected){json_format, json_format->read_json, true};
+    if (!head.is_whole) {
+        const char *newline = text_find_last_char(head.text, '\n');
+        head.text.length = newline ? (size_t)(newline + 1 - head.text.at) : 0;
+    }
+    for (Candidates format = candidates; *format; format++) {
+        if ((*format)->probe_text && (*format)->probe_text(&head))
+            return (Detected){*format, (*format)->read, false};
+    }
+    return (Detected){0};
+}
+
+/* Looks at more and more of the input, and moves it to where the reader should start. */
+static Detected search_text(Input *input, Candidates candidates, size_t patience)
 {
     for (size_t size = HEAD_SIZE;;) {
-        const Text window = text_first(input_glance(input, size), size);
-        const Head head = make_head(input, size);
+        const Text text = text_first(input_glance(input, size), size);
+        const Head head = {text, is_whole(input, size), looks_binary(text)};
         if (head.is_binary)
-            break;
-        const Format *json_format = find_json(input, window, candidates);
-        if (json_format)
-            return (Detected){json_format, json_format->read_json, true};
-        for (const Format *const *format = candidates; *format; format++) {
-            if ((*format)->probe_text && (*format)->probe_text(&head))
-                return (Detected){*format, (*format)->read, false};
-        }
-        if (head.is_whole || input_failed(input) || window.length >= patience)
-            break;
-        if (window.length < size)
+            return (Detected){0};
+        size_t offset;
+        const Detected detected = probe_text(head, candidates, &offset);
+        input->at += offset;
+        if (detected.format || head.is_whole || input_failed(input) || text.length >= patience)
+            return detected;
+        if (text.length < size)
             input_more(input);
         else
             size = MIN(size * HEAD_GROWTH, patience);
     }
-    return (Detected){0};
+}
+
+/* Lower is surer, and no format at all comes last. */
+static size_t precedence(Candidates candidates, const Format *format)
+{
+    size_t index = 0;
+    while (candidates[index] && candidates[index] != format)
+        index++;
+    return index;
+}
+
+/* A file that is valid as it stands is never rewritten. So a gutter goes only if the lines that
+ * have it make a profile by themselves, of a format as sure as the one that the text has with it.
+ */
+static unsigned marks_to_remove(const Paste *paste, Head head, Candidates candidates, bool is_named)
+{
+    size_t offset;
+    const Detected as_it_stands = probe_text(head, candidates, &offset);
+    Buffer lines = {0};
+    paste_preview(paste, head.text, &lines);
+    head.text = text_of(buffer_string(&lines));
+    const Format *when_clean = probe_text(head, candidates, &offset).format;
+    ARRAY_FREE(&lines);
+
+    if (!as_it_stands.format && !when_clean && is_named)
+        return paste->sure_marks & ~(unsigned)PASTE_LINE_NUMBERS;
+    const Format *format = as_it_stands.format;
+    const size_t standing = precedence(candidates, format);
+    const size_t clean = precedence(candidates, when_clean);
+    if (!format || clean < standing)
+        return paste->marks;
+    const unsigned marks =
+        format->is_free_text || as_it_stands.is_json ? paste->sure_marks : paste->marks;
+    return clean == standing ? marks : marks & ~(unsigned)PASTE_GUTTER;
+}
+
+static Input *decode_paste(Input *input, Candidates candidates, bool is_named)
+{
+    const Text text = text_first(input_glance(input, HEAD_SIZE), HEAD_SIZE);
+    Paste paste = paste_survey(text);
+    if (!paste.marks)
+        return input;
+    const unsigned found = paste.marks;
+    paste.marks = marks_to_remove(&paste, (Head){text, is_whole(input, HEAD_SIZE), false},
+                                  candidates, is_named);
+    if (found & ~paste.marks & PASTE_LINE_NUMBERS)
+        input->origin->notices |= NOTICE_KEPT_LINE_NUMBERS;
+    if (found & ~paste.marks & PASTE_TIME_STAMPS)
+        input->origin->notices |= NOTICE_KEPT_TIME_STAMPS;
+    return paste_clean(input, &paste);
 }
 
 static Detected take_as_named(const Input *input, const Format *named)
@@ -242,41 +133,43 @@ static Detected take_as_named(const Input *input, const Format *named)
     return (Detected){named, is_json ? named->read_json : named->read, is_json};
 }
 
-/* Fails the input if it is JSON that goes wrong before it shows what it is. */
-static void report_damaged_json(const Input *input)
+static void refuse(Input *input, size_t patience)
 {
-    if (input_failed(input) || !starts_like_json(input_window(input)))
-        return;
-    Survey survey = {.json.input = input_from_text(input->origin, input_window(input))};
-    survey_value(&survey, 0, 0);
-    input_free(survey.json.input);
-    survey_free(&survey);
+    refuse_damaged_json(input);
+    const Text window = input_window(input);
+    const char *advice = foreign_describe(window, looks_binary(window));
+    if (window.length >= patience)
+        input_refuse(input,
+                     "%s (the search stops at the limit of %zu MiB; --format needs no search)",
+                     advice, patience / MEBIBYTES(1));
+    else
+        input_refuse(input, "%s", advice);
 }
 
 Detected detect(Input **input, const Format *named, size_t patience)
 {
     const Format *const only_named[] = {named, NULL};
-    const Format *const *candidates = named ? only_named : formats;
+    const Candidates candidates = named ? only_named : formats;
     *input = decode_compression(*input);
     Detected detected = probe_binary(*input, candidates);
     if (detected.format || (named && named->probe_binary)) {
         (*input)->is_binary = true;
         return detected.format ? detected : take_as_named(*input, named);
     }
-    *input = decode_paste(decode_line_endings(decode_byte_order_mark(*input)));
-    detected = probe_text(*input, candidates, patience);
-    if (detected.format)
-        return detected;
-    if (named && input_window(*input).length)
+    *input = decode_line_endings(decode_byte_order_mark(*input));
+    *input = decode_paste(*input, candidates, named != NULL);
+    detected = search_text(*input, candidates, patience);
+    if (!detected.format && named && input_window(*input).length)
         return take_as_named(*input, named);
-    report_damaged_json(*input);
-    const Head head = make_head(*input, HEAD_SIZE);
-    const Text window = input_window(*input);
-    const char *advice = foreign_describe(window, head.is_binary);
-    if (window.length >= patience)
-        input_refuse(*input, "%s (the search stops at the limit of %zu MiB)", advice,
-                     patience / MEBIBYTES(1));
-    else
-        input_refuse(*input, "%s", advice);
-    return detected;
+    const bool is_free_text = detected.format && detected.format->is_free_text;
+    /* In any other format, what was kept is plainly data, and wide blanks may be its own spacing.
+     */
+    if (!is_free_text)
+        (*input)->origin->notices &=
+            ~(unsigned)(NOTICE_KEPT_LINE_NUMBERS | NOTICE_KEPT_TIME_STAMPS |
+                        NOTICE_REMOVED_WIDE_BLANKS);
+    if (detected.format && (named || !is_free_text || !foreign_is_known(input_window(*input))))
+        return detected;
+    refuse(*input, patience);
+    return (Detected){0};
 }

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+/* True when a text starts as a file of a known kind does. */
+bool foreign_is_known(Text start);
 const char *foreign_describe(Text start, bool is_binary);
 
 #endif

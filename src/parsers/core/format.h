@@ -11,7 +11,7 @@ typedef struct {
     bool is_binary; /* It has control bytes that no text has. */
 } Head;
 
-enum { MOST_JSON_MARKS = 4 };
+enum { MOST_JSON_MARKS = 6 };
 
 /* A format has at least one of the three ways to be recognised. They must be sure: whatever goes
  * wrong afterwards is reported as a fault in a file of this format. */
@@ -26,6 +26,8 @@ typedef struct {
     const char *json_marks[MOST_JSON_MARKS];
     /* Last, text. The profile may start on any line; its reader passes over what comes before. */
     bool (*probe_text)(const Head *head);
+    /* Its lines start with names, and it has no header: all kinds of text can pass for it. */
+    bool is_free_text;
 
     void (*read)(Import *import);      /* For binary or text. */
     void (*read_json)(Import *import); /* Consumes one value from import->json. */

@@ -25,6 +25,10 @@ void import_start(Import *import, Input *input, const char *format, Dict *finger
 
 static void report_losses(Import *import)
 {
+    for (unsigned notice = 1; notice <= LAST_NOTICE; notice *= 2) {
+        if (import->input->origin->notices & notice)
+            import_warn(import, "%s", notice_text((Notice)notice));
+    }
     if (import->input->origin->cut_short)
         import_incomplete(import, "its compressed data ends early");
     if (import->json.ran_out)

@@ -188,5 +188,6 @@ const Format folded_format = {
     .id = "folded",
     .description = "Folded stacks, from stackcollapse scripts, py-spy and others; also difffolded",
     .probe_text = probe,
+    .is_free_text = true,
     .read = read_folded,
 };

@@ -145,6 +145,7 @@ const Batch *ahead_next(ReadAhead *ahead, Origin *origin)
 
     origin->bytes_read = ahead->bytes_read[slot];
     if (!ahead->batches[slot].bytes.count) {
+        origin->notices |= ahead->origin.notices;
         origin->cut_short |= ahead->origin.cut_short;
         if (ahead->error.message)
             error_set(origin->error, "%s", ahead->error.message);

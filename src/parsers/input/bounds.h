@@ -18,7 +18,7 @@
 #define PREAMBLE_LIMIT MEBIBYTES(32)
 /* Unpacked bytes: this many, and EXPANSION_RATIO_LIMIT more for each packed byte. */
 #define EXPANSION_ALLOWANCE MEBIBYTES(1024)
-#define EXPANSION_RATIO_LIMIT 500U
+#define EXPANSION_RATIO_LIMIT 4000U
 /* One value. */
 #define WEIGHT_LIMIT 0x1p64
 

@@ -8,14 +8,11 @@
 /* How much of the start these functions, and at first the probes, get to see. */
 enum { HEAD_SIZE = 64 << 10 };
 
-/* gzip and zstd. */
+/* gzip, zstd, xz and bzip2. */
 Input *decode_compression(Input *input);
 /* Byte order marks: UTF-8's is dropped, and UTF-16 becomes UTF-8. */
 Input *decode_byte_order_mark(Input *input);
 /* Lines that end in a lone CR, as classic Mac OS wrote them and some clipboards still do. */
 Input *decode_line_endings(Input *input);
-/* What pasting and logging add to text: a gutter of line numbers or time stamps is removed, and
- * non-breaking spaces become blanks. */
-Input *decode_paste(Input *input);
 
 #endif

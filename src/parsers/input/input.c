@@ -40,6 +40,27 @@ static Input *new_input(Origin *origin, const InputSource *source, size_t capaci
     return input;
 }
 
+const char *notice_text(Notice notice)
+{
+    switch (notice) {
+    case NOTICE_TRAILING_BYTES:
+        return "ignored the bytes that follow its compressed data";
+    case NOTICE_REMOVED_LINE_NUMBERS:
+        return "ignored the line number before each line";
+    case NOTICE_REMOVED_TIME_STAMPS:
+        return "ignored the time stamp before each line";
+    case NOTICE_REMOVED_WIDE_BLANKS:
+        return "read its non-breaking spaces as blanks";
+    case NOTICE_REMOVED_COLOURS:
+        return "ignored its terminal colours";
+    case NOTICE_KEPT_LINE_NUMBERS:
+        return "its lines start with rising numbers, which were read as part of the names";
+    case NOTICE_KEPT_TIME_STAMPS:
+        break;
+    }
+    return "its lines start with dates, which were read as part of the names";
+}
+
 static bool poll_ui(Input *input, bool wait)
 {
     const Origin *origin = input->origin;

@@ -12,6 +12,20 @@
 /* This many bytes past `end` can be read, and the first is NUL, so scans need no bounds. */
 enum { INPUT_PADDING = 64 };
 
+/* What the user should know of how the bytes were read. */
+typedef enum {
+    NOTICE_TRAILING_BYTES = 1,
+    NOTICE_REMOVED_LINE_NUMBERS = 2,
+    NOTICE_REMOVED_TIME_STAMPS = 4,
+    NOTICE_REMOVED_WIDE_BLANKS = 8,
+    NOTICE_REMOVED_COLOURS = 16,
+    NOTICE_KEPT_LINE_NUMBERS = 32,
+    NOTICE_KEPT_TIME_STAMPS = 64,
+    LAST_NOTICE = NOTICE_KEPT_TIME_STAMPS,
+} Notice;
+
+const char *notice_text(Notice notice);
+
 /* Where the bytes come from. All the inputs of a stack share one. */
 typedef struct Origin Origin;
 struct Origin {
@@ -20,6 +34,7 @@ struct Origin {
     bool is_regular;  /* A file that can be opened again by name, and never blocks. */
     uint64_t size, bytes_read;
     bool cut_short; /* A compressed stream ended early. */
+    unsigned notices;
     Error *error;
 
     /* Optional. Called before each read, and now and then during long work; with `wait` it

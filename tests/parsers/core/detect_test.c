@@ -74,3 +74,17 @@ TEST(a_nan_that_is_not_read_does_no_harm)
     ck_assert_double_eq(grand_total(load_json("{'loss':NaN,'traceEvents':" TRACE "}"), "time"),
                         1000);
 }
+
+TEST(devtools_metadata_is_a_mark_before_any_event_shows)
+{
+    const char *text = keep_string(
+        string_format("{\"metadata\":{\"source\":\"DevTools\",\"sourceMaps\":[\"%*s\"]},"
+                      "\"traceEvents\":[{\"ph\":\"X\",\"ts\":0,\"dur\":1,\"name\":\"a\"}]}",
+                      (int)PREAMBLE_LIMIT, ""));
+    ck_assert_double_eq(grand_total(load_text(text), "time"), 1000);
+}
+
+TEST(a_known_kind_of_text_does_not_pass_for_folded_stacks)
+{
+    assert_contains(refusal_of("v8-version,12\na;b 1\na;c 2\na;d 3\n"), "raw V8 log");
+}

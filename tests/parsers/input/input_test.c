@@ -1,8 +1,11 @@
 #include "parsers/input/bounds.h"
 #include "parsers/input/decode.h"
+#include "parsers/input/unpackers.h"
 #include "support/fixture.h"
 
 #define ZLIB_CONST
+#include <bzlib.h>
+#include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -81,7 +84,29 @@ static void append_zstd(Buffer *into, Text text)
     ZSTD_freeCCtx(context);
 }
 
-static void (*const packers[])(Buffer *, Text) = {append_gzip, append_zstd};
+static void append_xz(Buffer *into, Text text)
+{
+    const size_t end = into->count + lzma_stream_buffer_bound(text.length);
+    ARRAY_RESERVE(into, end);
+    ck_assert_int_eq(lzma_easy_buffer_encode(0, LZMA_CHECK_CRC32, NULL, (const uint8_t *)text.at,
+                                             text.length, (uint8_t *)into->at, &into->count, end),
+                     LZMA_OK);
+}
+
+static void append_bzip2(Buffer *into, Text text)
+{
+    unsigned length = (unsigned)text.length * 2 + 1000;
+    ARRAY_RESERVE(into, into->count + length);
+    char *copy = text_copy(text);
+    ck_assert_int_eq(BZ2_bzBuffToBuffCompress(into->at + into->count, &length, copy,
+                                              (unsigned)text.length, 1, 0, 0),
+                     BZ_OK);
+    into->count += length;
+    free(copy);
+}
+
+static void (*const packers[])(Buffer *, Text) = {append_gzip, append_zstd, append_xz,
+                                                  append_bzip2};
 static const size_t steps[] = {1, 3, 7, 4096, SIZE_MAX};
 
 static Text packed_in_two(int packer, Text text)
@@ -141,9 +166,57 @@ TEST(a_line_past_the_limit_is_refused)
 TEST_EACH(members_and_frames_join, COUNT_OF(steps) * COUNT_OF(packers))
 {
     const Text text = numbered_lines(20000);
-    Feed *feed = feed_of(packed_in_two(_i % 2, text), steps[_i / 2]);
+    Feed *feed = feed_of(packed_in_two(_i % UNPACKER_COUNT, text), steps[_i / UNPACKER_COUNT]);
+    ck_assert(text_equals(input_take_rest(feed->input), text));
+    ck_assert(!feed->origin.cut_short && !feed->origin.notices && !feed->error.message);
+}
+
+TEST_EACH(trailing_bytes_are_passed_over_with_a_notice_unless_zero, COUNT_OF(packers) * 2)
+{
+    const Text text = numbered_lines(50);
+    const bool is_padding = _i % 2;
+    Buffer packed = {0};
+    packers[_i / 2](&packed, text);
+    buffer_append(&packed, is_padding ? (Text){"\0\0\0\0", 4} : text_of("\n"));
+    Feed *feed = feed_of(keep_buffer(&packed), 7);
     ck_assert(text_equals(input_take_rest(feed->input), text));
     ck_assert(!feed->origin.cut_short && !feed->error.message);
+    ck_assert_uint_eq(feed->origin.notices, is_padding ? 0 : NOTICE_TRAILING_BYTES);
+}
+
+TEST_EACH(a_cut_within_the_magic_of_a_further_stream_shows, COUNT_OF(packers))
+{
+    Buffer packed = {0};
+    packers[_i](&packed, numbered_lines(50));
+    ARRAY_PUSH(&packed, *unpackers[_i].magics[0].at);
+    Feed *feed = feed_of(keep_buffer(&packed), 7);
+    input_take_rest(feed->input);
+    ck_assert(feed->origin.cut_short && !feed->error.message);
+}
+
+TEST(a_repetitive_text_may_pack_900_to_1_however_long_it_is)
+{
+    enum { RATIO = 900, FRAMES = 2500 };
+    Buffer text = {0};
+    buffer_format(&text, "%*s", (int)MEBIBYTES(1), "");
+    Random random = random_seeded(0);
+    for (size_t i = 0; i < MEBIBYTES(1) / RATIO - 100; i++)
+        text.at[i] = (char)random_below(&random, 256);
+    Buffer frame = {0};
+    append_zstd(&frame, keep_buffer(&text));
+    ck_assert_uint_le(frame.count * RATIO, text.count);
+    Buffer packed = {0};
+    for (int i = 0; i < FRAMES; i++)
+        buffer_append(&packed, buffer_text(&frame));
+    ARRAY_FREE(&frame);
+    Feed *feed = feed_of(keep_buffer(&packed), SIZE_MAX);
+    feed->input->is_binary = true;
+    uint64_t length = 0;
+    do {
+        length += input_window(feed->input).length;
+        feed->input->at = feed->input->end;
+    } while (input_more(feed->input));
+    ck_assert_uint_eq(length, FRAMES * MEBIBYTES(1));
 }
 
 TEST_EACH(a_cut_stream_gives_a_prefix_and_says_so, COUNT_OF(packers))
@@ -152,7 +225,7 @@ TEST_EACH(a_cut_stream_gives_a_prefix_and_says_so, COUNT_OF(packers))
     Buffer buffer = {0};
     packers[_i](&buffer, text);
     const Text packed = keep_buffer(&buffer);
-    for (size_t length = 4; length < packed.length; length++) {
+    for (size_t length = unpackers[_i].magics[0].length; length < packed.length; length++) {
         Feed *feed = feed_of(text_first(packed, length), 5);
         const Text got = input_take_rest(feed->input);
         ck_assert(text_equals(got, text_first(text, got.length)));
@@ -167,7 +240,8 @@ TEST_EACH(a_damaged_stream_is_refused, COUNT_OF(packers))
     packed.at[packed.count / 2] ^= 0x10;
     Feed *feed = feed_of(keep_buffer(&packed), 4096);
     input_take_rest(feed->input);
-    assert_contains(feed->error.message, _i ? "damaged zstd data" : "damaged gzip data");
+    assert_contains(feed->error.message,
+                    keep_string(string_format("damaged %s data", unpackers[_i].name)));
 }
 
 TEST_EACH(surrogate_pairs_survive_refills, COUNT_OF(steps) * 2)

@@ -6,7 +6,10 @@
 #include "parsers/core/import.h"
 
 #define CHROME_TIMELINE_ID "chrome-timeline"
-#define TRACE_MARKS "traceEvents", "ph ts", "ph pid"
+/* DevTools saves its metadata first, and that may hold more source maps than detection reads. */
+#define TRACE_MARKS                                                    \
+    "traceEvents", "ph ts", "ph pid", "metadata.enhancedTraceVersion", \
+        "metadata.source metadata.sourceMaps", "metadata.source metadata.resources"
 
 typedef enum {
     TRACE_EVENTS = 1,
