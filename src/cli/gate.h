@@ -2,12 +2,17 @@
 #ifndef CLI_GATE_H
 #define CLI_GATE_H
 
-#include "tui/session.h"
+#include "model/tree/verdict.h"
 
-typedef enum { GATE_PASSED, GATE_TRIPPED, GATE_UNSURE } Verdict;
+typedef struct {
+    MetricId metric;
+    bool metric_was_named;
+    double limit_percent;
+} Gate;
 
-/* Judges the session's metric, and says why on standard error. An incomplete or empty profile
- * never passes. `allowed_growth` is a fraction. */
-Verdict gate_judge(Session *session, double allowed_growth);
+/* Whatever could hide a regression keeps a comparison from passing. The caller frees the doubt. */
+Verdict gate_judge(const Gate *gate, const CallTree *tree);
+/* Says on standard error what the verdict is, and why. */
+void gate_explain(const Verdict *verdict, const CallTree *tree);
 
 #endif

@@ -11,7 +11,8 @@ typedef enum {
     SWITCH_FLATTEN,
     SWITCH_NO_INLINE,
     SWITCH_BY_NAME,
-    SWITCH_BY_SHARE
+    SWITCH_BY_SHARE,
+    SWITCH_SUM
 } Switch;
 typedef enum { TEXT_METRIC, TEXT_AGAINST, TEXT_OUTPUT, TEXT_BASE, TEXT_SOURCE_PATH } TextOption;
 typedef enum { CHOICE_VIEW, CHOICE_GROUPING, CHOICE_FORMAT, CHOICE_EXPORT } ChoiceOption;
@@ -66,6 +67,7 @@ static bool set_switch(Options *options, const OptionSpec *spec, const char *arg
         [SWITCH_NO_INLINE] = &options->query.merges_inlined,
         [SWITCH_BY_NAME] = &settings->by_name,
         [SWITCH_BY_SHARE] = &settings->by_share,
+        [SWITCH_SUM] = &options->sums_inputs,
     };
     return *switches[spec->code] = true;
 }
@@ -161,7 +163,7 @@ static bool set_gate(Options *options, const OptionSpec *spec, const char *argum
     if (!number_parse(text, &percent) || percent < 0)
         return error_set(error, "--%s needs a percentage, not '%s'", spec->name, argument);
     options->has_gate = true;
-    options->allowed_growth = percent / 100;
+    options->limit_percent = percent;
     return true;
 }
 
@@ -267,6 +269,8 @@ const OptionSpec option_specs[] = {
      "compare with this earlier profile", NULL, set_text, TEXT_BASE},
     {NULL, "by-share", 0, TAKES_NOTHING, NULL,
      "show changes in share, not absolute changes", NULL, set_switch, SWITCH_BY_SHARE},
+    {NULL, "sum", 0, TAKES_NOTHING, NULL,
+     "the files of each side are parts of one job", NULL, set_switch, SWITCH_SUM},
     {NULL, "fail-above", 0, TAKES_TEXT, "PERCENT",
      "exit with 3 when the total grew by more than this", NULL, set_gate, 0},
 
@@ -342,6 +346,9 @@ bool options_parse(Options *options, int count, char **arguments, Error *error)
     if (options->task == TASK_DEFAULT && options->output &&
         (options->exporter = exporter_for_path(options->output)) != NULL)
         options->task = TASK_EXPORT;
+    if (options->task == TASK_DEFAULT && options->output &&
+        !check_text_path(options->output, error))
+        return false;
     if (options->task == TASK_DEFAULT && (options->has_gate || options->output))
         options->task = TASK_PRINT;
     return true;

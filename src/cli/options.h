@@ -23,8 +23,8 @@ typedef struct {
     const Format *format;
     const Exporter *exporter;
     const char *output;
-    bool has_gate;
-    double allowed_growth; /* A fraction. */
+    bool sums_inputs, has_gate;
+    double limit_percent;
     Query query;
     Settings settings;
     PrintSize print;

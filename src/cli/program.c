@@ -21,7 +21,13 @@ static bool is_pasted(const Paths *paths)
 static Profile *load(const Options *options, const Paths *paths, const Watcher *watcher,
                      Error *error)
 {
-    return load_profile(paths, options->format, is_pasted(paths) ? NULL : watcher, error);
+    Profile *profile =
+        load_profile(paths, options->format, is_pasted(paths) ? NULL : watcher, error);
+    if (profile && options->sums_inputs) {
+        ARRAY_EACH (recording, &profile->recordings)
+            recording->is_part = true;
+    }
+    return profile;
 }
 
 static Profile *load_current(void *options, const Watcher *watcher, Error *error)
@@ -59,7 +65,8 @@ static Status view(Options *options, Error *error)
                                error)];
 }
 
-static bool write_report(const Options *options, Session *session, Error *error)
+static bool write_report(const Options *options, Session *session, const Verdict *verdict,
+                         Error *error)
 {
     if (options->output && file_set_has(&session->profile->files, options->output))
         return error_set(error, "%s: this is an input, which -o never replaces", options->output);
@@ -71,17 +78,30 @@ static bool write_report(const Options *options, Session *session, Error *error)
     else if (options->exporter)
         options->exporter->write(out, session->tree, session->metric);
     else if (options->task == TASK_JSON)
-        write_json(out, session->tree, session->metric);
+        write_json_with_verdict(out, session->tree, session->metric, verdict);
     else
         print_view(session, NULL, options->print, out, error);
+    if (options->exporter)
+        mark_as_export(out, session->profile);
     return output_close(out, error);
+}
+
+static Status report_and_judge(const Options *options, Session *session, Error *error)
+{
+    static const Status statuses[] = {[VERDICT_WITHIN] = STATUS_SUCCESS,
+                                      [VERDICT_ABOVE] = STATUS_GREW,
+                                      [VERDICT_UNSURE] = STATUS_FAILURE};
+    const Gate gate = {session->metric, options->settings.metric != NULL, options->limit_percent};
+    const Verdict verdict = gate_judge(&gate, session->tree);
+    const bool is_written = write_report(options, session, &verdict, error);
+    if (is_written)
+        gate_explain(&verdict, session->tree);
+    free(verdict.doubt);
+    return is_written ? statuses[verdict.kind] : STATUS_FAILURE;
 }
 
 static Status report_on(Options *options, Session *session, Error *error)
 {
-    static const Status statuses[] = {[GATE_PASSED] = STATUS_SUCCESS,
-                                      [GATE_TRIPPED] = STATUS_GREW,
-                                      [GATE_UNSURE] = STATUS_FAILURE};
     const Settings *settings = &options->settings;
     if (options->has_gate && !session->profile->has_base)
         error_set(error, "--fail-above needs --base");
@@ -93,10 +113,11 @@ static Status report_on(Options *options, Session *session, Error *error)
         error_print("the filters leave nothing");
     if (!settings->view_was_named)
         session->view = VIEW_TOP;
-    if (error->message || !write_report(options, session, error))
+    if (error->message)
         return STATUS_FAILURE;
-    return options->has_gate ? statuses[gate_judge(session, options->allowed_growth)]
-                             : STATUS_SUCCESS;
+    if (options->has_gate)
+        return report_and_judge(options, session, error);
+    return write_report(options, session, NULL, error) ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
 static Status report(Options *options, Error *error)

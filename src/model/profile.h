@@ -54,6 +54,8 @@ typedef struct {
     StringId file;
     const char *format;
     bool is_base;
+    bool is_part;     /* Of one job, as a compiler's trace is of a build; not a run of its own. */
+    uint64_t metrics; /* A bit for each metric that it has. */
     StringId command, host, profiler;
     double date;     /* Seconds since 1970, in UTC. */
     double duration; /* Nanoseconds on the clock. */
@@ -88,6 +90,7 @@ typedef struct {
 
     Metric metrics[METRIC_LIMIT];
     uint32_t metric_count;
+    StringId lost_metric;      /* The name of the base's main metric, if only the base has it. */
     MetricId preferred_metric; /* The file's own choice, or NONE. */
 
     Symbols *symbols;
@@ -169,6 +172,11 @@ static inline Text profile_text(const Profile *profile, StringId string)
 static inline Text metric_name(const Profile *profile, MetricId metric)
 {
     return symbols_text(profile->symbols, profile->metrics[metric].name);
+}
+
+static inline uint64_t metric_bit(MetricId metric)
+{
+    return UINT64_C(1) << metric;
 }
 
 static inline bool is_own_count(const Metric *metric)

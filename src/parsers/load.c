@@ -20,7 +20,7 @@ typedef struct {
 
     Profile *sum;
     Merger *merger;
-    Dict files_seen, fingerprints;
+    Dict files_seen, fingerprints, originals;
 } Load;
 
 /* A second document would be lost without a word. */
@@ -59,6 +59,8 @@ static Profile *import_input(Input *input, const Format *format, bool was_named,
         if (detected.is_json)
             warn_of_more_json(&import);
         drain(input);
+        for (MetricId metric = 0; metric < import.profile->metric_count; metric++)
+            import.recording.metrics |= metric_bit(metric);
         profile = import_finish(&import);
         if (partial)
             *partial = NULL;
@@ -139,11 +141,29 @@ static void label_file(Profile *profile, const char *file)
     free(values);
 }
 
+/* True for a packed copy or a backup of an earlier file. Two runs can have the very same figures,
+ * and a backup can be of an earlier run, so both the name and the contents must agree. */
+static bool is_copy(Load *load, const Profile *profile, const char *path)
+{
+    const Matrix *weights = &profile->weights;
+    const StackArray *stacks = &profile->stacks.all;
+    const uint32_t digest[] = {
+        hash_bytes(weights->cells.at, weights->cells.count * sizeof *weights->cells.at),
+        hash_bytes(stacks->at, stacks->count * sizeof *stacks->at)};
+    Buffer key = {0};
+    BUFFER_APPEND_VALUE(&key, digest);
+    buffer_append(&key, path_of_original(text_of(path)));
+    const uint32_t known = dict_count(&load->originals);
+    const bool is_known = dict_intern(&load->originals, buffer_text(&key)) < known;
+    ARRAY_FREE(&key);
+    return is_known;
+}
+
 /* Takes over the profile. One that is NULL or empty repeated an earlier file. */
-static bool add_profile(Load *load, Profile *profile, const char *label)
+static bool add_profile(Load *load, Profile *profile, const char *path, const char *label)
 {
     bool added = true;
-    if (!profile || !profile->records.count) {
+    if (!profile || !profile->records.count || (!load->is_lone && is_copy(load, profile, path))) {
         if (load->sum) {
             profile_warn(load->sum, "%s: skipped, as it repeats what was read already", label);
             load->sum->files_skipped++;
@@ -163,19 +183,16 @@ static bool add_profile(Load *load, Profile *profile, const char *label)
     return added;
 }
 
-static bool add_file(Load *load, const char *path, const char *label)
+static bool add_file(Load *load, const char *path)
 {
     Profile *profile = read_file(load, path, load->format, load->error);
     load->progress.file_index++;
-    return !load->error->message && add_profile(load, profile, label);
+    return !load->error->message && add_profile(load, profile, path, path);
 }
 
-typedef ARRAY(Error) Errors;
-
-/* A directory collects the leavings of killed runs, so a file that fails is reported and the
+/* A directory often holds what killed runs left, so a file that fails is reported and the
  * rest are shown, marked as incomplete. */
-static void add_listed_files(Load *load, const Listing *listing, const char *directory,
-                             Errors *failures)
+static void add_listed_files(Load *load, Listing *listing, const char *directory)
 {
     ARRAY_EACH (path, &listing->paths) {
         Error failure = {0};
@@ -184,8 +201,8 @@ static void add_listed_files(Load *load, const Listing *listing, const char *dir
         load->progress.file_index++;
         const char *label = *path + strlen(directory);
         if (failure.message)
-            ARRAY_PUSH(failures, failure);
-        else if (!add_profile(load, profile, label + (*label == '/')))
+            ARRAY_PUSH(&listing->faults, failure);
+        else if (!add_profile(load, profile, *path, label + (*label == '/')))
             break;
         if (load->cancelled)
             break;
@@ -196,22 +213,22 @@ static bool add_directory(Load *load, const char *directory)
 {
     const Origin origin = new_origin(load, directory, load->error);
     Listing listing;
-    Errors failures = {0};
+    const Errors *faults = &listing.faults;
     const uint32_t read_before = load->sum ? load->sum->files_read : 0;
     const uint32_t skipped_before = load->sum ? load->sum->files_skipped : 0;
     load->is_lone = false;
     if (directory_list(&listing, &origin, load->format)) {
         load->progress.file_count += listing.paths.count - 1;
-        add_listed_files(load, &listing, directory, &failures);
+        add_listed_files(load, &listing, directory);
     }
     Profile *sum = load->sum;
-    if (failures.count && (!sum || load->cancelled))
-        error_set(load->error, "%s", ARRAY_LAST(&failures).message);
+    if (faults->count && (!sum || load->cancelled))
+        error_set(load->error, "%s", ARRAY_LAST(faults).message);
     if (sum && !load->error->message) {
-        ARRAY_EACH (failure, &failures)
+        ARRAY_EACH (failure, faults)
             profile_warn(sum, "%s; the sum is incomplete without this file", failure->message);
-        sum->incomplete |= failures.count > 0;
-        sum->files_skipped += listing.skipped + (uint32_t)failures.count;
+        sum->incomplete |= faults->count > 0;
+        sum->files_skipped += listing.skipped + (uint32_t)faults->count;
         const uint32_t read = sum->files_read - read_before;
         sum->routine_warnings++;
         profile_warn(sum, "%s: read %u %s file%s, skipped %u%s%s", directory, read,
@@ -219,9 +236,6 @@ static bool add_directory(Load *load, const char *directory)
                      listing.skipped_summary ? ": " : "",
                      listing.skipped_summary ? listing.skipped_summary : "");
     }
-    ARRAY_EACH (failure, &failures)
-        error_clear(failure);
-    ARRAY_FREE(&failures);
     listing_free(&listing);
     return !load->error->message;
 }
@@ -243,12 +257,13 @@ Profile *load_profile(const Paths *paths, const Format *format, const Watcher *w
         .is_lone = paths->count == 1,
     };
     ARRAY_EACH (path, paths) {
-        if (!(is_directory(*path) ? add_directory(&load, *path) : add_file(&load, *path, *path)))
+        if (!(is_directory(*path) ? add_directory(&load, *path) : add_file(&load, *path)))
             break;
     }
     if (load.merger)
         merger_free(load.merger);
     dict_free(&load.fingerprints);
+    dict_free(&load.originals);
     if (load.sum && !error->message) {
         load.sum->files = load.files_seen;
         return load.sum;

@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "base/unicode.h"
+#include "model/tree/change.h"
 #include "report/stack_list.h"
 #include "report/units.h"
 
@@ -23,16 +24,14 @@ void write_folded(FILE *out, const CallTree *tree, MetricId metric)
     const Profile *profile = tree->profile;
     StackWriter writer = {.tree = tree, .spell_frame = spell_name, .leaf_first = tree->inverted};
     for (NodeId node = 1; node < tree->nodes.count && !ferror_unlocked(out); node++) {
-        const double self = calltree_self(tree, node, metric);
-        const double base =
-            profile->has_base ? calltree_self(tree, node, profile_base_column(profile, metric)) : 0;
-        if (self == 0 && base == 0)
+        const Change self = self_change(tree, node, metric);
+        if (self.before == 0 && self.after == 0)
             continue;
         const Text stack = stack_writer_text(&writer, node);
         fwrite(stack.at, 1, stack.length - 1, out);
         if (profile->has_base)
-            fprintf(out, " %s", exact_value(base).text);
-        fprintf(out, " %s\n", exact_value(self).text);
+            fprintf(out, " %s", exact_value(self.before).text);
+        fprintf(out, " %s\n", exact_value(self.after).text);
     }
     stack_writer_free(&writer);
 }

@@ -202,7 +202,30 @@ static void write_functions(Report *report, MetricId metric)
     table_free(table);
 }
 
+static json_t *describe_verdict(const CallTree *tree, const Verdict *verdict)
+{
+    const Change totals = verdict->totals;
+    json_t *grew = json_array();
+    for (size_t i = 0; i < verdict->grew_count; i++)
+        json_array_append_new(
+            grew, json_from_text(function_name(tree->symbols, verdict->grew[i].function)));
+    return json_pack("{so so so ss so so*}", "metric",
+                     json_from_text(metric_name(tree->profile, verdict->metric)), "change_percent",
+                     verdict->has_totals && totals.before > 0
+                         ? json_from_value((totals.after - totals.before) * 100 / totals.before)
+                         : json_null(),
+                     "limit_percent", json_from_value(verdict->limit_percent), "verdict",
+                     verdict->kind == VERDICT_WITHIN ? "pass" : "fail", "grew", grew, "doubt",
+                     verdict->doubt ? json_from_text(text_of(verdict->doubt)) : NULL);
+}
+
 void write_json(FILE *out, const CallTree *tree, MetricId metric)
+{
+    write_json_with_verdict(out, tree, metric, NULL);
+}
+
+void write_json_with_verdict(FILE *out, const CallTree *tree, MetricId metric,
+                             const Verdict *verdict)
 {
     const Profile *profile = tree->profile;
     Report report = {.out = out, .tree = tree};
@@ -215,6 +238,8 @@ void write_json(FILE *out, const CallTree *tree, MetricId metric)
     json_write(out, ",\n \"estimated_tree\": ", json_boolean(profile->estimated_tree));
     json_write(out, ",\n \"incomplete\": ", json_boolean(profile->incomplete));
     json_write(out, ",\n \"metrics\": ", describe_metrics(tree));
+    if (verdict)
+        json_write(out, ",\n \"gate\": ", describe_verdict(tree, verdict));
     json_write(out, ",\n \"recordings\": ", describe_recordings(profile));
     write_threads_and_labels(&report, metric);
     fputs(",\n \"functions\": [", out);

@@ -2,7 +2,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "model/tree/calltree.h"
+#include "model/tree/verdict.h"
 
 #include <stdio.h>
 
@@ -11,6 +11,9 @@ typedef void Writer(FILE *out, const CallTree *tree, MetricId metric);
 
 /* The function table, as --json. */
 Writer write_json;
+/* The same with the key `gate`, unless `verdict` is NULL. */
+void write_json_with_verdict(FILE *out, const CallTree *tree, MetricId metric,
+                             const Verdict *verdict);
 
 Writer write_folded;
 /* These two hold every metric and thread, and open on `metric`. */
@@ -32,5 +35,9 @@ extern const Exporter exporters[];
 const Exporter *exporter_find(const char *id);
 /* By the path's extension; NULL for any other. */
 const Exporter *exporter_for_path(const char *path);
+/* False for a name whose extension promises something other than plain text. */
+bool check_text_path(const char *path, Error *error);
+/* Notes on a finished export which profile it was made from (base/source_mark.h). */
+void mark_as_export(FILE *out, const Profile *profile);
 
 #endif

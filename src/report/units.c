@@ -111,3 +111,15 @@ Human exact_value(double value)
     while (rest /= 10);
     return human;
 }
+
+Human change_ratio(Change change)
+{
+    if (change.before == 0)
+        return change.after > 0 ? (Human){"new"} : (Human){"0%"};
+    const double ratio = change.after / change.before;
+    if (ratio < 2)
+        return human_share_change(ratio - 1);
+    Human human;
+    snprintf(human.text, sizeof human.text, ratio < 1e3 ? "x%.1f" : "x%.2g", ratio);
+    return human;
+}

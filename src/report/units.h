@@ -3,7 +3,7 @@
 #define REPORT_UNITS_H
 
 #include "base/number.h"
-#include "model/profile.h"
+#include "model/tree/change.h"
 
 typedef struct {
     char text[32];
@@ -16,6 +16,8 @@ Human human_change(double change, Unit unit);
 /* A fraction as "26.7%". What is not zero never shows as zero, nor a part as the whole. */
 Human human_share(double fraction);
 Human human_share_change(double fraction);
+/* "+12.5%", or for a large growth "x9.6"; "new" when there was nothing before. */
+Human change_ratio(Change change);
 /* Every digit of a whole number, and up to 15 of any other. */
 Human exact_value(double value);
 

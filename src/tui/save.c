@@ -24,17 +24,19 @@ static ssize_t write_unless_cancelled(void *file, const char *bytes, size_t leng
 
 bool save_view(Session *session, void *state, int width, const char *path, Error *error)
 {
-    FILE *file = output_open(path, error);
+    const Exporter *exporter = exporter_for_path(path);
+    FILE *file = exporter || check_text_path(path, error) ? output_open(path, error) : NULL;
     if (!file)
         return false;
     FILE *out = memory_checked(
         fopencookie(file, "w", (cookie_io_functions_t){.write = write_unless_cancelled}));
-    const Exporter *exporter = exporter_for_path(path);
     if (exporter)
         exporter->write(out, session->tree, session->metric);
     else
         print_view(session, state, (PrintSize){session->print.limit, MAX(width, 1)}, out, error);
     fclose(out);
+    if (exporter)
+        mark_as_export(file, session->profile);
     if (cancel_requested())
         error_set(error, "Cancelled; nothing was written.");
     return output_close(file, error);

@@ -1,25 +1,50 @@
 #include "tui/summary.h"
 
+#include "model/combine/compare.h"
 #include "model/name.h"
 #include "tui/widgets/change.h"
 
 void summary_title(Buffer *into, const Session *session)
 {
+    const uint32_t files = comparison_side(session->profile, session->metric, false).files;
+    const uint32_t base_files = comparison_side(session->profile, session->metric, true).files;
     buffer_append(into, text_of(session->settings->title));
     if (session->base_title)
         buffer_format(into, " vs %s", session->base_title);
+    if (base_files && base_files != files)
+        buffer_format(into, ", %u vs %u files", files, base_files);
+}
+
+void summary_formats(Buffer *into, const Profile *profile)
+{
+    Dict formats = {0};
+    dict_intern(&formats, text_of(profile->format));
+    ARRAY_EACH (recording, &profile->recordings) {
+        if (!recording->is_base)
+            dict_intern(&formats, text_of(recording->format));
+    }
+    for (uint32_t i = 0; i < dict_count(&formats); i++)
+        buffer_format(into, "%s%s", i ? " + " : "", dict_text(&formats, i).at);
+    dict_free(&formats);
 }
 
 void summary_metric(Buffer *into, const Session *session, MetricId metric)
 {
     const Profile *profile = session->profile;
-    const double total = session_total(session, metric);
-    buffer_format(into, "%s %s", metric_name(profile, metric).at,
-                  human_value(total, session_unit(session, metric)).text);
-    if (profile->has_base) {
-        const Change change = {session_total(session, profile_base_column(profile, metric)), total};
-        buffer_format(into, " %s", change_ratio(change).text);
-    }
+    const Change busy = busy_change(session->tree, metric);
+    buffer_format(into, "%s %s%s", metric_name(profile, metric).at,
+                  human_value(busy.after, session_unit(session, metric)).text,
+                  has_idle_time(session->tree, metric) ? " busy" : "");
+    if (!profile->has_base)
+        return;
+    char *mismatch = comparison_mismatch(profile, metric);
+    if (mismatch)
+        buffer_format(into, " vs %s", human_value(busy.before, session_unit(session, metric)).text);
+    else
+        buffer_format(into, " %s",
+                      busy.before > 0 && busy.after == 0 ? "only in base"
+                                                         : change_ratio(busy).text);
+    free(mismatch);
 }
 
 static void append_item(Buffer *into, size_t start, const char *what, Text which)

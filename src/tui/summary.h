@@ -6,6 +6,8 @@
 
 /* "after.txt", or "after.txt vs before.txt". */
 void summary_title(Buffer *into, const Session *session);
+/* "perf-data + heaptrack". */
+void summary_formats(Buffer *into, const Profile *profile);
 /* "time 5.86 s", or in a comparison "time 5.86 s +12.0%". */
 void summary_metric(Buffer *into, const Session *session, MetricId metric);
 /* "focus parse, hide malloc, inverted". Nothing for a query that changes nothing. */

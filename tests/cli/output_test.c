@@ -63,3 +63,12 @@ TEST(a_reader_that_leaves_early_is_no_failure)
         shell("seq -f 'main;f%g 1' 20000 | { flametop --json; echo $? >&2; } | head -c 1");
     ck_assert_str_eq(outcome.err, "0\n");
 }
+
+TEST(text_is_not_written_under_the_name_of_another_format)
+{
+    const Outcome outcome = shell("flametop data/folded -o $T/x.html");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "writes no .html files; end the name in .folded, ");
+    ck_assert_str_eq(output_of("ls $T"), "");
+    assert_contains(shell("flametop data/folded -o $T/x.SVG; cat $T/x.SVG").out, "<svg");
+}

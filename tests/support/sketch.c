@@ -32,8 +32,11 @@ Profile *sketch(const char *format, const char *metrics, const char *lines)
         const Unit unit = text_is(name, "time")    ? UNIT_NANOSECONDS
                           : text_is(name, "alloc") ? UNIT_BYTES
                                                    : UNIT_COUNT;
-        profile->metrics[profile->metric_count++] = (Metric){
-            .name = symbols_string(profile->symbols, name), .unit = unit, .format = format};
+        profile->metrics[profile->metric_count++] =
+            (Metric){.name = symbols_string(profile->symbols, name),
+                     .unit = unit,
+                     .kind = text_is(name, "samples") ? METRIC_SAMPLES : METRIC_COST,
+                     .format = format};
     }
     for (Text rest = text_of(lines), line; text_take_line(&rest, &line);) {
         StackId stack = ROOT;

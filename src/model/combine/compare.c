@@ -1,83 +1,123 @@
 #include "model/combine/compare.h"
 
+#include "model/combine/pair_labels.h"
 #include "model/combine/transfer.h"
+#include "model/metric_lookup.h"
 
-/* Two formats may name one quantity differently, so only within a format does a name tell. */
+/* Totals of one quantity are taken to lie within this factor of each other. Those of two units,
+ * such as samples and nanoseconds, mostly differ by a thousand times or more. */
+enum { ALIKE_FACTOR = 20, UNLIKE_FACTOR = 100 };
+
+/* Folded stacks have a count and nothing else, and it may be of samples, nanoseconds or bytes. */
+static bool is_bare_count(const Profile *profile)
+{
+    return profile->metric_count == 1 && profile->metrics[0].kind == METRIC_SAMPLES;
+}
+
+static bool is_within(double a, double b, double factor)
+{
+    return a <= b * factor && b <= a * factor;
+}
+
+/* The metric that another profile's bare count is, going by its size; NONE unless that is clear. */
+static MetricId metric_of_size(const Profile *profile, double total)
+{
+    MetricId found = NONE;
+    size_t count = 0;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (!is_within(profile_total(profile, metric), total, ALIKE_FACTOR))
+            continue;
+        if (profile->metrics[metric].kind == METRIC_SAMPLES)
+            return metric;
+        found = metric;
+        count++;
+    }
+    return count == 1 ? found : NONE;
+}
+
+static bool pair_bare_count(Transfer *transfer, Error *error)
+{
+    Profile *profile = transfer->into;
+    const Profile *base = transfer->from;
+    const Profile *bare = is_bare_count(base) ? base : profile;
+    const Profile *other = bare == base ? profile : base;
+    const MetricId metric = metric_of_size(other, profile_total(bare, 0));
+    if (metric == NONE)
+        return error_set(error,
+                         "the %s input does not say what unit it counts in, and its total fits no "
+                         "one metric of the %s input; give both in the same format",
+                         bare->format, other->format);
+    if (other->metrics[metric].kind != METRIC_SAMPLES)
+        profile_warn(profile, "the %s input names no unit; by its size, it is taken as '%.*s'",
+                     bare->format, TEXT_ARGS(metric_name(other, metric)));
+    if (bare == base) {
+        transfer->columns[0] = profile_base_column(profile, metric);
+    } else {
+        transfer->columns[metric] = profile_base_column(profile, 0);
+        profile->metrics[0].name = symbols_string(profile->symbols, metric_name(base, metric));
+        profile->metrics[0].unit = base->metrics[metric].unit;
+        profile->metrics[0].kind = base->metrics[metric].kind;
+    }
+    return true;
+}
+
+/* Two formats may name one quantity differently, so only within a format does a name tell what was
+ * sampled. */
 static bool is_comparable(const Profile *profile, MetricId metric, const Profile *base,
                           MetricId base_metric)
 {
     const Metric *new = &profile->metrics[metric];
     const Metric *old = &base->metrics[base_metric];
-    const Text sampled = sampled_quantity(base, base_metric);
-    return new->unit == old->unit &&
-           (strcmp(new->format, old->format) != 0 || !sampled.length ||
-            profile->metric_count == 1 || profile_find_metric(profile, sampled) != NONE);
+    if (new->unit != old->unit ||
+        (new->variant && old->variant &&strcmp(new->variant, old->variant) != 0))
+        return false;
+    const MetricId sampled = metric_sampled_by(base, base_metric);
+    return strcmp(new->format, old->format) != 0 || sampled == NONE || profile->metric_count == 1 ||
+           metric_lookup(profile, metric_name(base, sampled)) != NONE;
 }
 
-/* A thread's name without the id at its end, which differs from run to run. */
-static Text kind_of_thread(Text name)
+static void pair_by_name(Transfer *transfer)
 {
-    while (name.length && (is_digit(name.at[name.length - 1]) || name.at[name.length - 1] == '/'))
-        name.length--;
-    return name;
-}
-
-static int compare_versions(const void *a, const void *b, void *profile)
-{
-    return strverscmp(profile_text(profile, *(const StringId *)a).at,
-                      profile_text(profile, *(const StringId *)b).at);
-}
-
-/* The values that the other profile lacks, in the order of their numbers. */
-static IdArray unshared_values(const Profile *profile, const IdArray *values, const Profile *other,
-                               const IdArray *other_values)
-{
-    Dict names = {0};
-    ARRAY_EACH (value, other_values)
-        dict_intern(&names, profile_text(other, *value));
-    IdArray unshared = {0};
-    ARRAY_EACH (value, values) {
-        if (dict_find(&names, profile_text(profile, *value)) == NONE)
-            ARRAY_PUSH(&unshared, *value);
+    const Profile *profile = transfer->into;
+    const Profile *base = transfer->from;
+    for (MetricId metric = 0; metric < base->metric_count; metric++) {
+        const MetricId same = metric_lookup(profile, metric_name(base, metric));
+        if (same != NONE && metric_lookup(base, metric_name(profile, same)) == metric &&
+            is_comparable(profile, same, base, metric))
+            transfer->columns[metric] = profile_base_column(profile, same);
     }
-    dict_free(&names);
-    ARRAY_SORT(&unshared, compare_versions, profile);
-    return unshared;
 }
 
-/* Gives each thread or file of the base the name of its counterpart, so that a filter or a row
- * means both: the same name, else the next unpaired one of its kind, or the only one there is. */
-static void pair_values(const Profile *profile, const Profile *base, StringId key, StringId *paired)
+/* Chooses the metric to open on, and notes those that only one side has. */
+static bool settle_metrics(const Transfer *transfer, Error *error)
 {
-    IdArray all_new = profile_label_values(profile, key);
-    IdArray all_old = profile_label_values(base, key);
-    if (all_new.count == 1 && all_old.count == 1)
-        paired[all_old.at[0]] = all_new.at[0];
-    IdArray new = unshared_values(profile, &all_new, base, &all_old);
-    IdArray old = unshared_values(base, &all_old, profile, &all_new);
-    Dict kinds = {0};
-    uint32_t *first_unpaired = ids_new(new.count);
-    uint32_t *next_unpaired = ids_new(new.count);
-    for (uint32_t i = (uint32_t) new.count; i--;) {
-        const Text kind = kind_of_thread(profile_text(profile, new.at[i]));
-        uint32_t *first = &first_unpaired[dict_intern(&kinds, kind)];
-        next_unpaired[i] = *first;
-        *first = i;
-    }
-    ARRAY_EACH (value, &old) {
-        const uint32_t kind = dict_find(&kinds, kind_of_thread(profile_text(base, *value)));
-        if (kind == NONE || first_unpaired[kind] == NONE)
+    Profile *profile = transfer->into;
+    const Profile *base = transfer->from;
+    uint64_t shared = 0;
+    MetricId first_shared = NONE;
+    for (MetricId metric = 0; metric < base->metric_count; metric++) {
+        if (transfer->columns[metric] == NONE)
             continue;
-        paired[*value] = new.at[first_unpaired[kind]];
-        first_unpaired[kind] = next_unpaired[first_unpaired[kind]];
+        const MetricId same = transfer->columns[metric] - profile->metric_count;
+        shared |= metric_bit(same);
+        first_shared = MIN(first_shared, same);
     }
-    dict_free(&kinds);
-    free(first_unpaired);
-    free(next_unpaired);
-    ARRAY_FREE(&all_new);
-    ARRAY_FREE(&all_old);
-    ARRAY_FREE(&new);
-    ARRAY_FREE(&old);
+    if (!shared)
+        return error_set(error, "the base (%s) has no metric in common with the profile (%s)",
+                         base->format, profile->format);
+    const MetricId base_default = profile_default_metric(base);
+    const MetricId counterpart = transfer->columns[base_default];
+    if (!(shared & metric_bit(profile_default_metric(profile))))
+        profile->preferred_metric =
+            counterpart != NONE ? counterpart - profile->metric_count : first_shared;
+    if (counterpart == NONE && strcmp(base->format, profile->format) == 0)
+        profile->lost_metric = symbols_string(profile->symbols, metric_name(base, base_default));
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (!(shared & metric_bit(metric)))
+            profile_warn(profile, "the base has no metric '%.*s', so all of it shows as new",
+                         TEXT_ARGS(metric_name(profile, metric)));
+    }
+    return true;
 }
 
 bool profile_compare(Profile *profile, const Profile *base, Error *error)
@@ -86,36 +126,61 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
         return error_set(error,
                          "the input has before and after counts of its own, so it takes no base");
     Transfer transfer = {.into = profile, .from = base, .as_base = true};
-    bool is_shared[METRIC_LIMIT] = {false};
-    MetricId first_shared = NONE;
-    for (MetricId metric = 0; metric < base->metric_count; metric++) {
-        const MetricId same = profile_find_metric(profile, metric_name(base, metric));
-        transfer.columns[metric] = NONE;
-        if (same != NONE && is_comparable(profile, same, base, metric)) {
-            transfer.columns[metric] = profile_base_column(profile, same);
-            is_shared[same] = true;
-            first_shared = MIN(first_shared, same);
-        }
-    }
-    if (first_shared == NONE)
-        return error_set(error, "the base (%s) has no metric in common with the profile (%s)",
-                         base->format, profile->format);
-    if (!is_shared[profile_default_metric(profile)])
-        profile->preferred_metric = first_shared;
-    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
-        if (!is_shared[metric])
-            profile_warn(profile, "the base has no metric '%.*s', so all of it shows as new",
-                         TEXT_ARGS(metric_name(profile, metric)));
-    }
+    memset(transfer.columns, ARRAY_FILL_NONE, sizeof transfer.columns);
+    if (is_bare_count(profile) == is_bare_count(base) || strcmp(profile->format, base->format) == 0)
+        pair_by_name(&transfer);
+    else if (!pair_bare_count(&transfer, error))
+        return false;
+    if (!settle_metrics(&transfer, error))
+        return false;
     matrix_grow(&profile->weights, 0, (size_t)profile->metric_count * 2);
     Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
-    StringId *paired = NEW(StringId, dict_count(&base->symbols->strings));
-    pair_values(profile, base, KEY_THREAD, paired);
-    pair_values(profile, base, KEY_FILE, paired);
-    transfer.label_values = paired;
+    IntMap paired = pair_labels(profile, base);
+    transfer.label_values = &paired;
     transfer_all(&transfer, matcher);
-    free(paired);
+    intmap_free(&paired);
     matcher_free(matcher);
     profile->has_base = true;
+    char *mismatch = comparison_mismatch(profile, profile_default_metric(profile));
+    if (mismatch)
+        ARRAY_PUSH(&profile->warnings, mismatch);
     return true;
+}
+
+SideFacts comparison_side(const Profile *profile, MetricId metric, bool of_base)
+{
+    SideFacts side = {.are_parts = true};
+    ARRAY_EACH (recording, &profile->recordings) {
+        if (recording->is_base != of_base || !(recording->metrics & metric_bit(metric)))
+            continue;
+        side.files++;
+        side.are_parts &= recording->is_part;
+        side.interval = MAX(side.interval, recording->interval);
+        side.lost_samples += recording->lost_samples;
+    }
+    return side;
+}
+
+char *comparison_mismatch(const Profile *profile, MetricId metric)
+{
+    const double interval_slack = 1.05;
+    const SideFacts old = comparison_side(profile, metric, true);
+    const SideFacts new = comparison_side(profile, metric, false);
+    if (!old.files)
+        return NULL;
+    if (old.files != new.files && !(old.are_parts && new.are_parts))
+        return string_format("the base is a sum of %u file%s and the profile of %u; give as many "
+                             "runs on each side, or --sum if the files are parts of one job",
+                             old.files, old.files == 1 ? "" : "s", new.files);
+    if (profile->metrics[metric].kind == METRIC_SAMPLES && old.interval > 0 && new.interval > 0 &&
+        !is_within(old.interval, new.interval, interval_slack))
+        return string_copy("the two sides were sampled at different rates, so their counts of "
+                           "samples do not compare");
+    const double total = is_bare_count(profile) ? profile_total(profile, 0) : 0;
+    if (total > 0 &&
+        profile_total(profile, profile_base_column(profile, 0)) > total * UNLIKE_FACTOR)
+        return string_format("the base's total is over %d times the profile's and they name no "
+                             "unit, so they may count different things",
+                             UNLIKE_FACTOR);
+    return NULL;
 }

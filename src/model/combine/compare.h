@@ -11,4 +11,18 @@
  * unchanged, when they share no metric. */
 bool profile_compare(Profile *profile, const Profile *base, Error *error);
 
+/* Of the files on one side of a comparison that have a metric. */
+typedef struct {
+    uint32_t files;
+    bool are_parts;  /* They add up to one job. */
+    double interval; /* The longest between samples; 0 when unknown. */
+    double lost_samples;
+} SideFacts;
+
+SideFacts comparison_side(const Profile *profile, MetricId metric, bool of_base);
+
+/* Why a metric's two totals say nothing of which side is faster, for the caller to free; NULL when
+ * they do compare. */
+char *comparison_mismatch(const Profile *profile, MetricId metric);
+
 #endif

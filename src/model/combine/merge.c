@@ -1,12 +1,20 @@
 #include "model/combine/merge.h"
 
 #include "model/combine/transfer.h"
+#include "model/metric_lookup.h"
 
 struct Merger {
     Profile *into;
     Matcher *matcher;
     StringId sampled[METRIC_LIMIT]; /* For each metric, sampled_quantity() in its own file. */
 };
+
+/* A count of samples is named alike whatever was sampled. Empty for any other metric. */
+static Text sampled_quantity(const Profile *profile, MetricId metric)
+{
+    const MetricId sampled = metric_sampled_by(profile, metric);
+    return sampled != NONE ? metric_name(profile, sampled) : (Text){0};
+}
 
 Merger *merger_new(Profile *into)
 {
@@ -74,6 +82,23 @@ static bool add_metrics(Merger *merger, Transfer *transfer)
     return fits;
 }
 
+/* A sum opens on what its first file does. But where files of one format each recorded another
+ * event, time and cycles come before a count, and of two kinds of core the busier one does. */
+static void reconsider_preference(Profile *sum, MetricId offered)
+{
+    const MetricId current = sum->preferred_metric;
+    if (current == NONE || current == offered)
+        return;
+    const Metric *old = &sum->metrics[current];
+    const Metric *new = &sum->metrics[offered];
+    if (strcmp(old->format, new->format) != 0)
+        return;
+    if ((old->unit == UNIT_COUNT && (new->unit == UNIT_CYCLES || new->unit == UNIT_NANOSECONDS)) ||
+        (old->unit == UNIT_CYCLES &&
+         new->unit == UNIT_CYCLES &&profile_total(sum, offered) > profile_total(sum, current)))
+        sum->preferred_metric = offered;
+}
+
 bool merger_add(Merger *merger, const Profile *from, Error *error)
 {
     Profile *into = merger->into;
@@ -91,6 +116,8 @@ bool merger_add(Merger *merger, const Profile *from, Error *error)
                      symbols_text(from->symbols, from->title)))
         into->title = EMPTY_STRING;
     transfer_all(&transfer, merger->matcher);
+    if (from->preferred_metric != NONE)
+        reconsider_preference(into, transfer.columns[from->preferred_metric]);
     into->files_read += from->files_read;
     into->files_skipped += from->files_skipped;
     return true;

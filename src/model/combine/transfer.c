@@ -78,9 +78,10 @@ static LabelSetId *move_labels(const Transfer *transfer)
     for (LabelSetId set = 0; set < labels_set_count(from); set++) {
         for (size_t i = 0; i < labels_size(from, set); i++) {
             const Label label = labels_at(from, set, i);
-            Label moved = {move_string(transfer, label.key),
-                           transfer->label_values ? transfer->label_values[label.value] : 0};
-            if (moved.value == EMPTY_STRING)
+            Label moved = {move_string(transfer, label.key), NONE};
+            if (transfer->label_values)
+                moved.value = intmap_get(transfer->label_values, pair_key(label.key, label.value));
+            if (moved.value == NONE)
                 moved.value = move_string(transfer, label.value);
             sets[set] = labels_with(&transfer->into->labels, sets[set], moved);
         }
@@ -184,6 +185,12 @@ static void move_recordings(const Transfer *transfer)
         for (size_t i = 0; i < COUNT_OF(texts); i++)
             *texts[i] = move_string(transfer, *texts[i]);
         recording.is_base = transfer->as_base;
+        recording.metrics = 0;
+        for (MetricId metric = 0; metric < transfer->from->metric_count; metric++) {
+            if (original->metrics & metric_bit(metric) && transfer->columns[metric] != NONE)
+                recording.metrics |=
+                    metric_bit(transfer->columns[metric] % transfer->into->metric_count);
+        }
         if (!original->is_base)
             ARRAY_PUSH(&transfer->into->recordings, recording);
     }
@@ -240,11 +247,4 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
         dict_intern(&into->files, *identity);
     ARRAY_EACH (warning, &from->warnings)
         profile_warn(into, "%s", *warning);
-}
-
-Text sampled_quantity(const Profile *profile, MetricId metric)
-{
-    if (profile->metric_count == 1 || !text_is(metric_name(profile, metric), "samples"))
-        return (Text){0};
-    return metric_name(profile, metric == 0 ? 1 : 0);
 }

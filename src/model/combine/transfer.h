@@ -2,6 +2,7 @@
 #ifndef MODEL_COMBINE_TRANSFER_H
 #define MODEL_COMBINE_TRANSFER_H
 
+#include "base/intmap.h"
 #include "model/combine/match.h"
 #include "model/profile.h"
 
@@ -11,9 +12,9 @@ typedef struct {
     const Profile *from;
     MetricId columns[METRIC_LIMIT]; /* NONE for a metric that is left behind. */
     bool as_base;
-    /* Optional, by StringId of `from`: the string of `into` that takes its place as the value of a
-     * label, or EMPTY_STRING. */
-    const StringId *label_values;
+    /* Optional: by the key and value of a label of `from`, the string of `into` that takes the
+     * value's place. */
+    const IntMap *label_values;
 
     /* Private. */
     FunctionId *functions;
@@ -21,9 +22,5 @@ typedef struct {
 } Transfer;
 
 void transfer_all(Transfer *transfer, Matcher *matcher);
-
-/* A count of samples is named alike whatever was sampled, which only the metric beside it tells.
- * Empty for any other metric. */
-Text sampled_quantity(const Profile *profile, MetricId metric);
 
 #endif

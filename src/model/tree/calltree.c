@@ -4,6 +4,16 @@
 
 #include <assert.h>
 
+static void sum_idle(CallTree *tree)
+{
+    for (size_t record = 0; record < tree->profile->records.count; record++) {
+        if (!calltree_keeps(tree, record) || !record_is_idle(tree->profile, record))
+            continue;
+        for (MetricId column = 0; column < tree->column_count; column++)
+            tree->idle[column] += matrix_get(tree->shape.weights, record, column);
+    }
+}
+
 static bool keeps_all_costs(const CallTree *tree)
 {
     const Profile *profile = tree->profile;
@@ -48,6 +58,8 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     for (NodeId node = 1, count = tree->nodes.count; node < count; node++)
         has_function[tree->nodes.function[node]] = true;
     calltree_sum_rows(tree);
+    if (profile->has_base)
+        sum_idle(tree);
     return tree;
 }
 

@@ -44,6 +44,7 @@ typedef struct {
      * its self, and a node that only passes on to one child has that one's total. */
     RowId *self_row, *total_row;
     double *rows[ROW_KINDS];
+    double idle[COLUMN_LIMIT]; /* In a comparison, the part of each total that is idle time. */
 
     Query query;
     Reshaped shape; /* The records behind it. Its stacks have become the nodes, and are gone. */

@@ -4,39 +4,34 @@
 
 #include <math.h>
 
-static double pick(Measure measure, const Cost *costs, MetricId column)
+static Change shares(Measure measure, const CallTree *tree, const Cost *costs, MetricId metric)
 {
-    return measure.inclusive ? costs[column].total : costs[column].self;
-}
-
-static double share(Measure measure, const CallTree *tree, const Cost *costs, MetricId column)
-{
-    return share_of(pick(measure, costs, column), calltree_total(tree, ROOT, column));
+    const Change part = costs_change(tree, costs, metric, measure.inclusive);
+    const Change whole = total_change(tree, ROOT, metric);
+    return (Change){share_of(part.before, whole.before), share_of(part.after, whole.after)};
 }
 
 double measure_value(Measure measure, const CallTree *tree, const Cost *costs)
 {
-    const bool has_base = tree->profile->has_base;
-    const MetricId base_column = profile_base_column(tree->profile, measure.metric);
-    const double value = pick(measure, costs, measure.metric);
-    const double base = has_base ? pick(measure, costs, base_column) : 0;
+    const Change value = costs_change(tree, costs, measure.metric, measure.inclusive);
     switch (measure.kind) {
     case MEASURE_NAME:
         break;
     case MEASURE_VALUE:
-        return value;
+        return value.after;
     case MEASURE_BASE:
-        return base;
+        return value.before;
     case MEASURE_WIDTH:
-        return value + base;
+        return value.after + value.before;
     case MEASURE_CHANGE:
-        return value - base;
-    case MEASURE_SHARE_CHANGE:
-        return share(measure, tree, costs, measure.metric) -
-               (has_base ? share(measure, tree, costs, base_column) : 0);
+        return value.after - value.before;
+    case MEASURE_SHARE_CHANGE: {
+        const Change share = shares(measure, tree, costs, measure.metric);
+        return share.after - share.before;
+    }
     case MEASURE_GAP:
-        return share(measure, tree, costs, measure.other) -
-               share(measure, tree, costs, measure.metric);
+        return shares(measure, tree, costs, measure.other).after -
+               shares(measure, tree, costs, measure.metric).after;
     }
     return 0;
 }

@@ -2,7 +2,7 @@
 #ifndef MODEL_TREE_MEASURE_H
 #define MODEL_TREE_MEASURE_H
 
-#include "model/tree/calltree.h"
+#include "model/tree/change.h"
 #include "model/tree/rank.h"
 
 /* The figures of a function or a frame in one column. */
@@ -23,6 +23,16 @@ static inline void costs_add_to_total(Cost *costs, const CallTree *tree, RowId r
     const double *values = calltree_row(tree, row);
     for (size_t column = 0; column < tree->column_count; column++)
         costs[column].total += values[column];
+}
+
+/* `costs` has a Cost for each of the tree's columns. */
+static inline Change costs_change(const CallTree *tree, const Cost *costs, MetricId metric,
+                                  bool inclusive)
+{
+    const Profile *profile = tree->profile;
+    const Cost before = profile->has_base ? costs[profile_base_column(profile, metric)] : (Cost){0};
+    return inclusive ? (Change){before.total, costs[metric].total}
+                     : (Change){before.self, costs[metric].self};
 }
 
 typedef enum {

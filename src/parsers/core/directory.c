@@ -1,108 +1,61 @@
 #include "parsers/core/directory.h"
 
-#include "parsers/core/detect.h"
-#include "parsers/input/bounds.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <fts.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-/* A build tree holds large texts that are no profiles, so each gets a shorter look than a named
- * file does. */
-#define DIRECTORY_PATIENCE MEBIBYTES(4)
+#include "base/file_set.h"
+#include "base/source_mark.h"
+#include "parsers/core/walk.h"
 
 enum { NAMED_EXAMPLES = 3 };
 
+typedef enum { ROLE_OTHER, ROLE_PROFILE, ROLE_EXPORT, ROLE_FAULT } Role;
+
 typedef struct {
-    char *path;
-    const Format *format; /* NULL for any other file. */
-    bool unreadable;
-} Found;
+    Findings findings;
+    Role *roles; /* By finding. */
+} Contents;
 
-typedef ARRAY(Found) Findings;
-
-static int compare_entries(const FTSENT **a, const FTSENT **b)
+Text path_of_original(Text path)
 {
-    return strverscmp((*a)->fts_name, (*b)->fts_name);
+    static const char *const suffixes[] = {"~", ".bak", ".orig", ".old", ".gz", ".zst"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        text_skip_suffix(&path, suffixes[i]);
+    return path;
 }
 
-static Found identify(const char *path)
+/* Sets apart the files that flametop made from a profile here, of the format if one is given. */
+static void find_exports(Contents *contents, const Format *format)
 {
-    Error ignored = {0};
-    Origin origin = {.name = path, .is_regular = true, .error = &ignored};
-    /* Not blocking, in case a link leads to a pipe. */
-    origin.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    Found found = {.path = string_copy(path), .unreadable = origin.fd < 0};
-    if (origin.fd >= 0) {
-        Input *input = input_from_fd(&origin);
-        found.format = detect(&input, NULL, DIRECTORY_PATIENCE).format;
-        input_free(input);
-        close(origin.fd);
-        error_clear(&ignored);
+    Dict profiles = {0};
+    struct stat status;
+    ARRAY_EACH (found, &contents->findings) {
+        if (found->format && (!format || found->format == format) &&
+            stat(found->path, &status) == 0)
+            file_set_add(&profiles, &status);
     }
-    return found;
-}
-
-static bool is_regular_file(const FTSENT *entry)
-{
-    struct stat target;
-    return entry->fts_info == FTS_F ||
-           (entry->fts_info == FTS_SL && stat(entry->fts_path, &target) == 0 &&
-            S_ISREG(target.st_mode));
-}
-
-/* NULL at the end, or with an error: a walk that stops early would yield part of a sum. */
-static FTSENT *next_entry(FTS *walk, const Origin *origin)
-{
-    errno = 0;
-    FTSENT *entry = fts_read(walk);
-    if (!entry && errno)
-        error_set(origin->error, "%s: %s", origin->name, strerror(errno));
-    return entry;
-}
-
-static bool find_files(Findings *findings, const Origin *origin)
-{
-    char *roots[] = {string_copy(origin->name), NULL};
-    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_entries);
-    if (!walk)
-        error_set(origin->error, "%s: %s", origin->name, strerror(errno));
-    for (FTSENT *entry;
-         walk && !origin->error->message && (entry = next_entry(walk, origin)) != NULL;) {
-        if (entry->fts_info == FTS_D && strcmp(entry->fts_name, ".git") == 0)
-            fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_DNR && entry->fts_level == FTS_ROOTLEVEL)
-            error_set(origin->error, "%s: %s", origin->name, strerror(entry->fts_errno));
-        else if (entry->fts_info == FTS_DNR)
-            ARRAY_PUSH(findings, (Found){string_copy(entry->fts_path), NULL, true});
-        else if (is_regular_file(entry))
-            ARRAY_PUSH(findings, identify(entry->fts_path));
-        if (origin->poll_ui && !origin->poll_ui(origin, false))
-            error_set(origin->error, "%s: cancelled", origin->name);
+    for (size_t i = 0; i < contents->findings.count; i++) {
+        const Found *found = &contents->findings.at[i];
+        char *source = found->format ? source_mark_get(found->path) : NULL;
+        if (source && file_set_has(&profiles, source))
+            contents->roles[i] = ROLE_EXPORT;
+        free(source);
     }
-    if (walk)
-        fts_close(walk);
-    free(roots[0]);
-    return !origin->error->message;
+    dict_free(&profiles);
 }
 
-static size_t count_format(const Findings *findings, const Format *format)
+static size_t count_format(const Contents *contents, const Format *format)
 {
     size_t count = 0;
-    ARRAY_EACH (found, findings)
-        count += found->format == format;
+    for (size_t i = 0; i < contents->findings.count; i++)
+        count += contents->findings.at[i].format == format && contents->roles[i] != ROLE_EXPORT;
     return count;
 }
 
 /* A tie goes to the earlier row, which puts a compile's trace before the build's .ninja_log. */
-static const Format *commonest_format(const Findings *findings)
+static const Format *commonest_format(const Contents *contents)
 {
     const Format *best = NULL;
     size_t most = 0;
     for (const Format *const *format = formats; *format; format++) {
-        const size_t count = count_format(findings, *format);
+        const size_t count = count_format(contents, *format);
         if (count > most) {
             best = *format;
             most = count;
@@ -111,33 +64,94 @@ static const Format *commonest_format(const Findings *findings)
     return best;
 }
 
+/* A file's name without its numbers, which the runs of one job tend to share. */
+static Text name_pattern(Buffer *pattern, const char *path)
+{
+    const Text name = path_of_original(text_base_name(text_of(path)));
+    pattern->count = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        if (!is_digit(name.at[i]))
+            ARRAY_PUSH(pattern, name.at[i]);
+    }
+    return buffer_text(pattern);
+}
+
+static Text extension_of(Text name)
+{
+    const char *dot = text_find_last_char(name, '.');
+    return dot ? text_between(dot, text_end(name)) : text_of("");
+}
+
+/* Files of all kinds have these, so they say nothing of what a file holds. */
+static bool is_general(Text extension)
+{
+    static const char *const general[] = {"",      ".",    ".txt", ".log",  ".out",
+                                          ".json", ".xml", ".csv", ".html", ".data"};
+    for (size_t i = 0; i < COUNT_OF(general); i++) {
+        if (text_is(extension, general[i]))
+            return true;
+    }
+    return false;
+}
+
+/* A file that was cut before it shows its format can be known only by its name. */
+static void find_faults(Contents *contents)
+{
+    Dict patterns = {0};
+    Dict extensions = {0};
+    Buffer buffer = {0};
+    for (size_t i = 0; i < contents->findings.count; i++) {
+        if (contents->roles[i] != ROLE_PROFILE)
+            continue;
+        const Text pattern = name_pattern(&buffer, contents->findings.at[i].path);
+        dict_intern(&patterns, pattern.length ? pattern : text_of(""));
+        dict_intern(&extensions, extension_of(pattern));
+    }
+    for (size_t i = 0; dict_count(&patterns) && i < contents->findings.count; i++) {
+        const Found *found = &contents->findings.at[i];
+        const Text pattern = name_pattern(&buffer, found->path);
+        const Text extension = extension_of(pattern);
+        const bool is_named_alike =
+            dict_find(&patterns, pattern) != NONE || (dict_find(&extensions, extension) != NONE &&
+                                                      (found->is_broken || !is_general(extension)));
+        if (found->is_directory || (!found->format && is_named_alike))
+            contents->roles[i] = ROLE_FAULT;
+    }
+    dict_free(&patterns);
+    dict_free(&extensions);
+    ARRAY_FREE(&buffer);
+}
+
 /* Appends, for instance, "2 ninja-log (a/.ninja_log, b/.ninja_log)". */
-static void describe_skipped(Buffer *summary, const Findings *findings, const Format *format,
-                             bool unreadable)
+static void describe_skipped(Buffer *summary, const Contents *contents, Role role,
+                             const Format *format)
 {
     Buffer names = {0};
     size_t count = 0;
-    ARRAY_EACH (found, findings) {
-        if (found->format == format && found->unreadable == unreadable && count++ <= NAMED_EXAMPLES)
+    for (size_t i = 0; i < contents->findings.count; i++) {
+        const Found *found = &contents->findings.at[i];
+        if (contents->roles[i] == role && (role == ROLE_EXPORT || found->format == format) &&
+            count++ <= NAMED_EXAMPLES)
             buffer_format(&names, "%s%s", count > 1 ? ", " : "",
                           count > NAMED_EXAMPLES ? "..." : basename(found->path));
     }
-    const char *kind = unreadable ? "unreadable" : count == 1 ? "other file" : "other files";
+    const char *kind = role == ROLE_EXPORT ? "exported from these"
+                       : format            ? format->id
+                       : count == 1        ? "other file"
+                                           : "other files";
     if (count)
-        buffer_format(summary, "%s%zu %s (%s)", summary->count ? "; " : "", count,
-                      format ? format->id : kind, buffer_string(&names));
+        buffer_format(summary, "%s%zu %s (%s)", summary->count ? "; " : "", count, kind,
+                      buffer_string(&names));
     ARRAY_FREE(&names);
 }
 
-static char *summarise_skipped(const Findings *findings, const Format *chosen)
+static char *summarise_skipped(const Contents *contents)
 {
     Buffer summary = {0};
-    for (const Format *const *format = formats; *format; format++) {
-        if (*format != chosen)
-            describe_skipped(&summary, findings, *format, false);
-    }
-    describe_skipped(&summary, findings, NULL, true);
-    describe_skipped(&summary, findings, NULL, false);
+    for (const Format *const *format = formats; *format; format++)
+        describe_skipped(&summary, contents, ROLE_OTHER, *format);
+    describe_skipped(&summary, contents, ROLE_EXPORT, NULL);
+    describe_skipped(&summary, contents, ROLE_OTHER, NULL);
     if (summary.count)
         buffer_string(&summary);
     return summary.at;
@@ -162,27 +176,42 @@ static void explain_no_profiles(const Listing *listing, const Origin *origin, co
                   listing->skipped_summary ? listing->skipped_summary : "");
 }
 
-bool directory_list(Listing *listing, const Origin *origin, const Format *wanted)
+static void sort_out(Listing *listing, Contents *contents, const Format *wanted)
 {
-    Findings findings = {0};
-    *listing = (Listing){0};
-    if (find_files(&findings, origin)) {
-        /* Only reading a trace through tells whether it holds a CPU profile. */
-        const Format *detected_as = wanted && wanted == format_find("chrome-timeline")
-                                        ? format_find("trace-event")
-                                        : wanted;
-        listing->format = detected_as ? detected_as : commonest_format(&findings);
-        listing->skipped_summary = summarise_skipped(&findings, listing->format);
+    /* Only reading a trace through tells whether it holds a CPU profile. */
+    const Format *detected_as =
+        wanted && wanted == format_find("chrome-timeline") ? format_find("trace-event") : wanted;
+    find_exports(contents, detected_as);
+    listing->format = detected_as ? detected_as : commonest_format(contents);
+    for (size_t i = 0; listing->format && i < contents->findings.count; i++) {
+        if (contents->findings.at[i].format == listing->format && contents->roles[i] == ROLE_OTHER)
+            contents->roles[i] = ROLE_PROFILE;
     }
-    ARRAY_EACH (found, &findings) {
-        if (found->format && found->format == listing->format) {
-            ARRAY_PUSH(&listing->paths, found->path);
+    find_faults(contents);
+    listing->skipped_summary = summarise_skipped(contents);
+    for (size_t i = 0; i < contents->findings.count; i++) {
+        Found *found = &contents->findings.at[i];
+        if (contents->roles[i] == ROLE_PROFILE) {
+            ARRAY_PUSH(&listing->paths, string_copy(found->path));
+        } else if (contents->roles[i] == ROLE_FAULT) {
+            ARRAY_PUSH(&listing->faults, found->fault);
+            found->fault = (Error){0};
         } else {
             listing->skipped++;
-            free(found->path);
         }
     }
-    ARRAY_FREE(&findings);
+}
+
+bool directory_list(Listing *listing, const Origin *origin, const Format *wanted)
+{
+    Contents contents = {0};
+    *listing = (Listing){0};
+    if (walk_directory(&contents.findings, origin)) {
+        contents.roles = NEW(Role, contents.findings.count);
+        sort_out(listing, &contents, wanted);
+        free(contents.roles);
+    }
+    findings_free(&contents.findings);
     if (!listing->paths.count)
         explain_no_profiles(listing, origin, wanted);
     return listing->paths.count > 0;
@@ -193,5 +222,8 @@ void listing_free(Listing *listing)
     ARRAY_EACH (path, &listing->paths)
         free(*path);
     ARRAY_FREE(&listing->paths);
+    ARRAY_EACH (fault, &listing->faults)
+        error_clear(fault);
+    ARRAY_FREE(&listing->faults);
     free(listing->skipped_summary);
 }

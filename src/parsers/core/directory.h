@@ -5,11 +5,14 @@
 #include "parsers/core/format.h"
 
 typedef ARRAY(char *) OwnedPaths;
+typedef ARRAY(Error) Errors;
 
 typedef struct {
     OwnedPaths paths; /* Sorted. */
     const Format *format;
-    uint32_t skipped;
+    /* For what is likely to be one of the profiles, or to hold some, but cannot be read. */
+    Errors faults;
+    uint32_t skipped;      /* Without the faults. */
     char *skipped_summary; /* Names what was skipped; NULL when nothing was. */
 } Listing;
 
@@ -17,5 +20,8 @@ typedef struct {
  * when there are none. `origin` names the directory, and lends its error and its watcher. */
 bool directory_list(Listing *listing, const Origin *origin, const Format *wanted);
 void listing_free(Listing *listing);
+
+/* `x.folded` for `x.folded.gz`, `x.folded.bak` and the like. */
+Text path_of_original(Text path);
 
 #endif

@@ -1,28 +1,12 @@
 #include "tui/widgets/change.h"
 
-#include <stdio.h>
-
 Change change_of(const Session *session, const Cost *costs, MetricId metric, bool inclusive)
 {
-    const MetricId base = profile_base_column(session->profile, metric);
-    const Change change = {inclusive ? costs[base].total : costs[base].self,
-                           inclusive ? costs[metric].total : costs[metric].self};
+    const Change change = costs_change(session->tree, costs, metric, inclusive);
     if (!session->by_share)
         return change;
-    return (Change){share_of(change.before, session_total(session, base)),
-                    share_of(change.after, session_total(session, metric))};
-}
-
-Human change_ratio(Change change)
-{
-    if (change.before == 0)
-        return change.after > 0 ? (Human){"new"} : (Human){"0%"};
-    const double ratio = change.after / change.before;
-    if (ratio < 2)
-        return human_share_change(ratio - 1);
-    Human human;
-    snprintf(human.text, sizeof human.text, ratio < 1e3 ? "x%.1f" : "x%.2g", ratio);
-    return human;
+    const Change whole = total_change(session->tree, ROOT, metric);
+    return (Change){share_of(change.before, whole.before), share_of(change.after, whole.after)};
 }
 
 Human change_in_points(double difference)

@@ -5,14 +5,8 @@
 #include "report/units.h"
 #include "tui/session.h"
 
-/* Before and after, as values or as shares, whichever the user compares by. */
-typedef struct {
-    double before, after;
-} Change;
-
+/* As values or as shares, whichever the user compares by. */
 Change change_of(const Session *session, const Cost *costs, MetricId metric, bool inclusive);
-/* "+12.5%", or for a large growth "x9.6"; "new" when there was nothing before. */
-Human change_ratio(Change change);
 /* "+1.20 s", or by share, in percentage points, "+3.5pt". */
 Human change_text(const Session *session, Change change, MetricId metric);
 

@@ -37,6 +37,7 @@ typedef struct {
 
 static Reader new_reader(Import *import)
 {
+    import->recording.is_part = true;
     Reader reader = {import, .time = import_metric(import, text_of("time"), UNIT_NANOSECONDS)};
     reader.alloc = import_metric(import, text_of("alloc"), UNIT_BYTES);
     return reader;

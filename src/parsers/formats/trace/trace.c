@@ -95,6 +95,8 @@ static FunctionId event_function(Trace *trace)
     ARRAY_EXTEND(&trace->function_of_label, (size_t)label + 1, ARRAY_FILL_NONE);
     FunctionId *known = &trace->function_of_label.at[label];
     if (*known == NONE) {
+        /* clang traces each file of a build apart. */
+        import->recording.is_part |= text_is(name, "ExecuteCompiler") || text_is(name, "Frontend");
         const Text category = trace_text(event, TRACE_CATEGORY);
         Function function = {.name = label};
         function.module =

@@ -1,0 +1,42 @@
+/* A figure on both sides of a comparison. Without a base, there was nothing before. */
+#ifndef MODEL_TREE_CHANGE_H
+#define MODEL_TREE_CHANGE_H
+
+#include "model/tree/calltree.h"
+
+typedef struct {
+    double before, after;
+} Change;
+
+/* `row` has a value for each of the tree's columns. */
+static inline Change row_change(const CallTree *tree, const double *row, MetricId metric)
+{
+    const Profile *profile = tree->profile;
+    return (Change){profile->has_base ? row[profile_base_column(profile, metric)] : 0, row[metric]};
+}
+
+static inline Change self_change(const CallTree *tree, NodeId node, MetricId metric)
+{
+    return row_change(tree, calltree_row(tree, tree->self_row[node]), metric);
+}
+
+static inline Change total_change(const CallTree *tree, NodeId node, MetricId metric)
+{
+    return row_change(tree, calltree_row(tree, tree->total_row[node]), metric);
+}
+
+/* The whole without idle time, which shrinks by as much as the work grows and so would hide it. */
+static inline Change busy_change(const CallTree *tree, MetricId metric)
+{
+    const Change whole = total_change(tree, ROOT, metric);
+    const Change idle = row_change(tree, tree->idle, metric);
+    return (Change){MAX(whole.before - idle.before, 0), MAX(whole.after - idle.after, 0)};
+}
+
+static inline bool has_idle_time(const CallTree *tree, MetricId metric)
+{
+    const Change idle = row_change(tree, tree->idle, metric);
+    return idle.before + idle.after > 0;
+}
+
+#endif
