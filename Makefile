@@ -1,6 +1,6 @@
 # make deps demo    install what is missing, build, and open a sample
 # make test         run the tests; `make test-sanitized` does so under ASan and UBSan
-# make lint         check the format of the C, and lint it and the scripts
+# make lint         check the format of the C, and lint it, its includes and the scripts
 # make install      with PREFIX and DESTDIR; this and the other targets are described in mk/
 
 BUILD ?= build
@@ -26,7 +26,7 @@ TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 
-.PHONY: all deps demo screenshot test test-sanitized lint lint-c lint-scripts format clean
+.PHONY: all deps demo screenshot test test-sanitized lint lint-c lint-includes lint-scripts format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/flametop
@@ -91,7 +91,10 @@ FILES ?= $(shell find $(wildcard src tests tools fuzz bench) -name '*.[ch]')
 format:
 	clang-format -i $(FILES)
 
-lint: lint-c $(if $(filter file,$(origin FILES)),lint-scripts)
+lint: lint-c $(if $(filter file,$(origin FILES)),lint-includes lint-scripts)
+
+lint-includes:
+	tools/check-includes
 
 lint-scripts:
 	tools/lint-scripts

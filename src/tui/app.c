@@ -217,7 +217,7 @@ void app_handle(App *app, Event event)
         app_draw(app, app->grid.width, app->grid.height);
     }
     history_commit(&app->history, session->query);
-    app->chose_function |= session->selected != before.selected;
+    app->chose_function |= session->selected != NONE;
     app->chose_metric |= session->metric != before.metric;
     checkpoint_free(&before);
     error_clear(&error);

@@ -10,15 +10,15 @@
 #include <stdio.h>
 
 /* Input that comes as fast as it is parsed is soon read, and a copy would only cost time and
- * memory. It is shown in part once it has taken this long. */
-enum { LONG_LOAD_MILLISECONDS = 2500 };
+ * memory. So snapshots start once a load has lasted long, or has long waited for its pipe. */
+enum { LONG_LOAD_MILLISECONDS = 2500, LONG_WAIT_MILLISECONDS = 100 };
 
 struct LoadJob {
     Job job;
     const Loader *loader;
     LoadKind kind;
     const Profile *given;
-    int64_t started_at;
+    int64_t started_at, milliseconds_waited;
     atomic_uint asked;
 
     pthread_mutex_t lock; /* Guards these two. */
@@ -32,9 +32,13 @@ static bool is_worth_a_snapshot(const LoadJob *load, const Progress *progress)
 {
     if (!progress->partial || !progress->partial->records.count)
         return false;
+    const bool is_long = clock_milliseconds() - load->started_at > LONG_LOAD_MILLISECONDS;
+    /* The last snapshot and the whole profile are in memory together. */
+    if (progress->size)
+        return is_long && progress->bytes_read <= progress->size / 2;
+    const int patience = (int)MAX(LONG_WAIT_MILLISECONDS - load->milliseconds_waited, 0);
     struct pollfd input = {.fd = progress->wait_for, .events = POLLIN};
-    return clock_milliseconds() - load->started_at > LONG_LOAD_MILLISECONDS ||
-           (input.fd >= 0 && !progress->size && poll(&input, 1, 0) == 0);
+    return is_long || (input.fd >= 0 && poll(&input, 1, patience) == 0);
 }
 
 static LoadStatus status_of(const Progress *progress)
@@ -70,6 +74,7 @@ static bool answer_questions(void *context, const Progress *progress)
 {
     LoadJob *load = context;
     unsigned unanswered = ASK_PROGRESS | ASK_SNAPSHOT;
+    const int64_t start = progress->wait_for >= 0 ? clock_milliseconds() : 0;
     do {
         unsigned answers = load->asked & unanswered;
         if (answers & ASK_SNAPSHOT && !is_worth_a_snapshot(load, progress))
@@ -82,6 +87,8 @@ static bool answer_questions(void *context, const Progress *progress)
         }
     } while (!cancel_requested() && progress->wait_for >= 0 &&
              !job_sleep(&load->job, progress->wait_for));
+    if (progress->wait_for >= 0)
+        load->milliseconds_waited += clock_milliseconds() - start;
     return !cancel_requested();
 }
 

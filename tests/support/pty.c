@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,7 +17,7 @@ static void release_pty(void *object)
     free(pty);
 }
 
-Pty *pty_start(int width, const char *command)
+Pty *pty_fork(int width)
 {
     shell_prepare();
     setenv("TERM", "xterm-256color", true);
@@ -32,13 +33,23 @@ Pty *pty_start(int width, const char *command)
     const int slave = open(ptsname(pty->master), O_RDWR | O_NOCTTY | O_CLOEXEC);
     pty->child = fork();
     if (!pty->child) {
+        close(pty->master);
+        /* A suite that runs in the background has inherited this as ignored. */
+        signal(SIGINT, SIG_DFL);
         setsid();
         ioctl(slave, TIOCSCTTY, 0);
         for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
             dup2(slave, fd);
-        shell_exec(command);
     }
     close(slave);
+    return pty;
+}
+
+Pty *pty_start(int width, const char *command)
+{
+    Pty *pty = pty_fork(width);
+    if (!pty->child)
+        shell_exec(command);
     return pty;
 }
 

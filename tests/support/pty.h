@@ -16,6 +16,8 @@ typedef struct {
 
 /* Runs a command line as support/shell.h does, on an xterm of 24 rows. */
 Pty *pty_start(int width, const char *command);
+/* Returns twice, as fork() does. The child has `child` 0, and must end with _exit(). */
+Pty *pty_fork(int width);
 void pty_type(Pty *pty, const char *bytes);
 /* Reads until the output holds this text. */
 void pty_expect(Pty *pty, const char *text);

@@ -1,0 +1,14 @@
+# make test-threads    run the suites that start threads under ThreadSanitizer; needs clang
+
+THREAD_SUITES := job load_job busy run terminal ahead
+THREADS_BUILD := $(BUILD)/threads
+
+.PHONY: test-threads
+
+# A race in the program on a pseudo-terminal fails its test through the exit status.
+test-threads:
+	$(MAKE) BUILD=$(THREADS_BUILD) CC=clang CFLAGS='-O1 -g -Werror -fsanitize=thread' \
+		$(THREADS_BUILD)/flametop $(THREADS_BUILD)/run-tests
+	for suite in $(THREAD_SUITES); do \
+		TSAN_OPTIONS=halt_on_error=1 CK_RUN_SUITE=$$suite $(THREADS_BUILD)/run-tests || exit; \
+	done

@@ -1,0 +1,102 @@
+#include "support/fixture.h"
+#include "tui/load_job.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <unistd.h>
+
+typedef struct {
+    Loader loader;
+    const char *path;
+    int writer;
+    pthread_t thread;
+    LoadStatus status;
+} Pipe;
+
+static Profile *load_pipe(void *context, const Watcher *watcher, Error *error)
+{
+    Pipe *source = context;
+    source->thread = pthread_self();
+    return load_profile(&(Paths){&source->path, 1, 1}, NULL, watcher, error);
+}
+
+static Pipe *open_pipe(void)
+{
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    Pipe *source = keep(NEW(Pipe, 1), free);
+    source->loader = (Loader){.load = load_pipe, .context = source};
+    source->path = keep_string(string_format("/dev/fd/%d", ends[0]));
+    source->writer = ends[1];
+    return source;
+}
+
+/* A snapshot, or the end. */
+static LoadNews next_profile(LoadJob *job, Pipe *source)
+{
+    LoadNews news = {0};
+    while (!news.profile && !news.has_ended) {
+        poll(&(struct pollfd){.fd = load_job_fd(job), .events = POLLIN}, 1, -1);
+        news = load_job_take_news(job, &source->status);
+    }
+    return news;
+}
+
+static const Profile *snapshot_with(LoadJob *job, Pipe *source, double samples)
+{
+    const Profile *snapshot;
+    do {
+        load_job_ask(job, ASK_SNAPSHOT);
+        snapshot = keep_profile(next_profile(job, source).profile);
+    } while (grand_total(snapshot, "samples") < samples);
+    return snapshot;
+}
+
+TEST(a_snapshot_has_all_that_a_quiet_pipe_sent_and_never_changes)
+{
+    Pipe *source = open_pipe();
+    LoadJob *job = load_job_start(&source->loader, LOAD_FIRST, NULL);
+    dprintf(source->writer, "main;a 1\nmain;b 2\n");
+    const Profile *first = snapshot_with(job, source, 3);
+    dprintf(source->writer, "main;a 4\nmain;c 8\n");
+    const Profile *second = snapshot_with(job, source, 15);
+    ck_assert_uint_eq(source->status.bytes_read, 36);
+    dprintf(source->writer, "main;a 16\n");
+    close(source->writer);
+    const LoadNews end = next_profile(job, source);
+    ck_assert(end.has_ended && !pthread_equal(source->thread, pthread_self()));
+    ck_assert_str_eq(stacks_of(first, "samples"), "main;a 1\nmain;b 2\n");
+    ck_assert_str_eq(stacks_of(second, "samples"), "main;a 5\nmain;b 2\nmain;c 8\n");
+    ck_assert_double_eq(grand_total(keep_profile(end.profile), "samples"), 31);
+}
+
+TEST_EACH(a_snapshot_outlives_a_load_that_fails_or_is_cancelled, 2)
+{
+    Pipe *source = open_pipe();
+    LoadJob *job = load_job_start(&source->loader, LOAD_FIRST, NULL);
+    dprintf(source->writer, "main;a 1\nmain;b 2\n");
+    const Profile *snapshot = snapshot_with(job, source, 3);
+    if (_i) {
+        load_job_cancel(job);
+    } else {
+        dprintf(source->writer, "main;a -1\n");
+        close(source->writer);
+    }
+    LoadNews end = next_profile(job, source);
+    ck_assert(end.has_ended && !end.profile);
+    assert_contains(end.error.message, _i ? "cancelled" : "negative");
+    ck_assert_str_eq(stacks_of(snapshot, "samples"), "main;a 1\nmain;b 2\n");
+    load_news_free(&end);
+}
+
+TEST(a_base_is_made_while_its_profile_is_being_read_here)
+{
+    Pipe *source = open_pipe();
+    const Profile *shown = load_text("main;a 1\nmain;b 2\n");
+    LoadJob *job = load_job_start(&source->loader, LOAD_AS_BASE, shown);
+    ck_assert_double_eq(total_of(shown, "main", "samples"), 3);
+    LoadNews end = next_profile(job, source);
+    ck_assert(end.profile->has_base && !end.base->has_base && !shown->has_base);
+    ck_assert_double_eq(profile_total(end.profile, profile_base_column(end.profile, 0)), 3);
+    load_news_free(&end);
+}
