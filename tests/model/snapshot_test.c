@@ -15,12 +15,12 @@ static const char *everything_in(const Profile *profile)
 /* One sample of each format, so that whatever an importer fills in is noticed here. */
 TEST(a_snapshot_says_what_its_profile_did_and_outlives_it)
 {
-    glob_t formats;
-    ck_assert_int_eq(glob("data/*/", 0, NULL, &formats), 0);
+    glob_t folders;
+    ck_assert_int_eq(glob("data/*/", 0, NULL, &folders), 0);
     int compared = 0;
-    for (size_t i = 0; i < formats.gl_pathc; i++) {
+    for (size_t i = 0; i < folders.gl_pathc; i++) {
         glob_t files;
-        glob(keep_string(string_format("%s*", formats.gl_pathv[i])), 0, NULL, &files);
+        glob(keep_string(string_format("%s*", folders.gl_pathv[i])), 0, NULL, &files);
         const char *path = files.gl_pathc ? files.gl_pathv[0] : "";
         Error error = {0};
         Profile *profile = load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error);
@@ -34,6 +34,6 @@ TEST(a_snapshot_says_what_its_profile_did_and_outlives_it)
         error_clear(&error);
         globfree(&files);
     }
-    globfree(&formats);
+    globfree(&folders);
     ck_assert_int_gt(compared, 15);
 }

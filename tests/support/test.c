@@ -32,7 +32,8 @@ int main(void)
         srunner_add_suite(runner, suite);
     }
     srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
+    /* A misspelt CK_RUN_SUITE must not pass. */
+    const bool failed = srunner_ntests_failed(runner) || !srunner_ntests_run(runner);
     srunner_free(runner);
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
