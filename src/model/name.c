@@ -129,6 +129,9 @@ static bool is_extension(Text last)
     static const char *const extensions[] = {"h",   "hh",  "hpp", "hxx", "c",   "cc",  "cpp",
                                              "cxx", "o",   "a",   "so",  "tcc", "js",  "py",
                                              "rb",  "inc", "hs",  "rs",  "go",  "txt", "json"};
+    /* This is asked at every dot of a name, so it must not read on to the name's end. */
+    enum { LONGER_THAN_ANY = 8 };
+    last = text_first(last, MIN(last.length, (size_t)LONGER_THAN_ANY));
     const Text word = text_take_word(&last);
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         if (text_is(word, extensions[i]))

@@ -23,6 +23,8 @@ static void drop_tree(Session *session)
 {
     table_free(session->table);
     calltree_free(session->tree);
+    free(session->distinctions);
+    session->distinctions = NULL;
     session->table = NULL;
     session->tree = NULL;
 }
@@ -64,6 +66,7 @@ void session_set_tree(Session *session, CallTree *tree)
     palette_free(&session->palette);
     session->palette = (Palette){.symbols = tree->symbols};
     session->symbols = tree->symbols;
+    session->distinctions = namesakes_find(tree->symbols);
     session->profile = profile;
     session->tree = tree;
     for (MetricId column = 0; !has_same_totals && column < tree->column_count; column++)

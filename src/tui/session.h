@@ -3,6 +3,7 @@
 #ifndef TUI_SESSION_H
 #define TUI_SESSION_H
 
+#include "model/namesakes.h"
 #include "model/tree/table.h"
 #include "report/palette.h"
 #include "tui/settings.h"
@@ -28,6 +29,7 @@ typedef struct {
     const Symbols *symbols; /* The tree's. */
     Table *table;           /* Unfinished, unless it comes from session_table(). */
     Palette palette;
+    Distinction *distinctions;       /* By function. */
     double unfiltered[COLUMN_LIMIT]; /* The profile's totals. */
 
     ViewId view;

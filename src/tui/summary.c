@@ -49,21 +49,30 @@ void summary_metric(Buffer *into, const Session *session, MetricId metric)
 
 static void append_item(Buffer *into, size_t start, const char *what, Text which)
 {
-    enum { LONGEST = 60 };
-    Buffer shorter = {0};
     buffer_format(into, "%s%s%s", into->count > start ? ", " : "", what, which.length ? " " : "");
-    buffer_append(into, name_shorten(&shorter, which, LONGEST));
-    ARRAY_FREE(&shorter);
+    buffer_append(into, which);
+}
+
+/* A function's name can do without its parameters and qualifiers, but a pattern or a label's value
+ * would then mean something else. */
+static Text caption_of(Buffer *scratch, const Filter *filter)
+{
+    enum { LONGEST_NAME = 60 };
+    const Text caption = text_of(filter->caption);
+    const bool is_name = !filter->pattern && filter->kind != FILTER_LABEL;
+    return is_name ? name_shorten(scratch, caption, LONGEST_NAME) : caption;
 }
 
 void summary_query(Buffer *into, const Session *session)
 {
     const Query *query = session->query;
     const size_t start = into->count;
+    Buffer scratch = {0};
     ARRAY_EACH (filter, &query->filters) {
         if (query_applies(query, filter))
-            append_item(into, start, filter_name(filter), text_of(filter->caption));
+            append_item(into, start, filter_name(filter), caption_of(&scratch, filter));
     }
+    ARRAY_FREE(&scratch);
     if (query->grouping != GROUP_BY_FUNCTION)
         append_item(into, start, "by", text_of(grouping_name(query->grouping)));
     if (query->merges_inlined)

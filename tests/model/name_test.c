@@ -79,3 +79,16 @@ TEST(a_return_type_goes_before_any_qualifier)
                 "std::vector::back"));
     ARRAY_FREE(&scratch);
 }
+
+TEST(a_name_with_a_great_many_qualifiers_loses_them_all)
+{
+    enum { QUALIFIERS = 200000 };
+    Buffer name = {0};
+    Buffer scratch = {0};
+    for (int i = 0; i < QUALIFIERS; i++)
+        buffer_append(&name, text_of("x.y/"));
+    buffer_append(&name, text_of("map.h"));
+    ck_assert(text_is(name_shorten(&scratch, buffer_text(&name), 5), "map.h"));
+    ARRAY_FREE(&name);
+    ARRAY_FREE(&scratch);
+}

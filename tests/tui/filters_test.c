@@ -153,3 +153,10 @@ TEST(a_thread_row_is_not_the_function_of_its_name)
     press(app, "/^main$<Enter>");
     assert_shows(app, "2 matches");
 }
+
+TEST(the_header_shows_a_pattern_whole)
+{
+    assert_shows(screen_of_example("--hide ^(scan|copy)"), "hide ^(scan|copy)");
+    const char *pattern = "^(a_long_name_of_a_function|another::long_name_of_a_function|scan|copy)";
+    assert_shows(screen_of_example(keep_string(string_format("--hide %s", pattern))), pattern);
+}

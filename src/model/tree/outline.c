@@ -1,6 +1,7 @@
 #include "model/tree/outline.h"
 
 #include "model/tree/outline_graph.h"
+#include "model/tree/outline_recursion.h"
 
 static FrameId add_frame(Outline *outline, FrameId parent, FunctionId function)
 {
@@ -92,6 +93,9 @@ void outline_free(Outline *outline)
     ARRAY_FREE(&outline->frames);
     ARRAY_FREE(&outline->first_edge);
     ARRAY_FREE(&outline->next_edge);
+    ARRAY_FREE(&outline->set_nodes);
+    ARRAY_FREE(&outline->path_sets);
+    ancestry_free(&outline->ancestry);
     ARRAY_FREE(&outline->costs);
     ARRAY_FREE(&outline->items);
     ARRAY_FREE(&outline->successors);
@@ -142,20 +146,14 @@ static void gather_children(Outline *outline, FrameId parent)
     /* A copy, which the compiler knows that the sums do not change. */
     const CallTree tree = *outline->tree;
     const FrameId first_child = outline_frame(outline, parent)->first_child;
-    const bool is_bottom_up =
-        outline->direction == TO_CALLERS && outline_frame(outline, ROOT)->function == NONE;
+    const bool is_bottom_up = outline_is_bottom_up(outline);
     const OutlineItem *item = outline->successors.at;
     for (size_t left = outline->successors.count; left--; item++) {
         const FrameId child =
             gather_child(outline, parent, first_child, tree.nodes.function[item->next]);
         outline->frames.at[child].item_count++;
-        Cost *costs = &outline->costs.at[(size_t)child * tree.column_count];
-        if (is_bottom_up) {
-            costs_add_to_total(costs, &tree, item->source);
-        } else {
-            costs_add_to_total(costs, &tree, tree.total_row[item->source]);
-            costs_add_to_self(costs, &tree, tree.self_row[item->source]);
-        }
+        costs_add_item(&outline->costs.at[(size_t)child * tree.column_count], &tree, *item,
+                       is_bottom_up);
     }
     if (is_bottom_up && parent == ROOT) {
         for (size_t i = tree.column_count; i < outline->costs.count; i++)
@@ -188,17 +186,25 @@ static void expand_from_tree(Outline *outline, FrameId parent)
     }
 }
 
+void outline_expand_once(Outline *outline, FrameId frame)
+{
+    const FrameId first_child = (FrameId)outline->frames.count;
+    outline->frames.at[frame].first_child = first_child;
+    if (outline->graph_table)
+        outline_expand_from_graph(outline, frame);
+    else
+        expand_from_tree(outline, frame);
+    outline->frames.at[frame].child_count = (uint32_t)outline->frames.count - first_child;
+}
+
 static const Frame *expand(Outline *outline, FrameId frame)
 {
-    if (outline_frame(outline, frame)->first_child == NONE) {
-        const FrameId first_child = (FrameId)outline->frames.count;
-        outline->frames.at[frame].first_child = first_child;
-        if (outline->graph_table)
-            outline_expand_from_graph(outline, frame);
-        else
-            expand_from_tree(outline, frame);
-        outline->frames.at[frame].child_count = (uint32_t)outline->frames.count - first_child;
-    }
+    if (outline_frame(outline, frame)->first_child != NONE)
+        return outline_frame(outline, frame);
+    if (outline_is_in_recursion(outline, frame))
+        outline_expand_recursion(outline, frame);
+    else
+        outline_expand_once(outline, frame);
     return outline_frame(outline, frame);
 }
 

@@ -4,6 +4,7 @@
 #ifndef MODEL_TREE_OUTLINE_H
 #define MODEL_TREE_OUTLINE_H
 
+#include "model/tree/ancestry.h"
 #include "model/tree/table.h"
 
 typedef uint32_t FrameId;
@@ -30,6 +31,11 @@ typedef struct {
     NodeId next;
 } OutlineItem;
 
+/* A node of a binary trie of function ids. Node 0 is the empty set. */
+typedef struct {
+    uint32_t halves[2];
+} SetNode;
+
 typedef struct {
     const CallTree *tree; /* Must outlive the outline, as must the table. */
     Direction direction;
@@ -38,6 +44,9 @@ typedef struct {
     /* Private. */
     const Table *graph_table; /* Set when children come from a call graph's edges. */
     IdArray first_edge, next_edge;
+    ARRAY(SetNode) set_nodes;
+    IdArray path_sets; /* For each expanded frame of a call graph, the functions down to it. */
+    Ancestry ancestry; /* Built only once a deep recursion is met. */
     ARRAY(Cost) costs;
     ARRAY(OutlineItem) items, successors;
     IdArray child_of_function, sorted;

@@ -18,6 +18,7 @@ bool outline_can_use_graph(const CallTree *tree)
 void outline_use_graph(Outline *outline, const Table *table)
 {
     outline->graph_table = table;
+    ARRAY_EXTEND(&outline->set_nodes, 1, 0);
     const CallGraph *graph = &outline->tree->profile->graph;
     ARRAY_EXTEND(&outline->first_edge, outline->child_of_function.count, ARRAY_FILL_NONE);
     for (uint32_t row = 0; row < graph->edges.count; row++) {
@@ -29,11 +30,34 @@ void outline_use_graph(Outline *outline, const Table *table)
     }
 }
 
-static bool is_on_path(const Outline *outline, FrameId frame, FunctionId function)
+/* A path stops short of a function that is on it already. Walking up to find out would be quadratic
+ * in a long chain, so each expanded frame has the set of its path's functions, which shares all
+ * but one branch with its parent's set. */
+static uint32_t set_with(Outline *outline, uint32_t set, FunctionId function)
 {
-    while (frame != NONE && outline_frame(outline, frame)->function != function)
-        frame = outline_frame(outline, frame)->parent;
-    return frame != NONE;
+    const uint32_t result = (uint32_t)outline->set_nodes.count;
+    for (size_t range = outline->first_edge.count; range; range /= 2, function /= 2) {
+        SetNode copy = outline->set_nodes.at[set];
+        set = copy.halves[function % 2];
+        copy.halves[function % 2] = (uint32_t)outline->set_nodes.count + (range > 1);
+        ARRAY_PUSH(&outline->set_nodes, copy);
+    }
+    return result;
+}
+
+static bool set_has(const Outline *outline, uint32_t set, FunctionId function)
+{
+    for (size_t range = outline->first_edge.count; set && range; range /= 2, function /= 2)
+        set = outline->set_nodes.at[set].halves[function % 2];
+    return set != 0;
+}
+
+static uint32_t make_path_set(Outline *outline, FrameId id)
+{
+    const Frame *frame = outline_frame(outline, id);
+    ARRAY_EXTEND(&outline->path_sets, outline->frames.count, 0);
+    const uint32_t above = id == ROOT ? 0 : outline->path_sets.at[frame->parent];
+    return outline->path_sets.at[id] = set_with(outline, above, frame->function);
 }
 
 /* Direct neighbours get the file's own figures. Further out, an edge is scaled by the part of its
@@ -97,11 +121,12 @@ static void settle_selves(Outline *outline, FrameId parent, MetricId column)
 void outline_expand_from_graph(Outline *outline, FrameId parent)
 {
     const CallGraph *graph = &outline->tree->profile->graph;
+    const uint32_t path = make_path_set(outline, parent);
     for (uint32_t row = outline->first_edge.at[outline_frame(outline, parent)->function];
          row != NONE; row = outline->next_edge.at[row]) {
         const Edge edge = graph->edges.at[row];
         const FunctionId neighbour = outline->direction == TO_CALLEES ? edge.callee : edge.caller;
-        if (calltree_has(outline->tree, neighbour) && !is_on_path(outline, parent, neighbour))
+        if (calltree_has(outline->tree, neighbour) && !set_has(outline, path, neighbour))
             gather_edge(outline, parent, neighbour, row);
     }
     const Profile *profile = outline->tree->profile;

@@ -1,13 +1,9 @@
 #include "model/tree/timeline.h"
 
-#include "base/sort.h"
+#include "model/tree/timeline_slices.h"
 
+#include <assert.h>
 #include <math.h>
-
-static bool is_of_metric(const Timeline *timeline, const Sample *sample)
-{
-    return sample->metric == timeline->metric || sample->counter == timeline->metric;
-}
 
 static int compare_busy(const void *a, const void *b, void *busy)
 {
@@ -41,25 +37,10 @@ static void survey_threads(Timeline *timeline)
     free(is_listed);
 }
 
-/* Like preorder_build(), with each stack turned over. */
-static Preorder invert(const StackArray *stacks, const IdArray *used)
+static bool is_clock(const Metric *metric)
 {
-    Stacks inverted;
-    stacks_init(&inverted);
-    StackId *turned = NEW(StackId, stacks->count);
-    ARRAY_EACH (leaf, used) {
-        if (*leaf == NONE)
-            continue;
-        StackId *result = &turned[*leaf];
-        for (StackId stack = *result ? ROOT : *leaf; stack != ROOT;
-             stack = stacks->at[stack].parent)
-            *result = stacks_call(&inverted, *result, stacks->at[stack].function);
-        *leaf = *result;
-    }
-    const Preorder nodes = preorder_build(&inverted.all, used);
-    stacks_free(&inverted);
-    free(turned);
-    return nodes;
+    return metric->unit == UNIT_NANOSECONDS || metric->unit == UNIT_CYCLES ||
+           metric->kind == METRIC_SAMPLES;
 }
 
 Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metric)
@@ -73,11 +54,15 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     Timeline *timeline = NEW(Timeline, 1);
     timeline->profile = profile;
     timeline->metric = metric;
+    timeline->is_inverted = query->inverted;
+    timeline->weighs_time = is_clock(&profile->metrics[metric]);
     timeline->sample_count = profile->samples.count;
     reshape_stacks(&reshaped, profile, query);
     timeline->slots = reshaped.slots;
-    timeline->nodes = query->inverted ? invert(reshaped.stacks, &timeline->slots.places)
-                                      : preorder_build(reshaped.stacks, &timeline->slots.places);
+    timeline->nodes = preorder_build(reshaped.stacks, &timeline->slots.places);
+    timeline->ancestry = ancestry_build(&timeline->nodes);
+    timeline->function_count =
+        symbols_count(reshaped.symbols ? reshaped.symbols : profile->symbols);
     reshaped.slots = (Slots){0};
     reshaped_free(&reshaped);
     survey_threads(timeline);
@@ -85,6 +70,7 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
         timeline_free(timeline);
         return NULL;
     }
+    timeline->period = timeline_find_period(timeline);
     timeline_show_thread(timeline, timeline->threads.at[0]);
     return timeline;
 }
@@ -93,6 +79,7 @@ void timeline_free(Timeline *timeline)
 {
     if (!timeline)
         return;
+    ancestry_free(&timeline->ancestry);
     preorder_free(&timeline->nodes);
     slots_free(&timeline->slots);
     ARRAY_FREE(&timeline->threads);
@@ -100,76 +87,10 @@ void timeline_free(Timeline *timeline)
     free(timeline);
 }
 
-static int compare_starts(const void *a, const void *b, void *context)
-{
-    (void)context;
-    return ORDER(((const Slice *)a)->start, ((const Slice *)b)->start);
-}
-
-static int compare_gaps(const void *a, const void *b)
-{
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
-/* The median time between samples, from an even spread of them. */
-static double usual_gap(const Timeline *timeline)
-{
-    enum { PROBES = 255 };
-    const double lone_sample_nanoseconds = 1e6;
-    double gaps[PROBES];
-    size_t count = 0;
-    const Slice *slices = timeline->slices.at;
-    for (size_t i = 1; i < timeline->slices.count; i += timeline->slices.count / PROBES + 1) {
-        if (slices[i].start > slices[i - 1].start)
-            gaps[count++] = slices[i].start - slices[i - 1].start;
-    }
-    qsort(gaps, count, sizeof *gaps, compare_gaps);
-    return count ? gaps[count / 2] : lone_sample_nanoseconds;
-}
-
-/* A sample that is only an instant lasts until the next, unless that is far off. Filtered samples
- * still take their time, so that they leave gaps. */
-static void settle_ends(Timeline *timeline)
-{
-    const double jitter = 1.5;
-    const double gap = usual_gap(timeline);
-    Slice *slices = timeline->slices.at;
-    size_t kept = 0;
-    double busy = 0;
-    for (size_t i = 0; i < timeline->slices.count; i++) {
-        Slice slice = slices[i];
-        const double next = i + 1 < timeline->slices.count ? slices[i + 1].start : INFINITY;
-        if (slice.end == slice.start)
-            slice.end = next - slice.start <= gap * jitter ? next : slice.start + gap;
-        slice.end = MIN(slice.end, next);
-        if (slice.node == NONE || slice.end <= slice.start)
-            continue;
-        slice.busy_before = busy;
-        busy += slice.end - slice.start;
-        timeline->end = MAX(timeline->end, slice.end);
-        slices[kept++] = slice;
-    }
-    timeline->slices.count = kept;
-}
-
 void timeline_show_thread(Timeline *timeline, StringId thread)
 {
-    const Profile *profile = timeline->profile;
     timeline->thread = thread;
-    timeline->slices.count = 0;
-    for (size_t i = 0; i < timeline->sample_count; i++) {
-        const Sample *sample = &profile->samples.at[i];
-        if (!is_of_metric(timeline, sample) ||
-            record_label(profile, sample->record, KEY_THREAD) != thread ||
-            (sample->measured && sample->duration == 0))
-            continue;
-        /* A sampler's period is what it aims at, not when the next sample comes. */
-        const double end = sample->start + (sample->measured ? sample->duration : 0);
-        ARRAY_PUSH(&timeline->slices,
-                   (Slice){sample->start, end, 0, timeline->slots.places.at[sample->record]});
-    }
-    ARRAY_SORT_NEARLY_SORTED(&timeline->slices, compare_starts);
-    settle_ends(timeline);
+    timeline_cut_slices(timeline);
     timeline->end = MAX(timeline->end, nextafter(timeline->start + 1, INFINITY));
 }
 
@@ -208,60 +129,81 @@ size_t timeline_find(const Timeline *timeline, double time)
     return low;
 }
 
-const Slice *timeline_pick(const Timeline *timeline, double from, double to)
+const Slice *timeline_slice_at(const Timeline *timeline, double time)
 {
-    const double middle = from + (to - from) / 2;
-    size_t index = timeline_find(timeline, middle);
-    if (index < timeline->slices.count && timeline->slices.at[index].start <= middle)
-        return &timeline->slices.at[index];
-    index = timeline_find(timeline, from);
-    const bool is_within = index < timeline->slices.count && timeline->slices.at[index].start < to;
+    const size_t index = timeline_find(timeline, time);
+    const bool is_within =
+        index < timeline->slices.count && timeline->slices.at[index].start <= time;
     return is_within ? &timeline->slices.at[index] : NULL;
 }
 
-static double busy_until(const Timeline *timeline, double time)
+double slice_weight_within(const Timeline *timeline, const Slice *slice, double from, double to)
 {
-    if (!timeline->slices.count)
-        return 0;
+    const double weight_after =
+        slice == &ARRAY_LAST(&timeline->slices) ? timeline->weight : slice[1].weight_before;
+    const double overlap = MIN(to, slice->end) - MAX(from, slice->start);
+    return (weight_after - slice->weight_before) * MAX(overlap, 0) / (slice->end - slice->start);
+}
+
+static double weight_until(const Timeline *timeline, double time)
+{
     const size_t index = timeline_find(timeline, time);
-    const Slice *slice = &timeline->slices.at[MIN(index, timeline->slices.count - 1)];
-    return slice->busy_before + CLAMP(time, slice->start, slice->end) - slice->start;
+    if (index == timeline->slices.count)
+        return timeline->weight;
+    const Slice *slice = &timeline->slices.at[index];
+    return slice->weight_before + slice_weight_within(timeline, slice, -INFINITY, time);
 }
 
-double timeline_activity(const Timeline *timeline, double from, double to)
+double timeline_weight(const Timeline *timeline, double from, double to)
 {
-    return to > from ? (busy_until(timeline, to) - busy_until(timeline, from)) / (to - from) : 0;
+    return weight_until(timeline, to) - weight_until(timeline, from);
 }
 
-static bool continues(const Timeline *timeline, const Slice *earlier, const Slice *other,
-                      NodeId node)
+NodeId timeline_frame(const Timeline *timeline, NodeId stack, uint32_t row)
+{
+    const uint32_t depth = timeline->ancestry.depth[stack];
+    if (row >= depth)
+        return ROOT;
+    return ancestry_above(&timeline->ancestry, stack,
+                          timeline->is_inverted ? row : depth - 1 - row);
+}
+
+/* `frame` is that of `stack` in `row`, which a caller with many questions looks up only once. */
+static bool has_frame(const Timeline *timeline, NodeId other, NodeId stack, NodeId frame,
+                      uint32_t row)
+{
+    return timeline->is_inverted ? ancestry_ends_alike(&timeline->ancestry, stack, other, row + 1)
+                                 : other >= frame && other < timeline->nodes.end[frame];
+}
+
+bool timeline_same_frame(const Timeline *timeline, NodeId a, NodeId b, uint32_t row)
+{
+    const NodeId frame = timeline_frame(timeline, a, row);
+    return frame != ROOT && has_frame(timeline, b, a, frame, row);
+}
+
+static bool touches_next(const Slice *slice)
 {
     /* Times in a file are rounded, often to microseconds. */
     const double rounding_nanoseconds = 1e3;
-    return earlier[1].start - earlier->end <= rounding_nanoseconds && other->node >= node &&
-           other->node < timeline->nodes.end[node];
+    return slice[1].start - slice->end <= rounding_nanoseconds;
 }
 
-void timeline_extent(const Timeline *timeline, const Slice *slice, NodeId node, double *from,
+void timeline_extent(const Timeline *timeline, const Slice *slice, uint32_t row, double *from,
                      double *to)
 {
+    const NodeId frame = timeline_frame(timeline, slice->node, row);
+    assert(frame != ROOT);
     const Slice *first = slice;
-    while (first > timeline->slices.at && continues(timeline, first - 1, first - 1, node))
+    while (first > timeline->slices.at && touches_next(first - 1) &&
+           has_frame(timeline, first[-1].node, slice->node, frame, row))
         first--;
     const Slice *last = slice;
-    while (last < &ARRAY_LAST(&timeline->slices) && continues(timeline, last, last + 1, node))
+    while (last < &ARRAY_LAST(&timeline->slices) && touches_next(last) &&
+           has_frame(timeline, last[1].node, slice->node, frame, row))
         last++;
     *from = first->start;
     *to = last->end;
-}
-
-void timeline_list_stack(const Timeline *timeline, const Slice *slice, IdArray *stack)
-{
-    stack->count = 0;
-    for (NodeId node = slice ? slice->node : ROOT; node != ROOT;
-         node = timeline->nodes.parent[node])
-        ARRAY_PUSH(stack, node);
-    ids_reverse(stack);
 }
 
 size_t timeline_thread_rank(const Timeline *timeline)

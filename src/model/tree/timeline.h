@@ -4,26 +4,33 @@
 #define MODEL_TREE_TIMELINE_H
 
 #include "model/query/reshape.h"
-#include "model/tree/preorder.h"
+#include "model/tree/ancestry.h"
 
 /* Slices are sorted, and neither overlap nor are empty. */
 typedef struct {
     double start, end;
-    double busy_before; /* The length of all earlier slices. */
-    NodeId node;
+    double weight_before; /* The weight of all earlier slices. */
+    NodeId node;          /* The innermost frame of its stack. */
+    bool is_measured;     /* Its end was recorded, rather than inferred from a sampler's period. */
 } Slice;
 
 typedef struct {
     const Profile *profile;
     MetricId metric;
-    Preorder nodes;
+    bool is_inverted; /* Row 0 is a stack's innermost frame rather than its outermost. */
+    bool weighs_time; /* A slice weighs its length, rather than bytes or a number of events. */
+    Preorder nodes;   /* Top down, even when inverted: an inverted tree can be quadratic in size. */
+    Ancestry ancestry;
+    size_t function_count;
     Slots slots;
     size_t sample_count;
     IdArray threads;   /* Those with samples, busiest first. */
     double start, end; /* Of all threads together. */
+    double period;     /* The usual time between the samples of a running thread. */
 
     StringId thread;
     ARRAY(Slice) slices;
+    double weight; /* Of all slices. */
 } Timeline;
 
 /* Shows the busiest thread. NULL when no sample of the metric passes the query. */
@@ -36,18 +43,21 @@ void timeline_show_thread(Timeline *timeline, StringId thread);
 StringId timeline_thread_with(const Timeline *timeline, FunctionId function);
 /* The place of the thread that is shown among `threads`. */
 size_t timeline_thread_rank(const Timeline *timeline);
-/* Replaces `stack` with the nodes of a slice, outermost first; with none for NULL. */
-void timeline_list_stack(const Timeline *timeline, const Slice *slice, IdArray *stack);
+
+/* The frame in one row of a stack, or ROOT beneath its last row. */
+NodeId timeline_frame(const Timeline *timeline, NodeId stack, uint32_t row);
+/* True when two stacks have the same frames from row 0 down to `row`. */
+bool timeline_same_frame(const Timeline *timeline, NodeId a, NodeId b, uint32_t row);
 
 /* The first slice that ends after this time; the count if none does. */
 size_t timeline_find(const Timeline *timeline, double time);
-/* The slice that stands for a stretch of time: the one at its middle, else the first within it.
- * NULL in a gap. */
-const Slice *timeline_pick(const Timeline *timeline, double from, double to);
-/* The fraction of a stretch that slices cover. */
-double timeline_activity(const Timeline *timeline, double from, double to);
-/* The unbroken stretch around a slice during which `node` is on the stack. */
-void timeline_extent(const Timeline *timeline, const Slice *slice, NodeId node, double *from,
+/* The slice at this moment, or NULL in a gap. */
+const Slice *timeline_slice_at(const Timeline *timeline, double time);
+/* The weight within a stretch of time: that of one slice, and that of all. */
+double slice_weight_within(const Timeline *timeline, const Slice *slice, double from, double to);
+double timeline_weight(const Timeline *timeline, double from, double to);
+/* The unbroken stretch around a slice during which its frame in `row` is on the stack. */
+void timeline_extent(const Timeline *timeline, const Slice *slice, uint32_t row, double *from,
                      double *to);
 
 #endif

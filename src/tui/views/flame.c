@@ -2,16 +2,15 @@
 #include "tui/widgets/panes.h"
 
 #include "tui/print.h"
+#include "tui/views/follower.h"
 
 #include <math.h>
 
 typedef struct {
     Icicle icicle;
     bool was_inverted;
-    /* The session's selection as this view last saw it, so that only a change moves the cursor. */
-    FunctionId seen_selected;
-    bool has_seen;
-    MetricId seen_metric;
+    Follower follower;
+    MetricId seen_metric; /* NONE before the first drawing. */
     NodeId last_match;
 } FlameView;
 
@@ -22,7 +21,8 @@ static void attach(FlameView *view, const Session *session)
         icicle_free(&view->icicle);
     view->was_inverted = inverted;
     icicle_attach(&view->icicle, outline_whole(session->tree, inverted ? TO_CALLERS : TO_CALLEES));
-    view->has_seen = false;
+    view->follower = (Follower){0};
+    view->seen_metric = NONE;
     view->last_match = ROOT;
 }
 
@@ -30,21 +30,19 @@ static void follow_selection(FlameView *view, Session *session)
 {
     Icicle *icicle = &view->icicle;
     const FunctionId selected = session->selected;
-    if (selected != NONE && (!view->has_seen || selected != view->seen_selected) &&
-        selected != icicle_function(icicle)) {
+    if (follower_notice(&view->follower, session) && selected != icicle_function(icicle)) {
         const FrameId frame = outline_find(icicle->outline, selected, session->metric);
         if (frame != NONE)
             icicle_reveal(icicle, frame);
     }
     const MetricId metric = icicle->layouts[icicle->active_pane].metric;
-    if (view->has_seen && metric != view->seen_metric && icicle_is_foreign(icicle, metric)) {
+    if (view->seen_metric != NONE && metric != view->seen_metric &&
+        icicle_is_foreign(icicle, metric)) {
         const FrameId frame = outline_find(icicle->outline, icicle_function(icicle), metric);
         if (frame != NONE && outline_width(icicle->outline, frame, metric) > 0)
             icicle_reveal(icicle, frame);
     }
     view->seen_metric = metric;
-    view->seen_selected = selected;
-    view->has_seen = true;
     if (icicle->cursor == ROOT)
         icicle_act(icicle, ACTION_DOWN, false);
 }
@@ -62,12 +60,6 @@ static void draw(void *state, Session *session, Canvas canvas)
     if (view->icicle.cursor == ROOT)
         canvas_print(&panes[0], STYLE(DIM), " No %s here.",
                      metric_name(session->profile, session->metric).at);
-}
-
-static void publish_selection(FlameView *view, Session *session)
-{
-    if (icicle_function(&view->icicle) != NONE)
-        session->selected = view->seen_selected = icicle_function(&view->icicle);
 }
 
 /* A frame's place in the order of visits: heaviest first, and equals from left to right. */
@@ -158,7 +150,7 @@ static bool act(void *state, Session *session, Action action)
     else
         handled = icicle_act(&view->icicle, action, false);
     if (handled)
-        publish_selection(view, session);
+        follower_select(&view->follower, session, icicle_function(&view->icicle));
     return handled;
 }
 
@@ -167,7 +159,7 @@ static bool click(void *state, Session *session, int x, int y)
     FlameView *view = state;
     const Click result = icicle_click(&view->icicle, x, y);
     if (result != CLICK_MISSED)
-        publish_selection(view, session);
+        follower_select(&view->follower, session, icicle_function(&view->icicle));
     return result == CLICK_REPEATED;
 }
 

@@ -1,4 +1,5 @@
 /* Sandwich: one function, its merged callers above and its merged callees below. */
+#include "tui/views/follower.h"
 #include "tui/views/outline_print.h"
 #include "tui/widgets/panes.h"
 
@@ -8,7 +9,8 @@ typedef struct {
     Icicle halves[HALVES];
     int half; /* Where the cursor is; on the subject, it is at that half's root. */
     bool has_subject;
-    FunctionId subject, seen_selected;
+    FunctionId subject;
+    Follower follower;
     IdArray earlier_subjects;
     Canvas subject_rows[ICICLE_PANES];
 } SandwichView;
@@ -22,7 +24,7 @@ static void set_subject(SandwichView *view, FunctionId subject)
 {
     for (int half = 0; half < HALVES; half++)
         icicle_free(&view->halves[half]);
-    view->subject = view->seen_selected = subject;
+    view->subject = subject;
     view->has_subject = subject != NONE;
 }
 
@@ -36,8 +38,7 @@ static FunctionId default_subject(Session *session)
 /* False when there is no function at all. */
 static bool attach(SandwichView *view, Session *session)
 {
-    if (session->selected != NONE &&
-        (!view->has_subject || session->selected != view->seen_selected)) {
+    if (follower_notice(&view->follower, session)) {
         view->earlier_subjects.count = 0;
         set_subject(view, session->selected);
     }
@@ -45,7 +46,6 @@ static bool attach(SandwichView *view, Session *session)
         return true;
     if (!view->has_subject || !calltree_has(session->tree, view->subject))
         set_subject(view, default_subject(session));
-    view->seen_selected = session->selected;
     view->halves[CALLERS].grows_up = true;
     for (int half = 0; view->has_subject && half < HALVES; half++)
         icicle_attach(&view->halves[half],
@@ -125,8 +125,7 @@ static void publish_selection(SandwichView *view, Session *session)
 {
     const FunctionId function =
         current(view)->outline ? icicle_function(current(view)) : view->subject;
-    if (function != NONE)
-        session->selected = view->seen_selected = function;
+    follower_select(&view->follower, session, function);
 }
 
 static void enter_half(SandwichView *view, int half)
@@ -175,7 +174,7 @@ static bool act(void *state, Session *session, Action action)
     } else if (action == ACTION_BACK) {
         if (!move(view, action) && !icicle_act(&view->halves[!view->half], action, true)) {
             if (!view->earlier_subjects.count) {
-                session->selected = view->seen_selected = view->subject;
+                follower_select(&view->follower, session, view->subject);
                 enter_half(view, CALLEES);
                 return false;
             }
@@ -239,7 +238,7 @@ static void detach(void *state, Renaming renaming)
     for (int half = 0; half < HALVES; half++)
         icicle_detach(&view->halves[half], renaming);
     view->subject = renamed(renaming, view->subject);
-    view->seen_selected = renamed(renaming, view->seen_selected);
+    view->follower.seen = renamed(renaming, view->follower.seen);
     rename_all(renaming, &view->earlier_subjects);
 }
 

@@ -10,7 +10,8 @@ static void detach(void *state, Renaming renaming)
     timeline_free(chart->timeline);
     chart->timeline = NULL;
     chart->is_attached = false;
-    chart->seen_selected = renamed(renaming, chart->seen_selected);
+    chart->picks.count = 0;
+    chart->follower.seen = renamed(renaming, chart->follower.seen);
     if (renaming.successor) {
         chart->is_zoomed = false;
         chart->earlier_spans.count = 0;
@@ -34,12 +35,8 @@ static bool attach(Chart *chart, const Session *session)
     }
     if (!chart->is_zoomed)
         chart->window.span = (TimeSpan){timeline->start, timeline->end};
-    const bool is_new = chart->window.cursor < timeline->start ||
-                        chart->window.cursor > timeline->end || !chart->cells.at;
-    if (is_new && timeline->slices.count) {
-        chart->window.cursor = timeline->slices.at[0].start;
-        chart->seen_selected = NONE;
-    }
+    if (chart->window.cursor < timeline->start || chart->window.cursor > timeline->end)
+        chart->has_cursor = false;
     window_show(&chart->window, timeline, chart->window.span);
     return true;
 }
@@ -57,11 +54,8 @@ static bool explain_absence(const Session *session, Error *error)
 static void show_function(Chart *chart, const Session *session)
 {
     const StringId thread = timeline_thread_with(chart->timeline, session->selected);
-    if (thread != chart->timeline->thread) {
-        chart->thread = thread;
-        chart->chose_thread = true;
-        timeline_show_thread(chart->timeline, thread);
-    }
+    if (thread != chart->timeline->thread)
+        chart_choose_thread(chart, thread);
     chart_seek(chart, session, session->selected, 1, true);
 }
 
@@ -76,19 +70,20 @@ static void draw(void *state, Session *session, Canvas canvas)
         return;
     }
     chart->window.width = canvas.width;
-    timeline_list_stack(chart->timeline, chart_cursor_slice(chart), &chart->stack);
-    if (session->selected != chart->seen_selected && session->selected != NONE &&
-        session->selected != chart_cursor_function(chart)) {
-        show_function(chart, session);
-        timeline_list_stack(chart->timeline, chart_cursor_slice(chart), &chart->stack);
+    if (!chart->has_cursor && chart->timeline->slices.count) {
+        chart_point_at(chart, chart->timeline->slices.at[0].start);
+        chart->has_cursor = true;
+        chart->follower = (Follower){0};
     }
-    chart->seen_selected = session->selected;
+    if (follower_notice(&chart->follower, session) &&
+        session->selected != chart_cursor_function(chart))
+        show_function(chart, session);
 
     const int cursor_x = window_x(&chart->window, chart->window.cursor);
     chart_draw_heading(chart, session, &canvas, cursor_x);
-    const uint32_t depth = chart_cursor_depth(chart);
+    const uint32_t row = chart_cursor_row(chart);
     const uint32_t height = (uint32_t)MAX(canvas.height, 1);
-    chart->scroll = CLAMP(chart->scroll, depth + 1 - MIN(depth + 1, height), depth);
+    chart->scroll = CLAMP(chart->scroll, row + 1 - MIN(row + 1, height), row);
     chart_draw_rows(chart, session, cursor_x);
 }
 
@@ -97,8 +92,7 @@ static void step_cursor(Chart *chart, bool later)
     const TimeSpan column = window_column(&chart->window, 0);
     const double half_column = (column.to - column.from) / 2;
     const TimeSpan here = chart_cursor_span(chart);
-    window_move_cursor(&chart->window, chart->timeline,
-                       later ? here.to + half_column : here.from - half_column);
+    chart_point_at(chart, later ? here.to + half_column : here.from - half_column);
 }
 
 static void keep_range(Chart *chart, Session *session, Action action)
@@ -156,6 +150,7 @@ static bool change_span(Chart *chart, Action action)
     case ACTION_PAN_LEFT:
     case ACTION_PAN_RIGHT:
         window_pan(window, timeline, action == ACTION_PAN_LEFT ? -pan_part : pan_part);
+        chart_point_at(chart, window->cursor);
         break;
     default:
         return false;
@@ -166,7 +161,7 @@ static bool change_span(Chart *chart, Action action)
     return true;
 }
 
-static bool change_depth(Chart *chart, Action action)
+static bool change_row(Chart *chart, Action action)
 {
     const int64_t page = chart->rows.height;
     const int64_t rows[ACTION_COUNT] = {
@@ -174,17 +169,10 @@ static bool change_depth(Chart *chart, Action action)
         [ACTION_SCROLL_DOWN] = 1,   [ACTION_PAGE_UP] = -page,  [ACTION_PAGE_DOWN] = page,
         [ACTION_FIRST] = INT32_MIN, [ACTION_LAST] = INT32_MAX, [ACTION_HEAVIEST_PATH] = INT32_MAX,
     };
+    const int64_t last_row = MAX((int64_t)chart_cursor_depth(chart) - 1, 0);
     if (rows[action])
-        chart->depth = (uint32_t)CLAMP(chart_cursor_depth(chart) + rows[action], 0,
-                                       (int64_t)chart->stack.count - 1);
+        chart->row = (uint32_t)CLAMP(chart_cursor_row(chart) + rows[action], 0, last_row);
     return rows[action] != 0;
-}
-
-static void publish_selection(Chart *chart, Session *session)
-{
-    timeline_list_stack(chart->timeline, chart_cursor_slice(chart), &chart->stack);
-    if (chart_cursor_function(chart) != NONE)
-        session->selected = chart->seen_selected = chart_cursor_function(chart);
 }
 
 static bool act(void *state, Session *session, Action action)
@@ -199,10 +187,10 @@ static bool act(void *state, Session *session, Action action)
         step_cursor(chart, action == ACTION_RIGHT);
         break;
     case ACTION_NEXT_PANE:
-        chart->thread =
-            timeline->threads.at[(timeline_thread_rank(timeline) + 1) % timeline->threads.count];
-        chart->chose_thread = true;
-        timeline_show_thread(timeline, chart->thread);
+        chart_choose_thread(
+            chart,
+            timeline->threads.at[(timeline_thread_rank(timeline) + 1) % timeline->threads.count]);
+        chart_point_at(chart, chart->window.cursor);
         return timeline_thread_rank(timeline) != 0;
     case ACTION_RANGE_START:
     case ACTION_RANGE_END:
@@ -223,10 +211,10 @@ static bool act(void *state, Session *session, Action action)
                    action == ACTION_SEARCH);
         break;
     default:
-        if (!change_span(chart, action) && !change_depth(chart, action))
+        if (!change_span(chart, action) && !change_row(chart, action))
             return false;
     }
-    publish_selection(chart, session);
+    follower_select(&chart->follower, session, chart_cursor_function(chart));
     return true;
 }
 
@@ -240,18 +228,21 @@ static bool click(void *state, Session *session, int x, int y)
         {chart->timeline->start, chart->timeline->end}, 0, chart->overview.width};
     const TimeSpan column =
         window_column(is_on_overview ? &whole : &chart->window, x - chart->rows.x);
-    const NodeId before = chart_cursor_node(chart);
-    window_move_cursor(&chart->window, chart->timeline, (column.from + column.to) / 2);
+    const Slice *before = chart_cursor_slice(chart);
+    const uint32_t row_before = chart_cursor_row(chart);
+    chart_point_at(chart, (column.from + column.to) / 2);
     if (!is_on_overview)
-        chart->depth = chart->scroll + (uint32_t)(y - chart->rows.y);
-    publish_selection(chart, session);
-    return !is_on_overview && before != ROOT && before == chart_cursor_node(chart);
+        chart->row = chart->scroll + (uint32_t)(y - chart->rows.y);
+    follower_select(&chart->follower, session, chart_cursor_function(chart));
+    const Slice *after = chart_cursor_slice(chart);
+    return !is_on_overview && before && after && row_before == chart_cursor_row(chart) &&
+           timeline_same_frame(chart->timeline, before->node, after->node, row_before);
 }
 
 static void describe(void *state, Session *session, Selection *selection, bool with_stack)
 {
-    const Chart *chart = state;
-    if (!chart->timeline || chart_cursor_node(chart) == ROOT)
+    Chart *chart = state;
+    if (!chart->timeline || !chart_cursor_slice(chart))
         return;
     select_function(selection, session, chart_cursor_function(chart));
     const TimeSpan extent = chart_cursor_extent(chart);
@@ -259,8 +250,10 @@ static void describe(void *state, Session *session, Selection *selection, bool w
     snprintf(selection->note, sizeof selection->note, "at %s for %s",
              timeline_time(chart->timeline, extent.from, column.to - column.from).text,
              human_value(extent.to - extent.from, UNIT_NANOSECONDS).text);
-    for (uint32_t depth = 0; with_stack && depth <= chart_cursor_depth(chart); depth++)
-        ARRAY_PUSH(&selection->stack, chart->timeline->nodes.function[chart->stack.at[depth]]);
+    for (uint32_t row = 0; with_stack && row <= chart_cursor_row(chart); row++)
+        ARRAY_PUSH(&selection->stack, chart_function_in_row(chart, row));
+    if (chart->timeline->is_inverted)
+        ids_reverse(&selection->stack);
 }
 
 static bool can_print(void *state, Session *session, Error *error)
@@ -274,7 +267,7 @@ static void print(void *state, Session *session, FILE *out)
     Chart *chart = state;
     Grid grid = {0};
     Canvas canvas = grid_reset(&grid, session->print.width, HEADING_ROWS + print_depth(session));
-    if (!chart->cells.at && session->selected != NONE)
+    if (!chart->has_cursor && session->selected != NONE)
         show_function(chart, session);
     const uint32_t scroll = chart->scroll;
     chart->scroll = 0;
@@ -290,8 +283,7 @@ static void release(void *state)
     Chart *chart = state;
     timeline_free(chart->timeline);
     ARRAY_FREE(&chart->earlier_spans);
-    ARRAY_FREE(&chart->stack);
-    ARRAY_FREE(&chart->cells);
+    ARRAY_FREE(&chart->picks);
 }
 
 static const Hint hints[] = {

@@ -1,4 +1,5 @@
 /* Tree: the outline as a table whose rows open and close. */
+#include "tui/views/follower.h"
 #include "tui/views/outline_print.h"
 #include "tui/widgets/icicle.h"
 #include "tui/widgets/paint.h"
@@ -19,7 +20,7 @@ typedef struct {
     IdArray rows;
     bool are_rows_stale;
     FrameId cursor;
-    FunctionId seen_selected;
+    Follower follower;
 
     ARRAY(Bookmark) saved_open; /* Depth first. */
     IdArray saved_cursor;
@@ -108,7 +109,7 @@ static void attach(TreeView *view, const Session *session)
     outline_set_order(view->outline, view->columns.sort);
     view->is_open.count = 0;
     view->cursor = ROOT;
-    view->seen_selected = NONE;
+    view->follower = (Follower){0};
     set_open(view, ROOT, true);
     if (view->has_started && inverted == view->was_inverted)
         reopen_saved(view);
@@ -143,13 +144,12 @@ static void list_rows(TreeView *view)
 static void follow_selection(TreeView *view, const Session *session)
 {
     const FunctionId selected = session->selected;
-    if (selected != NONE && selected != view->seen_selected &&
+    if (follower_notice(&view->follower, session) &&
         selected != frame_of(view, view->cursor)->function) {
         const FrameId frame = outline_find(view->outline, selected, session->metric);
         if (frame != NONE)
             reveal(view, frame);
     }
-    view->seen_selected = selected;
 }
 
 static void find_cursor_row(TreeView *view)
@@ -252,7 +252,7 @@ static bool act(void *state, Session *session, Action action)
             return false;
         move_to_row(view);
     }
-    session->selected = view->seen_selected = frame_of(view, view->cursor)->function;
+    follower_select(&view->follower, session, frame_of(view, view->cursor)->function);
     return true;
 }
 
@@ -265,7 +265,7 @@ static bool click(void *state, Session *session, int x, int y)
     const bool is_repeated = row == view->scroller.cursor;
     view->scroller.cursor = row;
     move_to_row(view);
-    session->selected = view->seen_selected = frame_of(view, view->cursor)->function;
+    follower_select(&view->follower, session, frame_of(view, view->cursor)->function);
     return is_repeated;
 }
 

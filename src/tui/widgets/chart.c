@@ -1,85 +1,120 @@
 #include "tui/widgets/chart.h"
 
+#include "model/tree/timeline_pick.h"
 #include "tui/widgets/paint.h"
 
 #include <math.h>
 
-static const Slice *slice_at(const Chart *chart, int x)
+void chart_choose_thread(Chart *chart, StringId thread)
+{
+    chart->thread = thread;
+    chart->chose_thread = true;
+    chart->picks.count = 0;
+    timeline_show_thread(chart->timeline, thread);
+}
+
+/* Picking looks at every slice in sight, so it is done anew only when the columns move. */
+static const Slice *picked_slice(Chart *chart, int x)
+{
+    const TimeSpan span = chart->window.span;
+    const size_t width = (size_t)MAX(chart->window.width, 1);
+    if (chart->picks.count != width || chart->picked_span.from != span.from ||
+        chart->picked_span.to != span.to) {
+        chart->picked_span = span;
+        chart->picks.count = 0;
+        ARRAY_EXTEND(&chart->picks, width, 0);
+        timeline_pick(chart->timeline, span.from, span.to, width, chart->picks.at);
+    }
+    return chart->picks.at[x];
+}
+
+void chart_point_at(Chart *chart, double time)
+{
+    TimeWindow *window = &chart->window;
+    window_move_cursor(window, chart->timeline, time);
+    const int x = window_x(window, window->cursor);
+    const TimeSpan column = window_column(window, x);
+    const Slice *slice = picked_slice(chart, x);
+    if (slice && slice != timeline_slice_at(chart->timeline, window->cursor))
+        window->cursor = fmax(slice->start, column.from) / 2 + fmin(slice->end, column.to) / 2;
+}
+
+/* The cursor's column shows the cursor's very moment, so that a short match is not missed. */
+const Slice *chart_cursor_slice(Chart *chart)
+{
+    const Slice *exact = timeline_slice_at(chart->timeline, chart->window.cursor);
+    return exact ? exact : picked_slice(chart, window_x(&chart->window, chart->window.cursor));
+}
+
+static NodeId stack_of(const Slice *slice)
+{
+    return slice ? slice->node : ROOT;
+}
+
+uint32_t chart_cursor_depth(Chart *chart)
+{
+    return chart->timeline->ancestry.depth[stack_of(chart_cursor_slice(chart))];
+}
+
+uint32_t chart_cursor_row(Chart *chart)
+{
+    const uint32_t depth = chart_cursor_depth(chart);
+    return depth ? MIN(chart->row, depth - 1) : 0;
+}
+
+FunctionId chart_function_in_row(Chart *chart, uint32_t row)
 {
     const Timeline *timeline = chart->timeline;
-    const TimeSpan column = window_column(&chart->window, x);
-    /* The cursor's column shows the cursor's very moment, so that a short match is not missed. */
-    const double cursor = chart->window.cursor;
-    const Slice *exact =
-        x == window_x(&chart->window, cursor) ? timeline_pick(timeline, cursor, cursor) : NULL;
-    return exact ? exact : timeline_pick(timeline, column.from, column.to);
+    const NodeId stack = stack_of(chart_cursor_slice(chart));
+    return timeline->nodes.function[timeline_frame(timeline, stack, row)];
 }
 
-const Slice *chart_cursor_slice(const Chart *chart)
+FunctionId chart_cursor_function(Chart *chart)
 {
-    return slice_at(chart, window_x(&chart->window, chart->window.cursor));
+    return chart_function_in_row(chart, chart_cursor_row(chart));
 }
 
-uint32_t chart_cursor_depth(const Chart *chart)
+/* For each stack, the first row with a wanted frame, or NONE. The caller frees them. */
+static uint32_t *find_wanted_rows(const Timeline *timeline, const Session *session,
+                                  FunctionId function)
 {
-    return MIN(chart->depth, (uint32_t)MAX(chart->stack.count, 1) - 1);
-}
-
-NodeId chart_cursor_node(const Chart *chart)
-{
-    return chart->stack.count ? chart->stack.at[chart_cursor_depth(chart)] : ROOT;
-}
-
-FunctionId chart_cursor_function(const Chart *chart)
-{
-    return chart->timeline->nodes.function[chart_cursor_node(chart)];
+    const Preorder *nodes = &timeline->nodes;
+    uint32_t *rows = NEW_UNSET(uint32_t, nodes->count);
+    rows[ROOT] = NONE;
+    for (NodeId node = 1; node < nodes->count; node++) {
+        const bool is_wanted = function == NONE ? session_matches(session, nodes->function[node])
+                                                : nodes->function[node] == function;
+        const uint32_t callers_row = rows[nodes->parent[node]];
+        if (timeline->is_inverted)
+            rows[node] = is_wanted ? 0 : callers_row + (callers_row != NONE);
+        else if (is_wanted && callers_row == NONE)
+            rows[node] = timeline->ancestry.depth[node] - 1;
+        else
+            rows[node] = callers_row;
+    }
+    return rows;
 }
 
 void chart_seek(Chart *chart, const Session *session, FunctionId function, int step, bool may_stay)
 {
     const Timeline *timeline = chart->timeline;
-    const Preorder *nodes = &timeline->nodes;
-    NodeId *found = NEW(NodeId, nodes->count); /* The outermost such frame on each node's stack. */
-    for (NodeId node = 1; node < nodes->count; node++) {
-        const bool is_wanted = function == NONE ? session_matches(session, nodes->function[node])
-                                                : nodes->function[node] == function;
-        found[node] = found[nodes->parent[node]] ? found[nodes->parent[node]]
-                      : is_wanted                ? node
-                                                 : ROOT;
-    }
+    uint32_t *rows = find_wanted_rows(timeline, session, function);
     const size_t count = timeline->slices.count;
     size_t index = timeline_find(timeline, chart->window.cursor);
-    NodeId leaving = may_stay || index == count ? ROOT : found[timeline->slices.at[index].node];
+    NodeId leaving = may_stay || index == count ? ROOT : timeline->slices.at[index].node;
     const size_t stride = step > 0 ? 1 : count - 1;
     for (size_t tried = 0; tried < count; tried++, index += stride) {
         const Slice *slice = &timeline->slices.at[index % count];
-        if (found[slice->node] == leaving)
+        if (timeline_same_frame(timeline, leaving, slice->node, rows[leaving]))
             continue;
         leaving = ROOT;
-        if (found[slice->node] == ROOT)
+        if (rows[slice->node] == NONE)
             continue;
         window_move_cursor(&chart->window, timeline, slice->start);
-        timeline_list_stack(timeline, &(Slice){.node = found[slice->node]}, &chart->stack);
-        chart->depth = (uint32_t)chart->stack.count - 1;
+        chart->row = rows[slice->node];
         break;
     }
-    free(found);
-}
-
-static void fill_cells(Chart *chart)
-{
-    const size_t width = (size_t)chart->rows.width;
-    chart->cells.count = 0;
-    ARRAY_EXTEND(&chart->cells, width * (size_t)chart->rows.height + 1, 0);
-    IdArray stack = {0};
-    for (size_t x = 0; x < width; x++) {
-        const Slice *slice = slice_at(chart, (int)x);
-        if (!slice || !stack.count || ARRAY_LAST(&stack) != slice->node)
-            timeline_list_stack(chart->timeline, slice, &stack);
-        for (size_t y = 0; y < (size_t)chart->rows.height && chart->scroll + y < stack.count; y++)
-            chart->cells.at[y * width + x] = stack.at[chart->scroll + y];
-    }
-    ARRAY_FREE(&stack);
+    free(rows);
 }
 
 TimeSpan kept_range(const Session *session)
@@ -92,26 +127,38 @@ TimeSpan kept_range(const Session *session)
     return (TimeSpan){start + query->filters.at[index].from, start + query->filters.at[index].to};
 }
 
+static NodeId stack_in_column(Chart *chart, int x, int cursor_x)
+{
+    return stack_of(x == cursor_x ? chart_cursor_slice(chart) : picked_slice(chart, x));
+}
+
+static void draw_row(Chart *chart, Session *session, int y, int cursor_x)
+{
+    const Timeline *timeline = chart->timeline;
+    const uint32_t row = chart->scroll + (uint32_t)y;
+    for (int left = 0, right; left < chart->rows.width; left = right) {
+        const NodeId stack = stack_in_column(chart, left, cursor_x);
+        right = left + 1;
+        while (right < chart->rows.width &&
+               timeline_same_frame(timeline, stack, stack_in_column(chart, right, cursor_x), row))
+            right++;
+        const FunctionId function = timeline->nodes.function[timeline_frame(timeline, stack, row)];
+        if (function == NONE)
+            continue;
+        const bool has_cursor =
+            cursor_x >= left && cursor_x < right && row == chart_cursor_row(chart);
+        paint_frame(canvas_part(chart->rows, left, y, right - left, 1),
+                    has_cursor ? STYLE(CURSOR)
+                               : paint_style(session, function, NULL, session->metric),
+                    0, session, function, NULL);
+    }
+}
+
 void chart_draw_rows(Chart *chart, Session *session, int cursor_x)
 {
     const Canvas rows = chart->rows;
-    fill_cells(chart);
-    for (int y = 0; y < rows.height; y++) {
-        const NodeId *nodes = &chart->cells.at[(size_t)y * (size_t)rows.width];
-        for (int left = 0, right; left < rows.width; left = right) {
-            for (right = left + 1; right < rows.width && nodes[right] == nodes[left];)
-                right++;
-            if (nodes[left] == ROOT)
-                continue;
-            const FunctionId function = chart->timeline->nodes.function[nodes[left]];
-            const bool has_cursor =
-                cursor_x >= left && cursor_x < right && nodes[left] == chart_cursor_node(chart);
-            paint_frame(canvas_part(rows, left, y, right - left, 1),
-                        has_cursor ? STYLE(CURSOR)
-                                   : paint_style(session, function, NULL, session->metric),
-                        0, session->symbols, function, NULL);
-        }
-    }
+    for (int y = 0; y < rows.height; y++)
+        draw_row(chart, session, y, cursor_x);
     const TimeSpan kept = kept_range(session);
     for (int x = 0; x < rows.width; x++) {
         const TimeSpan column = window_column(&chart->window, x);
@@ -140,7 +187,7 @@ void chart_draw_heading(Chart *chart, const Session *session, Canvas *canvas, in
     chart->rows = *canvas;
 }
 
-TimeSpan chart_cursor_span(const Chart *chart)
+TimeSpan chart_cursor_span(Chart *chart)
 {
     const TimeSpan column =
         window_column(&chart->window, window_x(&chart->window, chart->window.cursor));
@@ -149,11 +196,11 @@ TimeSpan chart_cursor_span(const Chart *chart)
     return is_wider ? (TimeSpan){slice->start, slice->end} : column;
 }
 
-TimeSpan chart_cursor_extent(const Chart *chart)
+TimeSpan chart_cursor_extent(Chart *chart)
 {
     TimeSpan extent = chart->window.span;
     const Slice *slice = chart_cursor_slice(chart);
     if (slice)
-        timeline_extent(chart->timeline, slice, chart_cursor_node(chart), &extent.from, &extent.to);
+        timeline_extent(chart->timeline, slice, chart_cursor_row(chart), &extent.from, &extent.to);
     return extent;
 }

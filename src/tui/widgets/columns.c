@@ -5,11 +5,29 @@
 
 enum { SHARE_WIDTH = 6, VALUE_WIDTH = 8, NARROWEST_BAR = 6, WIDEST_BAR = 22, NARROWEST_NAME = 22 };
 
-/* Needs from here on: a value of each further metric, then their shares, then the rest. */
-enum { FURTHER_METRICS = 20 };
+/* Columns are left out from the last priority to the first, until the names have room. */
+enum {
+    ESSENTIAL,
+    VERY_HIGH,
+    HIGH,
+    MEDIUM,
+    LOW,
+    LOWER,
+    VERY_LOW,
+    LOWEST,
+    /* Then come the metrics that are not in use, in three rounds with a priority for each. */
+    FURTHER_VALUES,
+    FURTHER_SHARES = FURTHER_VALUES + METRIC_LIMIT,
+    FURTHER_REST = FURTHER_SHARES + METRIC_LIMIT,
+};
+
+/* The priorities of a metric's columns. Self leads and total follows, or the other way round. */
+typedef struct {
+    int value, share;
+} Priorities;
 
 static void add(Columns *columns, const Session *session, Measure measure, Showing showing,
-                int need)
+                int priority)
 {
     const bool is_signed = measure_is_signed(measure);
     int width = SHARE_WIDTH + 2 * (is_signed || session->profile->has_base);
@@ -17,20 +35,22 @@ static void add(Columns *columns, const Session *session, Measure measure, Showi
         width = VALUE_WIDTH + (session_unit(session, measure.metric) == UNIT_BYTES) + is_signed;
     else if (showing == SHOW_BAR)
         width = NARROWEST_BAR;
-    ARRAY_PUSH(&columns->all,
-               (Column){.measure = measure, .showing = showing, .need = need, .width = width});
+    ARRAY_PUSH(
+        &columns->all,
+        (Column){.measure = measure, .showing = showing, .priority = priority, .width = width});
 }
 
-/* `needs` are those of the leading value and share, then of the other two. */
-static void add_figures(Columns *columns, const Session *session, MetricId metric, const int *needs)
+static void add_figures(Columns *columns, const Session *session, MetricId metric,
+                        Priorities leading, Priorities following)
 {
     const bool counts_own = is_own_count(&session->profile->metrics[metric]);
     for (size_t i = 0; i < (counts_own ? 1U : 2U); i++) {
         const bool inclusive = !counts_own && (i == 0) == columns->totals_first;
+        const Priorities priorities = i == 0 ? leading : following;
         const Measure measure = {.kind = MEASURE_VALUE, .inclusive = inclusive, .metric = metric};
-        add(columns, session, measure, SHOW_VALUE, needs[2 * i]);
+        add(columns, session, measure, SHOW_VALUE, priorities.value);
         if (!counts_own || metric == session->metric || session->shows_other)
-            add(columns, session, measure, SHOW_SHARE, needs[2 * i + 1]);
+            add(columns, session, measure, SHOW_SHARE, priorities.share);
     }
 }
 
@@ -56,62 +76,70 @@ static Measure gap_measure(const Columns *columns, const Session *session)
 static void offer_metrics(Columns *columns, const Session *session)
 {
     const Profile *profile = session->profile;
-    add_figures(columns, session, session->metric, (int[]){1, 0, columns->totals_first ? 5 : 4, 2});
-    int need = FURTHER_METRICS;
+    add_figures(columns, session, session->metric,
+                (Priorities){.value = VERY_HIGH, .share = ESSENTIAL},
+                (Priorities){.value = columns->totals_first ? LOWER : LOW, .share = HIGH});
+    int order = 0;
     for (int turn = 0; turn < 2; turn++) {
         for (MetricId metric = 0; metric < profile->metric_count; metric++) {
             if (metric == session->metric || (metric == session->other) != (turn == 0))
                 continue;
             const bool is_samples = profile->metrics[metric].kind == METRIC_SAMPLES;
-            if (is_own_count(&profile->metrics[metric]))
-                add_figures(columns, session, metric, (int[]){3, 3});
-            else if (metric == session->other && !is_samples)
-                add_figures(columns, session, metric, (int[]){3, 3, 6, 5});
-            else
+            if (is_own_count(&profile->metrics[metric]) ||
+                (metric == session->other && !is_samples))
                 add_figures(columns, session, metric,
-                            (int[]){need, need + METRIC_LIMIT, need + 2 * METRIC_LIMIT,
-                                    need + 2 * METRIC_LIMIT});
-            need++;
+                            (Priorities){.value = MEDIUM, .share = MEDIUM},
+                            (Priorities){.value = VERY_LOW, .share = LOWER});
+            else
+                add_figures(
+                    columns, session, metric,
+                    (Priorities){.value = FURTHER_VALUES + order, .share = FURTHER_SHARES + order},
+                    (Priorities){.value = FURTHER_REST + order, .share = FURTHER_REST + order});
+            order++;
         }
     }
     add(columns, session, lead_measure(columns, session, MEASURE_VALUE, session->metric), SHOW_BAR,
-        columns->totals_first ? 4 : 2);
+        columns->totals_first ? LOW : HIGH);
 }
 
 static void offer_pair(Columns *columns, const Session *session)
 {
     const MetricId pair[] = {session->metric, session->other};
     for (size_t i = 0; i < COUNT_OF(pair); i++) {
-        add_figures(columns, session, pair[i], (int[]){2, 0, 4, 3});
-        add(columns, session, lead_measure(columns, session, MEASURE_VALUE, pair[i]), SHOW_BAR, 1);
+        add_figures(columns, session, pair[i], (Priorities){.value = HIGH, .share = ESSENTIAL},
+                    (Priorities){.value = LOW, .share = MEDIUM});
+        add(columns, session, lead_measure(columns, session, MEASURE_VALUE, pair[i]), SHOW_BAR,
+            VERY_HIGH);
     }
-    add(columns, session, gap_measure(columns, session), SHOW_SHARE, 0);
+    add(columns, session, gap_measure(columns, session), SHOW_SHARE, ESSENTIAL);
 }
 
-static void offer_changes(Columns *columns, const Session *session, MetricId metric, int need)
+static void offer_changes(Columns *columns, const Session *session, MetricId metric)
 {
     const Showing figure = session->by_share ? SHOW_SHARE : SHOW_VALUE;
     Measure measure = lead_measure(columns, session, MEASURE_BASE, metric);
     for (int turn = 0; turn < (is_own_count(&session->profile->metrics[metric]) ? 1 : 2); turn++) {
-        const int detail = need + (turn ? 6 : 1 + 2 * session->shows_other);
+        const bool leads = turn == 0;
+        const int detail = !leads ? VERY_LOW : session->shows_other ? MEDIUM : VERY_HIGH;
         measure.kind = MEASURE_BASE;
         add(columns, session, measure, figure, detail);
         measure.kind = MEASURE_VALUE;
         add(columns, session, measure, figure, detail);
         measure.kind = session_change_kind(session);
-        add(columns, session, measure, SHOW_VALUE, need + 4 * turn);
-        add(columns, session, measure, SHOW_RATIO, need + (turn ? 7 : 1));
+        add(columns, session, measure, SHOW_VALUE, leads ? ESSENTIAL : LOW);
+        add(columns, session, measure, SHOW_RATIO, leads ? VERY_HIGH : LOWEST);
         measure.inclusive = !measure.inclusive;
     }
 }
 
 static void offer_comparison(Columns *columns, const Session *session)
 {
-    offer_changes(columns, session, session->metric, 0);
+    offer_changes(columns, session, session->metric);
     if (session->shows_other)
-        offer_changes(columns, session, session->other, 0);
+        offer_changes(columns, session, session->other);
     add(columns, session,
-        lead_measure(columns, session, session_change_kind(session), session->metric), SHOW_BAR, 2);
+        lead_measure(columns, session, session_change_kind(session), session->metric), SHOW_BAR,
+        HIGH);
 }
 
 static void settle_sort(Columns *columns, const Session *session)
@@ -135,23 +163,23 @@ static void settle_sort(Columns *columns, const Session *session)
     columns->natural_sort = natural;
 }
 
-static bool is_shown(const Column *column, int most_need, bool is_printed)
+static bool is_shown(const Column *column, int last_priority, bool is_printed)
 {
-    return column->need <= most_need && !(is_printed && column->showing == SHOW_BAR);
+    return column->priority <= last_priority && !(is_printed && column->showing == SHOW_BAR);
 }
 
-/* The greatest need that can be met while the names keep their room. */
+/* The last priority that can be shown while the names keep their room. */
 static int fit(const Columns *columns, int room)
 {
-    int most_need = 0;
+    int last_priority = 0;
     ARRAY_EACH (candidate, &columns->all) {
         int width = 0;
         ARRAY_EACH (column, &columns->all)
-            width += column->need <= candidate->need ? column->width : 0;
+            width += column->priority <= candidate->priority ? column->width : 0;
         if (width <= room)
-            most_need = MAX(most_need, candidate->need);
+            last_priority = MAX(last_priority, candidate->priority);
     }
-    return most_need;
+    return last_priority;
 }
 
 /* Printed, each metric's columns are made wide enough for its whole name. */
@@ -199,12 +227,12 @@ void columns_plan(Columns *columns, const Session *session, int width)
     }
     const int room = width - 1 - MAX(NARROWEST_NAME, (width - NARROWEST_NAME * 2) / 2);
     /* In print, every metric has a column, and only their further ones give way to the names. */
-    const int most_need = is_printed ? MAX(fit(columns, session->print.width * 3 / 4),
-                                           FURTHER_METRICS + METRIC_LIMIT - 1)
-                                     : fit(columns, room);
+    const int last_priority =
+        is_printed ? MAX(fit(columns, session->print.width * 3 / 4), FURTHER_SHARES - 1)
+                   : fit(columns, room);
     size_t kept = 0;
     ARRAY_EACH (column, &columns->all) {
-        if (is_shown(column, most_need, is_printed))
+        if (is_shown(column, last_priority, is_printed))
             columns->all.at[kept++] = *column;
     }
     columns->all.count = kept;

@@ -11,7 +11,7 @@ typedef enum { SHOW_VALUE, SHOW_SHARE, SHOW_RATIO, SHOW_BAR } Showing;
 typedef struct {
     Measure measure;
     Showing showing;
-    int need; /* The lower, the later it is left out. */
+    int priority; /* Where room is short, the highest numbers are left out first. */
     int x, width;
 } Column;
 

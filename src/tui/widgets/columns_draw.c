@@ -193,15 +193,8 @@ Canvas columns_draw_row(const Columns *columns, Session *session, Canvas row, Fu
 
 void columns_draw_name(const Session *session, Canvas canvas, FunctionId function)
 {
-    const Symbols *symbols = session->symbols;
-    const bool is_match = session_matches(session, function);
-    paint_name(&canvas, is_match ? STYLE(ACCENT) : STYLE(PLAIN), function_name(symbols, function));
-    Buffer place = {0};
-    append_place(&place, symbols, function);
-    canvas_take_left(&canvas, 2);
-    if (place.count <= (size_t)canvas.width || symbols->functions.at[function].anonymous)
-        canvas_write(&canvas, STYLE(DIM), buffer_text(&place));
-    ARRAY_FREE(&place);
+    paint_name_and_place(&canvas, session, function,
+                         session_matches(session, function) ? STYLE(ACCENT) : STYLE(PLAIN));
 }
 
 void columns_print_header(Columns *columns, const Session *session, FILE *out)
@@ -237,7 +230,7 @@ void columns_print_row(const Columns *columns, const Session *session, FILE *out
         buffer_format(&line, "[%u] ", indent);
     unicode_append_printable(&line, function_name(session->symbols, function));
     Buffer place = {0};
-    append_place(&place, session->symbols, function);
+    append_place(&place, session, function);
     append_blanks(&line, place.count ? 2 : 0);
     unicode_append_printable(&line, buffer_text(&place));
     ARRAY_PUSH(&line, '\n');

@@ -68,6 +68,9 @@ void details_append_location(Buffer *into, const Symbols *symbols, FunctionId fu
     buffer_append(into, file);
     if (file.length && function_line(symbols, function))
         buffer_format(into, ":%u", function_line(symbols, function));
+    const Function *place = &symbols->functions.at[function];
+    if (file.length && place->is_placed && place->line && place->column)
+        buffer_format(into, ":%u", place->column);
 }
 
 /* The name sits on a rule, and runs on over further rows if it has them. */

@@ -21,8 +21,8 @@ void icicle_paint(Canvas canvas, Session *session, const Outline *outline, Frame
         if (palette_change(change.before, change.after) != SWATCH_NEUTRAL)
             mark = change.after > change.before ? '+' : '-';
     }
-    paint_frame(canvas, role == ROLE_FRAME ? own_style : (Style){.role = role}, mark,
-                session->symbols, function, figure.text);
+    paint_frame(canvas, role == ROLE_FRAME ? own_style : (Style){.role = role}, mark, session,
+                function, figure.text);
 }
 
 static bool block_has_match(Icicle *icicle, const Session *session, const Box *block)

@@ -37,19 +37,48 @@ void paint_name(Canvas *canvas, Style style, Text name)
     ARRAY_FREE(&scratch);
 }
 
-void append_place(Buffer *into, const Symbols *symbols, FunctionId function)
+static void append_position(Buffer *into, const Session *session, FunctionId id)
 {
-    const Text file = function_file(symbols, function);
-    const Text module = function_module(symbols, function);
-    if (file.length) {
-        if (text_ends(function_name(symbols, function), file.at))
-            return;
-        buffer_append(into, text_base_name(file));
-        if (function_line(symbols, function))
-            buffer_format(into, ":%u", function_line(symbols, function));
-    } else if (!text_starts(function_name(symbols, function), module.at)) {
+    const Function *function = &session->symbols->functions.at[id];
+    if (function->line)
+        buffer_format(into, ":%u", function->line);
+    if (function->column && session->distinctions[id] == DISTINCT_BY_COLUMN)
+        buffer_format(into, ":%u", function->column);
+}
+
+void append_place(Buffer *into, const Session *session, FunctionId function)
+{
+    const Text name = function_name(session->symbols, function);
+    const Text file = function_file(session->symbols, function);
+    const Text module = function_module(session->symbols, function);
+    if (!file.length && !text_starts(name, module.at))
         buffer_append(into, text_base_name(module));
-    }
+    const bool shows_file = file.length && !text_ends(name, file.at);
+    if (shows_file)
+        buffer_append(into, text_base_name(file));
+    if (shows_file || session->distinctions[function] >= DISTINCT_BY_LINE)
+        append_position(into, session, function);
+}
+
+void paint_name_and_place(Canvas *canvas, const Session *session, FunctionId function,
+                          Style name_style)
+{
+    enum { GAP = 2 };
+    const Text name = function_name(session->symbols, function);
+    Buffer place = {0};
+    /* The name gives way to a position that is all that sets it apart. */
+    if (session->distinctions[function] >= DISTINCT_BY_LINE)
+        append_position(&place, session, function);
+    const int kept = canvas_take_right(canvas, place.count ? (int)place.count + GAP + 1 : 0).width;
+    paint_name(canvas, name_style, name);
+    canvas->width += kept;
+    canvas_take_left(canvas, GAP);
+    place.count = 0;
+    append_place(&place, session, function);
+    if (place.count <= (size_t)canvas->width || kept ||
+        session->symbols->functions.at[function].anonymous)
+        canvas_write_tail(canvas, STYLE(DIM), buffer_text(&place));
+    ARRAY_FREE(&place);
 }
 
 void paint_cursor_row(Canvas row)
@@ -58,18 +87,45 @@ void paint_cursor_row(Canvas row)
     canvas_glyph(row, 0, 0, GLYPH_CURSOR, STYLE(CURSOR));
 }
 
-/* An anonymous function goes by its place, and by that alone where room is short. */
-static Text label_of(Buffer *scratch, const Symbols *symbols, FunctionId function, int width)
+/* A function whose name does not identify it gets its place too: `run app.js:12`. Where room is
+ * short, that becomes `run:12`, or for an anonymous function `app.js:12` and then `:12`. */
+static Text label_of(Buffer *label, const Session *session, FunctionId function, size_t width)
 {
+    const Symbols *symbols = session->symbols;
     const Text name = function_name(symbols, function);
-    if (!symbols->functions.at[function].anonymous || !function_file(symbols, function).length)
-        return name_shorten(scratch, name, (size_t)width);
-    buffer_format(scratch, "%s ", name.at);
-    append_place(scratch, symbols, function);
-    return text_after(buffer_text(scratch), scratch->count > (size_t)width ? name.length + 1 : 0);
+    const Distinction distinction = session->distinctions[function];
+    const bool goes_by_place =
+        symbols->functions.at[function].anonymous && function_file(symbols, function).length;
+    if (!goes_by_place && distinction == DISTINCT_BY_NAME)
+        return name_shorten(label, name, width);
+
+    buffer_format(label, "%s ", name.at);
+    const size_t place_start = label->count;
+    append_place(label, session, function);
+    const Text place = text_after(buffer_text(label), place_start);
+    if (label->count <= width)
+        return buffer_text(label);
+    if (goes_by_place && (place.length <= width || distinction < DISTINCT_BY_LINE))
+        return place;
+    if (distinction < DISTINCT_BY_LINE)
+        return name_shorten(label, name, width);
+
+    Buffer position = {0};
+    append_position(&position, session, function);
+    const size_t room = goes_by_place ? 0 : width - MIN(width, position.count);
+    Buffer scratch = {0};
+    Text shorter = name_shorten(&scratch, name, room);
+    buffer_set(label, take_columns(&shorter, (int)room));
+    buffer_append(label, buffer_text(&position));
+    /* A frame with no room for a letter beside the position is better off with its name. */
+    const Text result =
+        room || goes_by_place ? buffer_text(label) : name_shorten(label, name, width);
+    ARRAY_FREE(&scratch);
+    ARRAY_FREE(&position);
+    return result;
 }
 
-void paint_frame(Canvas canvas, Style style, char mark, const Symbols *symbols, FunctionId function,
+void paint_frame(Canvas canvas, Style style, char mark, const Session *session, FunctionId function,
                  const char *figure)
 {
     /* A name beats a figure, but a long one can give up its qualifiers for it. */
@@ -79,7 +135,9 @@ void paint_frame(Canvas canvas, Style style, char mark, const Symbols *symbols, 
                 style);
     if (mark)
         canvas_write(&canvas, style, (Text){&mark, 1});
-    const size_t wanted = symbols->functions.at[function].anonymous
+    const Symbols *symbols = session->symbols;
+    const size_t wanted = symbols->functions.at[function].anonymous ||
+                                  session->distinctions[function] >= DISTINCT_BY_LINE
                               ? ROOMY
                               : MIN(function_name(symbols, function).length, (size_t)ROOMY);
     if (figure && wanted + strlen(figure) + 2 <= (size_t)canvas.width) {
@@ -88,7 +146,7 @@ void paint_frame(Canvas canvas, Style style, char mark, const Symbols *symbols, 
         canvas_take_right(&canvas, 1);
     }
     Buffer scratch = {0};
-    Text label = label_of(&scratch, symbols, function, canvas.width);
+    Text label = label_of(&scratch, session, function, (size_t)canvas.width);
     canvas_write(&canvas, style,
                  canvas.width < FEWEST_FOR_ELLIPSIS ? take_columns(&label, canvas.width) : label);
     ARRAY_FREE(&scratch);

@@ -89,3 +89,60 @@ TEST(neighbours_in_a_call_graph_have_the_figures_of_their_edges)
     ck_assert_double_eq(outline_width(outline, caller, 0), 7);
     outline_free(outline);
 }
+
+/* A recursion through a and b, with cost at every level and now and then a stray c. */
+static const Profile *deep_recursion(Random *random)
+{
+    enum { DEPTH = 400, FIRST_STRAY = 300, LEVELS_PER_STRAY = 100 };
+    Buffer stack = {0};
+    Buffer text = {0};
+    buffer_format(&stack, "main");
+    for (int level = 0; level < DEPTH; level++) {
+        const bool is_stray = level > FIRST_STRAY && !random_below(random, LEVELS_PER_STRAY);
+        buffer_format(&stack, ";%c", is_stray ? 'c' : "ab"[level % 2]);
+        buffer_format(&text, "%s;leaf %u\n", buffer_string(&stack), 1 + random_below(random, 9));
+    }
+    const Profile *profile = load_text(buffer_string(&text));
+    ARRAY_FREE(&stack);
+    ARRAY_FREE(&text);
+    return profile;
+}
+
+/* The cost of the stacks that end in `leaf` called by these functions, innermost first. */
+static double cost_through(const CallTree *tree, const IdArray *callers)
+{
+    double cost = 0;
+    for (NodeId leaf = 1; leaf < tree->nodes.count; leaf++) {
+        size_t matched = 0;
+        for (NodeId node = tree->nodes.parent[leaf];
+             matched < callers->count && tree->nodes.function[node] == callers->at[matched];
+             node = tree->nodes.parent[node])
+            matched++;
+        cost += matched == callers->count ? calltree_self(tree, leaf, 0) : 0;
+    }
+    return cost;
+}
+
+TEST_EACH(callers_deep_in_a_recursion_have_their_exact_costs, 4)
+{
+    enum { FRAMES_PER_CHECK = 37 };
+    Random random = random_seeded(_i);
+    const Profile *profile = deep_recursion(&random);
+    const CallTree *tree = tree_of(profile, NULL);
+    const FunctionId leaf = function_of(profile, "leaf");
+    Outline *outline =
+        _i % 2 ? outline_whole(tree, TO_CALLERS) : outline_around(table_of(tree), leaf, TO_CALLERS);
+    IdArray path = {0};
+    for (FrameId frame = ROOT; frame < outline->frames.count; frame++) {
+        outline_children(outline, frame);
+        if (frame % FRAMES_PER_CHECK != FRAMES_PER_CHECK - 1)
+            continue;
+        outline_path(outline, frame, &path);
+        const size_t skipped = (size_t)_i % 2;
+        const IdArray callers = {.at = path.at + skipped, .count = path.count - skipped};
+        ck_assert_double_eq(outline_width(outline, frame, 0), cost_through(tree, &callers));
+    }
+    ck_assert_ptr_nonnull(outline->ancestry.nodes);
+    ARRAY_FREE(&path);
+    outline_free(outline);
+}

@@ -1,4 +1,4 @@
-#include "model/tree/timeline.h"
+#include "model/tree/timeline_pick.h"
 #include "support/sketch.h"
 
 static void release_timeline(void *timeline)
@@ -11,6 +11,28 @@ static Timeline *timeline_of(const Profile *profile, const Query *query)
     return keep(timeline_new(profile, query ? query : &(Query){0}, 0), release_timeline);
 }
 
+static const Slice *pick(const Timeline *timeline, double from, double to)
+{
+    const Slice *slice;
+    timeline_pick(timeline, from, to, 1, &slice);
+    return slice;
+}
+
+static const char *picked_name(const Timeline *timeline, double from, double to, uint32_t row)
+{
+    const NodeId frame = timeline_frame(timeline, pick(timeline, from, to)->node, row);
+    return function_name(timeline->profile->symbols, timeline->nodes.function[frame]).at;
+}
+
+static Profile *with_samples(Profile *profile, const Sample *samples, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_PUSH(&profile->samples, samples[i]);
+        ARRAY_LAST(&profile->samples).counter = NO_COUNTER;
+    }
+    return profile;
+}
+
 /* Samples of a, a, b and, after a pause, a; the file has them out of order. */
 static Profile *sampled(void)
 {
@@ -19,7 +41,7 @@ static Profile *sampled(void)
                                      {.start = 10e3},
                                      {.start = 90e3},
                                      {.start = 50e3, .record = 2}};
-    Profile *profile = sketch("x", "time", "main;a=3 @busy\nmain;b=1 @busy\nmain;c=1 @quiet");
+    Profile *profile = sketch("x", "events", "main;a=3 @busy\nmain;b=1 @busy\nmain;c=1 @quiet");
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         ARRAY_PUSH(&profile->samples, samples[i]);
         ARRAY_LAST(&profile->samples).amount = 1;
@@ -32,10 +54,10 @@ TEST(a_sample_lasts_until_the_next_unless_the_thread_slept)
 {
     const Timeline *timeline = timeline_of(sampled(), NULL);
     ck_assert(text_is(profile_text(timeline->profile, timeline->thread), "busy"));
-    ck_assert_double_eq(timeline_pick(timeline, 25e3, 25e3)->end, 30e3);
-    ck_assert_ptr_null(timeline_pick(timeline, 40e3, 80e3));
-    ck_assert_double_eq(timeline_pick(timeline, 40e3, 95e3)->start, 90e3);
-    ck_assert_double_eq(timeline_activity(timeline, 0, timeline->end), 0.4);
+    ck_assert_double_eq(timeline_slice_at(timeline, 25e3)->end, 30e3);
+    ck_assert_ptr_null(pick(timeline, 40e3, 80e3));
+    ck_assert_double_eq(pick(timeline, 40e3, 99e3)->start, 90e3);
+    ck_assert_double_eq(timeline_weight(timeline, 0, timeline->end), 4);
 }
 
 TEST(a_frame_extends_over_the_samples_that_follow_without_a_gap)
@@ -44,16 +66,79 @@ TEST(a_frame_extends_over_the_samples_that_follow_without_a_gap)
     const Slice *second = &timeline->slices.at[1];
     double from;
     double to;
-    timeline_extent(timeline, second, second->node, &from, &to);
+    timeline_extent(timeline, second, 1, &from, &to);
     ck_assert(from == 0 && to == 20e3);
-    timeline_extent(timeline, second, timeline->nodes.parent[second->node], &from, &to);
+    timeline_extent(timeline, second, 0, &from, &to);
     ck_assert(from == 0 && to == 30e3);
+}
+
+/* The period is given as the sample's duration, or only as its amount. */
+TEST_EACH(a_thread_that_mostly_sleeps_is_busy_only_for_its_samples, 2)
+{
+    const double duration = _i ? 10e6 : 0;
+    const Sample samples[] = {{.start = 0, .duration = duration, .amount = 10e6},
+                              {.start = 295e6, .duration = duration, .amount = 10e6},
+                              {.start = 600e6, .duration = duration, .amount = 10e6}};
+    const Timeline *timeline =
+        timeline_of(with_samples(sketch("x", "time", "a=3"), samples, COUNT_OF(samples)), NULL);
+    ck_assert_double_eq(timeline_weight(timeline, 0, timeline->end), 30e6);
+    const Slice *picks[7];
+    timeline_pick(timeline, 0, 700e6, COUNT_OF(picks), picks);
+    for (size_t x = 0; x < COUNT_OF(picks); x++)
+        ck_assert_int_eq(picks[x] != NULL, x % 3 == 0);
+}
+
+TEST(a_stated_interval_bounds_samples_that_are_only_counted)
+{
+    const Sample samples[] = {{.start = 0, .amount = 1}, {.start = 300e6, .amount = 1}};
+    Profile *profile = with_samples(sketch("x", "events", "a=2"), samples, COUNT_OF(samples));
+    ARRAY_PUSH(&profile->recordings, (Recording){.interval = 10e6});
+    ck_assert_double_eq(timeline_of(profile, NULL)->slices.at[0].end, 10e6);
+}
+
+TEST(samples_of_one_moment_share_its_time_by_weight)
+{
+    const Sample samples[] = {{.duration = 100, .amount = 990, .record = 0},
+                              {.duration = 100, .amount = 10, .record = 1}};
+    Profile *profile = sketch("x", "alloc", "main;format=990\nmain;lose=10");
+    const Timeline *timeline = timeline_of(with_samples(profile, samples, COUNT_OF(samples)), NULL);
+    ck_assert_str_eq(picked_name(timeline, 0, 100, 1), "format");
+    ck_assert_str_eq(picked_name(timeline, 99, 100, 1), "lose");
+}
+
+TEST(each_row_shows_what_weighs_most_beneath_the_row_above)
+{
+    static const double weights[] = {3, 4, 5, 2};
+    Profile *profile = sketch("x", "alloc", "a;copy=3\na;scan=4\nb;sort=5\nc;copy=2");
+    for (RecordId i = 0; i < COUNT_OF(weights); i++)
+        with_samples(profile,
+                     &(Sample){.start = i, .duration = 1, .amount = weights[i], .record = i}, 1);
+    ck_assert_str_eq(picked_name(timeline_of(profile, NULL), 0, 4, 1), "scan");
+    profile->samples.at[3].amount = 2.5;
+    const Timeline *inverted = timeline_of(profile, &(Query){.inverted = true});
+    ck_assert_str_eq(picked_name(inverted, 0, 4, 0), "copy");
+    ck_assert_str_eq(picked_name(inverted, 0, 4, 1), "a");
+}
+
+TEST(an_inverted_timeline_is_no_larger_and_joins_frames_from_the_innermost)
+{
+    Profile *profile = sketch("x", "time", "a;copy=1\nb;c;copy=1\nb;c=1");
+    for (RecordId i = 0; i < 3; i++)
+        with_samples(profile, &(Sample){.start = i, .duration = 1, .amount = 1, .record = i}, 1);
+    const Timeline *timeline = timeline_of(profile, &(Query){.inverted = true});
+    ck_assert_uint_eq(timeline->nodes.count, timeline_of(profile, NULL)->nodes.count);
+    double from;
+    double to;
+    timeline_extent(timeline, timeline->slices.at, 0, &from, &to);
+    ck_assert(from == 0 && to == 2);
+    timeline_extent(timeline, timeline->slices.at, 1, &from, &to);
+    ck_assert(from == 0 && to == 1);
 }
 
 TEST(filtered_samples_leave_gaps)
 {
     const Timeline *timeline = timeline_of(sampled(), query_of(FILTER_DROP, "^b"));
-    ck_assert_ptr_null(timeline_pick(timeline, 21e3, 29e3));
+    ck_assert_ptr_null(pick(timeline, 21e3, 29e3));
     ck_assert_ptr_null(timeline_of(sampled(), query_of(FILTER_DROP, "main")));
 }
 
