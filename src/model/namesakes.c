@@ -22,13 +22,15 @@ static Distinction distinction_between(const Function *a, const Function *b)
 Distinction *namesakes_find(const Symbols *symbols)
 {
     Function *functions = symbols->functions.at;
+    Distinction *distinctions = NEW(Distinction, symbols_count(symbols));
     IdArray placed = {0};
     for (FunctionId id = 0; id < symbols_count(symbols); id++) {
-        if (functions[id].is_placed)
+        if (functions[id].is_line)
+            distinctions[id] = DISTINCT_BY_LINE;
+        else if (functions[id].is_placed)
             ARRAY_PUSH(&placed, id);
     }
     ARRAY_SORT(&placed, compare_places, functions);
-    Distinction *distinctions = NEW(Distinction, symbols_count(symbols));
     for (size_t i = 1; i < placed.count; i++) {
         const FunctionId earlier = placed.at[i - 1];
         const FunctionId later = placed.at[i];

@@ -54,6 +54,7 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     Timeline *timeline = NEW(Timeline, 1);
     timeline->profile = profile;
     timeline->metric = metric;
+    timeline->origin = profile_start(profile);
     timeline->is_inverted = query->inverted;
     timeline->weighs_time = is_clock(&profile->metrics[metric]);
     timeline->sample_count = profile->samples.count;

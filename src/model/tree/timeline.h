@@ -26,6 +26,7 @@ typedef struct {
     size_t sample_count;
     IdArray threads;   /* Those with samples, busiest first. */
     double start, end; /* Of all threads together. */
+    double origin;     /* What times are shown from, as in a range filter. */
     double period;     /* The usual time between the samples of a running thread. */
 
     StringId thread;

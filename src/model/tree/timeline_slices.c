@@ -26,8 +26,8 @@ static double median_gap(const Timeline *timeline)
         if (!is_of_metric(timeline, sample))
             continue;
         const Sample **previous = &latest[record_label(profile, sample->record, KEY_THREAD)];
-        if (i >= next_probe && *previous && sample->start != (*previous)->start) {
-            ARRAY_PUSH(&gaps, fabs(sample->start - (*previous)->start));
+        if (i >= next_probe && *previous && sample->start > (*previous)->start) {
+            ARRAY_PUSH(&gaps, sample->start - (*previous)->start);
             next_probe = i + timeline->sample_count / PROBES;
         }
         *previous = sample;

@@ -113,8 +113,8 @@ static void keep_range(Chart *chart, Session *session, Action action)
     char *label = string_format(
         "%s to %s", timeline_time(timeline, fmax(range.from, timeline->start), precision).text,
         timeline_time(timeline, fmin(range.to, timeline->end), precision).text);
-    const double start = profile_start(session->profile);
-    query_add_range(session->query, range.from - start, range.to - start, label);
+    query_add_range(session->query, range.from - timeline->origin, range.to - timeline->origin,
+                    label);
     free(label);
 }
 

@@ -32,7 +32,7 @@ char glyph_stand_in(uint32_t character)
         {GLYPH_DIVIDER, '|'}, {GLYPH_BODY, '.'},
     };
     if (character >= GLYPH_LOWEST && character < GLYPH_EDGE)
-        return "_..::==###==::"[character - GLYPH_LOWEST];
+        return "___::==###==::"[character - GLYPH_LOWEST];
     for (size_t i = 0; character > '~' && i < COUNT_OF(glyphs); i++) {
         if (glyphs[i].glyph == character)
             return glyphs[i].stand_in;

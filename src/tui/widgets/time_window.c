@@ -58,12 +58,12 @@ Human timeline_time(const Timeline *timeline, double time, double precision)
     static const char *const units[] = {"ns", "us", "ms", "s"};
     size_t unit = 0;
     double size = 1;
-    for (; unit + 1 < COUNT_OF(units) && timeline->end - timeline->start >= size * 1e3; unit++)
+    for (; unit + 1 < COUNT_OF(units) && timeline->end - timeline->origin >= size * 1e3; unit++)
         size *= 1e3;
     const double decimals = ceil(log10(size / fmax(precision, 1)) - 1e-9);
     Human human;
     snprintf(human.text, sizeof human.text, "%.*f %s", (int)CLAMP(decimals, 0, 9),
-             (time - timeline->start) / size, units[unit]);
+             (time - timeline->origin) / size, units[unit]);
     return human;
 }
 
@@ -103,9 +103,9 @@ void window_draw_axis(const TimeWindow *window, const Timeline *timeline, Canvas
 {
     enum { COLUMNS_PER_TICK = 14 };
     const double step = round_step(fmax(length_of(window_column(window, 0)) * COLUMNS_PER_TICK, 1));
-    const double first = ceil((window->span.from - timeline->start) / step);
+    const double first = ceil((window->span.from - timeline->origin) / step);
     for (int tick = 0; tick <= canvas.width / COLUMNS_PER_TICK; tick++) {
-        const double time = timeline->start + (first + tick) * step;
+        const double time = timeline->origin + (first + tick) * step;
         const Human label = timeline_time(timeline, time, step);
         const int x = window_x(window, time);
         Canvas cells = canvas_part(canvas, x, 0, canvas.width, 1);

@@ -28,7 +28,7 @@ void window_move_cursor(TimeWindow *window, const Timeline *timeline, double tim
 TimeSpan window_column(const TimeWindow *window, int x);
 int window_x(const TimeWindow *window, double time);
 
-/* A time since the timeline's start, with the digits that `precision` calls for. */
+/* A time since the timeline's origin, with the digits that `precision` calls for. */
 Human timeline_time(const Timeline *timeline, double time, double precision);
 
 /* The activity of the whole timeline, with the window marked on it. */

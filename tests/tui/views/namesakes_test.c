@@ -43,3 +43,10 @@ TEST(a_narrow_frame_keeps_the_position_that_sets_it_apart)
     assert_shows(app, "run:12");
     assert_shows(app, "run:40");
 }
+
+TEST(the_line_of_a_function_is_shown_even_if_it_is_the_only_one)
+{
+    Profile *profile = sketch("x", "time", "search|||68=1");
+    profile->symbols->functions.at[0].is_line = true;
+    assert_shows(screen_of(profile, ""), "search :68");
+}
