@@ -107,13 +107,18 @@ int swatch_ansi(Swatch swatch)
 }
 
 /* xterm's colours from 16 are a 6x6x6 cube, and from 232 a ramp of greys. */
-uint32_t swatch_rgb(Swatch swatch)
+uint32_t xterm_rgb(int colour)
 {
     enum { CUBE = 16, GREYS = 232, SIDE = 6 };
     static const uint32_t levels[SIDE] = {0x00, 0x5f, 0x87, 0xaf, 0xd7, 0xff};
-    const uint32_t index = (uint32_t)swatch_xterm(swatch);
+    const uint32_t index = (uint32_t)colour;
     if (index >= GREYS)
         return (8 + 10 * (index - GREYS)) * 0x010101;
     const uint32_t cell = index - CUBE;
     return levels[cell / SIDE / SIDE] << 16 | levels[cell / SIDE % SIDE] << 8 | levels[cell % SIDE];
+}
+
+uint32_t swatch_rgb(Swatch swatch)
+{
+    return xterm_rgb(swatch_xterm(swatch));
 }

@@ -40,5 +40,7 @@ Swatch palette_change(double before, double after);
 int swatch_xterm(Swatch swatch);
 int swatch_ansi(Swatch swatch);
 uint32_t swatch_rgb(Swatch swatch);
+/* For one of xterm's colours from 16 on, which are the same everywhere. */
+uint32_t xterm_rgb(int colour);
 
 #endif

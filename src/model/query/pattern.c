@@ -12,7 +12,7 @@ enum {
     /* A keystroke may not freeze the screen; a command line can afford to wait. */
     FORGIVING_MILLISECONDS = 400,
     STRICT_MILLISECONDS = 10000,
-    STRINGS_PER_CLOCK_READING = 16,
+    BYTES_PER_CLOCK_READING = 1024,
     JIT_STACK_START = 32 << 10,
     JIT_STACK_LIMIT = 16 << 20,
 };
@@ -20,8 +20,9 @@ enum {
 struct Pattern {
     char *source;
     PatternMode mode;
-    pcre2_code *expression; /* NULL when the source is plain text, or no valid expression. */
-    pcre2_code *literal;
+    /* The reading is the expression for as long as there is one. */
+    pcre2_code *expression;
+    pcre2_code *literal; /* NULL when the source can only be meant as an expression. */
     pcre2_match_data *match;
     pcre2_match_context *limits;
     pcre2_jit_stack *jit_stack;
@@ -68,6 +69,62 @@ static pcre2_code *compile(const char *source, uint32_t options, Error *error)
     return compiled;
 }
 
+/* Such as `[unknown]`, which as a class of characters would match nearly every name. */
+static bool is_bracketed_word(const char *source)
+{
+    enum { SHORTEST_WORD = 3 };
+    Text word = text_of(source);
+    return text_skip(&word, "[") && text_skip_suffix(&word, "]") && word.length >= SHORTEST_WORD &&
+           strcspn(word.at, "\\^-[]") == word.length;
+}
+
+/* Such as `operator+=` or `Grid::operator[](int)`, but not `operator|malloc`. */
+static bool is_operator(const char *source)
+{
+    const char *word = strstr(source, "operator");
+    if (!word || strcspn(source, "\\^|?*+[") < (size_t)(word - source))
+        return false;
+    const char *symbol = word + strlen("operator");
+    const char *after = symbol + strspn(symbol, "+*|^[]=");
+    return after > symbol && (!*after || *after == '(');
+}
+
+/* These are plain text even in a profile that lacks them: `--drop` must then drop nothing. */
+static bool is_surely_text(const char *source)
+{
+    return !strpbrk(source, "\\^$.|?*+()[]{}") || is_bracketed_word(source) || is_operator(source);
+}
+
+/* These stay expressions even if some name holds them, as `Outer$Inner` holds `Outer$`. */
+static bool is_surely_expression(const char *source)
+{
+    const bool has_only_dots = !strpbrk(source, "\\^$|?*+()[]{}");
+    return has_only_dots || *source == '^' || text_ends(text_of(source), "$") ||
+           strstr(source, ".*");
+}
+
+/* An empty group is of no use in an expression, so `()` stands for itself: `operator()|malloc`. */
+static pcre2_code *compile_expression(const char *source, uint32_t options, Error *error)
+{
+    pcre2_code *as_typed = compile(source, options, error);
+    if (!as_typed || !strstr(source, "()") || strstr(source, "\\Q"))
+        return as_typed;
+    pcre2_code_free(as_typed);
+    Buffer escaped = {0};
+    for (Text rest = text_of(source); rest.length;) {
+        if (text_skip(&rest, "()")) {
+            buffer_append(&escaped, text_of("\\(\\)"));
+            continue;
+        }
+        const size_t length = *rest.at == '\\' ? MIN(rest.length, 2U) : 1;
+        buffer_append(&escaped, text_first(rest, length));
+        rest = text_after(rest, length);
+    }
+    pcre2_code *compiled = compile(buffer_string(&escaped), options, error);
+    ARRAY_FREE(&escaped);
+    return compiled;
+}
+
 Pattern *pattern_new(const char *source, PatternMode mode, Error *error)
 {
     Pattern *pattern = NEW(Pattern, 1);
@@ -81,9 +138,10 @@ Pattern *pattern_new(const char *source, PatternMode mode, Error *error)
 
     Error syntax = {0};
     const uint32_t options = text_options(source, mode);
-    if (strpbrk(source, "\\^$.|?*+()[]{}"))
-        pattern->expression = compile(source, options, &syntax);
-    pattern->literal = compile(source, options | PCRE2_LITERAL, &syntax);
+    if (!is_surely_text(source))
+        pattern->expression = compile_expression(source, options, &syntax);
+    if (!pattern->expression || !is_surely_expression(source))
+        pattern->literal = compile(source, options | PCRE2_LITERAL, &syntax);
     if (syntax.message && mode == PATTERN_STRICT) {
         error_set(error, "%s", syntax.message);
         pattern_free(pattern);
@@ -116,10 +174,23 @@ static bool run(Pattern *pattern, const pcre2_code *code, Text text)
     return result >= 0;
 }
 
+static void make_plain(Pattern *pattern)
+{
+    pcre2_code_free(pattern->expression);
+    pattern->expression = NULL;
+}
+
+void pattern_consider(Pattern *pattern, Text name)
+{
+    if (pattern->expression && run(pattern, pattern->literal, name))
+        make_plain(pattern);
+}
+
 bool pattern_matches(Pattern *pattern, Text text)
 {
-    return (!pattern->gave_up && run(pattern, pattern->expression, text)) ||
-           run(pattern, pattern->literal, text);
+    if (!pattern->expression)
+        return run(pattern, pattern->literal, text);
+    return !pattern->gave_up && run(pattern, pattern->expression, text);
 }
 
 /* A dictionary's strings lie end to end, a NUL between them, so plain text is sought in a whole
@@ -148,29 +219,49 @@ static void find_expression(Pattern *pattern, const Dict *strings, bool *matched
     const int64_t deadline =
         clock_milliseconds() +
         (pattern->mode == PATTERN_STRICT ? STRICT_MILLISECONDS : FORGIVING_MILLISECONDS);
+    size_t unclocked_bytes = 0;
     for (uint32_t id = 0; id < dict_count(strings) && !pattern->gave_up; id++) {
-        matched[id] = matched[id] || run(pattern, pattern->expression, dict_text(strings, id));
-        if (id % STRINGS_PER_CLOCK_READING == 0)
+        matched[id] = run(pattern, pattern->expression, dict_text(strings, id));
+        unclocked_bytes += dict_text(strings, id).length;
+        if (unclocked_bytes >= BYTES_PER_CLOCK_READING) {
             pattern->gave_up |= clock_milliseconds() > deadline;
+            unclocked_bytes = 0;
+        }
     }
+}
+
+/* Flags each function whose name, module or file is flagged. True if there is any. */
+static bool flag_functions(const Symbols *symbols, bool *strings, bool *matched)
+{
+    bool has_any = false;
+    strings[EMPTY_STRING] = false;
+    for (size_t id = 0; id < symbols_count(symbols); id++) {
+        const Function *function = &symbols->functions.at[id];
+        matched[id] =
+            strings[function->name] || strings[function->module] || strings[function->file];
+        has_any |= matched[id];
+    }
+    return has_any;
 }
 
 bool *pattern_match_functions(Pattern *pattern, const Symbols *symbols, Error *error)
 {
     bool *strings = NEW(bool, dict_count(&symbols->strings));
+    bool *matched = NEW(bool, symbols_count(symbols));
     pattern->gave_up = false;
-    find_literal(pattern, &symbols->strings, strings);
-    if (pattern->expression)
+    if (pattern->literal) {
+        find_literal(pattern, &symbols->strings, strings);
+        if (flag_functions(symbols, strings, matched))
+            make_plain(pattern);
+    }
+    if (pattern->expression) {
         find_expression(pattern, &symbols->strings, strings);
-    strings[EMPTY_STRING] = false;
-    bool *matched = pattern->gave_up ? NULL : NEW_UNSET(bool, symbols_count(symbols));
-    for (size_t id = 0; matched && id < symbols_count(symbols); id++) {
-        const Function *function = &symbols->functions.at[id];
-        matched[id] =
-            strings[function->name] || strings[function->module] || strings[function->file];
+        flag_functions(symbols, strings, matched);
     }
     free(strings);
-    if (!matched)
-        error_set(error, "pattern '%s' takes too long to match", pattern->source);
-    return matched;
+    if (!pattern->gave_up)
+        return matched;
+    free(matched);
+    error_set(error, "pattern '%s' takes too long to match", pattern->source);
+    return NULL;
 }

@@ -1,5 +1,5 @@
-/* What the user types to pick functions or threads: a regular expression that is also found as
- * plain text, so `operator()` and `>>=` need no escapes. */
+/* What the user types to pick functions or labels. It has one reading: plain text if it is part of
+ * a name as it stands, like `f(int)` or `[unknown]`, and otherwise a regular expression. */
 #ifndef MODEL_QUERY_PATTERN_H
 #define MODEL_QUERY_PATTERN_H
 
@@ -19,7 +19,10 @@ typedef enum {
 Pattern *pattern_new(const char *source, PatternMode mode, Error *error);
 void pattern_free(Pattern *pattern);
 
-/* Once the expression has proved too slow, only the plain text is sought. */
+/* Makes the pattern plain text from now on if this name holds it as typed. Call it for every name
+ * before matching any, so that all are matched alike. */
+void pattern_consider(Pattern *pattern, Text name);
+/* Nothing matches once the expression has proved too slow. */
 bool pattern_matches(Pattern *pattern, Text text);
 
 /* A flag for each function whose name, module or file matches; the caller frees it. NULL when

@@ -178,6 +178,9 @@ bool *filter_match_labels(const Filter *filter, const Profile *profile)
 {
     const StringId key = dict_find(&profile->symbols->strings, text_of(filter->key));
     bool *matched = NEW(bool, labels_set_count(&profile->labels));
+    for (LabelSetId set = 0; filter->pattern && set < labels_set_count(&profile->labels); set++)
+        pattern_consider(filter->pattern,
+                         label_value_text(profile, labels_value(&profile->labels, set, key)));
     for (LabelSetId set = 0; set < labels_set_count(&profile->labels); set++) {
         const StringId value = labels_value(&profile->labels, set, key);
         const Text text = label_value_text(profile, value);

@@ -1,11 +1,29 @@
 #include "tui/terminal/keyboard.h"
 
+#include "base/clock.h"
 #include "base/number.h"
+#include "tui/widgets/line_edit.h"
 
 #include <curses.h>
 
-enum { SGR_MOUSE = KEY_MAX + 1000, X10_MOUSE };
+enum { SGR_MOUSE = KEY_MAX + 1000, X10_MOUSE, PASTE_START, PASTE_END };
 enum { ESCAPE_MILLISECONDS = 40, SEQUENCE_MILLISECONDS = 200, LONGEST_SEQUENCE = 32 };
+
+/* In application mode, a key of the keypad sends Esc O and its own character plus this. */
+enum { KEYPAD_OFFSET = 'j' - '*' };
+static const char keypad_keys[] = "*+,-./0123456789\r";
+
+static struct {
+    bool is_open, has_line_ended, has_run_dry;
+    size_t length;
+    int64_t last_byte_at;
+} paste;
+
+static void redefine_key(const char *sequence, int code)
+{
+    define_key(sequence, 0);
+    define_key(sequence, code);
+}
 
 /* curses decodes the mouse mode that terminfo names, which under tmux and screen is the old one
  * that ends at column 223. So both kinds of report are parsed here. */
@@ -18,6 +36,11 @@ void keyboard_start(void)
     define_key(NULL, KEY_MOUSE);
     define_key("\033[<", SGR_MOUSE);
     define_key("\033[M", X10_MOUSE);
+    redefine_key("\033[200~", PASTE_START);
+    redefine_key("\033[201~", PASTE_END);
+    /* terminfo leaves some keys of the keypad out, and gives others names such as "upper left". */
+    for (const char *key = keypad_keys; *key; key++)
+        redefine_key((char[]){'\033', 'O', (char)(*key + KEYPAD_OFFSET), '\0'}, *key);
 }
 
 static int next_byte_of_sequence(void)
@@ -110,17 +133,54 @@ static int translate(int code)
     return code <= UINT8_MAX ? code : PRESS_NOTHING;
 }
 
+/* A paste whose end is lost must not leave the keyboard dead. */
+static bool is_pasting(void)
+{
+    enum { LONGEST_PAUSE_MILLISECONDS = 3000 };
+    const int64_t now = clock_milliseconds();
+    /* The pause counts only if the keyboard was read meanwhile: the viewer may have been busy. */
+    paste.is_open &= !paste.has_run_dry || now - paste.last_byte_at < LONGEST_PAUSE_MILLISECONDS;
+    paste.has_run_dry = false;
+    paste.last_byte_at = now;
+    return paste.is_open;
+}
+
+/* Every prompt holds one line, so only the first line of a paste gets through. */
+static int translate_pasted(int code)
+{
+    paste.is_open = code != PASTE_END;
+    paste.has_line_ended |= paste.length && (code == '\r' || code == '\n');
+    const bool is_text = code >= ' ' && code <= UINT8_MAX && code != PRESS_BACKSPACE;
+    if (!is_text || paste.has_line_ended || paste.length == LONGEST_LINE)
+        return PRESS_NOTHING;
+    paste.length++;
+    return PRESS_PASTED + code;
+}
+
+static void start_paste(void)
+{
+    paste.is_open = true;
+    paste.has_line_ended = false;
+    paste.length = 0;
+}
+
 bool keyboard_read(Event *event)
 {
     for (int code; (code = getch()) != ERR;) {
-        if (code == SGR_MOUSE)
+        *event = (Event){0};
+        if (is_pasting())
+            event->key = translate_pasted(code);
+        else if (code == PASTE_START)
+            start_paste();
+        else if (code == SGR_MOUSE)
             *event = read_sgr_mouse();
         else if (code == X10_MOUSE)
             *event = read_x10_mouse();
         else
-            *event = (Event){.key = translate(code)};
+            event->key = translate(code);
         if (event->key != PRESS_NOTHING)
             return true;
     }
+    paste.has_run_dry = true;
     return false;
 }

@@ -1,5 +1,6 @@
 #include "tui/terminal/terminal.h"
 
+#include "tui/terminal/escape.h"
 #include "tui/terminal/keyboard.h"
 #include "tui/terminal/terminfo.h"
 #include "tui/terminal/theme.h"
@@ -15,10 +16,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-enum { MOST_PAIRS = 256, LARGEST_SIDE = 2000 };
-
-static const char mouse_on[] = "\033[?1000h\033[?1006h";
-static const char mouse_off[] = "\033[?1006l\033[?1000l";
+enum { MOST_PAIRS = 256, LARGEST_SIDE = 2000, PALETTE_COLOURS = 256, DIRECT_COLOURS = 1 << 24 };
 
 static struct {
     SCREEN *screen;
@@ -50,14 +48,22 @@ static Colours choose_colours(void)
     if ((no_colour && *no_colour) || !has_colors() || start_color() == ERR ||
         use_default_colors() == ERR || COLORS < 8)
         return COLOURS_NONE;
-    /* With direct colour, numbers above 7 are RGB values and not xterm's palette. */
-    return COLORS == 256 ? COLOURS_256 : COLOURS_8;
+    return COLORS >= PALETTE_COLOURS ? COLOURS_256 : COLOURS_8;
 }
 
-static void send(const char *sequence)
+/* Sends and frees a control sequence. */
+static void send(Buffer *sequence)
 {
-    fputs(sequence, stdout);
+    fputs(buffer_string(sequence), stdout);
     fflush(stdout);
+    ARRAY_FREE(sequence);
+}
+
+static void set_input_modes(bool on)
+{
+    Buffer sequence = {0};
+    escape_input_modes(&sequence, on, terminal.has_mouse);
+    send(&sequence);
 }
 
 static void fit_to_window(void)
@@ -70,15 +76,13 @@ static void fit_to_window(void)
 static void enter_screen(void)
 {
     tty_set_restore_sequence(buffer_string(&terminal.restore_sequence));
-    if (terminal.has_mouse)
-        send(mouse_on);
+    set_input_modes(true);
     terminal_repaint();
 }
 
 static void leave_screen(void)
 {
-    if (terminal.has_mouse)
-        send(mouse_off);
+    set_input_modes(false);
     endwin();
     tty_set_restore_sequence(NULL);
 }
@@ -103,7 +107,7 @@ bool terminal_open(Error *error)
     terminal.has_mouse = terminfo_has("kmous");
     terminal.colours = choose_colours();
     terminal.pair_count = 1;
-    buffer_set(&terminal.restore_sequence, text_of(terminal.has_mouse ? mouse_off : ""));
+    escape_input_modes(&terminal.restore_sequence, false, terminal.has_mouse);
     terminfo_append_reset(&terminal.restore_sequence);
     enter_screen();
     cbreak();
@@ -153,6 +157,16 @@ void terminal_repaint(void)
     terminal.shown.width = 0;
 }
 
+/* With direct colour, a number is 0xRRGGBB, except that the lowest ones still mean the terminal's
+ * palette. A trace of green lifts black and pure blue out of those. */
+static int colour_number(int index)
+{
+    if (COLORS < DIRECT_COLOURS || index == COLOUR_DEFAULT)
+        return index;
+    const int rgb = (int)xterm_rgb(index);
+    return rgb < PALETTE_COLOURS ? rgb + PALETTE_COLOURS : rgb;
+}
+
 /* Pairs are made on first use. There are fewer looks than pairs, on 8 colours too. */
 static short pair_of(Look look)
 {
@@ -166,7 +180,7 @@ static short pair_of(Look look)
     if (terminal.pair_count >= MIN(COLOR_PAIRS, MOST_PAIRS))
         return 0;
     terminal.pairs[terminal.pair_count] = look;
-    init_pair(terminal.pair_count, look.ink, look.paper);
+    init_extended_pair(terminal.pair_count, colour_number(look.ink), colour_number(look.paper));
     return terminal.pair_count++;
 }
 
@@ -184,11 +198,14 @@ static void use_style(Style style)
 static void put_cell(const Cell *cell, int x, int y, int width)
 {
     const uint32_t character = cell->character == GLYPH_BODY ? ' ' : cell->character;
-    const wchar_t text[] = {(wchar_t)character,
-                            wcwidth((wchar_t)cell->mark) ? 0 : (wchar_t)cell->mark, 0};
+    wchar_t text[1 + CELL_MARKS + 1] = {(wchar_t)character};
+    for (size_t i = 0, length = 1; i < CELL_MARKS && cell->marks[i]; i++) {
+        if (wcwidth((wchar_t)cell->marks[i]) == 0)
+            text[length++] = (wchar_t)cell->marks[i];
+    }
     const char stand_in = glyph_stand_in(character);
     const bool is_supported = stand_in ? terminal.has_glyphs : terminal.is_unicode;
-    if (is_supported && (character > '~' || cell->mark) && wcwidth(text[0]) == width) {
+    if (is_supported && (character > '~' || text[1]) && wcwidth(text[0]) == width) {
         mvaddwstr(y, x, text);
         return;
     }
@@ -206,7 +223,8 @@ static bool same_row(const Grid *a, const Grid *b, int y)
     for (int x = 0; x < a->width; x++) {
         const Cell *left = grid_cell(a, x, y);
         const Cell *right = grid_cell(b, x, y);
-        if (left->character != right->character || left->mark != right->mark ||
+        if (left->character != right->character ||
+            memcmp(left->marks, right->marks, sizeof left->marks) != 0 ||
             !same_style(left->style, right->style))
             return false;
     }
@@ -274,16 +292,9 @@ Wake terminal_wait(int fd, int milliseconds, Event *event)
 
 void terminal_copy(Text text)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    fputs("\033]52;c;", stdout);
-    for (; text.length; text = text_after(text, 3)) {
-        uint32_t bits = 0;
-        for (size_t i = 0; i < 3; i++)
-            bits = bits << 8 | (i < text.length ? (unsigned char)text.at[i] : 0U);
-        for (size_t i = 0; i < 4; i++)
-            putchar(i <= text.length ? digits[bits >> (18 - 6 * i) & 63] : '=');
-    }
-    send("\a");
+    Buffer sequence = {0};
+    escape_copy(&sequence, text);
+    send(&sequence);
 }
 
 int terminal_run(char *const *arguments)

@@ -49,8 +49,8 @@ void grid_row_text(const Grid *grid, int y, bool ascii, Buffer *into)
             ARRAY_PUSH(into, glyph_stand_in(cell->character));
         else if (cell->character)
             unicode_append(into, cell->character == GLYPH_BODY ? ' ' : cell->character);
-        if (cell->mark)
-            unicode_append(into, cell->mark);
+        for (size_t i = 0; i < CELL_MARKS && cell->marks[i]; i++)
+            unicode_append(into, cell->marks[i]);
     }
     while (into->count > start && ARRAY_LAST(into) == ' ')
         into->count--;
@@ -128,7 +128,7 @@ static void split_wide_at(Grid *grid, int x, int y)
 {
     if (x > 0 && x < grid->width && !grid_cell(grid, x, y)->character) {
         for (Cell *half = grid_cell(grid, x - 1, y); half <= grid_cell(grid, x, y); half++)
-            *half = (Cell){' ', 0, half->style};
+            *half = (Cell){.character = ' ', .style = half->style};
     }
 }
 
@@ -139,7 +139,7 @@ void canvas_fill(Canvas canvas, uint32_t character, Style style)
         split_wide_at(canvas.grid, canvas.x + canvas.width, y);
         Cell *row = grid_cell(canvas.grid, canvas.x, y);
         for (int x = 0; x < canvas.width; x++)
-            row[x] = (Cell){character, 0, style};
+            row[x] = (Cell){.character = character, .style = style};
     }
 }
 
@@ -156,6 +156,15 @@ void canvas_glyph(Canvas canvas, int x, int y, uint32_t character, Style style)
     canvas_fill(canvas_part(canvas, x, y, 1, 1), character, style);
 }
 
+static void add_mark(Cell *cell, uint32_t mark)
+{
+    size_t count = 0;
+    while (count < CELL_MARKS && cell->marks[count])
+        count++;
+    if (count < CELL_MARKS)
+        cell->marks[count] = mark;
+}
+
 void canvas_write(Canvas *canvas, Style style, Text text)
 {
     Cell *last = NULL;
@@ -163,8 +172,8 @@ void canvas_write(Canvas *canvas, Style style, Text text)
         const uint32_t character = unicode_take_printable(&text);
         const int width = unicode_width(character);
         if (!width) {
-            if (last && !last->mark)
-                last->mark = character;
+            if (last)
+                add_mark(last, character);
             continue;
         }
         if (width > canvas->width) {

@@ -54,9 +54,12 @@ enum {
     GLYPH_BODY = 0xfdd0,
 };
 
+/* As many combining characters as curses keeps in a cell. */
+enum { CELL_MARKS = 4 };
+
 typedef struct {
-    uint32_t character; /* 0 for the right half of a wide one. */
-    uint32_t mark;      /* A combining character, or 0. */
+    uint32_t character;         /* 0 for the right half of a wide one. */
+    uint32_t marks[CELL_MARKS]; /* Combining characters, then zeros. */
     Style style;
 } Cell;
 

@@ -7,7 +7,8 @@ static bool is_continuation(char byte)
 
 bool line_edit(Buffer *line, int key)
 {
-    enum { LONGEST = 4096 };
+    if (key > PRESS_PASTED)
+        key -= PRESS_PASTED;
     if (key == PRESS_BACKSPACE) {
         while (line->count && is_continuation(ARRAY_POP(line)))
             continue;
@@ -19,7 +20,7 @@ bool line_edit(Buffer *line, int key)
         line->count = rest.length;
     } else if (key < ' ' || key > UINT8_MAX) {
         return false;
-    } else if (line->count < LONGEST) {
+    } else if (line->count < LONGEST_LINE) {
         ARRAY_PUSH(line, (char)key);
     }
     return true;

@@ -21,6 +21,8 @@ void picker_close(Picker *picker)
 static void narrow(Picker *picker)
 {
     Pattern *pattern = pattern_new(buffer_string(&picker->typed), PATTERN_FORGIVING, NULL);
+    ARRAY_EACH (choice, &picker->choices)
+        pattern_consider(pattern, choice->name);
     picker->shown.count = 0;
     for (uint32_t index = 0; index < picker->choices.count; index++) {
         if (pattern_matches(pattern, picker->choices.at[index].name))

@@ -19,7 +19,7 @@ static Pty *start_viewer(int width, const char *command)
 
 static Pty *start_demo(void)
 {
-    return start_viewer(80, "ulimit -c 0; exec flametop data/ghc-json/demo.prof.json");
+    return start_viewer(80, "ulimit -c 0; unset STY; exec flametop data/ghc-json/demo.prof.json");
 }
 
 /* curses sends only the cells that changed, so whole words need a repaint. */
@@ -73,6 +73,7 @@ TEST_EACH(the_terminal_is_restored_however_the_viewer_ends, COUNT_OF(endings))
     ck_assert_int_eq(WIFSIGNALED(status) ? WTERMSIG(status) : status, endings[_i].signal);
     pty_expect(pty, leaves_full_screen);
     pty_expect(pty, "\033[?1000l");
+    pty_expect(pty, "\033[?2004l");
     pty_expect(pty, "\033[?25h");
     tcgetattr(pty->master, &modes);
     ck_assert_uint_eq(modes.c_lflag, pty->first_modes.c_lflag);
@@ -233,5 +234,63 @@ TEST(an_idle_viewer_neither_writes_nor_wakes)
     struct pollfd output = {.fd = pty->master, .events = POLLIN};
     ck_assert_int_eq(poll(&output, 1, WATCHED_MILLISECONDS), 0);
     ck_assert_str_eq(pty_process_field(pty, "voluntary_ctxt_switches"), switches);
+    quit(pty);
+}
+
+TEST(gnu_screen_gets_a_long_copy_in_parts_that_it_can_hold)
+{
+    enum { NAME_LENGTH = 900, SCREEN_BUFFER = 256 };
+    scratch_file("p", keep_string(string_format("%0*d_ 1\n", NAME_LENGTH - 1, 0)));
+    Pty *pty = start_viewer(80, "STY=1.test TERM=screen exec flametop $T/p");
+    pty_settle(pty);
+    pty_type(pty, "Y");
+    pty_expect(pty, "clipboard");
+    Buffer passed = {0};
+    for (const char *part = buffer_string(&pty->output); (part = strstr(part, "\033P")); part++) {
+        const Text contents = text_between(part + 2, strstr(part, "\033\\"));
+        ck_assert_uint_lt(contents.length, SCREEN_BUFFER);
+        buffer_append(&passed, contents);
+    }
+    ck_assert_uint_eq(passed.count, strlen("\033]52;c;\a") + (size_t)NAME_LENGTH / 3 * 4);
+    assert_lacks(buffer_string(&pty->output), "52;c;MDAw");
+    ARRAY_FREE(&passed);
+    quit(pty);
+}
+
+TEST_EACH(the_keypad_types_its_characters, 2)
+{
+    Pty *pty = start_viewer(80, _i ? "TERM=vt100 exec flametop data/pprof/cpu.pb.gz"
+                                   : "exec flametop data/pprof/cpu.pb.gz");
+    expect_after(pty, "\033Or", "[2 Top]");
+    expect_after(pty, "\033Oo\033Oq\033Ou\033Oy\033Oj\033Ok\033Om\033On\033OM",
+                 "/159*+-.: no match");
+    quit(pty);
+}
+
+TEST(pasted_text_fills_a_prompt_and_never_runs_keys)
+{
+    Pty *pty = start_demo();
+    pty_expect(pty, "\033[?2004h");
+    expect_after(pty, "\033[200~2q\r\033[201~", "[1 Flame]");
+    expect_after(pty, "/\033[200~dot\rq\r\033[201~P\r", "/dotP: 1 match");
+    quit(pty);
+}
+
+TEST(a_direct_colour_terminal_gets_the_colours_of_the_palette)
+{
+    scratch_file("entry", "direct|direct colour,\n\tRGB, colors#0x1000000, pairs#0x10000,\n"
+                          "\tsetab=<paper %p1%06x>, setaf=<ink %p1%06x>, op=<own>,\n"
+                          "\tclear=\\E[H\\E[2J, cup=\\E[%i%p1%d;%p2%dH,\n");
+    Pty *pty = start_viewer(80, "tic -x -o $T $T/entry; "
+                                "TERMINFO=$T TERM=direct exec flametop data/pprof/cpu.pb.gz");
+    pty_expect(pty, "<paper ffaf5f>");
+    quit(pty);
+}
+
+TEST(a_letter_keeps_several_combining_marks)
+{
+    scratch_file("p", "Vie\u0323\u0302t 1\n");
+    Pty *pty = start_viewer(80, "exec flametop $T/p");
+    pty_expect(pty, "Vie\u0323\u0302t");
     quit(pty);
 }
