@@ -5,10 +5,12 @@ THREADS_BUILD := $(BUILD)/threads
 
 .PHONY: test-threads
 
-# A race in the program on a pseudo-terminal fails its test through the exit status.
+# A race in the program on a pseudo-terminal fails its test through the exit status. One test
+# sends SIGSEGV, which must reach the program.
 test-threads:
 	$(MAKE) BUILD=$(THREADS_BUILD) CC=clang CFLAGS='-O1 -g -Werror -fsanitize=thread' \
 		$(THREADS_BUILD)/flametop $(THREADS_BUILD)/run-tests
 	for suite in $(THREAD_SUITES); do \
-		TSAN_OPTIONS=halt_on_error=1 CK_RUN_SUITE=$$suite $(THREADS_BUILD)/run-tests || exit; \
+		TSAN_OPTIONS=halt_on_error=1:handle_segv=0 CK_RUN_SUITE=$$suite \
+			$(THREADS_BUILD)/run-tests || exit; \
 	done

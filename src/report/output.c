@@ -38,7 +38,7 @@ static void discard_on_signal(int number)
 
 static void guard_temporary(void)
 {
-    pending.outer_cleanup = fatal_set_cleanup(discard);
+    pending.outer_cleanup = fatal_set_cleanup(NULL);
     for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
         const int number = ending_signals[i];
         sigaction(number, NULL, &pending.outer_actions[i]);
@@ -73,6 +73,8 @@ static FILE *open_temporary(const char *path, const struct stat *existing)
         errno = cause;
         return NULL;
     }
+    /* Only now, as another thread may run it at any moment. */
+    fatal_set_cleanup(discard);
     fchmod(fd, existing ? existing->st_mode & ACCESSPERMS : DEFFILEMODE & ~mask);
     return memory_checked(fdopen(fd, "w"));
 }

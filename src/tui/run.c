@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "tui/app.h"
 #include "tui/busy.h"
+#include "tui/editor.h"
 #include "tui/loading.h"
 #include "tui/terminal/terminal.h"
 
@@ -118,8 +119,9 @@ static void update_activity(Viewer *viewer)
     Load *load = &viewer->load;
     const bool is_shown = load->job && load->is_announced && !load->is_cancelled;
     loading_describe(load->activity, sizeof load->activity, &load->status);
-    viewer->app.activity = is_shown ? load->activity : NULL;
-    viewer->app.can_cancel_load = is_shown && can_cancel_load(viewer);
+    const bool is_queued = viewer->app.request != REQUEST_NOTHING;
+    viewer->app.activity = is_shown ? load->activity : is_queued ? "waiting" : NULL;
+    viewer->app.can_cancel_load = is_queued || (is_shown && can_cancel_load(viewer));
     viewer->needs_drawing = true;
 }
 
@@ -232,31 +234,6 @@ static void ask_for_news(Viewer *viewer)
     }
 }
 
-/* The shell splits the user's own variable, as git has it; the path is only ever an argument, and
- * being absolute it cannot pass for an option. */
-static void edit(App *app)
-{
-    const char *visual = getenv("VISUAL");
-    const char *editor = visual && *visual ? visual : getenv("EDITOR");
-    char *script = string_format("%s \"$@\"", editor && *editor ? editor : "vi");
-    char *line = string_format("+%zu", app->request_line);
-    buffer_string(&app->request_text);
-    char *const arguments[] = {(char[]){"/bin/sh"},
-                               (char[]){"-c"},
-                               script,
-                               (char[]){"editor"},
-                               line,
-                               app->request_text.at,
-                               NULL};
-    const int status = terminal_run(arguments);
-    if (status)
-        session_say(&app->session, "The editor failed with status %d; set VISUAL or EDITOR.",
-                    status);
-    app->source.is_loaded = false;
-    free(script);
-    free(line);
-}
-
 /* `R` and `B` stay requested while another of them runs. A first load may never end. */
 static void request_load(Viewer *viewer, Request request)
 {
@@ -269,6 +246,7 @@ static void request_load(Viewer *viewer, Request request)
         session_say(session, "Still loading.");
     else
         viewer->app.request = request;
+    update_activity(viewer);
 }
 
 static void serve_request(Viewer *viewer)
@@ -286,7 +264,7 @@ static void serve_request(Viewer *viewer)
         terminal_repaint();
         break;
     case REQUEST_EDIT:
-        edit(app);
+        editor_run(app);
         break;
     case REQUEST_COPY:
         terminal_copy(buffer_text(&app->request_text));

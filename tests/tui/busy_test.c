@@ -21,8 +21,8 @@ static void take_endless_step(const char *half_written)
     terminal_open(&(Error){0});
     busy_start(&busy, &keys, &shown);
     busy_begin(&busy, (Waiting){.can_cancel = true});
-    if (half_written)
-        output_open(half_written, &(Error){0});
+    if (half_written && output_open(half_written, &(Error){0}))
+        scratch_file("opened", "");
     while (!cancel_requested())
         poll(NULL, 0, 1);
     busy_end(&busy);
@@ -63,9 +63,10 @@ TEST_EACH(quitting_does_not_wait_for_a_step_and_leaves_no_half_written_file, 2)
     const char *path = scratch_file("out.svg", NULL);
     const char *pattern = keep_string(string_format("%s*", path));
     Pty *pty = start_step(path);
-    glob_t files;
-    while (glob(pattern, 0, NULL, &files) != 0)
+    while (access(scratch_file("opened", NULL), F_OK) != 0)
         poll(NULL, 0, 1);
+    glob_t files;
+    ck_assert_int_eq(glob(pattern, 0, NULL, &files), 0);
     globfree(&files);
     pty_type(pty, _i ? "\003" : "jq");
     const int status = pty_finish(pty);

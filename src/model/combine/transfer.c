@@ -1,5 +1,7 @@
 #include "model/combine/transfer.h"
 
+#include "base/cancel.h"
+
 #include "model/name.h"
 
 static StringId move_string(const Transfer *transfer, StringId string)
@@ -124,7 +126,7 @@ static RecordId *move_records(const Transfer *transfer)
     LabelSetId *labels = move_labels(transfer);
     TraceId *traces = move_traces(transfer);
     RecordId *records = ids_new(from->records.count);
-    for (RecordId id = 0; id < from->records.count; id++) {
+    for (RecordId id = 0; id < from->records.count && !cancel_requested(); id++) {
         if (is_only_in_base(from, &from->weights, id))
             continue;
         const Record record = from->records.at[id];
@@ -142,7 +144,7 @@ static void move_stacks(Transfer *transfer)
 {
     const Stacks *from = &transfer->from->stacks;
     StackId *stacks = transfer->stacks = NEW(StackId, from->all.count);
-    for (StackId stack = 1; stack < from->all.count; stack++)
+    for (StackId stack = 1; stack < from->all.count && !cancel_requested(); stack++)
         stacks[stack] = stacks_call(&transfer->into->stacks, stacks[stack_parent(from, stack)],
                                     move_function(transfer, stack_function(from, stack)));
 }

@@ -21,6 +21,7 @@ typedef struct {
     StackId *stacks;
 } Transfer;
 
+/* Once cancelled (base/cancel.h) it leaves out the records, and `into` is good only for freeing. */
 void transfer_all(Transfer *transfer, Matcher *matcher);
 
 #endif

@@ -1,6 +1,6 @@
 #include "model/tree/calltree.h"
 
-#include "model/tree/calltree_rows.h"
+#include "base/cancel.h"
 
 #include <assert.h>
 
@@ -50,8 +50,14 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     tree->plain = tree->keeps_costs && shape->stacks == &profile->stacks.all;
     tree->symbols = shape->symbols ? shape->symbols : profile->symbols;
     tree->profile_function_count = symbols_count(profile->symbols);
-    tree->nodes = preorder_build(shape->stacks, &shape->slots.places);
+    if (!cancel_requested())
+        tree->nodes = preorder_build(shape->stacks, &shape->slots.places);
     reshaped_free_stacks(shape);
+    if (cancel_requested()) {
+        calltree_free(tree);
+        error_set(error, "Cancelled.");
+        return NULL;
+    }
 
     ARRAY_EXTEND(&tree->has_function, symbols_count(tree->symbols), 0);
     bool *has_function = tree->has_function.at;

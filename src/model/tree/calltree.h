@@ -50,9 +50,11 @@ typedef struct {
     Reshaped shape; /* The records behind it. Its stacks have become the nodes, and are gone. */
 } CallTree;
 
-/* NULL when a pattern is too slow. */
+/* NULL when a pattern is too slow, or on being cancelled (base/cancel.h). */
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error);
 void calltree_free(CallTree *tree);
+/* Private: gives each node its self and total rows, once the tree has nodes, slots and weights. */
+void calltree_sum_rows(CallTree *tree);
 
 static inline const double *calltree_row(const CallTree *tree, RowId row)
 {

@@ -1,6 +1,6 @@
 /* Rows are chosen first and summed afterwards. The sums then take one allocation, and their loops
  * have few branches, so the loads that miss the cache overlap. */
-#include "model/tree/calltree_rows.h"
+#include "model/tree/calltree.h"
 
 typedef struct {
     uint32_t sum_count;
