@@ -51,6 +51,19 @@ static double with_lost_samples(const Verdict *verdict, const Profile *profile)
     return verdict->totals.after * (1 + share_of(lost, kept));
 }
 
+/* A processor with two kinds of core has a metric for each, and work moves between them. */
+static Change all_cycles(const CallTree *tree)
+{
+    Change sum = {0};
+    for (MetricId metric = 0; metric < tree->profile->metric_count; metric++) {
+        if (tree->profile->metrics[metric].unit == UNIT_CYCLES) {
+            sum.before += busy_change(tree, metric).before;
+            sum.after += busy_change(tree, metric).after;
+        }
+    }
+    return sum;
+}
+
 /* Why totals that are within the limit prove nothing; NULL when they can be trusted. */
 static char *find_doubt(const Gate *gate, const Verdict *verdict, const CallTree *tree)
 {
@@ -66,6 +79,10 @@ static char *find_doubt(const Gate *gate, const Verdict *verdict, const CallTree
     if (profile->lost_metric && !gate->metric_was_named)
         return string_format("only the base has the metric '%s', and --metric names no other",
                              profile_text(profile, profile->lost_metric).at);
+    if (!gate->metric_was_named && profile->metrics[gate->metric].unit == UNIT_CYCLES &&
+        exceeds(all_cycles(tree), gate->limit_percent))
+        return string_copy("the metrics of cycles together grew above the limit; choose one with "
+                           "--metric");
     if (exceeds((Change){verdict->totals.before, with_lost_samples(verdict, profile)},
                 gate->limit_percent))
         return string_copy("the profiler lost enough samples to hide a growth above the limit");

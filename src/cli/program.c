@@ -1,6 +1,7 @@
 #include "cli/program.h"
 
 #include "base/file_set.h"
+#include "base/job.h"
 #include "cli/gate.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
@@ -37,7 +38,10 @@ static Profile *load_current(void *options, const Watcher *watcher, Error *error
 
 static Profile *load_base(void *options, const Watcher *watcher, Error *error)
 {
-    return load(options, &((Options *)options)->base_paths, watcher, error);
+    Profile *base = load(options, &((Options *)options)->base_paths, watcher, error);
+    if (base)
+        profile_trim_to_base(base);
+    return base;
 }
 
 static bool can_reload(const Paths *paths)
@@ -120,13 +124,43 @@ static Status report_on(Options *options, Session *session, Error *error)
     return write_report(options, session, NULL, error) ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
+typedef struct {
+    Options *options;
+    Profile *base;
+    Error error;
+} BaseLoad;
+
+static void run_base_load(void *context)
+{
+    BaseLoad *load = context;
+    load->base = load_base(load->options, NULL, &load->error);
+}
+
+/* The two sides are read at the same time. NULL on failure. */
+static Profile *load_comparison(Options *options, Error *error)
+{
+    BaseLoad side = {.options = options};
+    Job job;
+    job_start(&job, run_base_load, &side);
+    Profile *profile = load_current(options, NULL, error);
+    job_join(&job);
+    if (!side.base) {
+        error_clear(error);
+        *error = side.error;
+    }
+    if (error->message || !profile_compare(profile, side.base, error)) {
+        profile_free(profile);
+        profile = NULL;
+    }
+    profile_free(side.base);
+    return profile;
+}
+
 static Status report(Options *options, Error *error)
 {
-    Profile *base = options->base_paths.count ? load_base(options, NULL, error) : NULL;
-    Profile *profile = error->message ? NULL : load_current(options, NULL, error);
-    const bool is_loaded = profile && (!base || profile_compare(profile, base, error));
-    profile_free(base);
-    CallTree *tree = is_loaded ? calltree_new(profile, &options->query, error) : NULL;
+    Profile *profile = options->base_paths.count ? load_comparison(options, error)
+                                                 : load_current(options, NULL, error);
+    CallTree *tree = profile ? calltree_new(profile, &options->query, error) : NULL;
     Status status = STATUS_FAILURE;
     if (tree) {
         ARRAY_EACH (warning, &profile->warnings)

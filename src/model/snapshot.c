@@ -38,6 +38,7 @@ Profile *profile_snapshot(const Profile *profile)
         .files_skipped = profile->files_skipped,
         .routine_warnings = profile->routine_warnings,
         .metric_count = profile->metric_count,
+        .lost_metric = profile->lost_metric,
         .preferred_metric = profile->preferred_metric,
         .symbols = copy_symbols(profile->symbols),
         .stacks.index = hash_copy(&profile->stacks.index),

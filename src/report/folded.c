@@ -6,12 +6,18 @@
 #include "report/stack_list.h"
 #include "report/units.h"
 
-/* The format has no escapes, so a semicolon in a name becomes a colon, as in stackcollapse. */
+/* The format has no escapes, so a semicolon in a name becomes a colon, as in stackcollapse.
+ * A line is written as py-spy does: `name (file:line)`. */
 static void spell_name(Buffer *into, const Symbols *symbols, FunctionId function, uint32_t number)
 {
     (void)number;
     const size_t start = into->count;
     unicode_append_printable(into, function_name(symbols, function));
+    if (symbols->functions.at[function].is_line && function_line(symbols, function)) {
+        buffer_append(into, text_of(" ("));
+        unicode_append_printable(into, function_file(symbols, function));
+        buffer_format(into, ":%u)", function_line(symbols, function));
+    }
     for (size_t i = start; i < into->count; i++) {
         if (into->at[i] == ';')
             into->at[i] = ':';

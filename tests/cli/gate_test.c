@@ -140,3 +140,25 @@ TEST(samples_that_were_never_taken_hide_no_growth)
     assert_contains(judge_recordings(plain, (Recording){.lost_samples = 20}).doubt, "lost");
     assert_contains(judge_recordings(plain, (Recording){.interval = 1e7}).doubt, "different rates");
 }
+
+#define SAMPLE(period, event) "app 1 1.0: " period " " event ":\n\t1 work (/bin/app)\n\n"
+
+static const struct {
+    const char *old, *new;
+    int status;
+} events[] = {
+    {SAMPLE("100", "cycles:u"), SAMPLE("200", "cycles:P"), 3},
+    {SAMPLE("100", "cycles:u"), SAMPLE("100", "cycles:P"), 0},
+    {SAMPLE("100", "cycles:u"), SAMPLE("10", "cycles:k"), 1},
+    {SAMPLE("100", "cpu_core/cycles/") SAMPLE("1", "cpu_atom/cycles/"),
+     SAMPLE("100", "cpu_core/cycles/") SAMPLE("90", "cpu_atom/cycles/"), 1},
+    {SAMPLE("100", "cpu-clock") SAMPLE("1", "page-faults"), SAMPLE("1", "page-faults"), 1},
+};
+
+TEST_EACH(events_compare_by_what_they_count, COUNT_OF(events))
+{
+    scratch_file("old", events[_i].old);
+    scratch_file("new", events[_i].new);
+    ck_assert_int_eq(shell("flametop --fail-above 5 --base $T/old $T/new").status,
+                     events[_i].status);
+}

@@ -147,6 +147,17 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
     return true;
 }
 
+void profile_trim_to_base(Profile *profile)
+{
+    ARRAY_FREE(&profile->samples);
+    ARRAY_FREE(&profile->stacks.links);
+    hash_free(&profile->stacks.index);
+    hash_free(&profile->record_index);
+    hash_free(&profile->locations.index);
+    hash_free(&profile->locations.traces.index);
+    hash_free(&profile->lines.index);
+}
+
 SideFacts comparison_side(const Profile *profile, MetricId metric, bool of_base)
 {
     SideFacts side = {.are_parts = true};
