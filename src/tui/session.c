@@ -1,5 +1,7 @@
 #include "tui/session.h"
 
+#include "model/metric_lookup.h"
+
 #include "model/query/fit.h"
 
 void session_init(Session *session, const Settings *settings, Query *query)
@@ -41,7 +43,7 @@ void session_free(Session *session)
 /* The same metric in another profile, or NONE. */
 static MetricId carry_metric(const Profile *from, MetricId metric, const Profile *into)
 {
-    return from && metric != NONE ? profile_find_metric(into, metric_name(from, metric)) : NONE;
+    return from && metric != NONE ? metric_lookup(into, metric_name(from, metric)) : NONE;
 }
 
 /* The profile's default, unless the filters leave only other metrics. */
@@ -81,7 +83,7 @@ void session_set_tree(Session *session, CallTree *tree)
 /* NONE, with the choices in the error, when there is none. */
 static MetricId metric_named(const Profile *profile, const char *name, Error *error)
 {
-    const MetricId found = profile_find_metric(profile, text_of(name));
+    const MetricId found = metric_lookup(profile, text_of(name));
     if (found == NONE) {
         Buffer names = {0};
         for (MetricId metric = 0; metric < profile->metric_count; metric++)

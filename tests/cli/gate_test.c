@@ -162,3 +162,9 @@ TEST_EACH(events_compare_by_what_they_count, COUNT_OF(events))
     ck_assert_int_eq(shell("flametop --fail-above 5 --base $T/old $T/new").status,
                      events[_i].status);
 }
+
+TEST(a_metric_is_named_without_its_sampling_terms)
+{
+    scratch_file("a", SAMPLE("7", "cpu-clock/freq=999/") SAMPLE("3", "page-faults/period=3/"));
+    ck_assert_str_eq(output_of("flametop $T/a --metric page-faults --export folded"), "work 3\n");
+}
