@@ -4,6 +4,7 @@
 #include "model/combine/merge.h"
 #include "parsers/core/detect.h"
 #include "parsers/core/directory.h"
+#include "parsers/formats/perf/perf_data.h"
 #include "parsers/input/bounds.h"
 
 #include <errno.h>
@@ -246,6 +247,16 @@ static bool is_directory(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+static bool add_path(Load *load, const char *path)
+{
+    if (!is_directory(path))
+        return add_file(load, path);
+    char *header = perf_data_of_directory(path);
+    const bool added = header ? add_file(load, header) : add_directory(load, path);
+    free(header);
+    return added;
+}
+
 Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
                       Error *error)
 {
@@ -257,7 +268,7 @@ Profile *load_profile(const Paths *paths, const Format *format, const Watcher *w
         .is_lone = paths->count == 1,
     };
     ARRAY_EACH (path, paths) {
-        if (!(is_directory(*path) ? add_directory(&load, *path) : add_file(&load, *path)))
+        if (!add_path(&load, *path))
             break;
     }
     if (load.merger)

@@ -24,7 +24,7 @@ static void collect(const char *part, size_t length, void *context)
     buffer_append(sink->name, (Text){part, length});
 }
 
-static bool demangle_with_library(Buffer *into, const char *symbol)
+static bool demangle_with_library(Buffer *into, const char *symbol, int options)
 {
     Sink sink = {.name = into};
     if (setjmp(sink.too_long))
@@ -34,7 +34,7 @@ static bool demangle_with_library(Buffer *into, const char *symbol)
     if (rust_demangle_callback(symbol, DMGL_PARAMS, collect, &sink))
         return true;
     into->count = 0;
-    return cplus_demangle_v3_callback(symbol, DMGL_PARAMS | DMGL_ANSI, collect, &sink);
+    return cplus_demangle_v3_callback(symbol, options, collect, &sink);
 }
 
 static bool skip_rust_hash(Text *name)
@@ -90,13 +90,13 @@ static void unescape_rust(Buffer *into, Text rest)
     }
 }
 
-bool demangle(Buffer *into, Text symbol)
+static bool demangle_as(Buffer *into, Text symbol, int options)
 {
     /* Mach-O puts one more underscore before every symbol. */
     Text bare = text_after(symbol, text_starts(symbol, "__"));
     if (text_starts(bare, "_Z") || text_starts(bare, "_R")) {
         char *terminated = text_copy(bare);
-        const bool is_demangled = demangle_with_library(into, terminated);
+        const bool is_demangled = demangle_with_library(into, terminated, options);
         free(terminated);
         if (is_demangled)
             return true;
@@ -112,4 +112,14 @@ bool demangle(Buffer *into, Text symbol)
     else
         return false;
     return true;
+}
+
+bool demangle(Buffer *into, Text symbol)
+{
+    return demangle_as(into, symbol, DMGL_PARAMS | DMGL_ANSI);
+}
+
+bool demangle_without_parameters(Buffer *into, Text symbol)
+{
+    return demangle_as(into, symbol, DMGL_NO_OPTS);
 }

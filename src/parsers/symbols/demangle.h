@@ -7,5 +7,7 @@
 /* Replaces `into` with the readable name, which has no Rust hash. False when the symbol needs no
  * change. */
 bool demangle(Buffer *into, Text symbol);
+/* The same as perf names a function: with neither parameters nor a return type. */
+bool demangle_without_parameters(Buffer *into, Text symbol);
 
 #endif

@@ -1,160 +1,213 @@
-/* perf.data holds addresses, which only the installed perf can turn into names. So this runs
- * `perf script` on the file and reads what it prints. */
-#include "parsers/core/format.h"
+/* Linux perf.data. Records flow from the source, through a queue that orders them by time, to the
+ * replay, which follows the tasks and their mappings and names each sample's addresses. The parts
+ * are in data/, and what names addresses is in parsers/symbols. */
+#include "parsers/formats/perf/perf_data.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
+#include "parsers/core/format.h"
+#include "parsers/formats/perf/data/delegate.h"
+#include "parsers/formats/perf/data/order.h"
+#include "parsers/formats/perf/data/replay.h"
+#include "parsers/formats/perf/data/source.h"
+#include "parsers/formats/perf/data/walker.h"
+
+#include <inttypes.h>
 #include <unistd.h>
 
-/* The start of the file. In the kind that perf writes to a pipe, it ends after `size`. */
 typedef struct {
-    char magic[8];
-    uint64_t size, attribute_size;
-    uint64_t attributes_offset, attributes_size;
-    uint64_t data_offset, data_size;
-} FileHeader;
-
-typedef struct {
-    pid_t pid;
-    int output;   /* A pipe. */
-    int messages; /* A file in memory, which unlike a pipe never fills up and stalls perf. */
-} Child;
+    Import *import;
+    Metadata metadata;
+    Source source;
+    Order order;
+    Replay *replay;
+    const char *undecoded; /* What only perf could decode, or NULL. */
+    bool has_judged;       /* Whether there is such a thing. */
+    bool has_rounds, is_within_round;
+} Reader;
 
 static bool probe(const Head *head)
 {
     return text_starts(head->text, "PERFILE2") || text_starts(head->text, "2ELIFREP");
 }
 
-/* `perf record` fills in the size of the data last. */
-static bool is_unfinished(Input *input)
+/* The flag `defer_callchain`, of Linux 6.19, is newer than most systems' headers. */
+static bool defers_call_chains(const struct perf_event_attr *attributes)
 {
-    FileHeader header;
-    if (input_peek(input, sizeof header).length < sizeof header)
-        return true;
-    memcpy(&header, input->at, sizeof header);
-    const bool is_readable = header.magic[0] == 'P' && header.size >= sizeof header;
-    return is_readable &&
-           (!header.data_size || header.data_offset + header.data_size > input->origin->size);
+    enum { FLAGS_WORD = 5, DEFER_BIT = 38 };
+    return word_at((Text){(const char *)attributes, sizeof *attributes}, FLAGS_WORD) >> DEFER_BIT &
+           1;
 }
 
-/* Returns 0 or an error number. */
-static int spawn_perf(Child *child, const char *path, int output)
+static const char *find_undecoded(const Reader *reader)
 {
-    /* Joined to its option, no path can be taken for another. */
-    char *input_option = string_format("--input=%s", path);
-    char *const arguments[] = {(char[]){"perf"}, (char[]){"--no-pager"}, (char[]){"script"},
-                               input_option, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, child->messages, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    const int fault = posix_spawnp(&child->pid, arguments[0], &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    free(input_option);
-    return fault;
-}
-
-static int start_child(Child *child, const char *path)
-{
-    int ends[2];
-    *child = (Child){.output = -1, .messages = memfd_create("perf messages", MFD_CLOEXEC)};
-    if (child->messages < 0 || pipe2(ends, O_CLOEXEC) != 0)
-        return errno;
-    child->output = ends[0];
-    const int fault = spawn_perf(child, path, ends[1]);
-    close(ends[1]);
-    return fault;
-}
-
-static void read_output(Import *import, const Child *child)
-{
-    Input *file = import->input;
-    Origin origin = *file->origin;
-    origin.fd = child->output;
-    origin.is_regular = false;
-    origin.size = origin.bytes_read = 0;
-    import->input = input_from_fd(&origin);
-    format_find("perf-script")->read(import);
-    input_free(import->input);
-    import->input = file;
-}
-
-/* The last line that perf wrote to standard error and that holds `part`; empty if none does. */
-static Text last_message(const Child *child, const char *part, char *buffer, size_t size)
-{
-    const off_t start = lseek(child->messages, 0, SEEK_END) - (off_t)size;
-    const ssize_t length = pread(child->messages, buffer, size, MAX(start, 0));
-    Text rest = {buffer, (size_t)MAX(length, 0)};
-    Text last = {0};
-    for (Text line; text_take_line(&rest, &line);) {
-        if (text_find(line, part))
-            last = text_trim(line);
+    const Metadata *metadata = &reader->metadata;
+    if (reader->source.is_other_byte_order)
+        return "a recording in the other byte order";
+    if (metadata->has_hardware_trace)
+        return "a hardware trace, such as Intel PT";
+    ARRAY_EACH (event, &metadata->events) {
+        if (event->attributes.sample_type & PERF_SAMPLE_STACK_USER && !walker_can_unwind(metadata))
+            return "the DWARF stacks of this architecture";
+        if (defers_call_chains(&event->attributes))
+            return "deferred call chains";
     }
-    return last;
+    return NULL;
 }
 
-static void reap(Import *import, const Child *child)
+/* True when perf has read the recording instead. */
+static bool hand_over(Reader *reader)
 {
-    if (input_failed(import->input))
-        kill(child->pid, SIGKILL);
-    int status = 0;
-    while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
-        continue;
+    reader->has_judged = true;
+    reader->undecoded = find_undecoded(reader);
+    return reader->undecoded && reader->source.path &&
+           delegate_to_perf(reader->import, reader->source.path, reader->undecoded);
+}
 
-    char buffer[4096];
-    const Text message = last_message(child, status ? "" : " lost ", buffer, sizeof buffer);
-    const char *remark = import_is_incomplete(import) ? " on this incomplete file" : "";
-    if (WIFSIGNALED(status))
-        input_refuse(import->input, "perf script failed%s: %s", remark,
-                     strsignal(WTERMSIG(status)));
-    else if (status)
-        input_refuse(import->input, "perf script failed%s with status %d%s%.*s", remark,
-                     WEXITSTATUS(status), message.length ? ": " : "", TEXT_ARGS(message));
-    else if (message.length)
-        import_warn(import, "perf says: %.*s", TEXT_ARGS(message));
+/* Directories and old files have no rounds, so they get rounds of twice perf's usual buffers. */
+static size_t longest_round(const Reader *reader)
+{
+    enum { LEAST_MEBIBYTES = 8, MOST_MEBIBYTES = 512 };
+    const uint32_t usual = CLAMP(reader->metadata.cpu_count, LEAST_MEBIBYTES, MOST_MEBIBYTES);
+    return MEBIBYTES(reader->has_rounds ? MOST_MEBIBYTES : usual);
+}
+
+static void deliver(void *replay, const DataRecord *record)
+{
+    replay_record(replay, record);
+}
+
+static void take_kernel_record(Reader *reader, const DataRecord *record)
+{
+    const Metadata *metadata = &reader->metadata;
+    reader->is_within_round |= record->type == PERF_RECORD_SAMPLE;
+    /* Samples cannot be put in order with records that have no time. */
+    const bool has_times =
+        metadata->events.count && metadata->events.at[0].attributes.sample_id_all;
+    const uint64_t time = has_times ? record_stamp(metadata, record).time : 0;
+    if (!time || time == UINT64_MAX)
+        replay_record(reader->replay, record);
+    else
+        order_add(&reader->order, record, time);
+    if (reader->order.current.bytes.count > longest_round(reader))
+        order_end_round(&reader->order);
+}
+
+static void end_round(Reader *reader)
+{
+    Input *input = reader->import->input;
+    reader->has_rounds = true;
+    reader->is_within_round = false;
+    order_end_round(&reader->order);
+    /* The next round may be long in coming, and someone is watching. */
+    if (reader->source.is_pipe_mode && input_is_stalled(input))
+        order_flush(&reader->order);
+}
+
+/* False when perf has read the recording instead. */
+static bool read_records(Reader *reader)
+{
+    for (DataRecord record; source_next(&reader->source, &record);) {
+        const bool is_data = record.type == PERF_RECORD_SAMPLE || record.type == RECORD_AUXTRACE;
+        if (is_data && !reader->has_judged && hand_over(reader))
+            return false;
+        if (record.type < RECORD_FIRST_OF_PERF)
+            take_kernel_record(reader, &record);
+        else if (record.type != RECORD_FINISHED_ROUND)
+            metadata_read_record(&reader->metadata, &record);
+        else if (reader->source.parts.count == 1)
+            end_round(reader);
+    }
+    order_flush(&reader->order);
+    return true;
+}
+
+/* What perf writes to a pipe has no length and no last word, but it does end with a whole round. */
+static void report_end(Reader *reader)
+{
+    Import *import = reader->import;
+    const Source *source = &reader->source;
+    bool is_cut = source->is_unfinished || (source->is_pipe_mode && reader->is_within_round &&
+                                            (reader->has_rounds || reader->metadata.has_features));
+    ARRAY_EACH (part, &source->parts) {
+        is_cut |= part->stream.state == STREAM_CUT;
+        if (part->stream.state == STREAM_DAMAGED) {
+            char *how =
+                string_format("it is damaged near byte %" PRIu64 ", and the rest was left out",
+                              part->stream.offset);
+            import_incomplete(import, how);
+            free(how);
+        }
+    }
+    if (is_cut)
+        import_incomplete(import, "perf record did not finish it, or it was cut short");
+    else if (source->is_pipe_mode && replay_program_runs(reader->replay))
+        import_incomplete(import, "it ends before the program that it records, so perf was stopped "
+                                  "early or the file was cut short");
+}
+
+static void report_undecoded(const Reader *reader)
+{
+    Import *import = reader->import;
+    const char *remedy = reader->source.path
+                             ? "install perf, or run where it was recorded: perf script > perf.txt"
+                             : "run: perf script -i FILE | flametop";
+    if (import_is_empty(import)) {
+        input_refuse(import->input, "only perf can decode %s; %s", reader->undecoded, remedy);
+        return;
+    }
+    char *how = string_format("only perf can decode %s; %s", reader->undecoded, remedy);
+    import_incomplete(import, how);
+    free(how);
+}
+
+static time_t time_of_writing(const Origin *origin)
+{
+    struct stat status;
+    return fstat(origin->fd, &status) == 0 && S_ISREG(status.st_mode) ? status.st_mtime : 0;
 }
 
 static void read_perf_data(Import *import)
 {
-    Input *input = import->input;
-    if (input->beneath) {
-        input_refuse(input, "perf cannot read a perf.data that was compressed afterwards; "
-                            "unpack it to a file and open that");
-        return;
+    Reader reader = {.import = import};
+    source_open(&reader.source, import->input, &reader.metadata);
+    reader.replay = replay_new(import, &reader.metadata, time_of_writing(import->input->origin));
+    reader.order = (Order){.deliver = deliver, .context = reader.replay};
+    if (reader.source.is_other_byte_order ? !hand_over(&reader) : read_records(&reader)) {
+        if (reader.undecoded)
+            report_undecoded(&reader);
+        if (reader.metadata.is_directory && reader.source.parts.count == 1 &&
+            import_is_empty(import))
+            input_refuse(import->input,
+                         "the samples are in the files data.0, data.1... that "
+                         "perf record --threads wrote beside it; open their directory");
+        report_end(&reader);
+        replay_finish(reader.replay);
     }
-    if (!input->origin->is_regular) {
-        input_refuse(input, "perf.data cannot be read from a pipe; give the file's name, "
-                            "or run: perf script -i FILE | flametop");
-        return;
-    }
-    if (is_unfinished(input))
-        import_incomplete(import, "perf record did not finish it, or it was cut short");
+    replay_free(reader.replay);
+    order_free(&reader.order);
+    source_close(&reader.source);
+    metadata_free(&reader.metadata);
+}
 
-    Child child;
-    const int fault = start_child(&child, input->origin->name);
-    if (fault == ENOENT) {
-        input_refuse(input, "reading perf.data needs perf, which is not installed; install it, or "
-                            "run where it was recorded: perf script > perf.txt");
-    } else if (fault) {
-        input_refuse(input, "cannot run perf: %s", strerror(fault));
-    } else {
-        read_output(import, &child);
-        reap(import, &child);
-    }
-    if (child.output >= 0)
-        close(child.output);
-    if (child.messages >= 0)
-        close(child.messages);
+char *perf_data_of_directory(const char *directory)
+{
+    char *path =
+        string_format("%s%sdata", directory, text_ends(text_of(directory), "/") ? "" : "/");
+    struct stat status;
+    const int fd = regular_file_open(path, &status);
+    FileHeader header;
+    const bool is_recording = fd >= 0 && read(fd, &header, sizeof header) == sizeof header &&
+                              header_is_of_directory(&header);
+    if (fd >= 0)
+        close(fd);
+    if (is_recording)
+        return path;
+    free(path);
+    return NULL;
 }
 
 const Format perf_data_format = {
     .id = "perf-data",
-    .description = "Linux perf.data, through the installed perf",
+    .description = "Linux perf.data: a file, a pipe or a directory",
     .probe_binary = probe,
     .read = read_perf_data,
 };

@@ -5,7 +5,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define RECORDING "data/perf-data/calc.perf.data"
+/* A recording in the other byte order, which only perf decodes. */
+static const char *foreign_recording(void)
+{
+    return scratch_file("foreign.data", keep_string(string_format("2ELIFREP%200s", "")));
+}
 
 /* Makes a shell script the only perf there is; NULL leaves none. */
 static void install_perf(const char *script)
@@ -19,7 +23,7 @@ static void install_perf(const char *script)
 
 static const char *refusal_with(const Watcher *watcher)
 {
-    const char *path = RECORDING;
+    const char *path = foreign_recording();
     const Paths paths = {.at = &path, .count = 1};
     Error error = {0};
     ck_assert_ptr_null(load_profile(&paths, NULL, watcher, &error));
@@ -30,9 +34,9 @@ TEST(what_perf_prints_is_the_profile)
 {
     install_perf("printf 'app 1 5.0: cycles:\\n\\t%16x %s (/bin/app)\\n\\n' 1 \"$*\"\n"
                  "echo 'Processed 9 events and lost 2 chunks!' >&2");
-    const Profile *profile = load_file(RECORDING);
+    const Profile *profile = load_file(foreign_recording());
     ck_assert_str_eq(profile->format, "perf-data");
-    ck_assert_str_eq(stacks_of(profile, "samples"), "--no-pager script --input=" RECORDING " 1\n");
+    assert_contains(stacks_of(profile, "samples"), "--no-pager script --input=/");
     assert_contains(warnings_of(profile), "lost 2 chunks");
     ck_assert(!profile->incomplete);
 }
@@ -40,14 +44,14 @@ TEST(what_perf_prints_is_the_profile)
 TEST(a_failure_gives_the_last_message_of_perf)
 {
     install_perf("echo first >&2; echo 'incompatible file format' >&2; echo >&2; exit 3");
-    ck_assert_str_eq(refusal_with(NULL),
-                     RECORDING ": perf script failed with status 3: incompatible file format");
+    assert_contains(refusal_with(NULL),
+                    ": perf script failed with status 3: incompatible file format");
 }
 
 TEST(a_missing_perf_is_named)
 {
     install_perf(NULL);
-    assert_contains(refusal_with(NULL), "needs perf, which is not installed");
+    assert_contains(refusal_with(NULL), "only perf can decode");
 }
 
 static bool cancel_at_a_pipe(void *context, const Progress *progress)
@@ -61,9 +65,4 @@ TEST(cancelling_ends_and_reaps_perf)
     install_perf("exec /bin/sleep 600");
     assert_contains(refusal_with(&(Watcher){.poll_ui = cancel_at_a_pipe}), "cancelled");
     ck_assert(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);
-}
-
-TEST(data_from_a_pipe_gets_advice)
-{
-    assert_contains(refusal_of_bytes(file_bytes(RECORDING)), "perf script -i FILE | flametop");
 }

@@ -1,0 +1,9 @@
+/* Says why names or callers are missing from a recording's stacks, and what to do about it. */
+#ifndef PARSERS_FORMATS_PERF_DATA_ADVICE_H
+#define PARSERS_FORMATS_PERF_DATA_ADVICE_H
+
+#include "parsers/formats/perf/data/walker.h"
+
+void advise(const Walker *walker);
+
+#endif

@@ -1,0 +1,220 @@
+#include "parsers/formats/perf/data/images.h"
+
+#include "parsers/symbols/native.h"
+
+#include <inttypes.h>
+#include <sys/utsname.h>
+
+static Text keep(Images *images, Text text)
+{
+    return dict_text(&images->texts, dict_intern(&images->texts, text));
+}
+
+ImageId images_add(Images *images, ImageKind kind, const BinaryClues *clues)
+{
+    Image image = {.kind = kind, .clues = *clues};
+    image.clues.path = keep(images, text_of(clues->path)).at;
+    image.clues.build_id = keep(images, clues->build_id);
+    const uint64_t key[] = {kind, (uintptr_t)image.clues.path, (uintptr_t)image.clues.build_id.at,
+                            clues->inode, clues->inode_generation};
+    const ImageId id = dict_intern(&images->keys, (Text){(const char *)key, sizeof key});
+    if (id == images->all.count)
+        ARRAY_PUSH(&images->all, image);
+    return id;
+}
+
+/* MMAP2 identifies its file by inode, or with `perf record --buildid-mmap` by build id. */
+static void take_identity(Fields *fields, const DataRecord *record, BinaryClues *clues)
+{
+    enum { BUILD_ID_ROOM = 20 };
+    if (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
+        const uint8_t size = (uint8_t)take_u32(fields);
+        clues->build_id = text_first(take_bytes(fields, BUILD_ID_ROOM), size);
+    } else {
+        take_u64(fields); /* The device, whose number differs among a file's mounts. */
+        clues->inode = take_u64(fields);
+        clues->inode_generation = take_u64(fields);
+    }
+    take_u64(fields); /* Protection and flags. */
+}
+
+static bool is_anonymous(Text path)
+{
+    static const char *const prefixes[] = {"//anon",  "/dev/zero", "/anon_hugepage", "/SYSV",
+                                           "/memfd:", "[heap]",    "[stack",         "[anon"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (text_starts(path, prefixes[i]))
+            return true;
+    }
+    return false;
+}
+
+Mapping images_map(Images *images, const DataRecord *record)
+{
+    Fields fields = {.rest = record->body};
+    const uint32_t pid = take_u32(&fields);
+    take_u32(&fields);
+    Mapping mapping = {.start = take_u64(&fields)};
+    const uint64_t length = take_u64(&fields);
+    mapping.end = mapping.start + MIN(length, UINT64_MAX - mapping.start);
+    mapping.offset = take_u64(&fields);
+    BinaryClues clues = {0};
+    if (record->type == PERF_RECORD_MMAP2)
+        take_identity(&fields, record, &clues);
+    Text path = before_nul(fields.rest);
+    const bool in_kernel = record_cpu_mode(record) == PERF_RECORD_MISC_KERNEL;
+    if (fields.ran_out || record->misc & PERF_RECORD_MISC_MMAP_DATA)
+        return (Mapping){0};
+
+    /* The kernel's own mapping names a symbol, and has that symbol's address for an offset. */
+    if (in_kernel && text_skip(&path, NATIVE_KERNEL)) {
+        images->kernel_clues = (KernelClues){.build_id = keep(images, clues.build_id),
+                                             .anchor = keep(images, path),
+                                             .anchor_address = mapping.offset};
+        return (Mapping){0};
+    }
+    ImageKind kind = IMAGE_NAMELESS;
+    char *name = NULL;
+    if (in_kernel) {
+        kind = text_starts(path, "/") || text_starts(path, "[") ? IMAGE_MODULE : IMAGE_KERNEL;
+        name = kind == IMAGE_KERNEL ? string_copy(NATIVE_KERNEL) : NULL;
+    } else if (is_anonymous(path)) {
+        kind = IMAGE_JIT;
+        name = string_format("/tmp/perf-%" PRIu32 ".map", pid);
+        clues = (BinaryClues){0};
+    } else if (text_starts(path, "/") ||
+               (text_is(path, BINARY_VDSO) && mapping.start > UINT32_MAX)) {
+        kind = IMAGE_BINARY;
+        text_skip_suffix(&path, " (deleted)");
+    }
+    clues.path = name = name ? name : text_copy(path);
+    mapping.image = images_add(images, kind, &clues);
+    if (kind != IMAGE_BINARY)
+        mapping.offset = mapping.start;
+    free(name);
+    return mapping;
+}
+
+static const KernelSymbols *kernel_symbols(Images *images, ImageKind kind)
+{
+    KernelClues clues = images->kernel_clues;
+    clues.release = images->metadata->release;
+    if (!clues.build_id.length)
+        clues.build_id = metadata_build_id(images->metadata, text_of(NATIVE_KERNEL));
+    if (kind == IMAGE_MODULE) {
+        if (!images->has_read_modules)
+            kernel_symbols_read_modules(&images->modules, &clues);
+        images->has_read_modules = true;
+        return &images->modules;
+    }
+    if (!images->has_read_kernel)
+        kernel_symbols_read(&images->kernel, &clues);
+    images->has_read_kernel = true;
+    return &images->kernel;
+}
+
+static bool is_from_elsewhere(Images *images)
+{
+    const Metadata *metadata = images->metadata;
+    struct utsname system;
+    if (!metadata->host.length || uname(&system) != 0)
+        return kernel_symbols(images, IMAGE_KERNEL)->state == KERNEL_DIFFERS;
+    return !text_is(metadata->host, system.nodename) || !text_is(metadata->release, system.release);
+}
+
+static Symboliser *symboliser_of(Images *images, Image *image)
+{
+    if (!image->symboliser) {
+        BinaryClues *clues = &image->clues;
+        if (!clues->build_id.length)
+            clues->build_id = metadata_build_id(images->metadata, text_of(clues->path));
+        clues->recorded_by = images->recorded_by;
+        clues->is_from_elsewhere =
+            !clues->build_id.length && !clues->inode && is_from_elsewhere(images);
+        image->symboliser = symboliser_open(images->import, clues);
+    }
+    return image->symboliser;
+}
+
+/* The file `snd-pcm.ko.xz`, or `[snd_pcm]` if perf did not find it, is `snd_pcm` in kallsyms. */
+static char *module_name(const char *path)
+{
+    Text file = text_base_name(text_of(path));
+    char *name = text_copy(text_take_until(&file, text_skip(&file, "[") ? ']' : '.'));
+    for (char *dash; (dash = strchr(name, '-')) != NULL;)
+        *dash = '_';
+    return name;
+}
+
+static Text kernel_symbol(Images *images, const Image *image, uint64_t address)
+{
+    const KernelSymbols *symbols = kernel_symbols(images, image->kind);
+    char *module = image->kind == IMAGE_MODULE ? module_name(image->clues.path) : NULL;
+    const AddressRange *range =
+        kernel_symbols_find(symbols, address, text_of(module ? module : ""));
+    free(module);
+    return range ? symbols->table.names.at[range->id] : (Text){0};
+}
+
+/* Without a binary there is no use for the address, so a function has a single location. */
+static Code listed_code(Images *images, Image *image, uint64_t address)
+{
+    const bool in_kernel = image->kind == IMAGE_KERNEL || image->kind == IMAGE_MODULE;
+    NativeFrame frame = {.address = in_kernel ? UINT64_MAX : 0, .dso = text_of(image->clues.path)};
+    if (in_kernel)
+        frame.symbol = kernel_symbol(images, image, address);
+    else if (image->kind == IMAGE_JIT)
+        frame.symbol = jit_map_find(&image->jit_map, image->clues.path, address);
+    else if (image->kind == IMAGE_BPF)
+        frame.symbol = frame.dso;
+    const bool is_named = frame.symbol.length > 0;
+    if (!is_named)
+        frame.symbol = text_of("[unknown]");
+    const Location location = {.function = native_function(images->import, &frame)};
+    return (Code){import_location(images->import, location), FRAME_POINTER_RULE, is_named};
+}
+
+Code *images_add_code(Images *images, ImageId id, uint64_t offset)
+{
+    Image *image = &images->all.at[id];
+    Code code = {.rule = NONE};
+    if (image->kind == IMAGE_BINARY) {
+        code.location = symboliser_at_offset(symboliser_of(images, image), offset);
+        code.is_named = symboliser_found_name(image->symboliser);
+    } else {
+        code = listed_code(images, image, offset);
+    }
+    /* A running program may yet list this code. */
+    if (image->kind == IMAGE_JIT && !code.is_named) {
+        images->unlisted = code;
+        return &images->unlisted;
+    }
+    *intmap_slot(&image->code_at, offset) = (uint32_t)images->codes.count;
+    ARRAY_PUSH(&images->codes, code);
+    return &ARRAY_LAST(&images->codes);
+}
+
+RuleId images_rule(Images *images, ImageId id, uint64_t offset, const Machine *machine)
+{
+    Binary *binary = symboliser_binary(images->all.at[id].symboliser);
+    uint64_t address;
+    return binary_address(binary, offset, &address)
+               ? unwinder_rule(&images->unwinder, binary, address, machine)
+               : FRAME_POINTER_RULE;
+}
+
+void images_free(Images *images)
+{
+    ARRAY_EACH (image, &images->all) {
+        symboliser_close(image->symboliser);
+        jit_map_free(&image->jit_map);
+        intmap_free(&image->code_at);
+    }
+    ARRAY_FREE(&images->all);
+    dict_free(&images->keys);
+    dict_free(&images->texts);
+    ARRAY_FREE(&images->codes);
+    unwinder_free(&images->unwinder);
+    kernel_symbols_free(&images->kernel);
+    kernel_symbols_free(&images->modules);
+}

@@ -1,0 +1,80 @@
+#include "parsers/formats/perf/data/order.h"
+
+#include "parsers/input/record.h"
+
+/* What precedes a record's body in a round's bytes. */
+typedef struct {
+    uint64_t time;
+    uint32_t length;
+    uint16_t type, misc;
+} Held;
+
+void order_add(Order *order, const DataRecord *record, uint64_t time)
+{
+    Round *round = &order->current;
+    if (!round->runs.count || time < round->latest_time)
+        ARRAY_PUSH(&round->runs, (Run){.at = round->bytes.count});
+    *RECORD_ADD(&round->bytes, Held) =
+        (Held){time, (uint32_t)record->body.length, (uint16_t)record->type, record->misc};
+    record_add_text(&round->bytes, record->body);
+    ARRAY_LAST(&round->runs).end = round->bytes.count;
+    round->latest_time = time;
+    round->highest_time = MAX(round->highest_time, time);
+}
+
+/* Runs are numbered through both rounds, so that records of equal time keep the file's order. This
+ * is NULL for a run that has nothing more up to `limit`. */
+static const Held *head_of(Order *order, uint32_t index, uint64_t limit, Run **run)
+{
+    const size_t earlier = order->previous.runs.count;
+    const Round *round = index < earlier ? &order->previous : &order->current;
+    *run = &round->runs.at[index < earlier ? index : index - earlier];
+    const Held *held = (const void *)(round->bytes.at + (*run)->at);
+    return (*run)->at < (*run)->end && held->time <= limit ? held : NULL;
+}
+
+/* The heap yields the heaviest. Times count back from the limit, to fit a double's precision. */
+static void offer(Order *order, uint32_t index, uint64_t limit)
+{
+    Run *run;
+    const Held *held = head_of(order, index, limit, &run);
+    if (held)
+        heap_push(&order->heap, (double)(limit - held->time), index);
+}
+
+void order_end_round(Order *order)
+{
+    const uint64_t limit = order->previous.highest_time;
+    for (uint32_t index = 0; index < order->previous.runs.count + order->current.runs.count;
+         index++)
+        offer(order, index, limit);
+    while (order->heap.count) {
+        const uint32_t index = heap_pop(&order->heap).id;
+        Run *run;
+        const Held *held = head_of(order, index, limit, &run);
+        order->deliver(
+            order->context,
+            &(DataRecord){held->type, held->misc, {(const char *)(held + 1), held->length}});
+        run->at += sizeof *held + record_padded(held->length);
+        offer(order, index, limit);
+    }
+    Round emptied = order->previous;
+    emptied.bytes.count = emptied.runs.count = emptied.highest_time = 0;
+    order->previous = order->current;
+    order->current = emptied;
+}
+
+void order_flush(Order *order)
+{
+    order_end_round(order);
+    order_end_round(order);
+}
+
+void order_free(Order *order)
+{
+    ARRAY_FREE(&order->previous.bytes);
+    ARRAY_FREE(&order->previous.runs);
+    ARRAY_FREE(&order->current.bytes);
+    ARRAY_FREE(&order->current.runs);
+    ARRAY_FREE(&order->heap);
+}

@@ -1,0 +1,210 @@
+#include "parsers/formats/perf/data/walker.h"
+
+#include "parsers/symbols/native.h"
+
+void walker_start(Walker *walker)
+{
+    Images *images = walker->images;
+    walker->kernel_image = images_add(images, IMAGE_KERNEL, &(BinaryClues){.path = NATIVE_KERNEL});
+    walker->guest_image = images_add(images, IMAGE_NAMELESS, &(BinaryClues){.path = "[guest]"});
+    walker->no_image = images_add(images, IMAGE_NAMELESS, &(BinaryClues){.path = "[unknown]"});
+}
+
+void walker_free(Walker *walker)
+{
+    ARRAY_FREE(&walker->kernel);
+    ARRAY_FREE(&walker->frames);
+}
+
+typedef struct {
+    ImageId image;
+    uint64_t offset;
+} Position;
+
+ALWAYS_INLINE Position position_of(Walker *walker, unsigned cpu_mode, uint64_t address)
+{
+    const bool in_kernel = cpu_mode == PERF_RECORD_MISC_KERNEL;
+    if (cpu_mode == PERF_RECORD_MISC_GUEST_KERNEL || cpu_mode == PERF_RECORD_MISC_GUEST_USER)
+        return (Position){walker->guest_image, 0};
+    const Mapping *mapping = mappings_find(in_kernel ? &walker->kernel : walker->user, address);
+    if (mapping)
+        return (Position){mapping->image, address - mapping->start + mapping->offset};
+    return in_kernel ? (Position){walker->kernel_image, address} : (Position){walker->no_image, 0};
+}
+
+ALWAYS_INLINE Code *push(Walker *walker, Position position)
+{
+    Code *code = images_code(walker->images, position.image, position.offset);
+    ARRAY_PUSH(&walker->frames, code->location);
+    if (!code->is_named) {
+        Image *image = &walker->images->all.at[position.image];
+        image->unnamed += image->last_unnamed != walker->sample_count;
+        image->last_unnamed = walker->sample_count;
+    }
+    return code;
+}
+
+static unsigned mode_of_context(uint64_t context)
+{
+    switch (context) {
+    case (uint64_t)PERF_CONTEXT_KERNEL:
+        return PERF_RECORD_MISC_KERNEL;
+    case (uint64_t)PERF_CONTEXT_USER:
+        return PERF_RECORD_MISC_USER;
+    case (uint64_t)PERF_CONTEXT_HV:
+        return PERF_RECORD_MISC_HYPERVISOR;
+    default:
+        return PERF_RECORD_MISC_GUEST_KERNEL;
+    }
+}
+
+/* What a call chain had of the user's code. */
+typedef struct {
+    size_t mapped_frames;
+    ImageId first_image;
+} UserPart;
+
+/* Marks in the chain say whose addresses follow. The first after a mark is where the code stood,
+ * and the others are return addresses. */
+static UserPart walk_chain(Walker *walker, const DataSample *sample, size_t user_frames_wanted)
+{
+    UserPart user = {0};
+    unsigned mode = sample->cpu_mode;
+    bool is_return = false;
+    for (size_t i = 0; i < sample->chain.length / sizeof(uint64_t); i++) {
+        const uint64_t word = word_at(sample->chain, i);
+        if (word >= (uint64_t)PERF_CONTEXT_MAX) {
+            mode = mode_of_context(word);
+            is_return = false;
+            continue;
+        }
+        if (mode == PERF_RECORD_MISC_USER && !user_frames_wanted--)
+            break;
+        const Position position = position_of(walker, mode, word - is_return);
+        push(walker, position);
+        if (mode == PERF_RECORD_MISC_USER && position.image != walker->no_image &&
+            !user.mapped_frames++)
+            user.first_image = position.image;
+        is_return = true;
+    }
+    return user;
+}
+
+static void walk_frame_pointers(Walker *walker, const DataSample *sample)
+{
+    const UserPart user = walk_chain(walker, sample, SIZE_MAX);
+    if (user.mapped_frames == 1)
+        walker->images->all.at[user.first_image].broken++;
+    const size_t limit = sample->attributes->sample_max_stack;
+    walker->too_long += walker->frames.count == (limit ? limit : PERF_MAX_STACK_DEPTH) &&
+                        ARRAY_LAST(&walker->frames) != walker->frames.at[walker->frames.count / 2];
+}
+
+/* Each entry is a call that has not returned, from its instruction to its target. */
+static void walk_branches(Walker *walker, const DataSample *sample)
+{
+    if (!walk_chain(walker, sample, 1).mapped_frames) {
+        const bool is_user = sample->cpu_mode == PERF_RECORD_MISC_USER;
+        if (!is_user || !walker->frames.count)
+            push(walker, position_of(walker, PERF_RECORD_MISC_USER,
+                                     is_user ? sample->address : word_at(sample->branches, 1)));
+    }
+    for (size_t i = 0; i < sample->branches.length / sizeof(uint64_t); i += WORDS_PER_BRANCH)
+        push(walker, position_of(walker, PERF_RECORD_MISC_USER, word_at(sample->branches, i)));
+}
+
+bool walker_can_unwind(const Metadata *metadata)
+{
+    const Text name = metadata->architecture;
+#if defined(__x86_64__) || defined(__i386__)
+    if (!name.length)
+        return true;
+#endif
+    return text_is(name, "x86_64") || (text_starts(name, "i") && text_ends(name, "86"));
+}
+
+/* For each register in DWARF's order, its bit in sample_regs_user (asm/perf_regs.h on x86). */
+static const uint8_t x86_64_bits[] = {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8};
+static const uint8_t i386_bits[] = {0, 2, 3, 1, 7, 6, 4, 5, 8};
+
+static UnwindFrame first_frame(const DataSample *sample)
+{
+    const bool is_narrow = sample->registers_abi == PERF_SAMPLE_REGS_ABI_32;
+    UnwindFrame frame = {.machine = is_narrow ? &machine_i386 : &machine_x86_64,
+                         .stack = sample->stack,
+                         .is_interrupted = true};
+    const uint64_t mask = sample->attributes->sample_regs_user;
+    for (size_t reg = 0; reg <= frame.machine->instruction_pointer; reg++) {
+        const uint64_t bit = 1ULL << (is_narrow ? i386_bits : x86_64_bits)[reg];
+        if (mask & bit)
+            frame.registers[reg] =
+                word_at(sample->registers, (size_t)__builtin_popcountll(mask & (bit - 1)));
+    }
+    frame.stack_address = frame.registers[frame.machine->stack_pointer];
+    return frame;
+}
+
+static void unwind(Walker *walker, const DataSample *sample)
+{
+    UnwindFrame frame = first_frame(sample);
+    const Machine *machine = frame.machine;
+    UnwindResult result = UNWIND_STEPPED;
+    /* Signal frames could lead round in a circle, but a real frame takes at least a word. */
+    for (size_t left = sample->stack.length / machine->word_size + 2;
+         left-- && result == UNWIND_STEPPED;) {
+        const uint64_t address =
+            frame.registers[machine->instruction_pointer] - !frame.is_interrupted;
+        const Position position = position_of(walker, PERF_RECORD_MISC_USER, address);
+        if (position.image == walker->no_image)
+            break;
+        Code *code = push(walker, position);
+        if (code->rule == NONE)
+            code->rule = images_rule(walker->images, position.image, position.offset, machine);
+        result = unwinder_step(&walker->images->unwinder, code->rule, &frame);
+    }
+    if (result == UNWIND_OUT_OF_STACK &&
+        sample->stack.length == sample->attributes->sample_stack_user) {
+        walker->truncated++;
+        walker->stack_size = sample->attributes->sample_stack_user;
+    }
+}
+
+static FunctionId outer_function(const Walker *walker, LocationId id)
+{
+    const Location *all = walker->images->import->profile->locations.all.at;
+    while (all[id].inlined_into != NO_LOCATION)
+        id = all[id].inlined_into;
+    return all[id].function;
+}
+
+/* A precise event names the instruction that caused it, while the stack is of a moment later. */
+static void use_precise_address(Walker *walker, const DataSample *sample)
+{
+    const Position position = position_of(walker, sample->cpu_mode, sample->address);
+    const LocationId precise =
+        images_code(walker->images, position.image, position.offset)->location;
+    if (outer_function(walker, precise) == outer_function(walker, walker->frames.at[0]))
+        walker->frames.at[0] = precise;
+}
+
+TraceId walker_trace(Walker *walker, const DataSample *sample, Mappings *user)
+{
+    const struct perf_event_attr *attributes = sample->attributes;
+    walker->user = user;
+    walker->frames.count = 0;
+    walker->sample_count++;
+    if (sample->branches.length && attributes->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK) {
+        walk_branches(walker, sample);
+    } else if (sample->registers.length && attributes->sample_type & PERF_SAMPLE_STACK_USER &&
+               walker_can_unwind(walker->images->metadata)) {
+        walk_chain(walker, sample, 0);
+        unwind(walker, sample);
+    } else {
+        walk_frame_pointers(walker, sample);
+    }
+    if (!walker->frames.count)
+        push(walker, position_of(walker, sample->cpu_mode, sample->address));
+    else if (attributes->precise_ip)
+        use_precise_address(walker, sample);
+    return import_trace(walker->images->import, ids_slice(&walker->frames));
+}

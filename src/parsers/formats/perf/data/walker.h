@@ -1,0 +1,29 @@
+/* Turns a sample into a trace, from whichever it has: a call chain that the kernel walked, the
+ * processor's record of calls (LBR), a copy of the stack to unwind, or a bare address. */
+#ifndef PARSERS_FORMATS_PERF_DATA_WALKER_H
+#define PARSERS_FORMATS_PERF_DATA_WALKER_H
+
+#include "parsers/formats/perf/data/images.h"
+#include "parsers/formats/perf/data/sample.h"
+
+/* Starts zeroed, but for `images`. */
+typedef struct {
+    Images *images;
+    Mappings kernel; /* Its modules and BPF programs. */
+    Mappings *user;  /* Of the sample at hand. */
+    ImageId kernel_image, guest_image, no_image;
+    IdArray frames;
+
+    uint64_t sample_count;
+    uint64_t truncated;  /* Samples whose stack was deeper than the copy. */
+    uint32_t stack_size; /* Of such a copy. */
+    uint64_t too_long;   /* Samples whose call chain has as many frames as the kernel allows. */
+} Walker;
+
+void walker_start(Walker *walker);
+TraceId walker_trace(Walker *walker, const DataSample *sample, Mappings *user);
+void walker_free(Walker *walker);
+
+bool walker_can_unwind(const Metadata *metadata);
+
+#endif

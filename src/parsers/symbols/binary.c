@@ -1,0 +1,193 @@
+#include "parsers/symbols/binary.h"
+
+#include "parsers/symbols/elf_symbols.h"
+
+#include <elfutils/libdwelf.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+/* Opens the path, which it frees, unless a file has been found already. */
+static void try_build(ElfFile *file, char *path, Text build_id)
+{
+    if (!file->elf)
+        *file = elf_file_open_build(path, build_id);
+    free(path);
+}
+
+/* A linker replaces its output, and the new file may well get the old one's inode number. What
+ * tells them apart then is the generation, on the file systems that keep one. */
+static bool is_recorded_file(const BinaryClues *clues)
+{
+    struct stat status;
+    const int fd = regular_file_open(clues->path, &status);
+    if (fd < 0)
+        return false;
+    long generation = 0;
+    const bool is_newer_inode = clues->inode_generation &&
+                                ioctl(fd, FS_IOC_GETVERSION, &generation) == 0 &&
+                                (uint32_t)generation != (uint32_t)clues->inode_generation;
+    close(fd);
+    if (is_newer_inode || (clues->recorded_by && status.st_mtime > clues->recorded_by))
+        return false;
+    /* An overlay file system puts the layer's number in the upper bits. */
+    return clues->inode ? (uint32_t)status.st_ino == (uint32_t)clues->inode
+                        : !clues->is_from_elsewhere;
+}
+
+static void find_file(Binary *binary, const BinaryClues *clues)
+{
+    ElfFile *file = &binary->file;
+    const Text id = clues->build_id;
+    const bool is_vdso = strcmp(clues->path, BINARY_VDSO) == 0;
+    *file = is_vdso ? elf_file_own_vdso() : elf_file_open(clues->path);
+    binary->state = file->elf ? BINARY_DIFFERS : BINARY_MISSING;
+    if (id.length ? !build_ids_match(elf_build_id(file->elf), id)
+        : is_vdso ? clues->is_from_elsewhere
+                  : !is_recorded_file(clues))
+        elf_file_close(file);
+    try_build(file, build_id_cache_path(id, is_vdso ? "/vdso" : "/elf"), id);
+    try_build(file, build_id_cache_path(id, ""), id); /* Before perf 4.8. */
+    try_build(file, build_id_path(DEBUG_DIRECTORY, id, ""), id);
+    if (file->elf)
+        binary->state = BINARY_FOUND;
+}
+
+static bool has_checksum(Elf *elf, GElf_Word checksum)
+{
+    size_t size = 0;
+    const char *bytes = elf_rawfile(elf, &size);
+    return bytes && crc32_z(0, (const Bytef *)bytes, size) == checksum;
+}
+
+/* .gnu_debuglink names a file, which gdb looks for in these places. */
+static void follow_debug_link(Binary *binary, const char *recorded_path)
+{
+    static const char *const places[][2] = {{"", ""}, {"", ".debug/"}, {DEBUG_DIRECTORY, ""}};
+    GElf_Word checksum;
+    const char *name = dwelf_elf_gnu_debuglink(binary->file.elf, &checksum);
+    const Text id = elf_build_id(binary->file.elf);
+    const Text directory = text_between(recorded_path, text_base_name(text_of(recorded_path)).at);
+    ElfFile *file = &binary->debug_file;
+    for (size_t i = 0; name && !file->elf && i < COUNT_OF(places); i++) {
+        char *path =
+            string_format("%s%.*s%s%s", places[i][0], TEXT_ARGS(directory), places[i][1], name);
+        if (strcmp(path, recorded_path) != 0)
+            *file = id.length ? elf_file_open_build(path, id) : elf_file_open(path);
+        if (file->elf && !id.length && !has_checksum(file->elf, checksum))
+            elf_file_close(file);
+        free(path);
+    }
+}
+
+static void find_debug_file(Binary *binary, const char *recorded_path)
+{
+    if (debug_info_is_in(binary->file.elf))
+        return;
+    const Text id = elf_build_id(binary->file.elf);
+    try_build(&binary->debug_file, build_id_path(DEBUG_DIRECTORY, id, ".debug"), id);
+    follow_debug_link(binary, recorded_path);
+    try_build(&binary->debug_file, build_id_cache_path(id, "/debug"), id);
+}
+
+static void read_segments(Binary *binary)
+{
+    Elf *elf = binary->file.elf;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+        if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
+            ARRAY_PUSH(&binary->segments, segment);
+    }
+    /* The files of `perf inject --jit` may have sections alone. */
+    GElf_Shdr text;
+    if (!binary->segments.count && elf_section_named(elf, ".text", &text))
+        ARRAY_PUSH(&binary->segments, (GElf_Phdr){.p_offset = text.sh_offset,
+                                                  .p_vaddr = text.sh_addr,
+                                                  .p_filesz = text.sh_size});
+}
+
+static void read_symbols(Binary *binary)
+{
+    SymbolTable *table = &binary->symbols;
+    binary->is_stripped = !elf_add_symbols(table, binary->file.elf, SHT_SYMTAB) &&
+                          !elf_add_symbols(table, binary->debug_file.elf, SHT_SYMTAB);
+    if (binary->is_stripped)
+        elf_add_symbols(table, binary->file.elf, SHT_DYNSYM);
+    symbol_table_finish(table);
+    elf_add_plt(table, binary->file.elf, &binary->stub_names);
+}
+
+Binary *binary_open(const BinaryClues *clues)
+{
+    Binary *binary = NEW(Binary, 1);
+    find_file(binary, clues);
+    if (binary->state == BINARY_FOUND) {
+        find_debug_file(binary, clues->path);
+        read_segments(binary);
+        read_symbols(binary);
+        binary->eh_frame = dwarf_getcfi_elf(binary->file.elf);
+    }
+    return binary;
+}
+
+void binary_close(Binary *binary)
+{
+    if (!binary)
+        return;
+    debug_info_close(binary->debug_info);
+    dwarf_cfi_end(binary->eh_frame);
+    elf_file_close(&binary->file);
+    elf_file_close(&binary->debug_file);
+    ARRAY_FREE(&binary->segments);
+    symbol_table_free(&binary->symbols);
+    dict_free(&binary->stub_names);
+    ARRAY_FREE(&binary->unnamed_functions);
+    free(binary);
+}
+
+bool binary_address(const Binary *binary, uint64_t offset, uint64_t *address)
+{
+    ARRAY_EACH (segment, &binary->segments) {
+        if (offset - segment->p_offset < segment->p_filesz) {
+            *address = offset - segment->p_offset + segment->p_vaddr;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool binary_function(Binary *binary, uint64_t address, BinaryFunction *function)
+{
+    const AddressRange *range = ranges_find(&binary->symbols.ranges, address);
+    if (range) {
+        *function = (BinaryFunction){range->start, range->end, binary->symbols.names.at[range->id]};
+        return true;
+    }
+    if (!binary->has_sought_unnamed)
+        binary->unnamed_functions = elf_unwound_functions(binary->file.elf);
+    binary->has_sought_unnamed = true;
+    range = ranges_find(&binary->unnamed_functions, address);
+    if (range)
+        *function = (BinaryFunction){range->start, range->end, {0}};
+    return range != NULL;
+}
+
+DebugInfo *binary_debug_info(Binary *binary)
+{
+    if (!binary->has_sought_debug_info)
+        binary->debug_info =
+            debug_info_open(binary->debug_file.elf ? &binary->debug_file : &binary->file);
+    binary->has_sought_debug_info = true;
+    return binary->debug_info;
+}
+
+Dwarf_Frame *binary_unwind_frame(Binary *binary, uint64_t address)
+{
+    Dwarf_Frame *frame;
+    if (dwarf_cfi_addrframe(binary->eh_frame, address, &frame) == 0)
+        return frame;
+    /* Go has only .debug_frame, as does C that is built without unwind tables. */
+    Dwarf_CFI *debug_frame = debug_info_unwind_rules(binary_debug_info(binary));
+    return dwarf_cfi_addrframe(debug_frame, address, &frame) == 0 ? frame : NULL;
+}

@@ -1,0 +1,193 @@
+#include "parsers/symbols/symboliser.h"
+
+#include "base/intmap.h"
+#include "parsers/symbols/demangle.h"
+#include "parsers/symbols/native.h"
+
+#include <inttypes.h>
+
+struct Symboliser {
+    Import *import;
+    Binary *binary;
+    StringId module, path;
+    FunctionId unknown;
+    bool found_name;
+
+    IntMap function_at; /* By the address where it starts. */
+    IntMap inlined_for; /* The function for an entry of the debug information, by its pointer. */
+    IntMap file_for;    /* The string for a file's name there, likewise. */
+    SourceFrames frames;
+    Buffer scratch;
+};
+
+Symboliser *symboliser_open(Import *import, const BinaryClues *clues)
+{
+    Symboliser *symboliser = NEW(Symboliser, 1);
+    symboliser->import = import;
+    symboliser->binary = binary_open(clues);
+    symboliser->unknown = native_function(
+        import, &(NativeFrame){.symbol = text_of("[unknown]"), .dso = text_of(clues->path)});
+    symboliser->module = import_known_function(import, symboliser->unknown).module;
+    if (symboliser->binary->state == BINARY_FOUND)
+        symboliser->path = import_string(import, text_of(symboliser->binary->file.path));
+    return symboliser;
+}
+
+void symboliser_close(Symboliser *symboliser)
+{
+    if (!symboliser)
+        return;
+    binary_close(symboliser->binary);
+    intmap_free(&symboliser->function_at);
+    intmap_free(&symboliser->inlined_for);
+    intmap_free(&symboliser->file_for);
+    ARRAY_FREE(&symboliser->frames);
+    ARRAY_FREE(&symboliser->scratch);
+    free(symboliser);
+}
+
+Binary *symboliser_binary(const Symboliser *symboliser)
+{
+    return symboliser->binary;
+}
+
+bool symboliser_found_name(const Symboliser *symboliser)
+{
+    return symboliser->found_name;
+}
+
+/* Resolves `.` and `..`, since units reach one header by different ways. */
+static void append_path(Buffer *path, Text rest)
+{
+    if (text_starts(rest, "/"))
+        buffer_set(path, text_of("/"));
+    while (rest.length) {
+        const Text part = text_take_until(&rest, '/');
+        const Text last = text_base_name(buffer_text(path));
+        if (text_is(part, "..") && last.length && !text_is(last, "..")) {
+            path->count -= last.length;
+            path->count -= path->count > 1;
+        } else if (part.length && !text_is(part, ".")) {
+            if (last.length)
+                ARRAY_PUSH(path, '/');
+            buffer_append(path, part);
+        }
+    }
+}
+
+static StringId file_of(Symboliser *symboliser, SourceLine line)
+{
+    if (!line.file)
+        return EMPTY_STRING;
+    StringId *file = intmap_slot(&symboliser->file_for, (uintptr_t)line.file);
+    if (*file == NONE) {
+        Buffer *path = &symboliser->scratch;
+        path->count = 0;
+        /* libdw has joined the two already if the file lies in the directory itself. */
+        if (line.directory &&
+            (*line.directory != '.' || !text_starts(text_of(line.file), line.directory) ||
+             line.file[strlen(line.directory)] != '/'))
+            append_path(path, text_of(line.directory));
+        append_path(path, text_of(line.file));
+        *file = import_string(symboliser->import, buffer_text(path));
+    }
+    return *file;
+}
+
+/* Names are as perf shows them, without parameters. */
+static StringId readable_name(Symboliser *symboliser, Text symbol)
+{
+    Buffer *name = &symboliser->scratch;
+    const char *suffix = text_find_char(symbol, '@');
+    const Text bare = suffix ? text_between(symbol.at, suffix) : symbol;
+    if (!demangle_without_parameters(name, bare))
+        buffer_set(name, bare);
+    if (text_ends(symbol, "@plt"))
+        buffer_append(name, text_of("@plt"));
+    return import_string(symboliser->import, text_first(buffer_text(name), NAME_LIMIT));
+}
+
+static FunctionId add_function(Symboliser *symboliser, StringId name, SourceLine start)
+{
+    Import *import = symboliser->import;
+    /* A lambda's function often has no more of a name than this. */
+    const bool is_lambda = text_is(import_text(import, name), "operator()");
+    return import_function(import, (Function){.name = name,
+                                              .module = symboliser->module,
+                                              .file = file_of(symboliser, start),
+                                              .line = start.line,
+                                              .is_placed = is_lambda});
+}
+
+static FunctionId inlined_function(Symboliser *symboliser, Dwarf_Die entry)
+{
+    FunctionId *function = intmap_slot(&symboliser->inlined_for, (uintptr_t)entry.addr);
+    if (*function == NONE) {
+        const char *name = source_function_name(entry);
+        *function = add_function(symboliser, readable_name(symboliser, text_of(name ? name : "")),
+                                 source_function_start(entry));
+    }
+    return *function;
+}
+
+static StringId name_by_start(Symboliser *symboliser, uint64_t start)
+{
+    Text module = import_text(symboliser->import, symboliser->module);
+    if (text_skip(&module, "["))
+        text_skip_suffix(&module, "]");
+    symboliser->scratch.count = 0;
+    buffer_format(&symboliser->scratch, "[%.*s+0x%" PRIx64 "]", TEXT_ARGS(module), start);
+    return import_string(symboliser->import, buffer_text(&symboliser->scratch));
+}
+
+/* The function that the address was compiled into. `frame` may be NULL. */
+static FunctionId outer_function(Symboliser *symboliser, uint64_t address, const SourceFrame *frame)
+{
+    const bool is_described = frame && frame->function.addr;
+    BinaryFunction found = {0};
+    const bool has_bounds = binary_function(symboliser->binary, address, &found);
+    symboliser->found_name = found.symbol.length || is_described;
+    if (!found.symbol.length && is_described)
+        return inlined_function(symboliser, frame->function);
+    if (!has_bounds)
+        return symboliser->unknown;
+    FunctionId *function = intmap_slot(&symboliser->function_at, found.start);
+    if (*function == NONE) {
+        const StringId name = found.symbol.length ? readable_name(symboliser, found.symbol)
+                                                  : name_by_start(symboliser, found.start);
+        SourceLine start = is_described ? source_function_start(frame->function) : (SourceLine){0};
+        if (!start.file && frame)
+            start = (SourceLine){frame->line.file, frame->line.directory, 0};
+        *function = add_function(symboliser, name, start);
+    }
+    return *function;
+}
+
+LocationId symboliser_at_address(Symboliser *symboliser, uint64_t address)
+{
+    SourceFrames *frames = &symboliser->frames;
+    debug_info_frames(binary_debug_info(symboliser->binary), address, frames);
+    Location location = {
+        .function = outer_function(symboliser, address, frames->count ? frames->at : NULL),
+        .binary = symboliser->path,
+        .address = address,
+    };
+    for (size_t i = 0; i < frames->count; i++) {
+        if (i) {
+            location.inlined_into = import_location(symboliser->import, location);
+            location.function = inlined_function(symboliser, frames->at[i].function);
+        }
+        location.file = file_of(symboliser, frames->at[i].line);
+        location.line = frames->at[i].line.line;
+    }
+    return import_location(symboliser->import, location);
+}
+
+LocationId symboliser_at_offset(Symboliser *symboliser, uint64_t offset)
+{
+    uint64_t address;
+    if (binary_address(symboliser->binary, offset, &address))
+        return symboliser_at_address(symboliser, address);
+    symboliser->found_name = false;
+    return import_location(symboliser->import, (Location){.function = symboliser->unknown});
+}
