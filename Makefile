@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
 VERSION := $(shell sed -n 's/.*FLAMETOP_VERSION "\(.*\)"/\1/p' src/cli/usage.h)
-PACKAGES := ncursesw jansson zlib libzstd liblzma libpcre2-8 expat libdw
+PACKAGES := ncursesw jansson zlib libzstd liblzma libpcre2-8 expat libdw libdeflate
 TERMINALS := xterm-256color xterm tmux-256color tmux screen-256color screen linux vt220 vt100 dumb
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla

@@ -4,7 +4,6 @@
 #include "model/combine/merge.h"
 #include "parsers/core/detect.h"
 #include "parsers/core/directory.h"
-#include "parsers/formats/perf/perf_data.h"
 #include "parsers/input/bounds.h"
 
 #include <errno.h>
@@ -247,16 +246,6 @@ static bool is_directory(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool add_path(Load *load, const char *path)
-{
-    if (!is_directory(path))
-        return add_file(load, path);
-    char *header = perf_data_of_directory(path);
-    const bool added = header ? add_file(load, header) : add_directory(load, path);
-    free(header);
-    return added;
-}
-
 Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
                       Error *error)
 {
@@ -268,7 +257,7 @@ Profile *load_profile(const Paths *paths, const Format *format, const Watcher *w
         .is_lone = paths->count == 1,
     };
     ARRAY_EACH (path, paths) {
-        if (!add_path(&load, *path))
+        if (!(is_directory(*path) ? add_directory(&load, *path) : add_file(&load, *path)))
             break;
     }
     if (load.merger)

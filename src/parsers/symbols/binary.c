@@ -115,7 +115,7 @@ static void read_symbols(Binary *binary)
     if (binary->is_stripped)
         elf_add_symbols(table, binary->file.elf, SHT_DYNSYM);
     symbol_table_finish(table);
-    elf_add_plt(table, binary->file.elf, &binary->stub_names);
+    binary->stubs = elf_plt_stubs(binary->file.elf, table, &binary->stub_names);
 }
 
 Binary *binary_open(const BinaryClues *clues)
@@ -127,6 +127,7 @@ Binary *binary_open(const BinaryClues *clues)
         read_segments(binary);
         read_symbols(binary);
         binary->eh_frame = dwarf_getcfi_elf(binary->file.elf);
+        elf_file_drop_pages(&binary->file);
     }
     return binary;
 }
@@ -141,6 +142,7 @@ void binary_close(Binary *binary)
     elf_file_close(&binary->debug_file);
     ARRAY_FREE(&binary->segments);
     symbol_table_free(&binary->symbols);
+    symbol_table_free(&binary->stubs);
     dict_free(&binary->stub_names);
     ARRAY_FREE(&binary->unnamed_functions);
     free(binary);
@@ -157,17 +159,25 @@ bool binary_address(const Binary *binary, uint64_t offset, uint64_t *address)
     return false;
 }
 
+static bool find_symbol(const SymbolTable *table, uint64_t address, BinaryFunction *function)
+{
+    const AddressRange *range = ranges_find(&table->ranges, address);
+    if (range)
+        *function = (BinaryFunction){range->start, range->end, table->names.at[range->id]};
+    return range != NULL;
+}
+
 bool binary_function(Binary *binary, uint64_t address, BinaryFunction *function)
 {
-    const AddressRange *range = ranges_find(&binary->symbols.ranges, address);
-    if (range) {
-        *function = (BinaryFunction){range->start, range->end, binary->symbols.names.at[range->id]};
+    if (find_symbol(&binary->stubs, address, function) ||
+        find_symbol(&binary->symbols, address, function))
         return true;
-    }
-    if (!binary->has_sought_unnamed)
+    if (!binary->has_sought_unnamed) {
+        binary->has_sought_unnamed = true;
         binary->unnamed_functions = elf_unwound_functions(binary->file.elf);
-    binary->has_sought_unnamed = true;
-    range = ranges_find(&binary->unnamed_functions, address);
+        elf_file_drop_pages(&binary->file);
+    }
+    const AddressRange *range = ranges_find(&binary->unnamed_functions, address);
     if (range)
         *function = (BinaryFunction){range->start, range->end, {0}};
     return range != NULL;

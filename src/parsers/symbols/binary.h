@@ -28,7 +28,7 @@ typedef struct {
 
     /* The rest is private. */
     ARRAY(GElf_Phdr) segments;
-    SymbolTable symbols;
+    SymbolTable symbols, stubs;
     Dict stub_names;
     AddressRanges unnamed_functions;
     DebugInfo *debug_info;

@@ -1,5 +1,6 @@
 #include "parsers/symbols/debug_info.h"
 
+#include "parsers/symbols/debug_sections.h"
 #include "parsers/symbols/ranges.h"
 
 #include <dwarf.h>
@@ -77,17 +78,16 @@ static bool open_shared_file(DebugInfo *info, const char *own_path)
         free(paths[i]);
     }
     free(real_path);
-    if (info->shared_file.elf)
-        info->shared = dwarf_begin_elf(info->shared_file.elf, DWARF_C_READ, NULL);
+    info->shared = debug_sections_open(&info->shared_file);
     if (info->shared)
         dwarf_setalt(info->dwarf, info->shared);
     return info->shared != NULL;
 }
 
-DebugInfo *debug_info_open(const ElfFile *file)
+DebugInfo *debug_info_open(ElfFile *file)
 {
     DebugInfo *info = NEW(DebugInfo, 1);
-    info->dwarf = file->elf ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
+    info->dwarf = debug_sections_open(file);
     if (!info->dwarf || !open_shared_file(info, file->path)) {
         debug_info_close(info);
         return NULL;

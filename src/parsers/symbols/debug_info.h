@@ -28,7 +28,7 @@ typedef ARRAY(SourceFrame) SourceFrames;
 
 bool debug_info_is_in(Elf *elf);
 /* NULL when the file has none. It must outlive the result. */
-DebugInfo *debug_info_open(const ElfFile *file);
+DebugInfo *debug_info_open(ElfFile *file);
 void debug_info_close(DebugInfo *info);
 
 /* Replaces `frames` with the function that holds the address, followed by those that were inlined

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 int regular_file_open(const char *path, struct stat *status)
@@ -46,7 +47,7 @@ static ElfFile checked(Elf *elf, const char *path)
 {
     GElf_Ehdr header;
     if (gelf_getehdr(elf, &header) && (header.e_type == ET_EXEC || header.e_type == ET_DYN))
-        return (ElfFile){elf, string_copy(path)};
+        return (ElfFile){.elf = elf, .path = string_copy(path)};
     elf_end(elf);
     return (ElfFile){0};
 }
@@ -59,7 +60,8 @@ ElfFile elf_file_open(const char *path)
         return (ElfFile){0};
     elf_version(EV_CURRENT);
     Elf *elf = status.st_size ? elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL;
-    /* A recording of a whole system names more binaries than a process may keep open. */
+    /* A recording of a whole system names more binaries than a process may keep open. Without its
+     * descriptor, libelf can use a file only if it has mapped it. */
     elf_cntl(elf, ELF_C_FDDONE);
     close(fd);
     return checked(elf, path);
@@ -89,7 +91,18 @@ void elf_file_close(ElfFile *file)
 {
     elf_end(file->elf);
     free(file->path);
+    ARRAY_EACH (section, &file->unpacked)
+        free(*section);
+    ARRAY_FREE(&file->unpacked);
     *file = (ElfFile){0};
+}
+
+void elf_file_drop_pages(const ElfFile *file)
+{
+    size_t size;
+    char *bytes = file->elf && *file->path ? elf_rawfile(file->elf, &size) : NULL;
+    if (bytes)
+        madvise(bytes, size, MADV_DONTNEED);
 }
 
 Text elf_build_id(Elf *elf)
@@ -135,16 +148,20 @@ char *build_id_cache_path(Text build_id, const char *file)
     return path;
 }
 
-Elf_Scn *elf_section_named(Elf *elf, const char *name, GElf_Shdr *header)
+Text elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 {
     size_t names;
-    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
-        return NULL;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) != NULL;) {
-        const char *found =
-            gelf_getshdr(section, header) ? elf_strptr(elf, names, header->sh_name) : NULL;
-        if (found && strcmp(found, name) == 0 && header->sh_type != SHT_NOBITS)
-            return section;
-    }
-    return NULL;
+    const char *name = elf_getshdrstrndx(elf, &names) == 0 && gelf_getshdr(section, header) &&
+                               header->sh_type != SHT_NOBITS
+                           ? elf_strptr(elf, names, header->sh_name)
+                           : NULL;
+    return text_of(name ? name : "");
+}
+
+Elf_Scn *elf_section_named(Elf *elf, const char *name, GElf_Shdr *header)
+{
+    Elf_Scn *section = elf_nextscn(elf, NULL);
+    while (section && !text_is(elf_section_name(elf, section, header), name))
+        section = elf_nextscn(elf, section);
+    return section;
 }

@@ -17,6 +17,7 @@ bool regular_file_read(const char *path, uint64_t offset, Buffer *into);
 typedef struct {
     Elf *elf;
     char *path;
+    ARRAY(char *) unpacked; /* Sections that were compressed. */
 } ElfFile;
 
 ElfFile elf_file_open(const char *path);
@@ -25,6 +26,8 @@ ElfFile elf_file_open_build(const char *path, Text build_id);
 /* The vDSO that the running kernel has given this process. It has no path. */
 ElfFile elf_file_own_vdso(void);
 void elf_file_close(ElfFile *file);
+/* Gives back the memory of the pages that were looked at. They return when they are needed. */
+void elf_file_drop_pages(const ElfFile *file);
 
 /* Raw bytes; empty when there is none. */
 Text elf_build_id(Elf *elf);
@@ -35,6 +38,8 @@ char *build_id_path(const char *directory, Text build_id, const char *suffix);
 /* The path of a file that `perf record` saved in its build-id cache, for the caller to free. */
 char *build_id_cache_path(Text build_id, const char *file);
 
+/* Also gets the section's header. The name is empty for a section without contents. */
+Text elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header);
 /* The first section of this name that has contents, with its header; or NULL. */
 Elf_Scn *elf_section_named(Elf *elf, const char *name, GElf_Shdr *header);
 

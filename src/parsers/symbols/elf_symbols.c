@@ -77,7 +77,8 @@ bool elf_add_symbols(SymbolTable *table, Elf *elf, GElf_Word section_type)
 
 /* A stub jumps through a slot of the global offset table, which a relocation fills. */
 typedef struct {
-    SymbolTable *table;
+    SymbolTable stubs;
+    const SymbolTable *functions;
     Elf *elf;
     Dict *names;
     ARRAY(Text) targets;
@@ -104,8 +105,9 @@ static Text relocation_target(const Plt *plt, const SymbolSection *symbols,
     if (index)
         return gelf_getsym(symbols->data, index, &symbol) ? symbol_name(symbols, &symbol)
                                                           : (Text){0};
-    const AddressRange *picker = ranges_find(&plt->table->ranges, (uint64_t)relocation->r_addend);
-    return picker ? plt->table->names.at[picker->id] : (Text){0};
+    const AddressRange *picker =
+        ranges_find(&plt->functions->ranges, (uint64_t)relocation->r_addend);
+    return picker ? plt->functions->names.at[picker->id] : (Text){0};
 }
 
 static void read_targets(Plt *plt, const char *section_name, bool only_named)
@@ -131,7 +133,7 @@ static void add_stub(Plt *plt, size_t target, uint64_t start, uint64_t size)
         return;
     char *name = string_format("%.*s@plt", TEXT_ARGS(plt->targets.at[target]));
     const Text kept = dict_text(plt->names, dict_intern(plt->names, text_of(name)));
-    symbol_table_add(plt->table, &(Symbol){kept, start, size, 0, BINDING_GLOBAL});
+    symbol_table_add(&plt->stubs, &(Symbol){kept, start, size, 0, BINDING_GLOBAL});
     free(name);
 }
 
@@ -176,9 +178,9 @@ static void add_ordered_stubs(Plt *plt, int machine)
     }
 }
 
-void elf_add_plt(SymbolTable *table, Elf *elf, Dict *names)
+SymbolTable elf_plt_stubs(Elf *elf, const SymbolTable *functions, Dict *names)
 {
-    Plt plt = {.table = table, .elf = elf, .names = names};
+    Plt plt = {.functions = functions, .elf = elf, .names = names};
     read_targets(&plt, ".rela.plt", false);
     read_targets(&plt, ".rel.plt", false);
     if (machine_of(elf) == EM_X86_64) {
@@ -189,9 +191,10 @@ void elf_add_plt(SymbolTable *table, Elf *elf, Dict *names)
     } else {
         add_ordered_stubs(&plt, machine_of(elf));
     }
-    symbol_table_finish(table);
+    symbol_table_finish(&plt.stubs);
     ARRAY_FREE(&plt.targets);
     intmap_free(&plt.target_of_slot);
+    return plt.stubs;
 }
 
 /* libdw splits .eh_frame into entries, but leaves their addresses encoded. Compilers use one

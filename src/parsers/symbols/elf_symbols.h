@@ -9,9 +9,8 @@
 
 /* Adds the functions of the SHT_SYMTAB or SHT_DYNSYM section. False when there is none. */
 bool elf_add_symbols(SymbolTable *table, Elf *elf, GElf_Word section_type);
-/* Adds `NAME@plt` for each stub that calls into a library, to a finished table. The names are
- * kept in `names`. */
-void elf_add_plt(SymbolTable *table, Elf *elf, Dict *names);
+/* `NAME@plt` for each stub that calls into a library. The names are kept in `names`. */
+SymbolTable elf_plt_stubs(Elf *elf, const SymbolTable *functions, Dict *names);
 /* The sorted bounds of the functions that can be unwound, which stripping leaves in place. */
 AddressRanges elf_unwound_functions(Elf *elf);
 

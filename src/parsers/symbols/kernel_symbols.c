@@ -3,7 +3,12 @@
 #include "base/number.h"
 #include "parsers/symbols/elf_file.h"
 
+#include <sys/mman.h>
 #include <sys/utsname.h>
+#include <unistd.h>
+
+/* The list has no sizes, and nothing follows its last symbol. */
+enum { LONGEST_FUNCTION = 1 << 20 };
 
 /* /sys/kernel/notes is a bare list of ELF notes. */
 static bool runs_build(Text build_id)
@@ -33,79 +38,140 @@ static bool may_be_running(const KernelClues *clues)
            (uname(&system) == 0 && text_is(clues->release, system.release));
 }
 
-/* A line is "ADDRESS TYPE NAME", with a tab and "[MODULE]" after it for a module's symbol. Those
- * who may not see the addresses get zeros. */
-static void read_list(KernelSymbols *symbols, const char *path, const KernelClues *clues)
+/* A line is "ADDRESS TYPE NAME", with a tab and "[MODULE]" after it for a module's symbol. The name
+ * is left empty unless it is of code. */
+static Symbol parse_line(Text line)
 {
-    /* The list has no sizes, and nothing follows the last symbol. */
-    enum { LONGEST_FUNCTION = 1 << 20 };
-    bool has_anchor = false;
-    kernel_symbols_free(symbols);
-    regular_file_read(path, 0, &symbols->text);
-    Text rest = buffer_text(&symbols->text);
-    for (Text line; text_take_line(&rest, &line);) {
-        uint64_t address;
-        if (!number_take_hex(&line, &address) || !address || line.length < sizeof " T ")
-            continue;
-        const char type = line.at[1];
-        line = text_after(line, strlen(" T "));
-        const Text name = text_take_until(&line, '\t');
-        if (text_equals(name, clues->anchor)) {
-            symbols->shift = address - clues->anchor_address;
-            has_anchor = true;
-        }
-        const Binding binding = type == 'T'   ? BINDING_GLOBAL
-                                : type == 't' ? BINDING_LOCAL
-                                              : BINDING_WEAK;
-        if ((binding != BINDING_WEAK || type == 'W' || type == 'w') && !text_starts(name, "$"))
-            symbol_table_add(&symbols->table,
-                             &(Symbol){name, address, 0, address + LONGEST_FUNCTION, binding});
-    }
-    symbol_table_finish(&symbols->table);
-    symbols->state = has_anchor ? KERNEL_FOUND : KERNEL_HIDDEN;
+    Symbol symbol = {0};
+    line = text_take_until(&line, '\n');
+    if (!number_take_hex(&line, &symbol.start) || line.length < sizeof " T ")
+        return symbol;
+    const char type = line.at[1];
+    line = text_after(line, strlen(" T "));
+    symbol.limit = symbol.start + LONGEST_FUNCTION;
+    symbol.binding = type == 'T' ? BINDING_GLOBAL : type == 't' ? BINDING_LOCAL : BINDING_WEAK;
+    if ((symbol.binding != BINDING_WEAK || type == 'W' || type == 'w') && !text_starts(line, "$"))
+        symbol.name = text_take_until(&line, '\t');
+    return symbol;
+}
+
+/* From the start of the line that holds `place` to the end of the lines. */
+static Text from_line_of(Text lines, const char *place)
+{
+    const char *newline = text_find_last_char(text_between(lines.at, place), '\n');
+    return newline ? text_between(newline + 1, text_end(lines)) : lines;
+}
+
+/* Those who may not see the addresses get zeros. */
+static void take_list(KernelSymbols *symbols, Text list, const KernelClues *clues)
+{
+    char *ending = string_format(" %.*s\n", TEXT_ARGS(clues->anchor));
+    const char *anchor = text_find(list, ending);
+    free(ending);
+    const uint64_t address = anchor ? parse_line(from_line_of(list, anchor)).start : 0;
+    symbols->state = address ? KERNEL_FOUND : KERNEL_HIDDEN;
+    symbols->shift = address - clues->anchor_address;
+    symbols->lines = list;
+}
+
+static void read_cached(KernelSymbols *symbols, const KernelClues *clues)
+{
+    char *path = build_id_cache_path(clues->build_id, "/kallsyms");
+    struct stat status;
+    const int fd = regular_file_open(path, &status);
+    free(path);
+    if (fd < 0)
+        return;
+    const char *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+    close(fd);
+    if (bytes != MAP_FAILED)
+        symbols->mapped = (Text){bytes, (size_t)status.st_size};
+    take_list(symbols, symbols->mapped, clues);
 }
 
 static void read_running(KernelSymbols *symbols, const KernelClues *clues, bool may_have_moved)
 {
-    symbols->state = clues->anchor_address ? KERNEL_DIFFERS : KERNEL_HIDDEN;
-    if (clues->anchor_address && may_be_running(clues))
-        read_list(symbols, "/proc/kallsyms", clues);
+    symbols->state = KERNEL_DIFFERS;
+    if (may_be_running(clues) && regular_file_read("/proc/kallsyms", 0, &symbols->copy))
+        take_list(symbols, buffer_text(&symbols->copy), clues);
     if (symbols->state == KERNEL_FOUND && symbols->shift && !may_have_moved)
         symbols->state = KERNEL_DIFFERS;
 }
 
 void kernel_symbols_read(KernelSymbols *symbols, const KernelClues *clues)
 {
-    char *path = build_id_cache_path(clues->build_id, "/kallsyms");
     symbols->state = KERNEL_HIDDEN;
-    if (clues->build_id.length && clues->anchor_address)
-        read_list(symbols, path, clues);
-    free(path);
+    if (clues->anchor_address && clues->build_id.length)
+        read_cached(symbols, clues);
     /* Without a build id, only the same place shows that it is the same kernel. */
-    if (symbols->state != KERNEL_FOUND)
+    if (clues->anchor_address && symbols->state != KERNEL_FOUND)
         read_running(symbols, clues, clues->build_id.length > 0);
 }
 
 void kernel_symbols_read_modules(KernelSymbols *symbols, const KernelClues *clues)
 {
-    read_running(symbols, clues, false);
+    symbols->state = KERNEL_HIDDEN;
+    if (clues->anchor_address)
+        read_running(symbols, clues, false);
+    Text rest = symbols->lines;
+    for (Text line; text_take_line(&rest, &line);) {
+        const Symbol symbol = text_ends(line, "]") ? parse_line(line) : (Symbol){0};
+        if (symbol.name.length)
+            symbol_table_add(&symbols->modules, &symbol);
+    }
+    symbol_table_finish(&symbols->modules);
 }
 
 void kernel_symbols_free(KernelSymbols *symbols)
 {
-    symbol_table_free(&symbols->table);
-    ARRAY_FREE(&symbols->text);
+    symbol_table_free(&symbols->modules);
+    ARRAY_FREE(&symbols->copy);
+    if (symbols->mapped.length)
+        munmap((void *)symbols->mapped.at, symbols->mapped.length);
 }
 
-const AddressRange *kernel_symbols_find(const KernelSymbols *symbols, uint64_t address, Text module)
+/* The kernel's own lines that start at or before the address. */
+static Text lines_up_to(Text lines, uint64_t address)
 {
-    const AddressRange *range = symbols->state == KERNEL_FOUND
-                                    ? ranges_find(&symbols->table.ranges, address + symbols->shift)
-                                    : NULL;
+    const char *low = lines.at;
+    for (const char *high = text_end(lines); low < high;) {
+        Text rest = from_line_of(lines, low + (high - low) / 2);
+        const Text line = text_take_until(&rest, '\n');
+        if (parse_line(line).start <= address && !text_ends(line, "]"))
+            low = rest.at;
+        else
+            high = line.at;
+    }
+    return text_between(lines.at, low);
+}
+
+static Text find_own(Text lines, uint64_t address)
+{
+    Symbol best = {0};
+    for (Text earlier = lines_up_to(lines, address); earlier.length;) {
+        const Text line = from_line_of(earlier, text_end(earlier) - 1);
+        const Symbol symbol = parse_line(line);
+        if (symbol.start < best.start || address >= symbol.limit)
+            break;
+        best.start = symbol.start;
+        if (symbol.name.length && (!best.name.length || symbol_rank(&symbol) >= symbol_rank(&best)))
+            best = symbol;
+        earlier.length -= line.length;
+    }
+    return best.name;
+}
+
+Text kernel_symbols_find(const KernelSymbols *symbols, uint64_t address, Text module)
+{
+    if (symbols->state != KERNEL_FOUND)
+        return (Text){0};
+    if (!module.length)
+        return find_own(symbols->lines, address + symbols->shift);
+    const AddressRange *range = ranges_find(&symbols->modules.ranges, address);
     if (!range)
-        return NULL;
-    Text rest = text_between(text_end(symbols->table.names.at[range->id]),
-                             text_end(buffer_text(&symbols->text)));
-    const Text owner = text_skip(&rest, "\t[") ? text_take_until(&rest, ']') : (Text){0};
-    return text_equals(owner, module) ? range : NULL;
+        return (Text){0};
+    const Text name = symbols->modules.names.at[range->id];
+    Text rest = text_between(text_end(name), text_end(symbols->lines));
+    text_skip(&rest, "\t[");
+    return text_equals(text_take_until(&rest, ']'), module) ? name : (Text){0};
 }

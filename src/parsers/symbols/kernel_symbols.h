@@ -18,9 +18,11 @@ typedef enum { KERNEL_FOUND, KERNEL_DIFFERS, KERNEL_HIDDEN } KernelState;
 /* Starts zeroed. */
 typedef struct {
     KernelState state;
-    uint64_t shift; /* Turns the profile's addresses into those of the table. */
-    SymbolTable table;
-    Buffer text;
+    uint64_t shift;      /* Turns the profile's addresses into those of the list. */
+    Text lines;          /* The kernel's own come first and are sorted, so need no table. */
+    SymbolTable modules; /* Of the lines that follow. */
+    Text mapped;         /* What holds the lines: a file, or else a copy. */
+    Buffer copy;
 } KernelSymbols;
 
 /* From the copy in perf's build-id cache, which is quicker to read, or else the running kernel. */
@@ -29,9 +31,8 @@ void kernel_symbols_read(KernelSymbols *symbols, const KernelClues *clues);
 void kernel_symbols_read_modules(KernelSymbols *symbols, const KernelClues *clues);
 void kernel_symbols_free(KernelSymbols *symbols);
 
-/* The symbol at one of the profile's addresses, or NULL. `module` is empty for the kernel itself.
- */
-const AddressRange *kernel_symbols_find(const KernelSymbols *symbols, uint64_t address,
-                                        Text module);
+/* The name at one of the profile's addresses, or an empty text. `module` is empty for the kernel
+ * itself. */
+Text kernel_symbols_find(const KernelSymbols *symbols, uint64_t address, Text module);
 
 #endif

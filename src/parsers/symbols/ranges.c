@@ -1,7 +1,5 @@
 #include "parsers/symbols/ranges.h"
 
-#include "base/sort.h"
-
 static int compare_ranges(const void *left, const void *right, void *context)
 {
     (void)context;
@@ -13,7 +11,7 @@ static int compare_ranges(const void *left, const void *right, void *context)
 
 void ranges_sort(AddressRanges *ranges)
 {
-    ARRAY_SORT_NEARLY_SORTED(ranges, compare_ranges);
+    ARRAY_SORT(ranges, compare_ranges, NULL);
 }
 
 size_t ranges_up_to(const AddressRanges *ranges, uint64_t address)

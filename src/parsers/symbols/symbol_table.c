@@ -3,8 +3,7 @@
 /* A rank's parts, from the one that decides first. */
 enum { SIZED_BIT = 30, BINDING_SHIFT = 28, PLAINNESS_SHIFT = 24, MOST_UNDERSCORES = 15 };
 
-/* The best name has a size, is global, has the fewest leading underscores and is the longest. */
-static uint32_t rank_of(const Symbol *symbol)
+uint32_t symbol_rank(const Symbol *symbol)
 {
     uint32_t underscores = 0;
     while (underscores < MIN(symbol->name.length, MOST_UNDERSCORES) &&
@@ -23,8 +22,8 @@ static bool has_size(const AddressRange *range)
 void symbol_table_add(SymbolTable *table, const Symbol *symbol)
 {
     const uint64_t end = symbol->size ? symbol->start + symbol->size : symbol->limit;
-    ARRAY_PUSH(&table->ranges,
-               (AddressRange){symbol->start, end, (uint32_t)table->names.count, rank_of(symbol)});
+    ARRAY_PUSH(&table->ranges, (AddressRange){symbol->start, end, (uint32_t)table->names.count,
+                                              symbol_rank(symbol)});
     ARRAY_PUSH(&table->names, symbol->name);
 }
 

@@ -150,10 +150,9 @@ static Text kernel_symbol(Images *images, const Image *image, uint64_t address)
 {
     const KernelSymbols *symbols = kernel_symbols(images, image->kind);
     char *module = image->kind == IMAGE_MODULE ? module_name(image->clues.path) : NULL;
-    const AddressRange *range =
-        kernel_symbols_find(symbols, address, text_of(module ? module : ""));
+    const Text name = kernel_symbols_find(symbols, address, text_of(module ? module : ""));
     free(module);
-    return range ? symbols->table.names.at[range->id] : (Text){0};
+    return name;
 }
 
 /* Without a binary there is no use for the address, so a function has a single location. */
@@ -171,13 +170,13 @@ static Code listed_code(Images *images, Image *image, uint64_t address)
     if (!is_named)
         frame.symbol = text_of("[unknown]");
     const Location location = {.function = native_function(images->import, &frame)};
-    return (Code){import_location(images->import, location), FRAME_POINTER_RULE, is_named};
+    return (Code){address, import_location(images->import, location), FRAME_POINTER_RULE, is_named};
 }
 
 Code *images_add_code(Images *images, ImageId id, uint64_t offset)
 {
     Image *image = &images->all.at[id];
-    Code code = {.rule = NONE};
+    Code code = {.offset = offset, .rule = RULE_NOT_SOUGHT};
     if (image->kind == IMAGE_BINARY) {
         code.location = symboliser_at_offset(symboliser_of(images, image), offset);
         code.is_named = symboliser_found_name(image->symboliser);
@@ -189,18 +188,18 @@ Code *images_add_code(Images *images, ImageId id, uint64_t offset)
         images->unlisted = code;
         return &images->unlisted;
     }
-    *intmap_slot(&image->code_at, offset) = (uint32_t)images->codes.count;
-    ARRAY_PUSH(&images->codes, code);
-    return &ARRAY_LAST(&images->codes);
+    hash_insert(&image->code_index, hash_integer(offset), (uint32_t)image->codes.count);
+    ARRAY_PUSH(&image->codes, code);
+    return &ARRAY_LAST(&image->codes);
 }
 
-RuleId images_rule(Images *images, ImageId id, uint64_t offset, const Machine *machine)
+void images_find_rule(Images *images, ImageId id, Code *code, const Machine *machine)
 {
     Binary *binary = symboliser_binary(images->all.at[id].symboliser);
     uint64_t address;
-    return binary_address(binary, offset, &address)
-               ? unwinder_rule(&images->unwinder, binary, address, machine)
-               : FRAME_POINTER_RULE;
+    code->rule = FRAME_POINTER_RULE;
+    if (binary_address(binary, code->offset, &address))
+        code->rule = unwinder_rule(&images->unwinder, binary, address, machine) & INT32_MAX;
 }
 
 void images_free(Images *images)
@@ -208,12 +207,13 @@ void images_free(Images *images)
     ARRAY_EACH (image, &images->all) {
         symboliser_close(image->symboliser);
         jit_map_free(&image->jit_map);
-        intmap_free(&image->code_at);
+        ARRAY_FREE(&image->codes);
+        hash_free(&image->code_index);
     }
     ARRAY_FREE(&images->all);
     dict_free(&images->keys);
     dict_free(&images->texts);
-    ARRAY_FREE(&images->codes);
+
     unwinder_free(&images->unwinder);
     kernel_symbols_free(&images->kernel);
     kernel_symbols_free(&images->modules);

@@ -23,17 +23,21 @@ typedef enum {
 
 /* What is known of one address. */
 typedef struct {
+    uint64_t offset;
     LocationId location;
-    RuleId rule; /* NONE until it is needed. */
-    bool is_named;
+    RuleId rule : 31;
+    bool is_named : 1;
 } Code;
+
+enum { RULE_NOT_SOUGHT = INT32_MAX };
 
 typedef struct {
     ImageKind kind;
     BinaryClues clues; /* Of any kind but a binary, only the path is known. */
     Symboliser *symboliser;
     JitMap jit_map;
-    IntMap code_at;
+    ARRAY(Code) codes;
+    HashIndex code_index;
 
     /* Counts of samples, which the walker of stacks keeps for advice. */
     uint64_t unnamed, broken;
@@ -48,7 +52,6 @@ typedef struct {
 
     ARRAY(Image) all;
     Dict keys, texts;
-    ARRAY(Code) codes;
     Code unlisted;
     Unwinder unwinder;
     KernelClues kernel_clues;
@@ -68,11 +71,16 @@ Code *images_add_code(Images *images, ImageId id, uint64_t offset);
 /* Valid until the next call. */
 static inline Code *images_code(Images *images, ImageId id, uint64_t offset)
 {
-    const uint32_t known = intmap_get(&images->all.at[id].code_at, offset);
-    return known != NONE ? &images->codes.at[known] : images_add_code(images, id, offset);
+    const Image *image = &images->all.at[id];
+    HashProbe probe = hash_probe(&image->code_index, hash_integer(offset));
+    for (uint32_t index; (index = hash_next(&probe)) != NONE;) {
+        if (image->codes.at[index].offset == offset)
+            return &image->codes.at[index];
+    }
+    return images_add_code(images, id, offset);
 }
 
-/* How to unwind from an offset whose Code has no rule yet. */
-RuleId images_rule(Images *images, ImageId id, uint64_t offset, const Machine *machine);
+/* Gives the code its rule for unwinding. */
+void images_find_rule(Images *images, ImageId id, Code *code, const Machine *machine);
 
 #endif

@@ -158,8 +158,8 @@ static void unwind(Walker *walker, const DataSample *sample)
         if (position.image == walker->no_image)
             break;
         Code *code = push(walker, position);
-        if (code->rule == NONE)
-            code->rule = images_rule(walker->images, position.image, position.offset, machine);
+        if (code->rule == RULE_NOT_SOUGHT)
+            images_find_rule(walker->images, position.image, code, machine);
         result = unwinder_step(&walker->images->unwinder, code->rule, &frame);
     }
     if (result == UNWIND_OUT_OF_STACK &&
