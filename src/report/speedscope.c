@@ -93,12 +93,14 @@ static void write_column(Export *export, MetricId column)
 static json_t *describe_frame(const Symbols *symbols, FunctionId id)
 {
     const Function *function = &symbols->functions.at[id];
-    return json_pack("{so so* so* so* so*}", "name", json_from_text(function_name(symbols, id)),
-                     "module",
-                     function->module ? json_from_text(function_module(symbols, id)) : NULL, "file",
-                     function->file ? json_from_text(function_file(symbols, id)) : NULL, "line",
-                     function->line ? json_integer(function->line) : NULL, "anonymous",
-                     function->anonymous ? json_true() : NULL);
+    return json_pack(
+        "{so so* so* so* so* so* so* so*}", "name", json_from_text(function_name(symbols, id)),
+        "module", function->module ? json_from_text(function_module(symbols, id)) : NULL, "file",
+        function->file ? json_from_text(function_file(symbols, id)) : NULL, "line",
+        function->line ? json_integer(function->line) : NULL, "col",
+        function->column ? json_integer(function->column) : NULL, "placed",
+        function->is_placed ? json_true() : NULL, "idle", function->is_idle ? json_true() : NULL,
+        "anonymous", function->anonymous ? json_true() : NULL);
 }
 
 /* Frames come first, where they identify the file and let a reader stream the rest. */

@@ -76,6 +76,12 @@ void import_unread_events(Import *import, Text kind, uint64_t count);
 /* The profiled program, for the title and as the name of a file's one thread. */
 void import_title(Import *import, Text title);
 
+/* For a file that turns out to be of another format, whose ID is a static string. */
+static inline void import_set_format(Import *import, const char *format)
+{
+    import->profile->format = format;
+}
+
 StringId import_string(Import *import, Text text);
 /* An empty name becomes "(anonymous)", which its line and column then tell apart. */
 FunctionId import_function(Import *import, Function function);
@@ -85,6 +91,12 @@ FunctionId import_recurring_function(Import *import, Function function);
 FunctionId import_name(Import *import, Text name);
 /* A function by its texts; any may be empty, and the line 0. */
 FunctionId import_symbol(Import *import, Text name, Text module, Text file, uint32_t line);
+
+/* For a format that shows only by its samples that a function is idle. */
+static inline void import_mark_idle(Import *import, FunctionId function)
+{
+    import->profile->symbols->functions.at[function].is_idle = true;
+}
 
 /* Fails the input, and returns false. */
 bool import_too_deep(Import *import);
@@ -194,6 +206,11 @@ static inline Function import_known_function(const Import *import, FunctionId fu
 static inline bool import_has_metric(const Import *import, Text name)
 {
     return profile_find_metric(import->profile, name) != NONE;
+}
+
+static inline double import_total(const Import *import, MetricId metric)
+{
+    return profile_total(import->profile, metric);
 }
 
 static inline bool import_is_empty(const Import *import)

@@ -1,8 +1,10 @@
 /* speedscope's own format: shared frames, and profiles that are sampled or evented. The frames and
  * a profile's unit may come last, so stacks are gathered over frame numbers and imported at the
- * end. flametop's export adds keys that name the metric, the thread and the module. */
+ * end. flametop's export adds keys that name the metric, the thread and the module, and that
+ * mark a function as placed or idle. */
 #include "parsers/core/format.h"
 
+#include "parsers/formats/dotnet.h"
 #include "parsers/shapes/links.h"
 
 #include <math.h>
@@ -34,11 +36,28 @@ typedef struct {
     double now;
 } Track;
 
+/* The format does not say what a frame's line is, so that depends on who wrote the file. */
+typedef enum {
+    LINES_UNKNOWN, /* Where the function is defined, if there is a column too. */
+    LINES_DEFINING,
+    LINES_EXECUTING,
+    LINES_MARKED, /* flametop marks each function that is placed. */
+} LineMeaning;
+
+static const struct {
+    const char *prefix;
+    LineMeaning lines;
+} exporters[] = {
+    {"py-spy", LINES_EXECUTING},      {"rbspy", LINES_EXECUTING}, {"Austin", LINES_EXECUTING},
+    {"pyinstrument", LINES_DEFINING}, {"flametop", LINES_MARKED},
+};
+
 typedef struct {
     Import *import;
-    IdArray functions; /* Of each frame. */
-    Stacks stacks;     /* Over frame numbers. */
-    IdArray previous;  /* The stack at each depth of the previous sample. */
+    ARRAY(Function) frames;
+    LineMeaning lines;
+    Stacks stacks;    /* Over frame numbers. */
+    IdArray previous; /* The stack at each depth of the previous sample. */
     ARRAY(Track) tracks;
     uint32_t active;
 } Reader;
@@ -63,13 +82,19 @@ static void read_frames(Reader *reader)
                 function.module = read_string(import);
             else if (text_is(key, "line"))
                 function.line = number_to_uint32(cursor_quoted_number(json));
+            else if (text_is(key, "col"))
+                function.column = number_to_uint32(cursor_quoted_number(json));
+            else if (text_is(key, "placed"))
+                function.is_placed = cursor_boolean(json);
+            else if (text_is(key, "idle"))
+                function.is_idle = cursor_boolean(json);
             else if (text_is(key, "anonymous"))
                 function.anonymous = cursor_boolean(json);
             else
                 cursor_skip(json);
         }
         if (cursor_ok(json))
-            ARRAY_PUSH(&reader->functions, import_function(import, function));
+            ARRAY_PUSH(&reader->frames, function);
     }
 }
 
@@ -221,13 +246,12 @@ static bool is_evenly_sampled(const Reader *reader)
 
 static MetricId metric_of(Import *import, const Track *track)
 {
-    const Symbols *symbols = import->profile->symbols;
     Unit unit = track->unit->unit;
-    if (text_is(symbols_text(symbols, track->metric_unit), unit_name(UNIT_CYCLES)))
+    if (text_is(import_text(import, track->metric_unit), unit_name(UNIT_CYCLES)))
         unit = UNIT_CYCLES;
     if (!track->metric)
         return import_foreign_metric(import, text_of(track->unit->metric), unit);
-    const Text name = symbols_text(symbols, track->metric);
+    const Text name = import_text(import, track->metric);
     return import_foreign_metric(import, name, unit);
 }
 
@@ -244,55 +268,117 @@ static void choose_thread(Import *import, const Track *track, Dict *threads)
     free(numbered);
 }
 
-static void import_track(Import *import, const Track *track, Links *links, bool counts_samples,
-                         Dict *threads)
+/* The thread's state that a frame stands for, or NULL if it is a function. */
+static const char *state_of_frame(const Reader *reader, uint32_t number)
 {
+    if (number >= reader->frames.count || reader->lines != LINES_UNKNOWN ||
+        reader->frames.at[number].file != EMPTY_STRING)
+        return NULL;
+    return dotnet_thread_state(import_text(reader->import, reader->frames.at[number].name));
+}
+
+static Location locate_frame(const Reader *reader, uint32_t number)
+{
+    if (state_of_frame(reader, number))
+        return (Location){.function = NO_FRAME};
+    Function function = reader->frames.at[number];
+    function.is_placed |= function.line && (reader->lines == LINES_DEFINING ||
+                                            (reader->lines == LINES_UNKNOWN && function.column));
+    if (!function.is_placed && function.name != EMPTY_STRING && !function.anonymous)
+        function.column = 0;
+    /* V8's name for idle time outlasts a conversion. */
+    function.is_idle |= function.file == EMPTY_STRING &&
+                        text_is(import_text(reader->import, function.name), "(idle)");
+    return (Location){.function = import_function(reader->import, function),
+                      .line = reader->lines == LINES_EXECUTING ? function.line : 0};
+}
+
+static void import_track(const Reader *reader, const Track *track, Links *links,
+                         bool counts_samples)
+{
+    Import *import = reader->import;
     const MetricId metric = metric_of(import, track);
     const MetricId counter = counts_samples ? import_sample_count(import) : NO_COUNTER;
-    choose_thread(import, track, threads);
+    const LabelSetId labels = import->labels;
     double now = track->start * track->unit->scale;
     for (size_t i = 0; i < track->stacks.count; i++) {
-        const StackId stack = links_stack(import, links, track->stacks.at[i]);
+        const StackId stack = track->stacks.at[i];
         const double weight = track->weights.at[i] * track->unit->scale;
         if (i < track->starts.count)
             now = track->starts.at[i] * track->unit->scale;
-        if (stack != NONE && is_timed(track))
-            import_sample(import, stack,
-                          (Sample){.start = now,
-                                   .duration = weight,
-                                   .amount = weight,
-                                   .metric = (uint8_t)metric,
-                                   .counter = (uint8_t)counter,
-                                   .measured = !counts_samples});
-        else if (stack != NONE)
-            import_add(import, stack, metric, weight);
+        if (stack != ROOT && links->rows.at[stack].function == NO_FRAME)
+            import_label(import, text_of("state"),
+                         text_of(state_of_frame(reader, stack_function(&reader->stacks, stack))));
+        if (is_timed(track))
+            links_add_sample(import, links, stack,
+                             (Sample){.start = now,
+                                      .duration = weight,
+                                      .amount = weight,
+                                      .metric = (uint8_t)metric,
+                                      .counter = (uint8_t)counter,
+                                      .measured = !counts_samples});
+        else
+            links_add_cost(import, links, stack, metric, weight);
+        import->labels = labels;
         now += weight;
     }
+    if (counts_samples)
+        import->recording.interval = track->weights.at[0] * track->unit->scale;
+}
+
+/* py-spy and rbspy name a profile after its process when they follow subprocesses. */
+static Text process_of(const Import *import, const Track *track)
+{
+    Text name = import_text(import, track->name);
+    const bool has_process =
+        text_skip(&name, "Process ") || text_skip(&name, "rbspy profile - pid ");
+    return has_process && name.length && is_digit(*name.at) ? text_take_word(&name) : (Text){0};
+}
+
+static bool has_several_processes(const Reader *reader)
+{
+    ARRAY_EACH (track, &reader->tracks) {
+        if (!text_equals(process_of(reader->import, track),
+                         process_of(reader->import, reader->tracks.at)))
+            return true;
+    }
+    return false;
 }
 
 static void import_tracks(Reader *reader)
 {
     Import *import = reader->import;
-    Links links = {0};
-    ARRAY_EACH (stack, &reader->stacks.all) {
-        const bool is_known = stack->function < reader->functions.count;
-        links_add(&links, stack->parent,
-                  stack->parent == NONE ? NO_FRAME
-                  : is_known            ? reader->functions.at[stack->function]
-                                        : NONE);
-    }
+    LinkFrames frames = {0};
+    for (uint32_t number = 0; number < reader->frames.count; number++)
+        ARRAY_PUSH(&frames, locate_frame(reader, number));
+    Links links = links_of_stacks(import, &reader->stacks, &frames);
     Dict threads = {0};
     const bool counts_samples = is_evenly_sampled(reader);
+    const bool labels_processes = has_several_processes(reader);
     for (uint32_t i = 0; i < reader->tracks.count; i++) {
         const Track *track = &reader->tracks.at[i];
         if (!track->stacks.count)
             continue;
-        import_track(import, track, &links, counts_samples, &threads);
+        choose_thread(import, track, &threads);
+        if (labels_processes)
+            import_label(import, text_of("process"), process_of(import, track));
+        import_track(reader, track, &links, counts_samples);
         if (i == reader->active)
             import_prefer_metric(import, metric_of(import, track));
     }
     dict_free(&threads);
     links_free(&links);
+    ARRAY_FREE(&frames);
+}
+
+static void read_exporter(Reader *reader)
+{
+    Import *import = reader->import;
+    import->recording.profiler = read_string(import);
+    for (size_t i = 0; i < COUNT_OF(exporters); i++) {
+        if (text_starts(import_text(import, import->recording.profiler), exporters[i].prefix))
+            reader->lines = exporters[i].lines;
+    }
 }
 
 static void read_speedscope(Import *import)
@@ -309,6 +395,8 @@ static void read_speedscope(Import *import)
                 read_track(&reader);
         } else if (text_is(key, "name")) {
             import_title(import, cursor_label(json));
+        } else if (text_is(key, "exporter")) {
+            read_exporter(&reader);
         } else if (text_is(key, "activeProfileIndex")) {
             reader.active = row_of_number(cursor_quoted_number(json));
         } else {
@@ -322,7 +410,7 @@ static void read_speedscope(Import *import)
         ARRAY_FREE(&track->starts);
     }
     ARRAY_FREE(&reader.tracks);
-    ARRAY_FREE(&reader.functions);
+    ARRAY_FREE(&reader.frames);
     ARRAY_FREE(&reader.previous);
     stacks_free(&reader.stacks);
 }

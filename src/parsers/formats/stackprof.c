@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     uint32_t frame;
     double key, samples;
+    double total; /* A line's samples with those of its calls; 0 when unknown. */
 } Share;
 
 typedef ARRAY(Share) Shares;
@@ -27,7 +28,8 @@ typedef struct {
     IntMap frame_of_id;
     Shares callees, lines;
     Numbers raw; /* For each run of equal samples: depth, ids from the root, length of the run. */
-    Numbers deltas; /* Microseconds before each sample. */
+    Numbers raw_lines; /* The same, with the line being executed in place of each id. */
+    Numbers deltas;    /* Microseconds before each sample. */
     MetricId time, samples;
 } Reader;
 
@@ -43,10 +45,12 @@ static double number_in_key(Cursor *json, Text key)
 static void read_shares(Cursor *json, Shares *shares, uint32_t frame)
 {
     CURSOR_EACH_KEY (json, key) {
-        Share share = {frame, number_in_key(json, key), 0};
+        Share share = {frame, number_in_key(json, key), 0, 0};
         if (cursor_kind(json) == CURSOR_ARRAY) {
-            CURSOR_EACH_ITEM (json)
+            CURSOR_EACH_ITEM (json) {
+                share.total = share.samples;
                 share.samples = cursor_number(json);
+            }
         } else {
             share.samples = cursor_number(json);
         }
@@ -81,6 +85,7 @@ static void read_frame(Reader *reader, double id)
     }
     if (!cursor_ok(json))
         return;
+    function.is_placed = function.line != 0;
     frame.function = import_function(import, function);
     ARRAY_PUSH(&reader->frames, frame);
     *intmap_slot(&reader->frame_of_id, (uint64_t)number_to_int64(id)) = row;
@@ -104,6 +109,10 @@ static void read_document(Reader *reader)
                 read_frame(reader, number_in_key(json, id));
         } else if (text_is(key, "raw")) {
             cursor_numbers(json, &reader->raw);
+        } else if (text_is(key, "raw_lines")) {
+            cursor_numbers(json, &reader->raw_lines);
+        } else if (text_is(key, "missed_samples")) {
+            reader->import->recording.lost_samples = cursor_number(json);
         } else if (text_is(key, "raw_timestamp_deltas")) {
             cursor_numbers(json, &reader->deltas);
         } else {
@@ -124,16 +133,35 @@ static FunctionId function_with_id(const Reader *reader, double id)
 
 typedef struct {
     StackId stack; /* NONE if a frame is missing. */
+    TraceId trace;
     double length;
 } Run;
 
 typedef ARRAY(Run) Runs;
+
+static bool has_raw_lines(const Reader *reader)
+{
+    return reader->raw.count && reader->raw_lines.count == reader->raw.count;
+}
+
+/* For frames that are all known, which start at `first` in `raw`. */
+static TraceId trace_at(const Reader *reader, size_t first, size_t depth, IdArray *locations)
+{
+    locations->count = 0;
+    for (size_t i = first + depth; i-- > first;) {
+        const Location location = {.function = function_with_id(reader, reader->raw.at[i]),
+                                   .line = number_to_uint32(reader->raw_lines.at[i])};
+        ARRAY_PUSH(locations, import_location(reader->import, location));
+    }
+    return import_trace(reader->import, (IdSlice){locations->at, locations->count});
+}
 
 static Runs list_runs(const Reader *reader)
 {
     Import *import = reader->import;
     const Numbers *raw = &reader->raw;
     Runs runs = {0};
+    IdArray locations = {0};
     for (size_t at = 0; at < raw->count;) {
         const size_t depth = row_of_number(raw->at[at++]);
         if (depth >= raw->count - at) {
@@ -146,11 +174,15 @@ static Runs list_runs(const Reader *reader)
             const FunctionId function = function_with_id(reader, raw->at[at + i]);
             stack = function == NONE ? NONE : import_call(import, stack, function);
         }
+        const TraceId trace = stack != NONE && depth && has_raw_lines(reader)
+                                  ? trace_at(reader, at, depth, &locations)
+                                  : NO_TRACE;
         at += depth;
         if (!import_check_weight(import, raw->at[at]))
             break;
-        ARRAY_PUSH(&runs, (Run){stack, raw->at[at++]});
+        ARRAY_PUSH(&runs, (Run){stack, trace, raw->at[at++]});
     }
+    ARRAY_FREE(&locations);
     return runs;
 }
 
@@ -169,6 +201,14 @@ static Sample sample_at(const Reader *reader, double end, double delta)
                     .counter = (uint8_t)reader->samples};
 }
 
+static void add_run(Import *import, const Run *run, MetricId metric, double scale)
+{
+    if (run->trace != NO_TRACE)
+        import_add_traced(import, run->trace, metric, run->length * scale);
+    else
+        import_add(import, run->stack, metric, run->length * scale);
+}
+
 static void import_runs(const Reader *reader)
 {
     Import *import = reader->import;
@@ -185,14 +225,16 @@ static void import_runs(const Reader *reader)
                 const double delta = MAX(reader->deltas.at[next], 0) * NANOSECONDS_PER_MICROSECOND;
                 now += delta;
                 if (run->stack != NONE)
-                    import_sample(import, run->stack, sample_at(reader, now, delta));
+                    import_any_sample(import, run->stack, run->trace,
+                                      sample_at(reader, now, delta));
             }
         } else if (run->stack != NONE) {
-            import_add(import, run->stack, reader->samples, run->length);
+            add_run(import, run, reader->samples, 1);
             if (reader->time != NONE)
-                import_add(import, run->stack, reader->time, run->length * reader->interval);
+                add_run(import, run, reader->time, reader->interval);
         }
     }
+    import->recording.duration = now;
     ARRAY_FREE(&runs);
 }
 
@@ -220,23 +262,64 @@ static void import_graph(const Reader *reader)
     graph_finish(&graph);
 }
 
+/* The file does not say what a line calls. The likeliest callee has just the samples of the line's
+ * calls, or else is the frame's heaviest. */
+typedef struct {
+    IntMap by_samples;
+    IdArray heaviest; /* Both give a place in `callees`. */
+} Callees;
+
+static Callees index_callees(const Reader *reader)
+{
+    Callees callees = {0};
+    ARRAY_EXTEND(&callees.heaviest, reader->frames.count + 1, ARRAY_FILL_NONE);
+    for (uint32_t i = 0; i < reader->callees.count; i++) {
+        const Share *edge = &reader->callees.at[i];
+        *intmap_slot(&callees.by_samples, pair_key(edge->frame, number_to_uint32(edge->samples))) =
+            i;
+        uint32_t *heaviest = &callees.heaviest.at[edge->frame];
+        if (*heaviest == NONE || edge->samples > reader->callees.at[*heaviest].samples)
+            *heaviest = i;
+    }
+    return callees;
+}
+
+static FunctionId likeliest_callee(const Reader *reader, const Callees *callees, uint32_t frame,
+                                   double samples)
+{
+    uint32_t edge = intmap_get(&callees->by_samples, pair_key(frame, number_to_uint32(samples)));
+    if (edge == NONE)
+        edge = callees->heaviest.at[frame];
+    return edge != NONE ? function_with_id(reader, reader->callees.at[edge].key) : NONE;
+}
+
 /* Lines have only counts, so their time is that of the average sample. */
 static void import_lines(const Reader *reader)
 {
-    const Profile *profile = reader->import->profile;
-    const double samples = profile_total(profile, reader->samples);
-    const double mean =
-        reader->time != NONE && samples > 0 ? profile_total(profile, reader->time) / samples : 0;
-    ARRAY_EACH (share, &reader->lines) {
-        if (share->frame >= reader->frames.count)
+    Import *import = reader->import;
+    const double mean = reader->time != NONE ? share_of(import_total(import, reader->time),
+                                                        import_total(import, reader->samples))
+                                             : 0;
+    Callees callees = index_callees(reader);
+    ARRAY_EACH (line, &reader->lines) {
+        if (line->frame >= reader->frames.count)
             continue;
-        const FunctionId function = reader->frames.at[share->frame].function;
-        const Place place = {function, profile->symbols->functions.at[function].file,
-                             number_to_uint32(share->key), ROOT};
-        import_line_cost(reader->import, place, reader->samples, share->samples);
-        if (mean > 0)
-            import_line_cost(reader->import, place, reader->time, share->samples * mean);
+        const Frame *frame = &reader->frames.at[line->frame];
+        const Place place = {frame->function, import_known_function(import, frame->function).file,
+                             number_to_uint32(line->key), ROOT};
+        import_line_cost(import, place, reader->samples, line->samples);
+        import_line_cost(import, place, reader->time, line->samples * mean);
+        /* A line's total counts a recursive call at every level, which its frame's does not. */
+        const double calls = MIN(line->total, frame->total) - line->samples;
+        const FunctionId callee =
+            calls > 0 ? likeliest_callee(reader, &callees, line->frame, calls) : NONE;
+        if (callee != NONE) {
+            import_call_cost(import, place, callee, reader->samples, calls);
+            import_call_cost(import, place, callee, reader->time, calls * mean);
+        }
     }
+    intmap_free(&callees.by_samples);
+    ARRAY_FREE(&callees.heaviest);
 }
 
 static void read_stackprof(Import *import)
@@ -250,7 +333,9 @@ static void read_stackprof(Import *import)
         import_runs(&reader);
     else if (reader.frames.count && !input_failed(import->input))
         import_graph(&reader);
-    import_lines(&reader);
+    if (!has_raw_lines(&reader) && !input_failed(import->input))
+        import_lines(&reader);
+    import->recording.interval = reader.time != NONE ? reader.interval : 0;
     if (reader.stated_samples > 0 && cursor_ok(&import->json))
         import_check_total(import, reader.samples, reader.stated_samples, 0);
     ARRAY_FREE(&reader.frames);
@@ -258,6 +343,7 @@ static void read_stackprof(Import *import)
     ARRAY_FREE(&reader.callees);
     ARRAY_FREE(&reader.lines);
     ARRAY_FREE(&reader.raw);
+    ARRAY_FREE(&reader.raw_lines);
     ARRAY_FREE(&reader.deltas);
 }
 

@@ -35,6 +35,10 @@ static StackId climb(Import *import, Links *links, uint32_t row)
 
 StackId links_stack(Import *import, Links *links, uint32_t row)
 {
+    if (row == NO_STACK_ROW)
+        return ROOT;
+    if (row < links->rows.count && links->rows.at[row].stack < BROKEN)
+        return links->rows.at[row].stack;
     StackId stack = climb(import, links, row);
     while (links->path.count) {
         Link *link = &links->rows.at[ARRAY_POP(&links->path)];
@@ -45,8 +49,69 @@ StackId links_stack(Import *import, Links *links, uint32_t row)
     return stack == BROKEN ? NONE : stack;
 }
 
+/* For a row that has a stack. */
+static TraceId trace_of_row(Import *import, Links *links, uint32_t row)
+{
+    if (row >= links->lines.count)
+        return NO_TRACE;
+    LinkLine *leaf = &links->lines.at[row];
+    if (leaf->trace != NO_TRACE)
+        return leaf->trace;
+    size_t depth = 0;
+    for (bool is_listed = false; row != NONE && depth <= LINES_DEPTH_LIMIT; depth++) {
+        const LinkLine *line = &links->lines.at[row];
+        if (line->location != NO_LOCATION && !is_listed)
+            ARRAY_PUSH(&links->path, line->location);
+        is_listed = line->is_inlined;
+        row = links->rows.at[row].parent;
+    }
+    if (row == NONE && links->path.count)
+        leaf->trace = import_trace(import, (IdSlice){links->path.at, links->path.count});
+    links->path.count = 0;
+    return leaf->trace;
+}
+
+void links_add_cost(Import *import, Links *links, uint32_t row, MetricId metric, double value)
+{
+    const StackId stack = links_stack(import, links, row);
+    if (stack == NONE)
+        return;
+    const TraceId trace = trace_of_row(import, links, row);
+    if (trace != NO_TRACE)
+        import_add_traced(import, trace, metric, value);
+    else
+        import_add(import, stack, metric, value);
+}
+
+void links_add_sample(Import *import, Links *links, uint32_t row, Sample sample)
+{
+    const StackId stack = links_stack(import, links, row);
+    if (stack != NONE)
+        import_any_sample(import, stack, trace_of_row(import, links, row), sample);
+}
+
+Links links_of_stacks(Import *import, const Stacks *stacks, const LinkFrames *frames)
+{
+    bool has_lines = false;
+    ARRAY_EACH (frame, frames)
+        has_lines |= frame->line != 0;
+    Links links = {0};
+    ARRAY_EACH (stack, &stacks->all) {
+        const Location frame = stack->parent == NONE             ? (Location){.function = NO_FRAME}
+                               : stack->function < frames->count ? frames->at[stack->function]
+                                                                 : (Location){.function = NONE};
+        links_add(&links, stack->parent, frame.function);
+        if (has_lines)
+            ARRAY_PUSH(&links.lines, (LinkLine){.location = frame.function < NO_FRAME
+                                                                ? import_location(import, frame)
+                                                                : NO_LOCATION});
+    }
+    return links;
+}
+
 void links_free(Links *links)
 {
+    ARRAY_FREE(&links->lines);
     ARRAY_FREE(&links->rows);
     ARRAY_FREE(&links->path);
 }

@@ -5,14 +5,14 @@
 /* Tracers round starts and lengths separately, to microseconds at worst. */
 #define ROUNDING (2 * NANOSECONDS_PER_MICROSECOND)
 
-void spans_add(Spans *spans, double start, double end, FunctionId function)
+void spans_add(Spans *spans, double start, double end, SpanFrame frame)
 {
     if (spans->all.count) {
         const Span *last = &ARRAY_LAST(&spans->all);
         spans->children_first +=
             (start <= last->start && end >= last->end) - (start >= last->start && end <= last->end);
     }
-    ARRAY_PUSH(&spans->all, (Span){start, end, function, (int32_t)spans->all.count});
+    ARRAY_PUSH(&spans->all, (Span){start, end, frame, (int32_t)spans->all.count});
 }
 
 static int compare_edges(const void *left, const void *right, void *edges)
@@ -70,9 +70,9 @@ static void pair_edges(Spans *spans, SpanFaults *faults)
     ARRAY_EACH (index, &order) {
         const SpanEdge *edge = &spans->edges.at[*index];
         const uint32_t added = (uint32_t)spans->all.count;
-        if (edge->function != NONE) {
+        if (edge->frame.function != NONE) {
             ARRAY_PUSH(&begun, (Begun){added, edge->name});
-            ARRAY_PUSH(&spans->all, (Span){edge->time, last, edge->function, (int32_t)added});
+            ARRAY_PUSH(&spans->all, (Span){edge->time, last, edge->frame, (int32_t)added});
         } else if (begun.count) {
             end_span(spans, &begun, edge, faults);
         } else {
@@ -96,53 +96,109 @@ static inline int compare_spans(const void *left, const void *right, void *conte
 typedef struct {
     double end;
     StackId stack;
+    LocationId location; /* Only if the thread has lines. */
+    TraceId trace;       /* NO_TRACE until it is needed. */
+    bool is_firm;
+    bool is_uncounted; /* It is a call, and none of its samples has said so yet. */
 } Level;
 
 typedef struct {
     Import *import;
-    MetricId metric;
+    MetricId time, calls;
+    bool has_lines;
     ARRAY(Level) levels;
+    IdArray locations;
     double now;
 } Sweep;
 
-/* Gives the time until then to the innermost span, if there is one. */
+static TraceId innermost_trace(Sweep *sweep)
+{
+    Level *level = &ARRAY_LAST(&sweep->levels);
+    if (level->trace == NO_TRACE && sweep->has_lines && sweep->levels.count <= LINES_DEPTH_LIMIT) {
+        sweep->locations.count = 0;
+        for (size_t i = sweep->levels.count; i--;)
+            ARRAY_PUSH(&sweep->locations, sweep->levels.at[i].location);
+        level->trace =
+            import_trace(sweep->import, (IdSlice){sweep->locations.at, sweep->locations.count});
+    }
+    return level->trace;
+}
+
+/* Gives the innermost span some time from now on. Its first sample also counts it. */
+static void add_self_time(Sweep *sweep, double length)
+{
+    Level *level = &ARRAY_LAST(&sweep->levels);
+    import_any_sample(
+        sweep->import, level->stack, innermost_trace(sweep),
+        (Sample){.start = sweep->now,
+                 .duration = length,
+                 .amount = length,
+                 .metric = (uint8_t)sweep->time,
+                 .counter = (uint8_t)(level->is_uncounted ? sweep->calls : NO_COUNTER),
+                 .measured = true});
+    level->is_uncounted = false;
+}
+
 static void advance(Sweep *sweep, double time)
 {
-    const double length = time - sweep->now;
-    if (sweep->levels.count && length > 0)
-        import_sample(sweep->import, ARRAY_LAST(&sweep->levels).stack,
-                      (Sample){.start = sweep->now,
-                               .duration = length,
-                               .amount = length,
-                               .metric = (uint8_t)sweep->metric,
-                               .counter = NO_COUNTER,
-                               .measured = true});
+    if (sweep->levels.count && time > sweep->now)
+        add_self_time(sweep, time - sweep->now);
     sweep->now = time;
 }
 
 static void leave(Sweep *sweep, double time)
 {
     advance(sweep, time);
+    if (ARRAY_LAST(&sweep->levels).is_uncounted)
+        add_self_time(sweep, 0);
     sweep->levels.count--;
 }
 
 /* A span that outlasts the one it starts in is either its child, cut to fit, or its successor,
- * which cuts that one short: whichever moves less time. */
+ * which cuts that one short: whichever spares a firm span, or else moves less time. */
+static void make_room(Sweep *sweep, Span *span, SpanFaults *faults)
+{
+    while (sweep->levels.count && span->end > ARRAY_LAST(&sweep->levels).end) {
+        const Level *outer = &ARRAY_LAST(&sweep->levels);
+        const double inside = outer->end - span->start, outside = span->end - outer->end;
+        const bool is_one_firm = outer->is_firm != span->frame.is_firm;
+        faults->overlapping += !is_one_firm && MIN(inside, outside) > ROUNDING;
+        if (is_one_firm && inside > ROUNDING ? outer->is_firm : inside > outside)
+            span->end = outer->end;
+        else
+            leave(sweep, MIN(outer->end, span->start));
+    }
+}
+
 static void enter(Sweep *sweep, Span span, SpanFaults *faults)
 {
-    while (sweep->levels.count && span.end > ARRAY_LAST(&sweep->levels).end) {
-        const double outer_end = ARRAY_LAST(&sweep->levels).end;
-        const double inside = outer_end - span.start, outside = span.end - outer_end;
-        faults->overlapping += MIN(inside, outside) > ROUNDING;
-        if (inside > outside)
-            span.end = outer_end;
-        else
-            leave(sweep, MIN(outer_end, span.start));
-    }
+    make_room(sweep, &span, faults);
     advance(sweep, span.start);
     const StackId parent = sweep->levels.count ? ARRAY_LAST(&sweep->levels).stack : ROOT;
-    ARRAY_PUSH(&sweep->levels,
-               (Level){span.end, import_call(sweep->import, parent, span.function)});
+    Level level = {
+        .end = span.end,
+        .stack = import_call(sweep->import, parent, span.frame.function),
+        .is_firm = span.frame.is_firm,
+        .is_uncounted = span.frame.is_call,
+    };
+    if (sweep->has_lines)
+        level.location = import_location(
+            sweep->import, (Location){.function = span.frame.function, .line = span.frame.line});
+    ARRAY_PUSH(&sweep->levels, level);
+}
+
+static Sweep start_sweep(Import *import, const Spans *spans)
+{
+    Sweep sweep = {.import = import,
+                   .time = import_metric(import, text_of("time"), UNIT_NANOSECONDS)};
+    bool has_calls = false;
+    ARRAY_EACH (span, &spans->all) {
+        has_calls |= span->frame.is_call;
+        sweep.has_lines |= span->frame.line != 0;
+    }
+    if (has_calls)
+        sweep.calls = import_metric_of_kind(import, text_of("calls"), UNIT_COUNT, METRIC_OWN_COUNT);
+    return sweep;
 }
 
 /* For spans that were written as they ended. Going backwards, each is held until the spans inside
@@ -163,23 +219,25 @@ static void put_parents_first(Spans *spans)
     ARRAY_FREE(&held);
 }
 
-void spans_import(Import *import, Spans *spans, MetricId metric, SpanFaults *faults)
+void spans_import(Import *import, Spans *spans, SpanFaults *faults)
 {
     if (spans->children_first > 0)
         put_parents_first(spans);
     if (spans->edges.count)
         pair_edges(spans, faults);
     ARRAY_SORT_NEARLY_SORTED(&spans->all, compare_spans);
-    Sweep sweep = {.import = import, .metric = metric};
+    Sweep sweep = start_sweep(import, spans);
     for (size_t i = 0; i < spans->all.count; i++) {
         if (!input_poll_at(import->input, i))
             break;
-        if (spans->all.at[i].end > spans->all.at[i].start)
+        if (spans->all.at[i].end > spans->all.at[i].start ||
+            (spans->all.at[i].end == spans->all.at[i].start && spans->all.at[i].frame.is_call))
             enter(&sweep, spans->all.at[i], faults);
     }
     while (sweep.levels.count)
         leave(&sweep, ARRAY_LAST(&sweep.levels).end);
     ARRAY_FREE(&sweep.levels);
+    ARRAY_FREE(&sweep.locations);
 }
 
 void spans_free(Spans *spans)

@@ -5,17 +5,27 @@
 
 #include "parsers/core/import.h"
 
+/* What a span was spent in. */
+typedef struct {
+    FunctionId function;
+    uint32_t line : 30;   /* The line being executed; 0 when unknown. */
+    uint32_t is_call : 1; /* It was one call, and not a run of equal samples. */
+    uint32_t is_firm : 1; /* Where it overlaps a span that is not firm, that one gives way. */
+} SpanFrame;
+
+#define SPAN_LINE_MASK ((1U << 30) - 1)
+
 typedef struct {
     double start, end;
-    FunctionId function;
+    SpanFrame frame;
     int32_t order; /* Of two with one interval, the lower is the parent. */
 } Span;
 
 /* The beginning or the end of a span. */
 typedef struct {
     double time;
-    FunctionId function; /* NONE for an end. */
-    StringId name;       /* Pairs the two. An end may leave it empty. */
+    SpanFrame frame; /* Its function is NONE for an end. */
+    StringId name;   /* Pairs the two. An end may leave it empty. */
 } SpanEdge;
 
 /* Starts zeroed. */
@@ -30,9 +40,9 @@ typedef struct {
     size_t unended, unbegun, overlapping;
 } SpanFaults;
 
-void spans_add(Spans *spans, double start, double end, FunctionId function);
-/* Adds the spans to the current thread, and counts their faults. */
-void spans_import(Import *import, Spans *spans, MetricId metric, SpanFaults *faults);
+void spans_add(Spans *spans, double start, double end, SpanFrame frame);
+/* Adds the spans to the current thread's `time` and `calls`, and counts their faults. */
+void spans_import(Import *import, Spans *spans, SpanFaults *faults);
 void spans_free(Spans *spans);
 
 #endif

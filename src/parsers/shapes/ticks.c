@@ -22,13 +22,11 @@ void ticks_import(Import *import, Ticks *ticks, Links *links, double end)
     ARRAY_EACH (tick, ticks) {
         const double next = tick == &ARRAY_LAST(ticks) ? fmax(end, tick->time) : tick[1].time;
         tick->duration = next - tick->time;
-        const StackId stack = links_stack(import, links, tick->row);
-        if (stack != NONE)
-            import_sample(import, stack,
-                          (Sample){.start = tick->time,
-                                   .duration = tick->duration,
-                                   .amount = tick->duration,
-                                   .metric = (uint8_t)time,
-                                   .counter = (uint8_t)samples});
+        links_add_sample(import, links, tick->row,
+                         (Sample){.start = tick->time,
+                                  .duration = tick->duration,
+                                  .amount = tick->duration,
+                                  .metric = (uint8_t)time,
+                                  .counter = (uint8_t)samples});
     }
 }

@@ -60,3 +60,44 @@ TEST_EACH(damage_is_refused, COUNT_OF(damaged))
 {
     assert_contains(refusal_of_json(damaged[_i].text), damaged[_i].cause);
 }
+
+static const Profile *exported_by(const char *exporter, const char *frames)
+{
+    return load_json(
+        keep_string(string_format("{'profiles':[{'samples':[[0],[1],[0,2]],'weights':[1,2,4]}],"
+                                  "'shared':{'frames':[%s]},'exporter':'%s'}",
+                                  frames, exporter)));
+}
+
+#define TWO_LINES(column)                           \
+    "{'name':'f','file':'a','line':3,'col':" column \
+    "},{'name':'f','file':'a','line':9,'col':" column "},{'name':'g'}"
+
+TEST(what_a_line_means_depends_on_the_exporter)
+{
+    const Profile *executing = exported_by("py-spy@0.4.0", TWO_LINES("null"));
+    ck_assert_str_eq(stacks_of(executing, "samples"), "f 3\nf;g 4\n");
+    ck_assert_str_eq(lines_of(executing, "f", "samples"), "3 1 5\n9 2 2\n");
+    const char *const apart = "f 1\nf 2\nf;g 4\n";
+    ck_assert_str_eq(stacks_of(exported_by("pyinstrument", TWO_LINES("null")), "samples"), apart);
+    ck_assert_str_eq(stacks_of(exported_by("speedscope@1.20", TWO_LINES("5")), "samples"), apart);
+}
+
+TEST(an_export_keeps_places_and_idleness)
+{
+    const Profile *profile =
+        exported_by("other", "{'name':'f','file':'a','line':3,'col':1},{'name':'f','file':'a','"
+                             "line':3,'col':9},{'name':'g','idle':true}");
+    const Profile *copy = load_bytes(written(write_speedscope, tree_of(profile, NULL), 0));
+    ck_assert_str_eq(stacks_of(copy, "samples"), "f 1\nf 2\nf;g 4\n");
+    ck_assert(copy->symbols->functions.at[function_of(copy, "g")].is_idle);
+}
+
+TEST(a_dotnet_threads_state_is_a_label_and_no_function)
+{
+    const Profile *profile =
+        exported_by("Microsoft.Diagnostics.Tracing.TraceEvent@3",
+                    "{'name':'f'},{'name':'g'},{'name':'UNMANAGED_CODE_TIME'}");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "f 5\ng 2\n");
+    assert_contains(label_totals_of(profile, "state", "samples"), "unmanaged 4\n");
+}

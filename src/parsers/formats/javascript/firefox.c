@@ -1,294 +1,167 @@
-/* Firefox Profiler files: Gecko's own, with nested processes; the processed form, which samply
- * writes too; and the old DevTools wrapper. Versions differ in whether tables belong to a thread or
- * are shared, so every level is read alike, and inherits what it lacks from the one around it. */
+/* Firefox Profiler files: Gecko's own, with nested processes; the processed form, which samply and
+ * Vernier write too; and the old DevTools wrapper. */
 #include "parsers/core/format.h"
 
-#include "base/idmap.h"
-#include "parsers/formats/javascript/gecko_table.h"
-#include "parsers/formats/javascript/script.h"
-#include "parsers/shapes/links.h"
+#include "parsers/formats/javascript/gecko_stacks.h"
 
-#include <math.h>
-
-enum { SAMPLES, STACKS, FRAMES, FUNCTIONS, RESOURCES, SOURCES, TABLES };
-
-static const char *const table_names[TABLES] = {
-    "samples", "stackTable", "frameTable", "funcTable", "resourceTable", "sources",
-};
-
-/* The whole profile, a process or a thread. */
-typedef struct Scope Scope;
-struct Scope {
-    Scope *outer;
-    GeckoTable tables[TABLES];
-    IdArray strings; /* In the reader's dictionary, as are the three names. */
-    uint32_t name, process, tid;
-    double interval, start; /* Milliseconds; 0 when inherited. */
-    Links links;
-};
+/* The samples that a function was on top of. */
+typedef struct {
+    double all, idle;
+} LeafSamples;
 
 typedef struct {
     Import *import;
-    ARRAY(Scope *) scopes;
-    Dict strings; /* Most belong to markers, and stay out of the profile. */
-    Scripts scripts;
+    GeckoDocument document;
+    double interval; /* Milliseconds, if it had to be measured; NaN if the file's own holds. */
+    bool has_several_processes;
+    ARRAY(LeafSamples) of_function;
+    double first_time, last_time;
 } Reader;
 
-static Scope *new_scope(Reader *reader, Scope *outer)
+static Text name_of(const Reader *reader, uint32_t string)
 {
-    Scope *scope = NEW(Scope, 1);
-    scope->outer = outer;
-    ARRAY_PUSH(&reader->scopes, scope);
-    return scope;
+    return dict_text(&reader->document.strings, string);
 }
 
-static uint32_t read_string(Reader *reader, Cursor *json)
+/* A comparison holds its two threads, and then one more with the first's weights negated. */
+static bool is_shown(const Reader *reader, const GeckoScope *scope)
 {
-    return dict_intern(&reader->strings, cursor_label(json));
+    const GeckoTable *samples = &scope->tables[GECKO_SAMPLES];
+    return samples->is_usable && samples->columns[GECKO_STACK].count &&
+           !text_starts(name_of(reader, scope->name), "Diff between ");
 }
 
-static void read_strings(Reader *reader, Cursor *json, Scope *scope)
+static bool has_several_processes(const Reader *reader)
 {
-    CURSOR_EACH_ITEM (json) {
-        const uint32_t string = read_string(reader, json);
-        if (cursor_ok(json))
-            ARRAY_PUSH(&scope->strings, string);
+    uint32_t pid = NONE;
+    ARRAY_EACH (scope, &reader->document.scopes) {
+        if (!is_shown(reader, *scope))
+            continue;
+        if (pid != NONE && pid != (*scope)->pid)
+            return true;
+        pid = (*scope)->pid;
     }
+    return false;
 }
 
-static void read_meta(Reader *reader, Cursor *json, Scope *scope)
+static void choose_thread(const Reader *reader, const GeckoScope *scope, size_t serial)
 {
-    CURSOR_EACH_KEY (json, key) {
-        if (text_is(key, "interval"))
-            scope->interval = cursor_number(json);
-        else if (text_is(key, "startTime"))
-            scope->start = cursor_number(json);
-        else if (text_is(key, "product") && !scope->outer)
-            import_title(reader->import, cursor_string(json));
-        else
-            cursor_skip(json);
-    }
-}
-
-static void read_content(Reader *reader, Cursor *json, Scope *scope, Text key)
-{
-    size_t table = 0;
-    while (table < TABLES && !text_is(key, table_names[table]))
-        table++;
-    if (table < TABLES)
-        gecko_table_read(json, &scope->tables[table]);
-    else if (text_is(key, "stringTable") || text_is(key, "stringArray"))
-        read_strings(reader, json, scope);
-    else if (text_is(key, "meta"))
-        read_meta(reader, json, scope);
-    else if (text_is(key, "name"))
-        scope->name = read_string(reader, json);
-    else if (text_is(key, "processName"))
-        scope->process = read_string(reader, json);
-    else if (text_is(key, "tid"))
-        scope->tid = read_string(reader, json);
-    else
-        cursor_skip(json);
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): MOST_LEVELS bounds it. */
-static void read_scope(Reader *reader, Cursor *json, Scope *scope, int level)
-{
-    enum { MOST_LEVELS = 8 };
-    if (level > MOST_LEVELS) {
-        input_fail(json->input, "processes are nested deeper than the limit of %d", MOST_LEVELS);
-    } else if (cursor_kind(json) == CURSOR_STRING) {
-        /* Old versions hold a child process as a document inside a string. */
-        Cursor inner = {.input = input_from_text(json->input->origin, cursor_string(json))};
-        read_scope(reader, &inner, scope, level + 1);
-        if (inner.ran_out && cursor_ok(json))
-            input_fail(json->input, "the profile of a child process is cut short");
-        input_free(inner.input);
-        cursor_free(&inner);
-    } else {
-        CURSOR_EACH_KEY (json, key) {
-            if (text_is(key, "threads") || text_is(key, "processes")) {
-                CURSOR_EACH_ITEM (json)
-                    read_scope(reader, json, new_scope(reader, scope), level + 1);
-            } else if (text_is(key, "profile") || text_is(key, "shared")) {
-                read_scope(reader, json, scope, level + 1);
-            } else {
-                read_content(reader, json, scope, key);
-            }
-        }
-    }
-}
-
-static Scope *owner_of(Scope *scope, size_t table)
-{
-    while (scope->outer && !scope->tables[table].is_usable)
-        scope = scope->outer;
-    return scope;
-}
-
-static double cell(Scope *scope, size_t table, GeckoColumn column, double row)
-{
-    const GeckoTable *found = &owner_of(scope, table)->tables[table];
-    return found->is_usable ? gecko_cell(found, column, row_of_number(row)) : NAN;
-}
-
-/* Its `at` is NULL when there is no such string. */
-static Text string_at(const Reader *reader, const Scope *scope, double index)
-{
-    while (scope->outer && !scope->strings.count)
-        scope = scope->outer;
-    const uint32_t row = row_of_number(index);
-    return row < scope->strings.count ? dict_text(&reader->strings, scope->strings.at[row])
-                                      : (Text){0};
-}
-
-static bool is_script_position(Text text)
-{
-    return script_take_line(&text) && (text_find_char(text, '/') || !text_find_char(text, ' '));
-}
-
-/* `name (in library) + 12`, `name (url:line:column)[source]`, a bare position, or a label. */
-static FunctionId function_at_location(Reader *reader, Text location)
-{
-    const char *library = text_find(location, " (in ");
-    if (library) {
-        Text rest = text_between(library + strlen(" (in "), text_end(location));
-        return import_symbol(reader->import, text_between(location.at, library),
-                             text_take_until(&rest, ')'), (Text){0}, 0);
-    }
-    Text call = location;
-    if (text_ends(call, "]") && text_find_char(call, '['))
-        call = text_between(call.at, text_find_last_char(call, '['));
-    const char *open = text_find(call, " (");
-    if (open && text_skip_suffix(&call, ")")) {
-        const Text position = text_between(open + strlen(" ("), text_end(call));
-        if (is_script_position(position))
-            return script_function(reader->import, &reader->scripts, text_between(call.at, open),
-                                   position);
-    } else if (!text_find_char(call, ' ') && is_script_position(call)) {
-        return script_function(reader->import, &reader->scripts, (Text){0}, call);
-    }
-    return import_name(reader->import, location);
-}
-
-/* Recent versions mark an absent value by a flag instead of null. */
-static double function_cell(Scope *scope, GeckoColumn column, double row, uint32_t flag)
-{
-    const double flags = cell(scope, FUNCTIONS, GECKO_FLAGS, row);
-    return isnan(flags) || (number_to_uint32(flags) & flag) ? cell(scope, FUNCTIONS, column, row)
-                                                            : NAN;
-}
-
-static FunctionId function_in_table(Reader *reader, Scope *scope, double row)
-{
-    enum { HAS_RESOURCE = 1 << 2, HAS_SOURCE = 1 << 3, HAS_LINE = 1 << 4 };
-    Import *import = reader->import;
-    const Text name = string_at(reader, scope, cell(scope, FUNCTIONS, GECKO_NAME, row));
-    if (!name.at)
-        return NONE;
-    const double resource = function_cell(scope, GECKO_RESOURCE, row, HAS_RESOURCE);
-    const double source = function_cell(scope, GECKO_SOURCE, row, HAS_SOURCE);
-    const double file = isnan(source) ? cell(scope, FUNCTIONS, GECKO_FILE_NAME, row)
-                                      : cell(scope, SOURCES, GECKO_SOURCE_NAME, source);
-    const Text module = string_at(reader, scope, cell(scope, RESOURCES, GECKO_NAME, resource));
-    Function function = {
-        .name = import_string(import, name),
-        .line = number_to_uint32(function_cell(scope, GECKO_LINE_NUMBER, row, HAS_LINE)),
-    };
-    script_place(import, &reader->scripts, string_at(reader, scope, file), &function);
-    if (module.length)
-        function.module = import_string(import, module);
-    return import_function(import, function);
-}
-
-static FunctionId function_of_frame(Reader *reader, Scope *scope, double frame)
-{
-    const Text location = string_at(reader, scope, cell(scope, FRAMES, GECKO_LOCATION, frame));
-    return location.at ? function_at_location(reader, location)
-                       : function_in_table(reader, scope, cell(scope, FRAMES, GECKO_FUNC, frame));
-}
-
-static void link_stacks(Reader *reader, Scope *scope)
-{
-    const GeckoTable *stacks = &scope->tables[STACKS];
-    const Numbers *frames = owner_of(scope, FRAMES)->tables[FRAMES].columns;
-    const size_t frame_count = MAX(frames[GECKO_LOCATION].count, frames[GECKO_FUNC].count);
-    IdMap function_of = {.small_limit = frame_count};
-    for (uint32_t row = 0; stacks->is_usable && row < stacks->columns[GECKO_FRAME].count; row++) {
-        const uint32_t frame = row_of_number(gecko_cell(stacks, GECKO_FRAME, row));
-        FunctionId *function = idmap_slot(&function_of, frame);
-        if (*function == NONE && frame < frame_count)
-            *function = function_of_frame(reader, scope, frame);
-        const double offset = gecko_cell(stacks, GECKO_PREFIX_OFFSET, row);
-        const double prefix = gecko_cell(stacks, GECKO_PREFIX, row);
-        links_add(&scope->links,
-                  offset > 0    ? row_of_number(row - offset)
-                  : prefix >= 0 ? row_of_number(prefix)
-                                : NONE,
-                  *function);
-    }
-    idmap_free(&function_of);
-}
-
-static void choose_thread(Reader *reader, const Scope *scope, size_t serial)
-{
-    const Text process = dict_text(&reader->strings, scope->process);
-    const Text name = dict_text(&reader->strings, scope->name);
+    const Text process = name_of(reader, scope->process);
+    const Text name = name_of(reader, scope->name);
     Buffer label = {0};
     if (process.length && !text_equals(process, name))
         buffer_format(&label, "%.*s ", TEXT_ARGS(process));
     buffer_format(&label, "%.*s ", TEXT_ARGS(name));
     if (scope->tid)
-        buffer_append(&label, dict_text(&reader->strings, scope->tid));
+        buffer_append(&label, name_of(reader, scope->tid));
     else
         buffer_format(&label, "#%zu", serial);
     import_thread(reader->import, text_trim(buffer_text(&label)));
     ARRAY_FREE(&label);
+    if (reader->has_several_processes) {
+        import_label(reader->import, text_of("process"), name_of(reader, scope->pid));
+        import_label(reader->import, text_of("command"), process);
+    }
+}
+
+static double weight_of(const GeckoTable *samples, size_t row)
+{
+    const double weight = gecko_cell(samples, GECKO_WEIGHT, row);
+    return isnan(weight) ? 1 : weight;
+}
+
+static double time_of(const GeckoTable *samples, size_t row, double previous)
+{
+    const double stamp = gecko_cell(samples, GECKO_TIME, row);
+    const double delta = gecko_cell(samples, GECKO_TIME_DELTAS, row);
+    return !isnan(stamp) ? stamp : !isnan(delta) ? previous + delta : previous;
+}
+
+static int compare_numbers(const void *left, const void *right, void *context)
+{
+    (void)context;
+    return ORDER(*(const double *)left, *(const double *)right);
+}
+
+/* The median time from one of a thread's samples to the next; 0 if they have no times. */
+static double measure_interval(const Reader *reader)
+{
+    Numbers gaps = {0};
+    ARRAY_EACH (scope, &reader->document.scopes) {
+        const GeckoTable *samples = &(*scope)->tables[GECKO_SAMPLES];
+        double time = time_of(samples, 0, 0);
+        /* Vernier's profiles of retained memory number their rows in place of times. */
+        if (!is_shown(reader, *scope) || (reader->document.is_vernier && time == 0))
+            continue;
+        for (size_t row = 1; row < samples->columns[GECKO_STACK].count; row++) {
+            const double next = time_of(samples, row, time);
+            const double gap = (next - time) / weight_of(samples, row - 1);
+            if (gap > 0 && isfinite(gap))
+                ARRAY_PUSH(&gaps, gap);
+            time = next;
+        }
+    }
+    ARRAY_SORT(&gaps, compare_numbers, NULL);
+    const double median = gaps.count ? gaps.at[(gaps.count - 1) / 2] : 0;
+    ARRAY_FREE(&gaps);
+    return median;
+}
+
+/* In nanoseconds; 0 when unknown. */
+static double interval_of(const Reader *reader, const GeckoScope *scope)
+{
+    while (scope->outer && scope->interval == 0)
+        scope = scope->outer;
+    /* Vernier and the converters of perf and simpleperf write 1, whatever the rate was. */
+    const bool is_placeholder = scope->interval == 1 && !isnan(reader->interval);
+    return round((is_placeholder ? reader->interval : scope->interval) *
+                 NANOSECONDS_PER_MILLISECOND);
 }
 
 /* What a thread's rows are measured in. */
 typedef struct {
     MetricId metric, counter;
     double scale;
+    bool is_time;
 } Scale;
 
-static Scale scale_of(Import *import, const Scope *scope)
+static Scale scale_of(const Reader *reader, const GeckoScope *scope)
 {
-    const GeckoWeight weight = scope->tables[SAMPLES].weight;
+    Import *import = reader->import;
+    const GeckoWeight weight = scope->tables[GECKO_SAMPLES].weight;
     if (weight == GECKO_WEIGHS_BYTES)
-        return (Scale){import_metric(import, text_of("alloc"), UNIT_BYTES), NO_COUNTER, 1};
-    while (scope->outer && scope->interval == 0)
-        scope = scope->outer;
-    if (weight == GECKO_WEIGHS_SAMPLES && scope->interval == 0)
-        return (Scale){import_sample_count(import), NO_COUNTER, 1};
+        return (Scale){import_metric(import, text_of("alloc"), UNIT_BYTES), NO_COUNTER, 1, false};
+    const double interval = interval_of(reader, scope);
+    if (weight == GECKO_WEIGHS_SAMPLES && interval == 0)
+        return (Scale){import_sample_count(import), NO_COUNTER, 1, false};
     const MetricId time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
     if (weight == GECKO_WEIGHS_MILLISECONDS)
-        return (Scale){time, NO_COUNTER, NANOSECONDS_PER_MILLISECOND};
-    return (Scale){time, import_sample_count(import),
-                   round(scope->interval * NANOSECONDS_PER_MILLISECOND)};
+        return (Scale){time, NO_COUNTER, NANOSECONDS_PER_MILLISECOND, true};
+    import->recording.interval = interval;
+    return (Scale){time, import_sample_count(import), interval, true};
 }
 
 /* A row of weight N stands for N samples; samply writes a thread's sleep so. */
-static void add_row(Import *import, StackId stack, const Scale *scale, double time, double weight)
+static void add_row(Import *import, Links *links, uint32_t stack, const Scale *scale, double time,
+                    double weight)
 {
-    const bool is_time = import->profile->metrics[scale->metric].unit == UNIT_NANOSECONDS;
     Sample sample = {
         .start = time * NANOSECONDS_PER_MILLISECOND,
-        .duration = is_time ? weight * scale->scale : 0,
+        .duration = scale->is_time ? weight * scale->scale : 0,
         .amount = weight * scale->scale,
         .metric = (uint8_t)scale->metric,
         .counter = (uint8_t)(weight == 1 ? scale->counter : NO_COUNTER),
     };
-    import_sample(import, stack, sample);
+    links_add_sample(import, links, stack, sample);
     if (sample.counter != scale->counter) {
         sample.metric = (uint8_t)scale->counter;
         sample.amount = weight;
-        import_sample(import, stack, sample);
+        links_add_sample(import, links, stack, sample);
     }
 }
 
 /* Each process counts time from its own start. */
-static double time_offset(const Scope *scope)
+static double time_offset(const GeckoScope *scope)
 {
     double own = 0, outermost = 0;
     for (; scope; scope = scope->outer) {
@@ -298,57 +171,111 @@ static double time_offset(const Scope *scope)
     return own - outermost;
 }
 
-static void import_samples(Reader *reader, Scope *scope)
+/* Producers that do not measure a thread's CPU time may still write a column of zeros. */
+static bool measures_cpu(const GeckoTable *samples)
 {
-    Import *import = reader->import;
-    const GeckoTable *samples = &scope->tables[SAMPLES];
-    Scope *owner = owner_of(scope, STACKS);
-    if (!owner->links.rows.count)
-        link_stacks(reader, owner);
-    const Scale scale = scale_of(import, scope);
+    ARRAY_EACH (delta, &samples->columns[GECKO_CPU_DELTA]) {
+        if (*delta > 0)
+            return true;
+    }
+    return false;
+}
+
+static void count_leaf(Reader *reader, FunctionId function, double weight, bool is_idle)
+{
+    if (function == NONE)
+        return;
+    ARRAY_EXTEND(&reader->of_function, (size_t)function + 1, 0);
+    reader->of_function.at[function].all += weight;
+    reader->of_function.at[function].idle += is_idle ? weight : 0;
+}
+
+static void import_samples(Reader *reader, GeckoScope *scope)
+{
+    const GeckoTable *samples = &scope->tables[GECKO_SAMPLES];
+    GeckoScope *owner = gecko_owner(scope, GECKO_STACKS);
+    Links *links = &owner->links;
+    const Scale scale = scale_of(reader, scope);
     const double offset = time_offset(scope);
+    const bool has_cpu = measures_cpu(samples);
     double time = 0;
     for (size_t row = 0; row < samples->columns[GECKO_STACK].count; row++) {
-        const double stamp = gecko_cell(samples, GECKO_TIME, row);
-        const double delta = gecko_cell(samples, GECKO_TIME_DELTAS, row);
-        time = !isnan(stamp) ? stamp : !isnan(delta) ? time + delta : time;
+        time = time_of(samples, row, time);
         const double index = gecko_cell(samples, GECKO_STACK, row);
-        const double weight = gecko_cell(samples, GECKO_WEIGHT, row);
-        const StackId stack = isnan(index) || index == -1
-                                  ? ROOT
-                                  : links_stack(import, &owner->links, row_of_number(index));
-        if (stack != NONE)
-            add_row(import, stack, &scale, offset + time, isnan(weight) ? 1 : weight);
+        const double weight = weight_of(samples, row);
+        const uint32_t stack = isnan(index) || index == -1 ? NO_STACK_ROW : row_of_number(index);
+        add_row(reader->import, links, stack, &scale, offset + time, weight);
+        if (stack < links->rows.count)
+            count_leaf(reader, links->rows.at[stack].function, weight,
+                       owner->is_idle.at[stack] ||
+                           (has_cpu && gecko_cell(samples, GECKO_CPU_DELTA, row) == 0));
+    }
+    reader->first_time = fmin(reader->first_time, offset + time_of(samples, 0, 0));
+    reader->last_time = fmax(reader->last_time, offset + time);
+}
+
+/* The file says which samples are idle, and not which functions. A function that waits also has the
+ * odd busy sample, when its thread has only just fallen asleep. */
+static void mark_idle_functions(const Reader *reader)
+{
+    const double idle_share = 0.9;
+    for (FunctionId function = 0; function < reader->of_function.count; function++) {
+        const LeafSamples *samples = &reader->of_function.at[function];
+        if (share_of(samples->idle, samples->all) >= idle_share)
+            import_mark_idle(reader->import, function);
     }
 }
 
-static void free_scope(Scope *scope)
+static void warn_of_addresses(const Reader *reader)
 {
-    for (size_t table = 0; table < TABLES; table++)
-        gecko_table_free(&scope->tables[table]);
-    ARRAY_FREE(&scope->strings);
-    links_free(&scope->links);
-    free(scope);
+    const double worth_a_warning = 0.1;
+    double all = 0, unnamed = 0;
+    for (FunctionId function = 0; function < reader->of_function.count; function++) {
+        const StringId name = import_known_function(reader->import, function).name;
+        all += reader->of_function.at[function].all;
+        if (text_starts(import_text(reader->import, name), "0x"))
+            unnamed += reader->of_function.at[function].all;
+    }
+    if (share_of(unnamed, all) >= worth_a_warning)
+        import_warn(reader->import,
+                    "%.0f%% of the samples show addresses, as the file was saved without symbols; "
+                    "open it with `samply load` or at profiler.firefox.com and save it from there, "
+                    "or record with `perf record -g` and open perf.data",
+                    100 * unnamed / all);
+}
+
+static void describe_recording(const Reader *reader)
+{
+    /* Some producers count from when the machine started, which is far less than from 1970. */
+    const double year_2001 = 1e9;
+    Recording *recording = &reader->import->recording;
+    const double start =
+        reader->document.scopes.at[0]->start * NANOSECONDS_PER_MILLISECOND / NANOSECONDS_PER_SECOND;
+    recording->date = start >= year_2001 ? start : 0;
+    recording->duration =
+        fmax(reader->last_time - reader->first_time, 0) * NANOSECONDS_PER_MILLISECOND;
 }
 
 static void read_firefox(Import *import)
 {
-    Reader reader = {.import = import};
-    dict_intern(&reader.strings, text_of(""));
-    read_scope(&reader, &import->json, new_scope(&reader, NULL), 0);
-    for (size_t i = 0; i < reader.scopes.count && input_poll(import->input); i++) {
-        Scope *scope = reader.scopes.at[i];
-        const GeckoTable *samples = &scope->tables[SAMPLES];
-        if (samples->is_usable && samples->columns[GECKO_STACK].count) {
-            choose_thread(&reader, scope, i);
-            import_samples(&reader, scope);
+    Reader reader = {.import = import, .interval = NAN, .first_time = NAN, .last_time = NAN};
+    GeckoDocument *document = &reader.document;
+    gecko_document_read(import, document);
+    gecko_link_stacks(import, document);
+    reader.has_several_processes = has_several_processes(&reader);
+    if (document->is_vernier || document->is_from_perf)
+        reader.interval = measure_interval(&reader);
+    for (size_t i = 0; i < document->scopes.count && input_poll(import->input); i++) {
+        if (is_shown(&reader, document->scopes.at[i])) {
+            choose_thread(&reader, document->scopes.at[i], i);
+            import_samples(&reader, document->scopes.at[i]);
         }
     }
-    ARRAY_EACH (scope, &reader.scopes)
-        free_scope(*scope);
-    ARRAY_FREE(&reader.scopes);
-    dict_free(&reader.strings);
-    scripts_free(&reader.scripts);
+    mark_idle_functions(&reader);
+    warn_of_addresses(&reader);
+    describe_recording(&reader);
+    ARRAY_FREE(&reader.of_function);
+    gecko_document_free(document);
 }
 
 const Format firefox_format = {

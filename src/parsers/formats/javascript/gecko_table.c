@@ -10,16 +10,22 @@ static const char *const column_names[GECKO_COLUMNS] = {
     [GECKO_TIME] = "time",
     [GECKO_TIME_DELTAS] = "timeDeltas",
     [GECKO_WEIGHT] = "weight",
+    [GECKO_CPU_DELTA] = "threadCPUDelta",
+    [GECKO_CATEGORY] = "category",
     [GECKO_PREFIX] = "prefix",
     [GECKO_PREFIX_OFFSET] = "prefixOffset",
     [GECKO_FRAME] = "frame",
     [GECKO_LOCATION] = "location",
     [GECKO_FUNC] = "func",
+    [GECKO_LINE] = "line",
+    [GECKO_COLUMN] = "column",
+    [GECKO_INLINE_DEPTH] = "inlineDepth",
     [GECKO_NAME] = "name",
     [GECKO_RESOURCE] = "resource",
     [GECKO_FILE_NAME] = "fileName",
     [GECKO_SOURCE] = "source",
     [GECKO_LINE_NUMBER] = "lineNumber",
+    [GECKO_COLUMN_NUMBER] = "columnNumber",
     [GECKO_FLAGS] = "flags",
     [GECKO_SOURCE_NAME] = "filename",
 };
@@ -148,9 +154,4 @@ void gecko_table_free(GeckoTable *table)
 {
     for (size_t column = 0; column < GECKO_COLUMNS; column++)
         ARRAY_FREE(&table->columns[column]);
-}
-
-double gecko_cell(const GeckoTable *table, GeckoColumn column, size_t row)
-{
-    return row < table->columns[column].count ? table->columns[column].at[row] : NAN;
 }

@@ -11,16 +11,22 @@ typedef enum {
     GECKO_TIME,
     GECKO_TIME_DELTAS,
     GECKO_WEIGHT,
+    GECKO_CPU_DELTA,
+    GECKO_CATEGORY,
     GECKO_PREFIX,
     GECKO_PREFIX_OFFSET,
     GECKO_FRAME,
     GECKO_LOCATION,
     GECKO_FUNC,
+    GECKO_LINE,
+    GECKO_COLUMN,
+    GECKO_INLINE_DEPTH,
     GECKO_NAME,
     GECKO_RESOURCE,
     GECKO_FILE_NAME,
     GECKO_SOURCE,
     GECKO_LINE_NUMBER,
+    GECKO_COLUMN_NUMBER,
     GECKO_FLAGS,
     GECKO_SOURCE_NAME,
     GECKO_COLUMNS,
@@ -39,6 +45,9 @@ void gecko_table_read(Cursor *json, GeckoTable *table);
 void gecko_table_free(GeckoTable *table);
 
 /* NaN for null, and for a cell that is not there. */
-double gecko_cell(const GeckoTable *table, GeckoColumn column, size_t row);
+static inline double gecko_cell(const GeckoTable *table, GeckoColumn column, size_t row)
+{
+    return row < table->columns[column].count ? table->columns[column].at[row] : NAN;
+}
 
 #endif

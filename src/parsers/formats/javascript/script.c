@@ -1,69 +1,288 @@
 #include "parsers/formats/javascript/script.h"
 
-static Text decode_path(Buffer *into, Text rest)
+#include "parsers/formats/javascript/script_path.h"
+#include "parsers/formats/javascript/source_map.h"
+
+typedef struct Script {
+    StringId file, module;
+    ScriptFrameId last_frame; /* The list of its frames that have a column. */
+    bool was_searched;        /* For a source map. */
+    uint32_t map;             /* In `maps`, or NONE. */
+    uint32_t first_column;    /* What the engine calls the map's column 0. */
+} Script;
+
+typedef struct NotedFrame {
+    ScriptFrame frame;
+    ScriptFrameId previous; /* In its script's list. */
+    FunctionId function;    /* NONE until it is asked for. */
+    bool is_mapped;
+} NotedFrame;
+
+typedef struct LoadedMap {
+    SourceMap map;
+    bool is_usable;
+} LoadedMap;
+
+static ScriptId find_script(Scripts *scripts, Text url, bool *is_new)
 {
-    into->count = 0;
-    while (rest.length) {
-        Text digits = text_first(text_after(rest, 1), 2);
-        uint64_t byte;
-        const bool is_escape = *rest.at == '%' && digits.length == 2 &&
-                               number_take_hex(&digits, &byte) && !digits.length;
-        ARRAY_PUSH(into, (char)(is_escape ? (char)byte : *rest.at));
-        rest = text_after(rest, is_escape ? 3 : 1);
-    }
-    return buffer_text(into);
+    const ScriptId id = dict_intern(&scripts->urls, url);
+    *is_new = id == scripts->all.count;
+    if (*is_new)
+        ARRAY_PUSH(&scripts->all, (Script){.last_frame = NONE, .map = NONE});
+    return id;
 }
 
-static Text module_of(Text path)
+ScriptId scripts_url(Import *import, Scripts *scripts, Text url)
 {
-    static const char packages[] = "node_modules/";
-    if (text_starts(path, "node:"))
-        return text_of("node");
-    Text rest = path;
-    for (const char *found; (found = text_find(rest, packages)) != NULL;)
-        rest = text_between(found + strlen(packages), text_end(rest));
-    if (rest.length == path.length)
-        return text_base_name(text_take_until(&path, '?'));
-    const char *start = rest.at;
-    if (text_starts(rest, "@") && text_find_char(rest, '/'))
-        text_take_until(&rest, '/');
-    return text_between(start, text_end(text_take_until(&rest, '/')));
-}
-
-void script_place(Import *import, Scripts *scripts, Text url, Function *function)
-{
+    bool is_new;
+    if (!scripts->all.count)
+        find_script(scripts, text_of(""), &is_new);
     if (!url.length)
-        return;
-    if (!scripts->places.count || !text_equals(url, dict_text(&scripts->urls, scripts->latest)))
-        scripts->latest = dict_intern(&scripts->urls, url);
-    const uint32_t known = scripts->latest;
-    if (known == scripts->places.count) {
-        const Text path = text_skip(&url, "file://") ? decode_path(&scripts->path, url) : url;
-        const StringId file = import_string(import, path);
-        ARRAY_PUSH(&scripts->places, (ScriptPlace){file, import_string(import, module_of(path))});
+        return NO_SCRIPT;
+    if (text_equals(url, dict_text(&scripts->urls, scripts->latest)))
+        return scripts->latest;
+    scripts->latest = find_script(scripts, url, &is_new);
+    if (is_new) {
+        const Text path = script_path(&scripts->path, url);
+        ARRAY_LAST(&scripts->all).file = import_string(import, path);
+        ARRAY_LAST(&scripts->all).module = import_string(import, script_module(path));
     }
-    function->file = scripts->places.at[known].file;
-    function->module = scripts->places.at[known].module;
+    return scripts->latest;
 }
 
-uint32_t script_take_line(Text *position)
+ScriptFrameId scripts_frame(Scripts *scripts, ScriptFrame frame)
 {
-    uint32_t line = 0;
-    if (number_take_last(position, ':', &line))
-        number_take_last(position, ':', &line);
-    return line;
+    const ScriptFrameId id =
+        dict_intern(&scripts->frame_keys, (Text){(const char *)&frame, sizeof frame});
+    if (id < scripts->frames.count)
+        return id;
+    ARRAY_PUSH(&scripts->frames, (NotedFrame){.frame = frame, .previous = NONE, .function = NONE});
+    if (frame.script != NO_SCRIPT && frame.line && frame.column) {
+        ARRAY_LAST(&scripts->frames).previous = scripts->all.at[frame.script].last_frame;
+        scripts->all.at[frame.script].last_frame = id;
+    }
+    return id;
 }
 
-FunctionId script_function(Import *import, Scripts *scripts, Text name, Text position)
+ScriptFrame script_take_position(Text *position)
 {
-    Function function = {.name = import_string(import, name), .line = script_take_line(&position)};
-    script_place(import, scripts, position, &function);
-    return import_function(import, function);
+    ScriptFrame frame = {0};
+    uint32_t last = 0;
+    if (number_take_last(position, ':', &last) && number_take_last(position, ':', &frame.line))
+        frame.column = last;
+    else
+        frame.line = last;
+    return frame;
+}
+
+ScriptFrameId scripts_frame_at(Import *import, Scripts *scripts, Text name, Text position)
+{
+    ScriptFrame frame = script_take_position(&position);
+    frame.name = import_string(import, name);
+    frame.script = scripts_url(import, scripts, position);
+    return scripts_frame(scripts, frame);
+}
+
+ScriptFrame scripts_noted(const Scripts *scripts, ScriptFrameId frame)
+{
+    return scripts->frames.at[frame].frame;
+}
+
+/* A script's top level is at its very start, and is no function of any one source. */
+static MappedFunction map_frame(const Import *import, const SourceMap *map, ScriptFrame frame,
+                                uint32_t first_column)
+{
+    if (!frame.line || !frame.column || (frame.line == 1 && frame.column == 1))
+        return (MappedFunction){.fit = FIT_UNMAPPED};
+    return source_map_function(map, import_text(import, frame.name), frame.line - 1,
+                               frame.column - first_column);
+}
+
+/* How many of a script's frames have each Fit. */
+typedef struct {
+    size_t of[FIT_NAMED + 1];
+} Fits;
+
+static Fits count_fits(const Import *import, const Scripts *scripts, const Script *script,
+                       const SourceMap *map, uint32_t first_column)
+{
+    Fits fits = {0};
+    for (ScriptFrameId id = script->last_frame; id != NONE; id = scripts->frames.at[id].previous)
+        fits.of[map_frame(import, map, scripts->frames.at[id].frame, first_column).fit]++;
+    return fits;
+}
+
+/* NONE when the path has no usable map. Each path is read once. */
+static uint32_t load_map(Import *import, Scripts *scripts, const char *path)
+{
+    const uint32_t id = dict_intern(&scripts->map_paths, text_of(path));
+    if (id == scripts->maps.count) {
+        LoadedMap loaded = {0};
+        Error error = {0};
+        loaded.is_usable = input_poll(import->input) && source_map_load(&loaded.map, path, &error);
+        if (error.message)
+            import_warn(import, "a source map is not used: %s", error.message);
+        error_clear(&error);
+        ARRAY_PUSH(&scripts->maps, loaded);
+    }
+    return scripts->maps.at[id].is_usable ? id : NONE;
+}
+
+/* Nothing in a map says which build it is for. But under the map of another build, about every
+ * second function starts where none can, and under its own only the odd one does. */
+static void try_map(Import *import, Scripts *scripts, Script *script, Text directory, Text name)
+{
+    enum { FITTING_PER_WRONG = 25 };
+    scripts->path.count = 0;
+    buffer_format(&scripts->path, "%.*s%.*s.map", TEXT_ARGS(directory), TEXT_ARGS(name));
+    const uint32_t id = load_map(import, scripts, buffer_string(&scripts->path));
+    if (id == NONE)
+        return;
+    const SourceMap *map = &scripts->maps.at[id].map;
+    script->first_column = 1;
+    Fits fits = count_fits(import, scripts, script, map, 1);
+    if (scripts->columns_may_start_at_zero) {
+        const Fits from_zero = count_fits(import, scripts, script, map, 0);
+        if (from_zero.of[FIT_NAMED] > fits.of[FIT_NAMED]) {
+            fits = from_zero;
+            script->first_column = 0;
+        }
+    }
+    if (fits.of[FIT_WRONG] * FITTING_PER_WRONG <= fits.of[FIT_NAMED] + fits.of[FIT_POSSIBLE])
+        script->map = id;
+    else
+        import_warn(import, "the source map %s is not used: it is from another build of %.*s",
+                    buffer_string(&scripts->path), TEXT_ARGS(name));
+}
+
+static Text directory_of(Text path)
+{
+    return text_first(path, path.length - text_base_name(path).length);
+}
+
+/* The map of app.js is app.js.map, beside the script or else beside the profile. */
+static void search_map(Import *import, Scripts *scripts, Script *script)
+{
+    script->was_searched = true;
+    Text url = import_text(import, script->file);
+    const Text path = text_take_until(&url, '?');
+    const Text name = text_base_name(path);
+    if (script->last_frame == NONE || !name.length || text_starts(path, "node:"))
+        return;
+    const Origin *origin = import->input->origin;
+    const Text beside_profile = directory_of(text_of(origin->name));
+    if (text_starts(path, "/"))
+        try_map(import, scripts, script, directory_of(path), name);
+    if (script->map == NONE && origin->is_regular &&
+        !(text_starts(path, "/") && text_equals(beside_profile, directory_of(path))))
+        try_map(import, scripts, script, beside_profile, name);
+}
+
+static Text source_path(const Import *import, Scripts *scripts, const Script *script,
+                        const Segment *segment)
+{
+    const SourceMap *map = &scripts->maps.at[script->map].map;
+    return script_source_path(&scripts->path, import_text(import, script->file),
+                              dict_text(&map->texts, map->source_root),
+                              dict_text(&map->texts, map->sources.at[segment->source]));
+}
+
+/* Gives the function its original name and place. False when the map does not have them. */
+static bool map_function(Import *import, Scripts *scripts, ScriptFrame frame, Function *function)
+{
+    const Script *script = &scripts->all.at[frame.script];
+    const MappedFunction mapped =
+        map_frame(import, &scripts->maps.at[script->map].map, frame, script->first_column);
+    if (mapped.fit < FIT_POSSIBLE)
+        return false;
+    const Text path = source_path(import, scripts, script, mapped.start);
+    function->file = import_string(import, path);
+    function->module = import_string(import, script_module(path));
+    function->line = mapped.start->source_line + 1;
+    function->column = mapped.start->source_column + 1;
+    if (mapped.name.length)
+        function->name = import_string(import, mapped.name);
+    return true;
+}
+
+FunctionId scripts_function(Import *import, Scripts *scripts, ScriptFrameId frame)
+{
+    NotedFrame *noted = &scripts->frames.at[frame];
+    if (noted->function != NONE)
+        return noted->function;
+    Function function = {
+        .name = noted->frame.name,
+        .module = noted->frame.module,
+        .line = noted->frame.line,
+        .column = noted->frame.column,
+        .is_placed = noted->frame.line != 0,
+    };
+    if (noted->frame.script == NO_SCRIPT) {
+        function.is_idle = text_is(import_text(import, function.name), SCRIPT_IDLE);
+    } else {
+        Script *script = &scripts->all.at[noted->frame.script];
+        function.file = script->file;
+        function.module = function.module ? function.module : script->module;
+        if (!script->was_searched)
+            search_map(import, scripts, script);
+        noted->is_mapped =
+            script->map != NONE && map_function(import, scripts, noted->frame, &function);
+    }
+    return noted->function = import_function(import, function);
+}
+
+/* The segment that speaks for a whole line from `start` on, or NULL if it has code of several. */
+static const Segment *segment_of_line(const SourceMap *map, uint32_t line, uint32_t start)
+{
+    const Segments all = source_map_up_to(map, line, UINT32_MAX);
+    const Segment *found = NULL;
+    for (size_t i = all.count; i-- && all.at[i].column >= start;) {
+        const Segment *segment = &all.at[i];
+        if (segment->source == NONE)
+            continue;
+        if (found &&
+            (found->source != segment->source || found->source_line != segment->source_line))
+            return NULL;
+        found = segment;
+    }
+    return found;
+}
+
+Location scripts_location(Import *import, Scripts *scripts, ScriptFrameId frame, uint32_t line,
+                          uint32_t column)
+{
+    Location location = {.function = scripts_function(import, scripts, frame)};
+    const NotedFrame *noted = &scripts->frames.at[frame];
+    if (!noted->is_mapped || !line) {
+        location.line = line;
+        return location;
+    }
+    const Script *script = &scripts->all.at[noted->frame.script];
+    const SourceMap *map = &scripts->maps.at[script->map].map;
+    const Segment *segment;
+    if (column) {
+        const Segments before = source_map_up_to(map, line - 1, column - script->first_column);
+        segment = before.count ? &before.at[before.count - 1] : NULL;
+    } else {
+        const uint32_t start = noted->frame.column - script->first_column;
+        segment = segment_of_line(map, line - 1, line == noted->frame.line ? start : 0);
+    }
+    if (segment && segment->source != NONE) {
+        location.file = import_string(import, source_path(import, scripts, script, segment));
+        location.line = segment->source_line + 1;
+    }
+    return location;
 }
 
 void scripts_free(Scripts *scripts)
 {
+    ARRAY_EACH (loaded, &scripts->maps)
+        source_map_free(&loaded->map);
     dict_free(&scripts->urls);
-    ARRAY_FREE(&scripts->places);
+    dict_free(&scripts->frame_keys);
+    dict_free(&scripts->map_paths);
+    ARRAY_FREE(&scripts->all);
+    ARRAY_FREE(&scripts->frames);
+    ARRAY_FREE(&scripts->maps);
     ARRAY_FREE(&scripts->path);
 }

@@ -10,12 +10,14 @@ typedef enum { CODE_OTHER, CODE_SCRIPT, CODE_NATIVE, CODE_LIBRARY } CodeType;
 typedef struct {
     uint32_t name, kind; /* In the reader's dictionary. */
     CodeType type;
+    ScriptFrameId frame; /* NONE unless it was sampled. */
     FunctionId function;
 } Code;
 
 typedef struct {
     double time; /* Microseconds. */
     size_t end;  /* Of its part of `frames`. */
+    bool is_idle;
 } Tick;
 
 typedef struct {
@@ -38,7 +40,7 @@ static CodeType type_named(Text name)
 static void read_code(Reader *reader)
 {
     Cursor *json = &reader->import->json;
-    Code code = {.function = NONE};
+    Code code = {.frame = NONE};
     CURSOR_EACH_KEY (json, key) {
         if (text_is(key, "type"))
             code.type = type_named(cursor_string(json));
@@ -76,24 +78,42 @@ static void read_stack(Reader *reader)
     }
 }
 
+/* V8's states ATOMICS_WAIT and IDLE. Before the first was added, IDLE had its number. */
+static bool is_idle_state(double state)
+{
+    enum { ATOMICS_WAIT = 7, IDLE = 8 };
+    return state == ATOMICS_WAIT || state == IDLE;
+}
+
 static void read_tick(Reader *reader)
 {
     Cursor *json = &reader->import->json;
     double time = 0;
+    bool is_idle = false;
     CURSOR_EACH_KEY (json, key) {
         if (text_is(key, "s"))
             read_stack(reader);
         else if (text_is(key, "tm"))
             time = cursor_number(json);
+        else if (text_is(key, "vm"))
+            is_idle = is_idle_state(cursor_number(json));
         else
             cursor_skip(json);
     }
     if (cursor_ok(json))
-        ARRAY_PUSH(&reader->ticks, (Tick){time, reader->frames.count});
+        ARRAY_PUSH(&reader->ticks, (Tick){time, reader->frames.count, is_idle});
 }
 
-/* In `name position`, both may hold blanks: `get size /my app/a.js:3:9`. */
-static FunctionId script_named(Reader *reader, Text text)
+static ScriptFrameId frame_named(Reader *reader, Text name, Text module)
+{
+    ScriptFrame frame = {.name = import_string(reader->import, name)};
+    frame.module = import_string(reader->import, module);
+    return scripts_frame(&reader->scripts, frame);
+}
+
+/* In `name position`, both may hold blanks: `get size /my app/a.js:3:9`. Each tier of a function
+ * has code of its own under the same text, so they all become one function. */
+static ScriptFrameId script_named(Reader *reader, Text text)
 {
     const char *blank = text_find(text, " file://");
     if (!blank)
@@ -101,12 +121,12 @@ static FunctionId script_named(Reader *reader, Text text)
     if (!blank)
         blank = text_find_last_char(text, ' ');
     if (!blank)
-        return import_name(reader->import, text);
-    return script_function(reader->import, &reader->scripts, text_between(text.at, blank),
-                           text_between(blank + 1, text_end(text)));
+        return frame_named(reader, text, (Text){0});
+    return scripts_frame_at(reader->import, &reader->scripts, text_between(text.at, blank),
+                            text_between(blank + 1, text_end(text)));
 }
 
-static FunctionId function_of_code(Reader *reader, const Code *code)
+static ScriptFrameId frame_of_code(Reader *reader, const Code *code)
 {
     Text name = dict_text(&reader->texts, code->name);
     Text module = dict_text(&reader->texts, code->kind);
@@ -117,7 +137,27 @@ static FunctionId function_of_code(Reader *reader, const Code *code)
     /* Old versions keep the letter that nm puts before a symbol. */
     if (code->type == CODE_NATIVE && name.length > 2 && name.at[1] == ' ')
         name = text_after(name, 2);
-    return import_symbol(reader->import, name, module, (Text){0}, 0);
+    return frame_named(reader, name, module);
+}
+
+/* Gives each row of code that was sampled its function. */
+static void find_functions(Reader *reader)
+{
+    ARRAY_EACH (row, &reader->frames) {
+        if (*row < reader->code.count && reader->code.at[*row].frame == NONE)
+            reader->code.at[*row].frame = frame_of_code(reader, &reader->code.at[*row]);
+    }
+    ARRAY_EACH (code, &reader->code) {
+        if (code->frame != NONE)
+            code->function = scripts_function(reader->import, &reader->scripts, code->frame);
+    }
+}
+
+static StackId call_idle(Reader *reader, StackId caller)
+{
+    const ScriptFrameId idle = frame_named(reader, text_of(SCRIPT_IDLE), (Text){0});
+    return import_call(reader->import, caller,
+                       scripts_function(reader->import, &reader->scripts, idle));
 }
 
 /* NONE when a frame's code is missing. */
@@ -133,10 +173,7 @@ static StackId stack_between(Reader *reader, size_t start, size_t end)
             import_dangling(import, "code");
             return NONE;
         }
-        Code *code = &reader->code.at[row];
-        if (code->function == NONE)
-            code->function = function_of_code(reader, code);
-        stack = import_call(import, stack, code->function);
+        stack = import_call(import, stack, reader->code.at[row].function);
     }
     return stack;
 }
@@ -146,7 +183,9 @@ static void import_ticks(Reader *reader)
     const MetricId samples = import_sample_count(reader->import);
     size_t start = 0;
     ARRAY_EACH (tick, &reader->ticks) {
-        const StackId stack = stack_between(reader, start, tick->end);
+        StackId stack = stack_between(reader, start, tick->end);
+        if (stack != NONE && tick->is_idle)
+            stack = call_idle(reader, stack);
         if (stack != NONE)
             import_sample(reader->import, stack,
                           (Sample){.start = tick->time * NANOSECONDS_PER_MICROSECOND,
@@ -155,6 +194,10 @@ static void import_ticks(Reader *reader)
                                    .counter = NO_COUNTER});
         start = tick->end;
     }
+    if (reader->ticks.count)
+        reader->import->recording.duration =
+            (ARRAY_LAST(&reader->ticks).time - reader->ticks.at[0].time) *
+            NANOSECONDS_PER_MICROSECOND;
 }
 
 static void read_v8_log(Import *import)
@@ -173,6 +216,7 @@ static void read_v8_log(Import *import)
             cursor_skip(json);
         }
     }
+    find_functions(&reader);
     import_ticks(&reader);
     dict_free(&reader.texts);
     ARRAY_FREE(&reader.code);

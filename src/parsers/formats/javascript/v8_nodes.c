@@ -4,56 +4,68 @@
 
 typedef struct V8OpenNode {
     uint32_t row;
-    Function function;
+    ScriptFrame frame;
     bool is_named, is_built_in, in_children;
 } OpenNode;
 
-static void open_node(V8Nodes *nodes, uint32_t parent)
+bool v8_profile_key(Cursor *json, size_t *depth, Text *key)
 {
-    ARRAY_PUSH(&nodes->open, (OpenNode){.row = links_add(&nodes->links, parent, NONE)});
-    ARRAY_PUSH(&nodes->self, 0);
-    ARRAY_PUSH(&nodes->ids, NO_ID);
+    while (*depth) {
+        if (!cursor_key(json, key))
+            --*depth;
+        else if (text_is(*key, "cpuProfile") || text_is(*key, "profile") || text_is(*key, "result"))
+            *depth += cursor_object(json);
+        else
+            return true;
+    }
+    return false;
 }
 
-static FunctionId find_function(Import *import, Function function)
+static uint32_t add_row(V8Nodes *nodes, uint32_t parent, ScriptFrameId frame)
 {
-    const bool is_root =
-        function.file == EMPTY_STRING && text_is(import_text(import, function.name), "(root)");
-    function.is_idle =
-        function.file == EMPTY_STRING && text_is(import_text(import, function.name), "(idle)");
-    return is_root ? NO_FRAME : import_recurring_function(import, function);
+    ARRAY_PUSH(&nodes->self, 0);
+    ARRAY_PUSH(&nodes->ids, NO_ID);
+    ARRAY_PUSH(&nodes->frames, frame);
+    return links_add(&nodes->links, parent, NONE);
+}
+
+static void open_node(V8Nodes *nodes, uint32_t parent)
+{
+    ARRAY_PUSH(&nodes->open, (OpenNode){.row = add_row(nodes, parent, NONE)});
 }
 
 static void close_node(Import *import, V8Nodes *nodes)
 {
     OpenNode node = ARRAY_POP(&nodes->open);
+    const Text name = import_text(import, node.frame.name);
     /* A script may lack a URL too, so only a module tells Array's `join` from its namesake. States
      * such as "(idle)" are no functions. */
-    if (node.is_built_in && node.function.file == EMPTY_STRING &&
-        !text_starts(import_text(import, node.function.name), "("))
-        node.function.module = import_string(import, text_of("[native]"));
-    if (node.is_named || cursor_ok(&import->json))
-        nodes->links.rows.at[node.row].function = find_function(import, node.function);
+    if (node.is_built_in && node.frame.script == NO_SCRIPT && !text_starts(name, "("))
+        node.frame.module = import_string(import, text_of("[native]"));
+    if (text_is(name, "(root)"))
+        nodes->links.rows.at[node.row].function = NO_FRAME;
+    else if (node.is_named || cursor_ok(&import->json))
+        nodes->frames.at[node.row] = scripts_frame(nodes->scripts, node.frame);
 }
 
-/* A callFrame counts lines from 0. The old layout has these keys in the node, and counts from 1. */
-ALWAYS_INLINE void read_frame_members(Import *import, V8Nodes *nodes, Member *member,
-                                      int first_line)
+/* A callFrame counts lines and columns from 0. The old layout has these keys in the node, and
+ * counts from 1. */
+ALWAYS_INLINE void read_frame_members(Import *import, V8Nodes *nodes, Member *member, int first)
 {
     Cursor *json = &import->json;
     OpenNode *node = &ARRAY_LAST(&nodes->open);
     if (cursor_claim(json, member, "functionName")) {
-        node->function.name = import_string(import, cursor_string(json));
+        node->frame.name = import_string(import, cursor_string(json));
         node->is_named = cursor_ok(json);
     }
     if (cursor_claim(json, member, "scriptId"))
         node->is_built_in = text_is(cursor_label(json), "0");
     if (cursor_claim(json, member, "url"))
-        script_place(import, &nodes->scripts, cursor_string(json), &node->function);
+        node->frame.script = scripts_url(import, nodes->scripts, cursor_string(json));
     if (cursor_claim(json, member, "lineNumber"))
-        node->function.line = number_to_uint32(cursor_number(json) + 1 - first_line);
+        node->frame.line = number_to_uint32(cursor_quoted_number(json) + 1 - first);
     if (cursor_claim(json, member, "columnNumber"))
-        cursor_skip(json);
+        node->frame.column = number_to_uint32(cursor_quoted_number(json) + 1 - first);
 }
 
 static void read_line_ticks(Cursor *json, V8Nodes *nodes, uint32_t row)
@@ -62,7 +74,7 @@ static void read_line_ticks(Cursor *json, V8Nodes *nodes, uint32_t row)
         V8LineTicks entry = {.row = row};
         CURSOR_EACH_MEMBER (json, member) {
             if (cursor_claim(json, &member, "line"))
-                entry.line = number_to_uint32(cursor_number(json));
+                entry.line = number_to_uint32(cursor_quoted_number(json));
             if (cursor_claim(json, &member, "ticks"))
                 entry.ticks = cursor_number(json);
         }
@@ -148,6 +160,15 @@ static void index_ids(V8Nodes *nodes)
 
 void v8_nodes_link(Import *import, V8Nodes *nodes)
 {
+    if (nodes->lacks_start) {
+        const ScriptFrame lost = {.name = import_string(import, text_of("[unknown]"))};
+        nodes->lost_row = add_row(nodes, NONE, scripts_frame(nodes->scripts, lost));
+    }
+    for (size_t row = 0; row < nodes->frames.count; row++) {
+        if (nodes->frames.at[row] != NONE)
+            nodes->links.rows.at[row].function =
+                scripts_function(import, nodes->scripts, nodes->frames.at[row]);
+    }
     index_ids(nodes);
     ARRAY_EACH (relative, &nodes->relatives) {
         const uint32_t other = v8_nodes_find(nodes, relative->id);
@@ -185,5 +206,5 @@ void v8_nodes_free(V8Nodes *nodes)
     idmap_free(&nodes->row_of_id);
     ARRAY_FREE(&nodes->relatives);
     ARRAY_FREE(&nodes->open);
-    scripts_free(&nodes->scripts);
+    ARRAY_FREE(&nodes->frames);
 }

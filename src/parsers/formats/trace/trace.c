@@ -1,7 +1,6 @@
 #include "parsers/formats/trace/trace.h"
 
-#include "parsers/formats/javascript/v8_cpu.h"
-#include "parsers/formats/trace/trace_record.h"
+#include "parsers/formats/trace/trace_cpu.h"
 #include "parsers/formats/trace/trace_samples.h"
 #include "parsers/shapes/spans.h"
 
@@ -9,7 +8,7 @@
 
 #define WHOLE_PROCESS INT64_MIN
 
-/* A thread, a process or a CPU profile. */
+/* A thread or a process. */
 typedef struct {
     TraceNumber pid, within;
 } Key;
@@ -23,23 +22,22 @@ typedef struct {
 } Track;
 
 typedef struct {
-    V8Cpu cpu;
-    uint32_t track;
-} CpuProfile;
-
-typedef struct {
     TraceScanner scanner;
     Import *import;
     TraceContent wanted;
     const TraceRecord *event;
     double origin;
-    Dict track_keys, profile_keys;
+    Dict track_keys;
     ARRAY(Track) tracks;
-    ARRAY(CpuProfile) profiles;
+    Scripts scripts;
+    TraceCpuProfiles profiles;
     TraceSamples samples;
     uint32_t latest_track;
     IdArray function_of_label;
     Buffer text;
+    uint64_t of_phase[UINT8_MAX + 1]; /* Counts the events that are not read. */
+    uint64_t timed_events;
+    bool has_time, has_several_processes;
 } Trace;
 
 static Text key_bytes(const Key *key)
@@ -91,6 +89,8 @@ static FunctionId event_function(Trace *trace)
     const TraceRecord *event = trace->event;
     const Text name = trace_text(event, TRACE_NAME);
     const Text detail = trace_text(event, TRACE_DETAIL);
+    if (trace_text(event, TRACE_FILE).length)
+        return import_symbol(import, name, (Text){0}, trace_text(event, TRACE_FILE), 0);
     const StringId label = import_string(import, join(&trace->text, name, detail));
     ARRAY_EXTEND(&trace->function_of_label, (size_t)label + 1, ARRAY_FILL_NONE);
     FunctionId *known = &trace->function_of_label.at[label];
@@ -101,16 +101,28 @@ static FunctionId event_function(Trace *trace)
         Function function = {.name = label};
         function.module =
             import_string(import, detail.length || !category.length ? name : category);
-        if (text_is(name, "Source"))
+        if (text_is(name, "Source") || event->names_a_file)
             function.file = import_string(import, detail);
         *known = import_function(import, function);
     }
     return *known;
 }
 
+/* clang opens a header while it looks ahead from the declaration before, and likewise closes it,
+ * so the two can overlap. */
+static SpanFrame event_frame(Trace *trace)
+{
+    const TraceRecord *event = trace->event;
+    return (SpanFrame){.function = event_function(trace),
+                       .line = event->line & SPAN_LINE_MASK,
+                       .is_call = !event->is_sampled,
+                       .is_firm = event->phase == 'b'};
+}
+
 static SpanEdge event_edge(Trace *trace, bool begins)
 {
-    return (SpanEdge){nanoseconds(trace, trace->event->time), begins ? event_function(trace) : NONE,
+    return (SpanEdge){nanoseconds(trace, trace->event->time),
+                      begins ? event_frame(trace) : (SpanFrame){.function = NONE},
                       import_string(trace->import, trace_text(trace->event, TRACE_NAME))};
 }
 
@@ -122,18 +134,20 @@ static void add_include_edge(Trace *trace, bool begins)
         ARRAY_PUSH(&track->includes, edge);
     } else if (track->includes.count) {
         const SpanEdge begin = ARRAY_POP(&track->includes);
-        spans_add(&track->spans, begin.time, edge.time, begin.function);
+        spans_add(&track->spans, begin.time, edge.time, begin.frame);
     }
 }
 
 static void add_timed_event(Trace *trace)
 {
     const TraceRecord *event = trace->event;
+    trace->timed_events++;
+    trace->has_time |= event->phase != 'X' || event->duration > 0;
     if (event->phase == 'X') {
         const double start = nanoseconds(trace, event->time);
-        const FunctionId function = event_function(trace);
+        const SpanFrame frame = event_frame(trace);
         spans_add(&event_track(trace)->spans, start, start + ticks_nanoseconds(event->duration),
-                  function);
+                  frame);
     } else if (event->phase == 'B' || event->phase == 'E') {
         const SpanEdge edge = event_edge(trace, event->phase == 'B');
         Spans *spans = &event_track(trace)->spans;
@@ -155,44 +169,17 @@ static void add_metadata(Trace *trace)
     }
 }
 
-/* Chunks come from the profiler's own thread; the profiled one wrote the `Profile` event. */
-static void add_cpu_profile_part(Trace *trace)
-{
-    Import *import = trace->import;
-    const TraceRecord *event = trace->event;
-    const Text name = trace_text(event, TRACE_NAME);
-    const uint32_t track = find_track(trace, event->tid);
-    /* A `CpuProfile` is whole, and joins no other. */
-    const Key key = text_is(name, "CpuProfile")
-                        ? (Key){WHOLE_PROCESS, (TraceNumber)trace->profiles.count}
-                        : (Key){event->pid, event->id};
-    const uint32_t index = dict_intern(&trace->profile_keys, key_bytes(&key));
-    if (index == trace->profiles.count)
-        ARRAY_PUSH(&trace->profiles, (CpuProfile){.track = track});
-    if (text_is(name, "Profile"))
-        trace->profiles.at[index].track = track;
-
-    const Cursor outer = import->json;
-    Input *data = input_from_text(import->input->origin, trace_text(event, TRACE_DATA));
-    data->lines_dropped = import->input->lines_dropped;
-    import->json = (Cursor){.input = data};
-    v8_cpu_read(import, &trace->profiles.at[index].cpu);
-    cursor_free(&import->json);
-    import->json = outer;
-    input_free(data);
-    if (input_failed(import->input))
-        import->input->at = import->input->end;
-}
-
 static void add_event(Trace *trace)
 {
     const TraceRecord *event = trace->event;
     if (event->phase == 'M')
         add_metadata(trace);
     else if ((trace->wanted & TRACE_CPU_PROFILES) && trace_record_has_cpu_profile(event))
-        add_cpu_profile_part(trace);
+        trace_cpu_add(trace->import, &trace->profiles, event, find_track(trace, event->tid));
     else if ((trace->wanted & TRACE_EVENTS) && trace_record_is_timed(event))
         add_timed_event(trace);
+    else if (!event->is_summary)
+        trace->of_phase[(uint8_t)event->phase]++;
 }
 
 static void add_sample(Trace *trace)
@@ -235,6 +222,9 @@ static void read_document(Trace *trace)
             trace_samples_read_frames(trace->import, &trace->samples);
         else if (text_is(key, "samples") && cursor_kind(json) == CURSOR_ARRAY)
             read_records(trace, add_sample);
+        else if (text_is(key, "beginningOfTime"))
+            trace->import->recording.date =
+                cursor_quoted_number(json) * NANOSECONDS_PER_MICROSECOND / NANOSECONDS_PER_SECOND;
         else
             cursor_skip(json);
     }
@@ -257,15 +247,50 @@ static void choose_thread(Trace *trace, uint32_t track)
     ARRAY_PUSH(&trace->text, '/');
     trace_append_id(&trace->scanner, key.within, &trace->text);
     import_thread(trace->import, buffer_text(&trace->text));
+    if (trace->has_several_processes) {
+        trace->text.count = 0;
+        trace_append_id(&trace->scanner, key.pid, &trace->text);
+        import_label(trace->import, text_of("process"), buffer_text(&trace->text));
+        import_label(trace->import, text_of("command"), import_text(trace->import, names[0]));
+    }
+}
+
+static bool has_several_processes(const Trace *trace)
+{
+    ARRAY_EACH (track, &trace->tracks) {
+        if (track->key.pid != trace->tracks.at[0].key.pid)
+            return true;
+    }
+    return false;
+}
+
+static void report_unread(const Trace *trace)
+{
+    static const struct {
+        const char *phases, *kind;
+    } kinds[] = {
+        {"XBE", "timed events"},  {"benSTpF", "asynchronous events"},
+        {"iIR", "instants"},      {"C", "counters"},
+        {"stf", "flow events"},   {"P", "CPU profile events"},
+        {"NOD", "object events"}, {"vV", "memory dumps"},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        uint64_t count = 0;
+        for (const char *phase = kinds[i].phases; *phase; phase++)
+            count += trace->of_phase[(uint8_t)*phase];
+        if (count)
+            import_unread_events(trace->import, text_of(kinds[i].kind), count);
+    }
 }
 
 static bool import_cpu_profiles(Trace *trace)
 {
     bool found = false;
-    ARRAY_EACH (profile, &trace->profiles) {
-        if (profile->cpu.samples.count) {
+    trace_cpu_choose(trace->import, &trace->profiles);
+    ARRAY_EACH (profile, &trace->profiles.all) {
+        if (profile->is_shown) {
             found = true;
-            trace->import->profile->format = CHROME_TIMELINE_ID;
+            import_set_format(trace->import, CHROME_TIMELINE_ID);
             choose_thread(trace, profile->track);
             v8_cpu_import(trace->import, &profile->cpu);
         }
@@ -288,13 +313,12 @@ static void import_samples(Trace *trace)
 static void import_events(Trace *trace)
 {
     Import *import = trace->import;
-    const MetricId time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
     SpanFaults faults = {0};
     for (uint32_t track = 0; track < trace->tracks.count; track++) {
         Spans *spans = &trace->tracks.at[track].spans;
         if (spans->all.count || spans->edges.count) {
             choose_thread(trace, track);
-            spans_import(import, spans, time, &faults);
+            spans_import(import, spans, &faults);
             spans_free(spans);
         }
     }
@@ -319,22 +343,25 @@ static void free_trace(Trace *trace)
         spans_free(&track->spans);
         ARRAY_FREE(&track->includes);
     }
-    ARRAY_EACH (profile, &trace->profiles)
-        v8_cpu_free(&profile->cpu);
+    trace_cpu_free(&trace->profiles);
+    scripts_free(&trace->scripts);
     ARRAY_FREE(&trace->tracks);
-    ARRAY_FREE(&trace->profiles);
     ARRAY_FREE(&trace->function_of_label);
     dict_free(&trace->track_keys);
-    dict_free(&trace->profile_keys);
 }
 
 void trace_read(Import *import, TraceContent wanted)
 {
     Trace trace = {.import = import, .wanted = wanted, .origin = NAN};
+    trace.profiles.scripts = trace.samples.scripts = &trace.scripts;
     read_document(&trace);
-    if (!import_cpu_profiles(&trace))
+    trace.has_several_processes = has_several_processes(&trace);
+    if (import_cpu_profiles(&trace))
+        trace.of_phase['X'] += trace.timed_events;
+    else if (trace.has_time)
         import_events(&trace);
     if (import_is_empty(import) && (wanted & TRACE_EVENTS))
         import_samples(&trace);
+    report_unread(&trace);
     free_trace(&trace);
 }

@@ -1,5 +1,6 @@
 #include "parsers/formats/trace/trace_record.h"
 
+#include "parsers/formats/dotnet.h"
 #include "parsers/symbols/demangle.h"
 
 #include <inttypes.h>
@@ -10,6 +11,7 @@ typedef struct {
     Buffer *records;
     size_t start;
     double thread_duration;
+    uint32_t line;
 } Draft;
 
 /* It moves when a text is kept. */
@@ -52,6 +54,33 @@ ALWAYS_INLINE bool may_carry_cpu_profile(const Draft *draft)
     return !name.length || carries_cpu_profile(name);
 }
 
+/* The keys under which tsc and V8 name the file that an event works on. */
+static bool is_path_key(Text key)
+{
+    return text_is(key, "path") || text_is(key, "fileName") || text_is(key, "containingFileName") ||
+           text_is(key, "jsFilePath") || text_is(key, "declarationFilePath");
+}
+
+/* Arguments that clang writes seldom or never. */
+static void read_other_argument(Cursor *json, Draft *draft, Member *member)
+{
+    TraceRecord *event = event_of(draft);
+    event->is_summary |= text_is(member->key, "avg ms");   /* clang's `Total ...` events. */
+    event->is_sampled |= text_is(member->key, "funcLine"); /* Converted from Hermes. */
+    const Text key = member->key;
+    member->is_waiting = false;
+    if (is_path_key(key) && !event->texts[TRACE_DETAIL].length) {
+        event->names_a_file = true;
+        read_argument(json, draft, TRACE_DETAIL);
+    } else if (text_is(key, "filename") || text_is(key, "url")) {
+        read_argument(json, draft, TRACE_FILE);
+    } else if (text_is(key, "line") && cursor_kind(json) == CURSOR_NUMBER) {
+        draft->line = number_to_uint32(cursor_number(json));
+    } else {
+        cursor_skip(json);
+    }
+}
+
 ALWAYS_INLINE void read_arguments(Cursor *json, Draft *draft)
 {
     CURSOR_EACH_MEMBER (json, member) {
@@ -65,8 +94,8 @@ ALWAYS_INLINE void read_arguments(Cursor *json, Draft *draft)
             else
                 cursor_skip(json);
         }
-        /* clang's `Total ...` events repeat time that is counted elsewhere. */
-        event_of(draft)->is_summary |= member.is_waiting && text_is(member.key, "avg ms");
+        if (member.is_waiting)
+            read_other_argument(json, draft, &member);
     }
 }
 
@@ -160,6 +189,28 @@ static void settle_symbol(TraceScanner *scanner, Draft *draft)
         keep_text(draft, TRACE_DETAIL, buffer_text(&scanner->symbol));
 }
 
+/* An event's category tells which tool wrote it, and so what its arguments mean. */
+static void settle_category(const Draft *draft)
+{
+    TraceRecord *event = event_of(draft);
+    const Text category = trace_text(event, TRACE_CATEGORY);
+    if (text_is(category, "py-spy")) {
+        event->is_sampled = true;
+        event->line = draft->line;
+    } else if (text_is(category, "sampleEvent")) {
+        event->is_sampled = true;
+        event->is_summary = dotnet_thread_state(trace_text(event, TRACE_NAME)) != NULL;
+    } else if (text_is(category, "Trace")) {
+        /* PyTorch marks the recording's window in a process that has a name for its number. */
+        event->is_summary |= event->pid < 0;
+    } else if (text_is(category, "critical path component")) {
+        /* Bazel repeats some of its actions on a thread of their own. */
+        event->is_summary = true;
+    }
+    if (!event->is_sampled)
+        event->texts[TRACE_FILE].length = 0;
+}
+
 static void check_times(Input *input, const TraceRecord *event)
 {
     if (!trace_record_is_timed(event))
@@ -176,6 +227,7 @@ static void add_record(TraceScanner *scanner, Cursor *json, Buffer *records)
     *RECORD_ADD(records, TraceRecord) = (TraceRecord){.time = NAN, .duration = NAN};
     read_event(json, scanner, &draft);
     settle_symbol(scanner, &draft);
+    settle_category(&draft);
     record_pad(records);
     TraceRecord *event = event_of(&draft);
     event->size = (uint32_t)(records->count - draft.start);

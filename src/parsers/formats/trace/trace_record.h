@@ -13,6 +13,7 @@ typedef enum {
     TRACE_CATEGORY,
     /* From `args`. */
     TRACE_DETAIL, /* Demangled. */
+    TRACE_FILE,   /* The function's, in a trace that was made from samples. */
     TRACE_GIVEN_NAME,
     TRACE_DATA,
     TRACE_FRAME, /* A sample's leaf in `stackFrames`. */
@@ -23,7 +24,10 @@ typedef enum {
 typedef struct {
     uint32_t size; /* With them. */
     char phase;
-    bool is_summary;
+    bool is_summary;   /* It repeats time that other events have. */
+    bool is_sampled;   /* It was made from samples, so it is not one call. */
+    bool names_a_file; /* Its detail is a path. */
+    uint32_t line;     /* The one being executed in TRACE_FILE; 0 when unknown. */
     TraceNumber pid, tid, id;
     double time, duration; /* Microseconds; NaN when absent. */
     struct {
@@ -55,9 +59,10 @@ static inline Text trace_text(const TraceRecord *event, TraceText kind)
  * -1. Asynchronous events are not time on a thread, but clang 19 writes its headers so. */
 static inline bool trace_record_is_timed(const TraceRecord *event)
 {
+    if (event->is_summary)
+        return false;
     if (event->phase == 'X')
-        return !isnan(event->duration) && event->duration != 0 && event->duration != -1 &&
-               !event->is_summary;
+        return !isnan(event->duration) && event->duration != -1;
     return event->phase == 'B' || event->phase == 'E' ||
            ((event->phase == 'b' || event->phase == 'e') &&
             text_is(trace_text(event, TRACE_CATEGORY), "Source"));

@@ -2,10 +2,12 @@
 #ifndef PARSERS_FORMATS_TRACE_TRACE_SAMPLES_H
 #define PARSERS_FORMATS_TRACE_TRACE_SAMPLES_H
 
+#include "parsers/formats/javascript/script.h"
 #include "parsers/shapes/ticks.h"
 
-/* Starts zeroed. */
+/* Starts zeroed, but for `scripts`. */
 typedef struct {
+    Scripts *scripts;
     Dict ids; /* Of the frames; their numbers are the rows of `links`. */
     Links links;
     ARRAY(Ticks) of_track;

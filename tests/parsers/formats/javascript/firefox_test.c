@@ -83,3 +83,74 @@ TEST(broken_references_are_refused)
     assert_contains(refusal_of_json(PROCESSED("'prefix':[null,0]", "'stack':[2]")),
                     "does not define");
 }
+
+/* `wait` and `work` are both called by `main`. */
+#define THREAD(name, samples, frames)                                                          \
+    "{" name ",'samples':{" samples "},'stackTable':{'frame':[0,1,2],'prefix':[null,0,0]},"    \
+    "'frameTable':{'func':[0,1,2]" frames "},'funcTable':{'name':[0,1,2],'fileName':[3,3,3]}," \
+    "'stringArray':['main','wait','work','a.rs']}"
+
+static const Profile *load_threads(const char *meta, const char *threads)
+{
+    return load_json(keep_string(
+        string_format("{'meta':{'interval':1,'stackwalk':1%s},'threads':[%s]}", meta, threads)));
+}
+
+static bool is_idle(const Profile *profile, const char *name)
+{
+    return profile->symbols->functions.at[function_of(profile, name)].is_idle;
+}
+
+TEST(frames_give_lines_and_inlined_calls)
+{
+    const Profile *profile = load_threads(
+        "", THREAD("'name':'t'", "'stack':[0,1,2,2]", ",'line':[4,20,30],'inlineDepth':[0,0,1]"));
+    ck_assert_str_eq(lines_of(profile, "main", "samples"), "4 1 4\n");
+    ck_assert_str_eq(lines_of(profile, "work", "samples"), "30 2 2\n");
+    ARRAY_EACH (location, &profile->locations.all) {
+        if (location->line)
+            ck_assert_int_eq(location->inlined_into != NO_LOCATION, location->line == 30);
+    }
+}
+
+TEST_EACH(a_placeholder_for_the_interval_is_measured, 2)
+{
+    const Profile *profile = load_threads(
+        _i ? ",'product':'Ruby/Vernier'" : ",'presymbolicated':true",
+        THREAD("'name':'t'", "'stack':[1,2,1,2],'time':[50,51,51.25,900],'weight':[4,1,2,1]", ""));
+    ck_assert_str_eq(stacks_of(profile, "time"), "main;wait 1500000\nmain;work 500000\n");
+    ck_assert_double_eq(profile->recordings.at[0].interval, 250e3);
+}
+
+TEST(the_difference_in_a_comparison_is_left_out)
+{
+    const Profile *profile = load_threads(
+        "", THREAD("'name':'t','pid':'1','processName':'old'", "'stack':[1]",
+                   "") "," THREAD("'name':'t','pid':'2','processName':'new'", "'stack':[2,2]",
+                                  "") "," THREAD("'name':'Diff between 1 and 2'",
+                                                 "'stack':[1,2,2],'weight':[-1,1,1]", ""));
+    ck_assert_str_eq(label_totals_of(profile, "command", "samples"), "new 2\nold 1\n");
+    ck_assert_str_eq(label_totals_of(profile, "process", "samples"), "1 1\n2 2\n");
+}
+
+TEST(a_function_is_idle_by_its_category_or_by_using_no_cpu)
+{
+    const Profile *profile = load_threads(
+        ",'categories':[{'name':'Other'},{'name':'Idle'}]",
+        THREAD("'name':'t'", "'stack':[1,2],'threadCPUDelta':[0,0]", ",'category':[1,null,0]"));
+    ck_assert(is_idle(profile, "wait") && !is_idle(profile, "work") && !is_idle(profile, "main"));
+    profile =
+        load_threads("", THREAD("'name':'t'", "'stack':[1,2,2],'threadCPUDelta':[0,0,900]", ""));
+    ck_assert(is_idle(profile, "wait") && !is_idle(profile, "work"));
+}
+
+TEST(addresses_are_explained_and_markers_are_counted)
+{
+    const Profile *profile = load_threads(
+        "", "{'samples':{'stack':[0]},'stackTable':{'frame':[0]},'frameTable':{'func':[0]},"
+            "'funcTable':{'name':[0]},'stringArray':['0x1a2b'],'markers':{'length':3}}");
+    assert_contains(warnings_of(profile), "saved without symbols");
+    ck_assert_str_eq(profile_text(profile, profile->recordings.at[0].unread_events).at,
+                     "markers (3)");
+    ck_assert_str_eq(warnings_of(load_threads("", THREAD("'name':'t'", "'stack':[1]", ""))), "");
+}

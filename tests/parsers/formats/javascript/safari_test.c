@@ -23,3 +23,17 @@ TEST(missing_durations_are_damage_unless_the_file_is_cut)
     ck_assert(profile->incomplete);
     ck_assert_double_eq(grand_total(profile, "samples"), 2);
 }
+
+#define FRAME(name, line, executing)                \
+    "{'name':'" name "','url':'a.js','line':" #line \
+    ",'column':9,'expressionLocation':{'line':" #executing ",'column':2}}"
+
+TEST(expressions_give_lines_to_callers_too)
+{
+    const Profile *profile = load_json(
+        "{'recording':{'sampleStackTraces':["
+        "{'stackFrames':[" FRAME("b", 7, 8) "," FRAME(
+            "a", 1, 3) "]},"
+                       "{'stackFrames':[" FRAME("a", 1, 2) "]}],'sampleDurations':[1,1]}}");
+    ck_assert_str_eq(lines_of(profile, "a", "samples"), "2 1 1\n3 0 1\n");
+}

@@ -29,8 +29,7 @@ TEST(a_sample_lasts_until_the_next_in_time)
     ck_assert_str_eq(stacks_of(profile, "time"), "a 11000\na;b 20000\n");
     assert_place(profile, "a", "a.js", "/my app/a.js", 1);
     assert_place(profile, "b", "@x/y", "/node_modules/@x/y/z.js", 0);
-    ck_assert_uint_eq(profile->lines.lines.at[0].place.line, 4);
-    ck_assert_double_eq(matrix_get(&profile->lines.costs, 0, metric_of(profile, "time")), 11000);
+    ck_assert_str_eq(lines_of(profile, "a", "time"), "4 11000 11000\n");
 }
 
 TEST(a_clock_since_1970_loses_nothing)
@@ -88,4 +87,43 @@ TEST(a_built_in_is_not_its_namesake_in_a_script_without_a_url)
                   "'samples':[2,3,3,4],'timeDeltas':[1,1,1,1]}");
     ck_assert_str_eq(stacks_of(profile, "samples"), "join 1\njoin 2\nmap 1\n");
     assert_place(profile, "map", "[native]", "", 0);
+}
+
+#define NODE(id, name, line, column, rest)                                                  \
+    "{'id':" #id ",'callFrame':{'functionName':'" name "','url':'a.js','lineNumber':" #line \
+    ",'columnNumber':" #column "}," rest "}"
+
+TEST(the_place_of_definition_tells_functions_apart)
+{
+    const Profile *profile = load_json("{'nodes':[" NODE(1, "run", 2, 5, "'hitCount':1") "," NODE(
+        2, "run", '14', 5,
+        "'hitCount':2") "," NODE(3, "", 0, 7,
+                                 "'hitCount':3") "," NODE(4, "", 0, 30,
+                                                          "'hitCount':4") "," NODE(5, "run", 2, 5,
+                                                                                   "'hitCount':"
+                                                                                   "4") "]}");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "(anonymous) 3\n(anonymous) 4\nrun 2\nrun 5\n");
+}
+
+TEST(the_lines_of_a_node_follow_a_filter_on_its_callers)
+{
+    const Profile *profile = load_json("{'nodes':[" NODE(1, "a", 0, 1, "'children':[3]") "," NODE(
+        2, "b", 1, 1, "'children':[4]") "," NODE(3, "c", 2, 1,
+                                                 "'hitCount':2,'positionTicks':[{'line':4,'ticks':"
+                                                 "2}]") "," NODE(4, "c", 2, 1,
+                                                                 "'hitCount':6,'positionTicks':[{'"
+                                                                 "line':5,'ticks':6}]") "]}");
+    Query query = {0};
+    query_add_pattern(&query, FILTER_DROP, "^b$", PATTERN_STRICT, NULL);
+    const char *lines = lines_of_tree(tree_of(profile, &query), "c", "samples");
+    query_free(&query);
+    assert_contains(lines, "4 2 2\n");
+    assert_lacks(lines, "5 1");
+}
+
+TEST_EACH(the_inspectors_reply_may_wrap_the_profile, 2)
+{
+    const Profile *profile =
+        load_json(_i ? "{'id':3,'result':{'profile':{" NODES "}}}" : "{'profile':{" NODES "}}");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "a 2\na;b 1\n");
 }

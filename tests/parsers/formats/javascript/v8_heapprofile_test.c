@@ -32,3 +32,11 @@ TEST(nesting_may_be_very_deep)
     ck_assert_double_eq(grand_total(profile, "alloc"), DEPTH);
     ARRAY_FREE(&text);
 }
+
+#define PROFILE "{'profile':{'head':{'callFrame':{'functionName':'a'},'selfSize':16}}}"
+
+TEST_EACH(the_inspectors_reply_may_wrap_the_profile, 2)
+{
+    const Profile *profile = load_json(_i ? "{'id':3,'result':" PROFILE "}" : PROFILE);
+    ck_assert_str_eq(stacks_of(profile, "alloc"), "a 16\n");
+}

@@ -39,3 +39,21 @@ TEST(the_depth_limit_is_for_one_tick_not_for_all)
     ck_assert_double_eq(grand_total(load_bytes(buffer_text(&text)), "samples"), TICKS);
     ARRAY_FREE(&text);
 }
+
+TEST(tiers_are_one_function_and_namesakes_are_two)
+{
+    const Profile *profile = load_json(
+        "{'code':[{'name':'f /a.js:3:9','type':'JS','kind':'Unopt'},"
+        "{'name':'f /a.js:3:9','type':'JS','kind':'Opt'},{'name':'f /a.js:8:9','type':'JS'}],"
+        "'ticks':[{'tm':1,'s':[0,0]},{'tm':2,'s':[1,0]},{'tm':3,'s':[2,0]}]}");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "f 1\nf 2\n");
+}
+
+TEST(a_tick_of_a_waiting_thread_is_idle)
+{
+    const Profile *profile =
+        load_json(CODE ",'ticks':[{'tm':1,'vm':8,'s':[0,0]},{'tm':2,'vm':0,'s':[0,0]}]}");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "start 1\nstart;(idle) 1\n");
+    ck_assert(record_is_idle(profile, 0));
+    ck_assert(!record_is_idle(profile, 1));
+}

@@ -37,3 +37,28 @@ TEST(old_versions_hold_a_whole_profile_in_one_event)
         "'callFrame':{'functionName':'a'}}],'samples':[1,1],'timeDeltas':[1,8]}}}}]");
     ck_assert_str_eq(stacks_of(profile, "time"), "a 8000\n");
 }
+
+#define START(id, time, source)                                                                  \
+    "{'ph':'P','name':'Profile','pid':1,'tid':1,'id':" #id ",'args':{'data':{'startTime':" #time \
+    ",'source':'" source "'}}},"
+#define CHUNK(id, name, rest)                                                                    \
+    "{'ph':'P','name':'ProfileChunk','pid':1,'tid':9,'ts':50,'id':" #id                          \
+    ",'args':{'data':{'cpuProfile':{'nodes':[{'id':2," rest "'callFrame':{'functionName':'" name \
+    "'}}],'samples':[2,2]},'timeDeltas':[0,10],'lines':[7,8]}}},"
+
+TEST(of_two_profilers_at_once_only_one_counts)
+{
+    const Profile *profile =
+        load_json("[" START(1, 0, "SelfProfiling") START(2, 1, "Internal") START(3, 20, "Inspector")
+                      CHUNK(1, "same", "") CHUNK(2, "a", "") CHUNK(3, "later", "") "]");
+    ck_assert_str_eq(stacks_of(profile, "time"), "a 10000\nlater 10000\n");
+    ck_assert_str_eq(lines_of(profile, "a", "samples"), "7 1 1\n8 1 1\n");
+}
+
+TEST(a_profile_that_lost_its_start_has_unknown_callers)
+{
+    const Profile *profile = load_json("[" CHUNK(1, "a", "'parent':1,") "]");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "[unknown];a 2\n");
+    assert_contains(refusal_of_json("[" START(1, 0, "") CHUNK(1, "a", "'parent':1,") "]"),
+                    "does not define");
+}

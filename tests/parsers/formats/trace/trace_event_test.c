@@ -5,6 +5,7 @@
 #define E(name, ts) "{'ph':'E','name':'" name "','ts':" #ts "}"
 #define INCLUDE(phase, ts, rest) \
     "{'ph':'" phase "','cat':'Source','name':'Source','ts':" #ts rest "}"
+#define HEADER(start, end) INCLUDE("b", start, ",'args':{'detail':'h'}") "," INCLUDE("e", end, "")
 
 TEST(a_directory_sums_a_build_without_clangs_summaries)
 {
@@ -31,6 +32,19 @@ static const struct {
     {X("a", 0, 10) "," X("b", 9, 10), "a 9000\nb 10000\n", NULL},
     {X("a", 0, 10) "," X("b", 1, 10), "a 1000\na;b 9000\n", NULL},
     {X("a", 0, 10) "," X("b", 6, 20), "a 6000\nb 20000\n", "overlap"},
+    /* A header lasts from its start to its end, and a declaration that overlaps it gives way. */
+    {X("a", 0, 40) "," HEADER(10, 50), "Source h 40000\na 10000\n", NULL},
+    {HEADER(0, 20) "," X("a", 10, 40), "Source h 10000\nSource h;a 10000\n", NULL},
+    /* What PyTorch, Bazel and dotnet-trace add is no time of its own. */
+    {X("a", 0, 2) ",{'ph':'X','cat':'Trace','name':'all','pid':'Spans','ts':0,'dur':9}", "a 2000\n",
+     NULL},
+    {X("a", 0, 2) ",{'ph':'X','cat':'critical path component','name':'a','tid':1,'ts':0,'dur':2}",
+     "a 2000\n", NULL},
+    {X("a", 0, 2) ",{'ph':'B','cat':'sampleEvent','name':'CPU_TIME','ts':0},{'ph':'E','cat':'"
+                  "sampleEvent','name':'CPU_TIME','ts':2}",
+     "a 2000\n", NULL},
+    {"{'ph':'X','name':'bind','ts':0,'dur':2,'args':{'pos':1,'path':'/a.ts'}}", "bind /a.ts 2000\n",
+     NULL},
     {B("a", 0) "," X("b", 1, 2), "a 1000\na;b 2000\n", "never end"},
     {E("z", 0) "," X("a", 1, 2), "a 2000\n", "without having begun"},
     {"{'ph':'X','name':'a','pid':'GPU','tid':'stream 7','ts':'5','tdur':2,'args':{'detail':[]}}",
@@ -132,4 +146,49 @@ TEST(a_symbol_is_demangled_without_what_is_left_of_a_longer_one)
                   "{'ph':'X','name':'OptFunction','ts':1,'dur':1,'args':{'detail':'_Z1gi'}}]");
     ck_assert_str_eq(stacks_of(profile, "time"),
                      "OptFunction f(int, int, int) 1000\nOptFunction g(int) 1000\n");
+}
+
+TEST(each_event_counts_once_however_its_time_is_divided)
+{
+    const Profile *profile = load_json("[" X("a", 0, 9) "," X("b", 2, 2) "," X("c", 2, 2) "," X(
+        "b", 6, 0) "," B("b", 10) "," E("b", 11) "]");
+    ck_assert(is_own_count(&profile->metrics[metric_of(profile, "calls")]));
+    ck_assert_double_eq(self_of(profile, "a", "calls"), 1);
+    ck_assert_double_eq(self_of(profile, "b", "calls"), 3);
+    ck_assert_double_eq(self_of(profile, "c", "calls"), 1);
+}
+
+#define SPIED(name, file, line, start, end)                                                \
+    "{'ph':'B','cat':'py-spy','name':'" name "','ts':" #start ",'args':{'filename':'" file \
+    "','line':" #line "}},"                                                                \
+    "{'ph':'E','cat':'py-spy','name':'" name "','ts':" #end "},"
+
+TEST(py_spy_gives_files_and_executing_lines_but_no_calls)
+{
+    const Profile *profile = load_json("[" SPIED("main", "m.py", 4, 0, 3) SPIED(
+        "f", "a.py", 1, 0, 1) SPIED("f", "b.py", 1, 1, 3) SPIED("main", "m.py", 5, 3, 7) "]");
+    ck_assert_str_eq(stacks_of(profile, "time"), "main 4000\nmain;f 1000\nmain;f 2000\n");
+    ck_assert_str_eq(lines_of(profile, "main", "time"), "4 0 3000\n5 4000 4000\n");
+    ck_assert_uint_eq(profile->metric_count, 1);
+}
+
+TEST(a_hermes_frame_is_one_function_at_all_its_lines)
+{
+    const Profile *profile =
+        load_json("{'traceEvents':[],'samples':[{'ts':0,'sf':1},{'ts':3,'sf':2}],'stackFrames':{"
+                  "'1':{'name':'f(a.js:5:1)','funcLine':'4','funcColumn':'2'},'2':{'name':'f(a.js:"
+                  "6:1)','funcLine':'4','funcColumn':'2'}}}");
+    ck_assert_str_eq(lines_of(profile, "f", "samples"), "5 1 1\n6 1 1\n");
+}
+
+TEST(several_processes_are_labelled_and_other_events_are_counted)
+{
+    const Profile *profile =
+        load_json("[{'ph':'M','name':'process_name','pid':7,'args':{'name':'cc'}},"
+                  "{'ph':'X','name':'a','pid':7,'ts':0,'dur':1},{'ph':'X','name':'a','pid':8,'ts':"
+                  "0,'dur':2},{'ph':'C','ts':1}]");
+    ck_assert_str_eq(label_totals_of(profile, "process", "time"), "7 1000\n8 2000\n");
+    assert_contains(label_totals_of(profile, "command", "time"), "cc 1000\n");
+    ck_assert_str_eq(profile_text(profile, profile->recordings.at[0].unread_events).at,
+                     "counters (1)");
 }

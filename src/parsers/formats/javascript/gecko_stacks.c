@@ -1,0 +1,201 @@
+#include "parsers/formats/javascript/gecko_stacks.h"
+
+#include "parsers/formats/javascript/script.h"
+
+typedef struct {
+    Import *import;
+    const GeckoDocument *document;
+    Scripts scripts;
+} Linker;
+
+static double cell(GeckoScope *scope, GeckoTableId table, GeckoColumn column, double row)
+{
+    return gecko_cell(gecko_table(scope, table), column, row_of_number(row));
+}
+
+static Text string_cell(const Linker *linker, GeckoScope *scope, GeckoTableId table,
+                        GeckoColumn column, double row)
+{
+    return gecko_string(linker->document, scope, cell(scope, table, column, row));
+}
+
+static bool is_script_position(Text text)
+{
+    return script_take_position(&text).line &&
+           (text_find_char(text, '/') || !text_find_char(text, ' '));
+}
+
+/* `name (in library) + 12`, `name (url:line:column)[source]`, a bare position, or a label. */
+static ScriptFrameId frame_at_location(Linker *linker, Text location)
+{
+    Import *import = linker->import;
+    const char *library = text_find(location, " (in ");
+    if (library) {
+        Text rest = text_between(library + strlen(" (in "), text_end(location));
+        ScriptFrame frame = {.name = import_string(import, text_between(location.at, library))};
+        frame.module = import_string(import, text_take_until(&rest, ')'));
+        return scripts_frame(&linker->scripts, frame);
+    }
+    Text call = location;
+    if (text_ends(call, "]") && text_find_char(call, '['))
+        call = text_between(call.at, text_find_last_char(call, '['));
+    const char *open = text_find(call, " (");
+    if (open && text_skip_suffix(&call, ")")) {
+        const Text position = text_between(open + strlen(" ("), text_end(call));
+        if (is_script_position(position))
+            return scripts_frame_at(import, &linker->scripts, text_between(call.at, open),
+                                    position);
+    } else if (!text_find_char(call, ' ') && is_script_position(call)) {
+        return scripts_frame_at(import, &linker->scripts, (Text){0}, call);
+    }
+    return scripts_frame(&linker->scripts, (ScriptFrame){.name = import_string(import, location)});
+}
+
+/* Recent versions mark an absent value by a flag instead of null. */
+static double function_cell(GeckoScope *scope, GeckoColumn column, double row, uint32_t flag)
+{
+    const double flags = cell(scope, GECKO_FUNCTIONS, GECKO_FLAGS, row);
+    return isnan(flags) || (number_to_uint32(flags) & flag)
+               ? cell(scope, GECKO_FUNCTIONS, column, row)
+               : NAN;
+}
+
+static ScriptFrameId frame_in_function_table(Linker *linker, GeckoScope *scope, double row)
+{
+    enum { HAS_RESOURCE = 1 << 2, HAS_SOURCE = 1 << 3, HAS_LINE = 1 << 4 };
+    Import *import = linker->import;
+    const Text name = string_cell(linker, scope, GECKO_FUNCTIONS, GECKO_NAME, row);
+    if (!name.at)
+        return NONE;
+    const double resource = function_cell(scope, GECKO_RESOURCE, row, HAS_RESOURCE);
+    const double source = function_cell(scope, GECKO_SOURCE, row, HAS_SOURCE);
+    const Text file = isnan(source)
+                          ? string_cell(linker, scope, GECKO_FUNCTIONS, GECKO_FILE_NAME, row)
+                          : string_cell(linker, scope, GECKO_SOURCES, GECKO_SOURCE_NAME, source);
+    ScriptFrame frame = {
+        .name = import_string(import, name),
+        .line = number_to_uint32(function_cell(scope, GECKO_LINE_NUMBER, row, HAS_LINE)),
+        .column = number_to_uint32(function_cell(scope, GECKO_COLUMN_NUMBER, row, HAS_LINE)),
+    };
+    frame.module =
+        import_string(import, string_cell(linker, scope, GECKO_RESOURCES, GECKO_NAME, resource));
+    frame.script = scripts_url(import, &linker->scripts, file);
+    return scripts_frame(&linker->scripts, frame);
+}
+
+/* A row of a frame table. */
+typedef struct {
+    ScriptFrameId noted; /* NONE if no stack has the row, or it names no function. */
+    Location location;
+    LocationId id; /* Of that location, when it is not inlined. */
+} Frame;
+
+typedef ARRAY(Frame) Frames;
+
+static Frames note_frames(Linker *linker, GeckoScope *scope)
+{
+    const Numbers *columns = gecko_table(scope, GECKO_FRAMES)->columns;
+    Frames frames = {0};
+    ARRAY_EXTEND(&frames, MAX(columns[GECKO_LOCATION].count, columns[GECKO_FUNC].count),
+                 ARRAY_FILL_NONE);
+    ARRAY_EACH (number, &scope->tables[GECKO_STACKS].columns[GECKO_FRAME]) {
+        const uint32_t row = row_of_number(*number);
+        if (row >= frames.count || frames.at[row].noted != NONE)
+            continue;
+        const Text location = string_cell(linker, scope, GECKO_FRAMES, GECKO_LOCATION, row);
+        frames.at[row].noted =
+            location.at ? frame_at_location(linker, location)
+                        : frame_in_function_table(linker, scope,
+                                                  cell(scope, GECKO_FRAMES, GECKO_FUNC, row));
+    }
+    return frames;
+}
+
+/* True if some frame says more than its function does. Where all lines only repeat the functions'
+ * own, they are not those being executed. A label's line is in Gecko's source, which has no file.
+ */
+static bool locate_frames(Linker *linker, GeckoScope *scope, Frames *frames)
+{
+    const GeckoTable *table = gecko_table(scope, GECKO_FRAMES);
+    bool says_more = false;
+    for (size_t row = 0; row < frames->count; row++) {
+        Frame *frame = &frames->at[row];
+        if (frame->noted == NONE)
+            continue;
+        const ScriptFrame noted = scripts_noted(&linker->scripts, frame->noted);
+        const uint32_t line =
+            noted.script != NO_SCRIPT ? number_to_uint32(gecko_cell(table, GECKO_LINE, row)) : 0;
+        const uint32_t column = number_to_uint32(gecko_cell(table, GECKO_COLUMN, row));
+        frame->location =
+            scripts_location(linker->import, &linker->scripts, frame->noted, line, column);
+        says_more |= (line && (line != noted.line || (column && column != noted.column))) ||
+                     gecko_cell(table, GECKO_INLINE_DEPTH, row) > 0;
+    }
+    return says_more;
+}
+
+static LinkLine line_of_stack(Import *import, const Links *links, uint32_t row, Frame *frame,
+                              bool is_inlined)
+{
+    const uint32_t parent = links->rows.at[row].parent;
+    if (is_inlined && parent < row && links->lines.at[parent].location != NO_LOCATION) {
+        Location location = frame->location;
+        location.inlined_into = links->lines.at[parent].location;
+        return (LinkLine){.location = import_location(import, location), .is_inlined = true};
+    }
+    if (frame->id == NONE)
+        frame->id = import_location(import, frame->location);
+    return (LinkLine){.location = frame->id};
+}
+
+static uint32_t parent_of_stack(const GeckoTable *stacks, uint32_t row)
+{
+    const double offset = gecko_cell(stacks, GECKO_PREFIX_OFFSET, row);
+    const double prefix = gecko_cell(stacks, GECKO_PREFIX, row);
+    return offset > 0 ? row_of_number(row - offset) : prefix >= 0 ? row_of_number(prefix) : NONE;
+}
+
+static void link_stacks(Linker *linker, GeckoScope *scope, Frames *frames)
+{
+    const GeckoTable *stacks = &scope->tables[GECKO_STACKS];
+    const GeckoTable *frame_table = gecko_table(scope, GECKO_FRAMES);
+    const bool has_lines = locate_frames(linker, scope, frames);
+    for (uint32_t row = 0; row < stacks->columns[GECKO_FRAME].count; row++) {
+        const uint32_t index = row_of_number(gecko_cell(stacks, GECKO_FRAME, row));
+        const bool is_known = index < frames->count && frames->at[index].noted != NONE;
+        const uint32_t parent = parent_of_stack(stacks, row);
+        links_add(&scope->links, parent, is_known ? frames->at[index].location.function : NONE);
+        if (has_lines) {
+            const bool is_inlined = gecko_cell(frame_table, GECKO_INLINE_DEPTH, index) > 0;
+            const LinkLine line = is_known ? line_of_stack(linker->import, &scope->links, row,
+                                                           &frames->at[index], is_inlined)
+                                           : (LinkLine){0};
+            ARRAY_PUSH(&scope->links.lines, line);
+        }
+        /* A stack has its own category, or its frame's, or else its caller's. */
+        double category = gecko_cell(stacks, GECKO_CATEGORY, row);
+        if (isnan(category))
+            category = gecko_cell(frame_table, GECKO_CATEGORY, index);
+        const bool is_idle = isnan(category) ? parent < row && scope->is_idle.at[parent]
+                                             : category == linker->document->idle_category;
+        ARRAY_PUSH(&scope->is_idle, is_idle);
+    }
+}
+
+void gecko_link_stacks(Import *import, GeckoDocument *document)
+{
+    Linker linker = {import, document, {.columns_may_start_at_zero = true}};
+    GeckoScope **scopes = document->scopes.at;
+    Frames *frames = NEW(Frames, document->scopes.count);
+    for (size_t i = 0; i < document->scopes.count && input_poll(import->input); i++) {
+        if (scopes[i]->tables[GECKO_STACKS].is_usable)
+            frames[i] = note_frames(&linker, scopes[i]);
+    }
+    for (size_t i = 0; i < document->scopes.count; i++) {
+        if (scopes[i]->tables[GECKO_STACKS].is_usable && input_poll(import->input))
+            link_stacks(&linker, scopes[i], &frames[i]);
+        ARRAY_FREE(&frames[i]);
+    }
+    free(frames);
+    scripts_free(&linker.scripts);
+}
