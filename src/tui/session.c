@@ -1,7 +1,6 @@
 #include "tui/session.h"
 
 #include "model/metric_lookup.h"
-
 #include "model/query/fit.h"
 
 void session_init(Session *session, const Settings *settings, Query *query)

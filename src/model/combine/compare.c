@@ -136,9 +136,12 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
     matrix_grow(&profile->weights, 0, (size_t)profile->metric_count * 2);
     Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
     IntMap paired = pair_labels(profile, base);
+    IntMap edge_rows = {0};
     transfer.label_values = &paired;
+    transfer.edge_rows = &edge_rows;
     transfer_all(&transfer, matcher);
     intmap_free(&paired);
+    intmap_free(&edge_rows);
     matcher_free(matcher);
     profile->has_base = true;
     char *mismatch = comparison_mismatch(profile, profile_default_metric(profile));

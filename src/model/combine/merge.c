@@ -6,6 +6,7 @@
 struct Merger {
     Profile *into;
     Matcher *matcher;
+    IntMap edge_rows;
     StringId sampled[METRIC_LIMIT]; /* For each metric, sampled_quantity() in its own file. */
 };
 
@@ -29,6 +30,7 @@ Merger *merger_new(Profile *into)
 void merger_free(Merger *merger)
 {
     matcher_free(merger->matcher);
+    intmap_free(&merger->edge_rows);
     free(merger);
 }
 
@@ -102,7 +104,7 @@ static void reconsider_preference(Profile *sum, MetricId offered)
 bool merger_add(Merger *merger, const Profile *from, Error *error)
 {
     Profile *into = merger->into;
-    Transfer transfer = {.into = into, .from = from};
+    Transfer transfer = {.into = into, .from = from, .edge_rows = &merger->edge_rows};
     if (into->has_base || (from->has_base && into->metric_count))
         return error_set(error, "a file with before and after counts cannot be merged with others");
     if (!into->metric_count) {

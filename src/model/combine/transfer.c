@@ -57,7 +57,6 @@ static void complete_functions(const Transfer *transfer)
             fuller.column = known->column;
             fuller.is_placed = known->is_placed;
         }
-        fuller.is_idle |= known->is_idle;
         symbols_refine(into, counterpart, fuller);
     }
 }
@@ -65,10 +64,15 @@ static void complete_functions(const Transfer *transfer)
 static void move_row(const Transfer *transfer, Matrix *into, size_t into_row, const Matrix *from,
                      size_t from_row)
 {
-    for (MetricId metric = 0; metric < transfer->from->metric_count; metric++) {
+    const double *values = matrix_find_row(from, from_row);
+    if (!values)
+        return;
+    /* The whole width at once, since each new column moves every row. */
+    double *sums = matrix_row(into, into_row,
+                              (size_t)transfer->into->metric_count * (transfer->as_base ? 2 : 1));
+    for (MetricId metric = 0; metric < MIN(from->width, transfer->from->metric_count); metric++) {
         if (transfer->columns[metric] != NONE)
-            matrix_add(into, into_row, transfer->columns[metric],
-                       matrix_get(from, from_row, metric));
+            sums[transfer->columns[metric]] += values[metric];
     }
 }
 
@@ -198,17 +202,30 @@ static void move_recordings(const Transfer *transfer)
     }
 }
 
+static uint32_t *edge_slot(const Transfer *transfer, Edge edge)
+{
+    return intmap_slot(transfer->edge_rows, pair_key(edge.caller, edge.callee));
+}
+
 static void move_graph(const Transfer *transfer)
 {
     const CallGraph *from = &transfer->from->graph;
     CallGraph *into = &transfer->into->graph;
+    if (from->edges.count && !transfer->edge_rows->entries.count) {
+        for (uint32_t row = 0; row < into->edges.count; row++)
+            *edge_slot(transfer, into->edges.at[row]) = row;
+    }
     for (size_t row = 0; row < from->edges.count; row++) {
         Edge edge = {.caller = move_function(transfer, from->edges.at[row].caller)};
         edge.callee = move_function(transfer, from->edges.at[row].callee);
         if (edge.caller == edge.callee)
             continue;
-        move_row(transfer, &into->edge_costs, into->edges.count, &from->edge_costs, row);
-        ARRAY_PUSH(&into->edges, edge);
+        uint32_t *known = edge_slot(transfer, edge);
+        if (*known == NONE) {
+            *known = (uint32_t)into->edges.count;
+            ARRAY_PUSH(&into->edges, edge);
+        }
+        move_row(transfer, &into->edge_costs, *known, &from->edge_costs, row);
     }
     for (FunctionId function = 0; function < symbols_count(transfer->from->symbols); function++) {
         if (transfer->functions[function] != NONE)
@@ -225,6 +242,10 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
     transfer->functions = matcher_match(matcher, from->symbols);
     if (!transfer->as_base)
         complete_functions(transfer);
+    for (FunctionId id = 0; id < symbols_count(from->symbols); id++) {
+        if (from->symbols->functions.at[id].is_idle && transfer->functions[id] != NONE)
+            into->symbols->functions.at[transfer->functions[id]].is_idle = true;
+    }
     /* A graph's totals hold only while every part of the metric brings its own. */
     for (MetricId metric = 0; metric < from->metric_count; metric++) {
         if (transfer->columns[metric] != NONE)

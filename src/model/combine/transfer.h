@@ -15,6 +15,9 @@ typedef struct {
     /* Optional: by the key and value of a label of `from`, the string of `into` that takes the
      * value's place. */
     const IntMap *label_values;
+    /* The row of each of the call graph's edges. It starts empty, and serves every later transfer
+     * into the same profile. */
+    IntMap *edge_rows;
 
     /* Private. */
     FunctionId *functions;

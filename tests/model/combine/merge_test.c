@@ -148,3 +148,13 @@ TEST_EACH(a_graphs_totals_do_not_stand_for_a_sum_with_stacks, 2)
     merger_free(merger);
     ck_assert_double_eq(total_of(parts[0], "main", "samples"), 20);
 }
+
+TEST(a_call_graph_does_not_grow_with_each_run_of_it)
+{
+    const char *path = "data/callgrind/calc.callgrind";
+    const Profile *one = load_file(path);
+    const Profile *sum = merged(load_file(path), one, one);
+    ck_assert_uint_eq(sum->graph.edges.count, one->graph.edges.count);
+    ck_assert_double_eq(matrix_sum(&sum->graph.edge_costs, 0),
+                        3 * matrix_sum(&one->graph.edge_costs, 0));
+}
