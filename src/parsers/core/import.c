@@ -202,8 +202,12 @@ static StringId readable_name(Import *import, StringId raw)
     StringId *name = &import->readable.at[raw];
     if (*name == EMPTY_STRING) {
         const Text symbol = symbols_text(import->profile->symbols, raw);
-        if (demangle(&import->scratch, symbol))
+        if (demangle(&import->scratch, symbol)) {
+            if (dict_find(&import->profile->symbols->strings, buffer_text(&import->scratch)) !=
+                NONE)
+                buffer_append(&import->scratch, demangle_stamp(symbol));
             *name = import_string(import, buffer_text(&import->scratch));
+        }
         if (*name == EMPTY_STRING)
             *name = raw != EMPTY_STRING ? raw : import_string(import, text_of("(anonymous)"));
     }
@@ -219,6 +223,11 @@ FunctionId import_function(Import *import, Function function)
     if (id >= FUNCTION_LIMIT)
         input_fail(import->input, "more functions than the limit of %u", FUNCTION_LIMIT);
     return id;
+}
+
+void import_refine_function(Import *import, FunctionId id, Function function)
+{
+    symbols_refine(import->profile->symbols, id, function);
 }
 
 /* A name seldom belongs to two functions, so the last one that had it is tried first. */

@@ -87,6 +87,8 @@ StringId import_string(Import *import, Text text);
 FunctionId import_function(Import *import, Function function);
 /* The same, but quicker for a format that spells a function out at every mention. */
 FunctionId import_recurring_function(Import *import, Function function);
+/* Gives a known function a fuller description, unless another function has that one. */
+void import_refine_function(Import *import, FunctionId id, Function function);
 /* A function that has only a name. */
 FunctionId import_name(Import *import, Text name);
 /* A function by its texts; any may be empty, and the line 0. */
