@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "model/name.h"
+#include "parsers/symbols/frame_name.h"
 
 #include <inttypes.h>
 
@@ -19,34 +20,10 @@ Text native_without_offset(Text symbol)
     return is_number && !offset.length ? text_between(symbol.at, plus) : symbol;
 }
 
-/* Takes a last parenthesis that stands apart, unlike a parameter list. Paths may hold others. */
-static Text take_dso(Text *text)
-{
-    if (!text_ends(*text, ")"))
-        return (Text){0};
-    const Text inner = text_first(*text, text->length - 1);
-    size_t open = inner.length;
-    for (size_t unmatched = 1; unmatched;) {
-        const char *found = text_find_last_char(text_first(inner, open), '(');
-        if (!found)
-            return (Text){0};
-        const Text passed = text_between(found, inner.at + open);
-        unmatched--;
-        if (text_find_char(passed, ')')) /* Rare, and finding is quicker than counting. */
-            unmatched += text_count_char(passed, ')');
-        open = (size_t)(found - inner.at);
-    }
-    if (open && !is_blank(text->at[open - 1]))
-        return (Text){0};
-    const Text dso = text_between(text->at + open + 1, text_end(*text) - 1);
-    *text = text_trim_end(text_first(*text, open));
-    return native_without_offset(dso);
-}
-
 NativeFrame native_parse_symbol(Text text)
 {
     text = text_trim(text);
-    const Text dso = take_dso(&text);
+    const Text dso = native_without_offset(frame_name_take_parenthesis(&text));
     return (NativeFrame){.symbol = native_without_offset(text), .dso = dso};
 }
 
@@ -93,7 +70,7 @@ static void name_module(Buffer *into, const NativeFrame *frame)
         buffer_set(into, is_generated(file) ? text_of("[jit]") : file);
 }
 
-FunctionId native_function(Import *import, const NativeFrame *frame)
+Function native_describe(Import *import, const NativeFrame *frame)
 {
     Buffer module = {0};
     Buffer stand_in = {0};
@@ -105,9 +82,15 @@ FunctionId native_function(Import *import, const NativeFrame *frame)
         buffer_format(&stand_in, "0x%" PRIx64, frame->address);
     else if (text_is(frame->symbol, UNKNOWN) && place.length)
         buffer_format(&stand_in, "[unknown in %.*s]", TEXT_ARGS(place));
-    const Text name = stand_in.count ? buffer_text(&stand_in) : frame->symbol;
-    const FunctionId function = import_symbol(import, name, buffer_text(&module), (Text){0}, 0);
+    const FrameName name =
+        frame_name_of_symbol(stand_in.count ? buffer_text(&stand_in) : frame->symbol);
+    const Function function = frame_name_function(import, &name, buffer_text(&module));
     ARRAY_FREE(&module);
     ARRAY_FREE(&stand_in);
     return function;
+}
+
+FunctionId native_function(Import *import, const NativeFrame *frame)
+{
+    return import_function(import, native_describe(import, frame));
 }

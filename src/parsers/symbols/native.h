@@ -28,6 +28,8 @@ bool native_parse_frame(Text text, NativeFrame *frame);
 
 /* The function's module is the same in every run: the binary's name without its directory, "[jit]"
  * for generated code, and a name that starts with "[kernel" for the kernel and its modules. */
+Function native_describe(Import *import, const NativeFrame *frame);
+/* Finds or adds the function so described. */
 FunctionId native_function(Import *import, const NativeFrame *frame);
 
 #endif

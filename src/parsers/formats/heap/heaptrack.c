@@ -4,30 +4,31 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
+#include "parsers/symbols/function_files.h"
 #include "parsers/symbols/native.h"
 
 enum { NEWEST_VERSION = 3, FIRST_WITH_SIZED_STRINGS = 3 };
 
-typedef struct {
-    FunctionId function;
-    bool is_operator_new;
-} Frame;
+/* heaptrack itself keeps 64 frames. Each stack that allocates is spelled out, so this bounds the
+ * memory that a line can take. */
+enum { DEEPEST_STACK = 1024 };
 
-/* The frames at one address, from the innermost inlined one outwards. */
+/* The code at one address, which may be several functions inlined in each other. */
 typedef struct {
-    size_t first, count;
+    LocationId location;
+    /* The same without operator new, as heaptrack shows an allocation; it may leave nothing. */
+    LocationId charged;
 } Address;
 
 /* One call stack. Most only lead to others. */
 typedef struct {
-    StackId stack;
-    StackId charged; /* The same without operator new, as heaptrack shows it. */
-    uint32_t site;   /* NONE until it allocates. */
+    uint32_t address, caller;
+    uint32_t site; /* NONE until it allocates. */
 } Trace;
 
 /* What one trace has allocated. */
 typedef struct {
-    StackId stack;
+    TraceId trace;
     double calls, bytes; /* Since the last time stamp. */
     double live;
     /* `live` as it was at peak number `peak`. Any later peak found `live` as it is now. */
@@ -49,7 +50,9 @@ typedef struct {
     IdArray strings;
     ARRAY(Address) addresses;
     ARRAY(Trace) traces;
-    ARRAY(Frame) frames;
+    FunctionFiles files;
+    ARRAY(Location) inlined; /* Of the address being read, innermost first. */
+    IdArray locations;       /* Of the stack being spelled out. */
     ARRAY(Kind) kinds;
     ARRAY(Site) sites;
     IdArray active; /* The sites that have allocated since the last time stamp. */
@@ -57,19 +60,21 @@ typedef struct {
     uint64_t peaks;
 } Reader;
 
-static bool parse_version(Text line, uint64_t *version)
+/* The release has a byte for each of its three numbers. */
+static bool parse_version(Text line, uint64_t *release, uint64_t *version)
 {
-    uint64_t release;
-    return text_skip(&line, "v ") && number_take_hex(&line, &release) && release >= 0x10000 &&
+    enum { FIRST_RELEASE = 0x010000 };
+    return text_skip(&line, "v ") && number_take_hex(&line, release) && *release >= FIRST_RELEASE &&
            number_take_hex(&line, version) && !line.length;
 }
 
 static bool probe(const Head *head)
 {
     Text rest = head->text;
+    uint64_t release;
     uint64_t version;
     for (Text line; text_take_line(&rest, &line);) {
-        if (parse_version(line, &version))
+        if (parse_version(line, &release, &version))
             return text_find(rest, "\nI ") || text_find(rest, "\ns ") || text_starts(rest, "X ");
     }
     return false;
@@ -105,32 +110,53 @@ static bool read_string(Reader *reader, Text line)
     return true;
 }
 
-/* ADDRESS MODULE, then FUNCTION FILE LINE for each frame, as far as they are known. */
+/* FUNCTION FILE LINE, as far as they are known. */
+static bool take_frame(Reader *reader, Text *line, NativeFrame native, Location *location)
+{
+    Import *import = reader->import;
+    StringId name = EMPTY_STRING;
+    uint64_t number = 0;
+    if (take_string(reader, line, &name) && take_string(reader, line, &location->file) &&
+        number_take_hex(line, &number))
+        location->line = (uint32_t)MIN(number, UINT32_MAX);
+    else if (line->length)
+        return false;
+    native.symbol = name ? import_text(import, name) : text_of("[unknown]");
+    Function function = native_describe(import, &native);
+    if (name) {
+        function.file = location->file;
+        function.line = location->line;
+    }
+    location->function = function_files_find(&reader->files, import, function);
+    return true;
+}
+
+/* ADDRESS MODULE, then its frames from the innermost inlined one outwards. */
 static bool read_address(Reader *reader, Text line)
 {
     Import *import = reader->import;
-    const Symbols *symbols = import->profile->symbols;
-    NativeFrame frame = {.symbol = text_of("[unknown]")};
+    NativeFrame native = {0};
     StringId path;
-    if (!number_take_hex(&line, &frame.address) || !take_string(reader, &line, &path))
+    if (!number_take_hex(&line, &native.address) || !take_string(reader, &line, &path))
         return false;
-    frame.dso = symbols_text(symbols, path);
-    const StringId module = import_string(import, text_base_name(frame.dso));
-    Address address = {.first = reader->frames.count};
+    native.dso = import_text(import, path);
+    reader->inlined.count = 0;
     do {
-        Function function = {.module = module};
-        uint64_t number = 0;
-        if (take_string(reader, &line, &function.name) &&
-            take_string(reader, &line, &function.file) && number_take_hex(&line, &number))
-            function.line = (uint32_t)MIN(number, UINT32_MAX);
-        else if (line.length)
+        Location location = {0};
+        if (!take_frame(reader, &line, native, &location))
             return false;
-        const FunctionId id =
-            function.name ? import_function(import, function) : native_function(import, &frame);
-        ARRAY_PUSH(&reader->frames,
-                   (Frame){id, text_starts(function_name(symbols, id), "operator new")});
-        address.count++;
+        ARRAY_PUSH(&reader->inlined, location);
     } while (line.length);
+
+    Address address = {0};
+    while (reader->inlined.count) {
+        Location location = ARRAY_POP(&reader->inlined);
+        location.inlined_into = address.location;
+        address.location = import_location(import, location);
+        const StringId name = import_known_function(import, location.function).name;
+        if (!text_starts(import_text(import, name), "operator new"))
+            address.charged = address.location;
+    }
     ARRAY_PUSH(&reader->addresses, address);
     return true;
 }
@@ -138,22 +164,31 @@ static bool read_address(Reader *reader, Text line)
 /* ADDRESS CALLER */
 static bool read_trace(Reader *reader, Text line)
 {
-    size_t index;
+    size_t address;
     size_t caller;
-    if (!take_index(reader, &line, reader->addresses.count, &index) ||
+    if (!take_index(reader, &line, reader->addresses.count, &address) ||
         !take_index(reader, &line, reader->traces.count, &caller))
         return false;
-    const Address address = reader->addresses.at[index];
-    Trace trace = reader->traces.at[caller];
-    trace.site = NONE;
-    for (size_t i = address.count; i--;) {
-        const Frame frame = reader->frames.at[address.first + i];
-        trace.stack = import_call(reader->import, trace.stack, frame.function);
-        if (!frame.is_operator_new)
-            trace.charged = trace.stack;
-    }
-    ARRAY_PUSH(&reader->traces, trace);
+    ARRAY_PUSH(&reader->traces, (Trace){(uint32_t)address, (uint32_t)caller, NONE});
     return true;
+}
+
+static TraceId spell_out(Reader *reader, size_t index)
+{
+    IdArray *locations = &reader->locations;
+    locations->count = 0;
+    for (size_t depth = 0; index; index = reader->traces.at[index].caller) {
+        if (++depth > DEEPEST_STACK) {
+            input_fail(reader->import->input, "a stack is deeper than the limit of %d frames",
+                       DEEPEST_STACK);
+            return NO_TRACE;
+        }
+        const Address address = reader->addresses.at[reader->traces.at[index].address];
+        const LocationId location = locations->count ? address.location : address.charged;
+        if (location != NO_LOCATION)
+            ARRAY_PUSH(locations, location);
+    }
+    return import_trace(reader->import, ids_slice(locations));
 }
 
 /* SIZE TRACE */
@@ -166,7 +201,7 @@ static bool read_kind(Reader *reader, Text line)
     Trace *trace = &reader->traces.at[index];
     if (trace->site == NONE) {
         trace->site = (uint32_t)reader->sites.count;
-        ARRAY_PUSH(&reader->sites, (Site){.stack = trace->charged});
+        ARRAY_PUSH(&reader->sites, (Site){.trace = spell_out(reader, index)});
     }
     ARRAY_PUSH(&reader->kinds, (Kind){.size = (double)size, .site = trace->site});
     return true;
@@ -215,10 +250,10 @@ static void end_interval(Reader *reader, double time)
         Site *site = &reader->sites.at[*index];
         sample.metric = (uint8_t)reader->alloc;
         sample.amount = site->bytes;
-        import_sample(reader->import, site->stack, sample);
+        import_sample_traced(reader->import, site->trace, sample);
         sample.metric = (uint8_t)reader->allocations;
         sample.amount = site->calls;
-        import_sample(reader->import, site->stack, sample);
+        import_sample_traced(reader->import, site->trace, sample);
         site->calls = site->bytes = 0;
     }
     reader->active.count = 0;
@@ -252,6 +287,7 @@ static bool read_record(Reader *reader, char letter, Text line)
     case 'c':
         return read_time_stamp(reader, line);
     case 'X':
+        reader->import->recording.command = import_string(reader->import, text_trim(line));
         import_title(reader->import, text_base_name(text_take_word(&line)));
         return true;
     case 'm':
@@ -292,32 +328,47 @@ static void add_peak_and_leaks(Reader *reader)
     ARRAY_EACH (site, &reader->sites) {
         catch_up_with_peak(reader, site);
         if (site->live_at_peak > 0)
-            import_add(import, site->stack, peak, site->live_at_peak);
+            import_add_traced(import, site->trace, peak, site->live_at_peak);
         if (site->live > 0)
-            import_add(import, site->stack, leaked, site->live);
+            import_add_traced(import, site->trace, leaked, site->live);
     }
+}
+
+static void read_version(Reader *reader)
+{
+    Import *import = reader->import;
+    uint64_t release = 0;
+    for (Text line;
+         input_line(import->input, &line) && !parse_version(line, &release, &reader->version);)
+        continue;
+    if (reader->version > NEWEST_VERSION)
+        input_fail(import->input, "this heaptrack file is newer than version %d", NEWEST_VERSION);
+    char *profiler = string_format("heaptrack %d.%d.%d", (uint8_t)(release >> 16),
+                                   (uint8_t)(release >> 8), (uint8_t)release);
+    import->recording.profiler = import_string(import, text_of(profiler));
+    free(profiler);
 }
 
 static void read_heaptrack(Import *import)
 {
-    Reader reader = {.import = import};
+    Reader reader = {.import = import, .files.lists_inlined_calls = true};
     reader.alloc = import_metric(import, text_of("alloc"), UNIT_BYTES);
     reader.allocations = import_metric(import, text_of("allocations"), UNIT_COUNT);
     ARRAY_PUSH(&reader.strings, EMPTY_STRING);
     ARRAY_PUSH(&reader.addresses, (Address){0});
     ARRAY_PUSH(&reader.traces, (Trace){.site = NONE});
-    for (Text line; input_line(import->input, &line) && !parse_version(line, &reader.version);)
-        continue;
-    if (reader.version > NEWEST_VERSION)
-        input_fail(import->input, "this heaptrack file is newer than version %d", NEWEST_VERSION);
+    read_version(&reader);
     if (!read_records(&reader))
         import_incomplete(import, "it ends early, so `leaked` is what was in use at that point");
     end_interval(&reader, reader.time);
+    import->recording.duration = reader.time;
     add_peak_and_leaks(&reader);
     ARRAY_FREE(&reader.strings);
     ARRAY_FREE(&reader.addresses);
     ARRAY_FREE(&reader.traces);
-    ARRAY_FREE(&reader.frames);
+    function_files_free(&reader.files);
+    ARRAY_FREE(&reader.inlined);
+    ARRAY_FREE(&reader.locations);
     ARRAY_FREE(&reader.kinds);
     ARRAY_FREE(&reader.sites);
     ARRAY_FREE(&reader.active);

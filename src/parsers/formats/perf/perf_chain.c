@@ -1,6 +1,10 @@
 #include "parsers/formats/perf/perf_chain.h"
 
+#include "model/name.h"
 #include "parsers/symbols/native.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 /* Lines hold addresses, of which a long recording has no end, so a full table starts afresh. */
 enum { FEWEST_MEMOS = 1 << 8, MOST_MEMOS = 1 << 18 };
@@ -12,16 +16,30 @@ typedef struct PerfMemo {
     PerfFrame frame;
 } Memo;
 
-static Memo *home_of(const PerfChain *chain, uint64_t hash)
+/* A symbol and its binary, which the lines of many addresses share. */
+typedef struct PerfSymbol {
+    Function function;
+    FunctionId id; /* NONE until it is needed. It stays so for an inlined one. */
+    bool was_outermost, was_called;
+} Symbol;
+
+typedef struct PerfLine {
+    PerfFrame frame;
+    size_t position;
+} Line;
+
+/* A hash that is never 0. */
+static uint64_t key_of(Text text)
 {
-    return &chain->memos.at[hash & (chain->memos.count - 1)];
+    const uint64_t hash = XXH3_64bits(text.at, text.length);
+    return MAX(hash, 1);
 }
 
 /* The memo with this key, or the free one that is to have it. */
 static inline Memo *find_memo(const PerfChain *chain, uint64_t key)
 {
     for (uint64_t position = key;; position++) {
-        Memo *memo = home_of(chain, position);
+        Memo *memo = &chain->memos.at[position & (chain->memos.count - 1)];
         if (memo->key == key || !memo->key)
             return memo;
     }
@@ -50,8 +68,29 @@ static inline const PerfFrame *recall(const PerfChain *chain, uint64_t key)
     return memo && memo->key ? &memo->frame : NULL;
 }
 
-static const PerfFrame *remember(PerfChain *chain, uint64_t key, PerfFrame frame)
+static uint32_t symbol_of(PerfChain *chain, const NativeFrame *native)
 {
+    const uint64_t place = native->symbol.length ? native_is_in_kernel(native) : native->address;
+    const uint64_t key =
+        XXH3_64bits_withSeed(native->symbol.at, native->symbol.length, key_of(native->dso) + place);
+    uint32_t *index = intmap_slot(&chain->symbol_index, key);
+    if (*index == NONE) {
+        *index = (uint32_t)chain->symbols.count;
+        ARRAY_PUSH(&chain->symbols,
+                   (Symbol){.function = native_describe(chain->import, native), .id = NONE});
+    }
+    return *index;
+}
+
+static const PerfFrame *learn(PerfChain *chain, Text line, uint64_t key)
+{
+    NativeFrame native;
+    if (!native_parse_frame(line, &native))
+        return NULL;
+    const PerfFrame frame = {native.address, symbol_of(chain, &native), native.dso.length > 0,
+                             text_is(native.dso, "inlined")};
+    perf_modules_note(&chain->modules, chain->symbols.at[frame.symbol].function.module,
+                      frame.address);
     make_room(chain);
     chain->memos_used++;
     Memo *memo = find_memo(chain, key);
@@ -59,123 +98,159 @@ static const PerfFrame *remember(PerfChain *chain, uint64_t key, PerfFrame frame
     return &memo->frame;
 }
 
-/* A function has many addresses, so it has a memo too: under its symbol and DSO. */
-static const PerfFrame *learn(PerfChain *chain, const PerfLine *line)
-{
-    NativeFrame native;
-    if (!native_parse_frame(line->text, &native))
-        return NULL;
-    const uint64_t place = native.symbol.length ? native_is_in_kernel(&native) : native.address;
-    const uint64_t key = perf_key(native.symbol, perf_key(native.dso, 0) + place);
-    const PerfFrame *known = recall(chain, key);
-    if (!known) {
-        const FunctionId function = native_function(chain->import, &native);
-        const Text module = function_module(chain->import->profile->symbols, function);
-        known =
-            remember(chain, key, (PerfFrame){0, function, native.dso.length > 0, !module.length});
-    }
-    PerfFrame frame = *known;
-    frame.address = native.address;
-    return remember(chain, line->key, frame);
-}
-
 /* NULL when the line is no frame. Valid until the next call. */
-static inline const PerfFrame *frame_of(PerfChain *chain, const PerfLine *line)
+static inline const PerfFrame *frame_of(PerfChain *chain, Text line)
 {
-    const PerfFrame *known = recall(chain, line->key);
-    return known ? known : learn(chain, line);
+    const uint64_t key = key_of(line);
+    const PerfFrame *known = recall(chain, key);
+    return known ? known : learn(chain, line, key);
 }
 
-/* An inlined frame names no DSO, but has the address of the frame that it lies in. */
-static inline PerfLevel descend(Import *import, PerfLevel caller, const PerfFrame *frame)
+/* For a frame whose function depends on more than its own line: on its source, or its caller. */
+static CallFrame resolve(PerfChain *chain, const PerfLane *lane, const PerfSourceFrame *source)
 {
-    FunctionId function = frame->function;
-    if (frame->lacks_module && caller.stack != ROOT && caller.address == frame->address) {
-        const Profile *profile = import->profile;
-        const Function *functions = profile->symbols->functions.at;
-        Function inlined = functions[function];
-        inlined.module = functions[stack_function(&profile->stacks, caller.stack)].module;
-        function = import_function(import, inlined);
+    const PerfFrame *frame = &source->frame;
+    Function function = chain->symbols.at[frame->symbol].function;
+    CallFrame call = {.file = source->file, .line = source->line};
+    if (frame->is_marked_inlined) {
+        const size_t depth = lane->path.levels.count;
+        const StringId caller =
+            depth ? import_known_function(chain->import,
+                                          lane->path.levels.at[depth - 1].frame.function)
+                        .module
+                  : EMPTY_STRING;
+        call.is_inlined = depth && lane->addresses.at[depth - 1] == frame->address;
+        if (function.module == EMPTY_STRING)
+            function.module = call.is_inlined
+                                  ? caller
+                                  : perf_modules_infer(&chain->modules, chain->import,
+                                                       function.name, frame->address, caller);
     }
-    return (PerfLevel){.address = frame->address,
-                       .stack = import_call(import, caller.stack, function)};
+    if (function.file == EMPTY_STRING) {
+        function.file = source->file;
+        function.line = source->line;
+    }
+    call.function = function_files_find(&chain->files, chain->import, function);
+    return call;
 }
 
-void perf_chain_expect(const PerfChain *chain, const PerfSample *sample)
+static inline void descend(PerfChain *chain, PerfLane *lane, const PerfSourceFrame *source,
+                           size_t position)
 {
-    for (size_t i = 0; chain->memos.count && i < sample->line_count; i++)
-        __builtin_prefetch(home_of(chain, sample->lines[i].key));
+    Symbol *symbol = &chain->symbols.at[source->frame.symbol];
+    CallFrame call = {.function = symbol->id};
+    if (source->line || source->frame.is_marked_inlined)
+        call = resolve(chain, lane, source);
+    else if (symbol->id == NONE)
+        call.function = symbol->id = symbol->function.file
+                                         ? import_function(chain->import, symbol->function)
+                                         : resolve(chain, lane, source).function;
+    lane->addresses.count = lane->path.levels.count;
+    symbol->was_called |= lane->addresses.count > 0;
+    symbol->was_outermost |= lane->addresses.count == 0;
+    ARRAY_PUSH(&lane->addresses, source->frame.address);
+    call_path_push(&lane->path, chain->import, call, position);
 }
 
-void perf_chain_pass_over(PerfChain *chain, const PerfSample *sample)
+/* The length of the whole lines that both end in. A line is shared only together with the newline
+ * before it, which even the first has. */
+static size_t shared_lines(Text text, Text previous)
 {
-    chain->lanes[sample->lane].count = 0;
+    if (!previous.length)
+        return 0;
+    const size_t same = text_common_suffix(text_between(text.at - 1, text_end(text)),
+                                           text_between(previous.at - 1, text_end(previous)));
+    const char *newline = memchr(text_end(text) - same, '\n', same);
+    return (size_t)(text_end(text) - newline) - 1;
 }
 
-StackId perf_chain_take(PerfChain *chain, const PerfSample *sample)
+/* All the lines are looked up before any is followed. That overlaps their cache misses, and an
+ * inner frame may be the first to name the binary of an outer one. */
+static bool read_lines(PerfChain *chain, Text text, size_t shared)
 {
-    PerfLevels *levels = &chain->lanes[sample->lane];
-    while (levels->count && ARRAY_LAST(levels).tail > sample->shared)
-        levels->count--;
-    PerfLevel level = levels->count ? ARRAY_LAST(levels) : (PerfLevel){0};
-    if (level.tail != sample->shared)
-        return NONE;
-    for (size_t i = 0; i < sample->line_count; i++) {
-        const PerfFrame *frame = frame_of(chain, &sample->lines[i]);
+    chain->lines.count = 0;
+    for (const char *at = text.at; at < text_end(text) - shared;) {
+        const char *newline = memchr(at, '\n', (size_t)(text_end(text) - at));
+        const PerfFrame *frame = frame_of(chain, text_between(at, newline));
         if (!frame)
-            return NONE;
-        level = descend(chain->import, level, frame);
-        level.tail = (size_t)(text_end(sample->chain) - sample->lines[i].text.at);
-        ARRAY_PUSH(levels, level);
+            return false;
+        ARRAY_PUSH(&chain->lines, (Line){*frame, (size_t)(text_end(text) - at)});
+        at = newline + 1;
     }
-    return level.stack;
+    return true;
+}
+
+CallPath *perf_chain_take(PerfChain *chain, Text text, uint32_t thread)
+{
+    PerfLane *lane = &chain->lanes[thread % PERF_LANES];
+    const size_t shared = shared_lines(text, lane->text);
+    if (!read_lines(chain, text, shared))
+        return NULL;
+    while (lane->path.levels.count && ARRAY_LAST(&lane->path.levels).position > shared)
+        lane->path.levels.count--;
+    while (chain->lines.count) {
+        const Line line = ARRAY_POP(&chain->lines);
+        descend(chain, lane, &(PerfSourceFrame){.frame = line.frame}, line.position);
+    }
+    lane->text = text;
+    return &lane->path;
+}
+
+void perf_chain_forget_texts(PerfChain *chain)
+{
+    for (size_t lane = 0; lane < PERF_LANES; lane++)
+        chain->lanes[lane].text = (Text){0};
 }
 
 static bool push(PerfChain *chain, const PerfFrame *frame)
 {
     if (frame)
-        ARRAY_PUSH(&chain->frames, *frame);
+        ARRAY_PUSH(&chain->frames, (PerfSourceFrame){.frame = *frame});
     return frame != NULL;
 }
 
 bool perf_chain_push(PerfChain *chain, Text text)
 {
-    return push(chain, frame_of(chain, &(PerfLine){text, perf_key(text, 0)}));
+    return push(chain, frame_of(chain, text));
 }
 
 bool perf_chain_push_known(PerfChain *chain, Text text)
 {
-    return push(chain, recall(chain, perf_key(text, 0)));
+    return push(chain, recall(chain, key_of(text)));
 }
 
-/* Code inlined from a header would split a function if each file made a new one. */
-void perf_chain_locate(PerfChain *chain, StringId file, uint32_t line)
+CallPath *perf_chain_finish(PerfChain *chain)
 {
-    PerfFrame *frame = &ARRAY_LAST(&chain->frames);
-    ARRAY_EXTEND(&chain->located, (size_t)frame->function + 1, ARRAY_FILL_NONE);
-    FunctionId *located = &chain->located.at[frame->function];
-    if (*located == NONE) {
-        Function function = import_known_function(chain->import, frame->function);
-        function.file = file;
-        function.line = line;
-        *located = import_function(chain->import, function);
-    }
-    frame->function = *located;
-}
-
-StackId perf_chain_finish(PerfChain *chain)
-{
-    PerfLevel level = {0};
+    chain->gathered.path.levels.count = 0;
     while (chain->frames.count)
-        level = descend(chain->import, level, &ARRAY_POP(&chain->frames));
-    return level.stack;
+        descend(chain, &chain->gathered, &ARRAY_POP(&chain->frames), 0);
+    return &chain->gathered.path;
+}
+
+/* A process that is exiting has kernel frames alone. */
+bool perf_chain_lacks_usual_callers(const PerfChain *chain)
+{
+    const Symbol *symbol = &chain->symbols.at[ARRAY_LAST(&chain->frames).frame.symbol];
+    return symbol->was_called && !symbol->was_outermost &&
+           !module_is_kernel(import_text(chain->import, symbol->function.module));
+}
+
+static void free_lane(PerfLane *lane)
+{
+    call_path_free(&lane->path);
+    ARRAY_FREE(&lane->addresses);
 }
 
 void perf_chain_free(PerfChain *chain)
 {
     ARRAY_FREE(&chain->memos);
     ARRAY_FREE(&chain->frames);
-    ARRAY_FREE(&chain->located);
+    ARRAY_FREE(&chain->lines);
+    ARRAY_FREE(&chain->symbols);
+    intmap_free(&chain->symbol_index);
+    perf_modules_free(&chain->modules);
+    function_files_free(&chain->files);
     for (size_t lane = 0; lane < PERF_LANES; lane++)
-        ARRAY_FREE(&chain->lanes[lane]);
+        free_lane(&chain->lanes[lane]);
+    free_lane(&chain->gathered);
 }

@@ -4,51 +4,64 @@
 #ifndef PARSERS_FORMATS_PERF_PERF_CHAIN_H
 #define PARSERS_FORMATS_PERF_PERF_CHAIN_H
 
-#include "parsers/core/import.h"
-#include "parsers/formats/perf/perf_plain.h"
+#include "parsers/formats/perf/perf_modules.h"
+#include "parsers/shapes/call_path.h"
+#include "parsers/symbols/function_files.h"
 
+/* Threads take turns, so each has its previous chain in a lane of its own, or nearly. */
+enum { PERF_LANES = 64 };
+
+/* What a frame's line says. */
 typedef struct {
     uint64_t address;
-    FunctionId function;
+    uint32_t symbol; /* An index into PerfChain.symbols. */
     bool has_dso;
-    bool lacks_module;
+    bool is_marked_inlined;
 } PerfFrame;
 
+/* A frame with what -F +srcline says beneath it. */
 typedef struct {
-    size_t tail; /* The length of the chain's text from this frame's line on. */
-    uint64_t address;
-    StackId stack;
-} PerfLevel;
+    PerfFrame frame;
+    StringId file;
+    uint32_t line;
+} PerfSourceFrame;
 
-typedef ARRAY(PerfLevel) PerfLevels; /* Outermost first. */
+typedef struct {
+    Text text;     /* Of the chain, within the input's window; empty when that has moved. */
+    CallPath path; /* A level's position is the length of the text from its line on. */
+    ARRAY(uint64_t) addresses; /* Of each level. */
+} PerfLane;
 
 /* Starts zeroed, but for `import`. */
 typedef struct {
     Import *import;
-    ARRAY(PerfFrame) frames; /* Gathered by perf_chain_push(), leaf first. */
+    ARRAY(PerfSourceFrame) frames; /* Gathered by perf_chain_push(), leaf first. */
 
     ARRAY(struct PerfMemo) memos; /* A hash table of the lines that have been parsed. */
     size_t memos_used;
-    IdArray located;              /* For each function, the same with its source file. */
-    PerfLevels lanes[PERF_LANES]; /* Of the chain last taken in each. */
+    ARRAY(struct PerfSymbol) symbols;
+    IntMap symbol_index;
+    PerfModules modules;
+    FunctionFiles files;
+    ARRAY(struct PerfLine) lines; /* Of the chain being taken, leaf first. */
+    PerfLane lanes[PERF_LANES];
+    PerfLane gathered;
 } PerfChain;
 
-/* The stack of a plain sample. NONE if a line is no frame, or if it shares lines with a sample
- * that was passed over; then it is to be gathered line by line. */
-StackId perf_chain_take(PerfChain *chain, const PerfSample *sample);
-/* Call it for each plain sample that is not taken. */
-void perf_chain_pass_over(PerfChain *chain, const PerfSample *sample);
-/* Starts to load what taking this sample will need. */
-void perf_chain_expect(const PerfChain *chain, const PerfSample *sample);
+/* Reads whole lines that each start with a tab, and that follow a newline. NULL if one is no frame;
+ * then they are to be gathered one by one. */
+CallPath *perf_chain_take(PerfChain *chain, Text text, uint32_t thread);
+/* Call it before the texts that were taken go away. */
+void perf_chain_forget_texts(PerfChain *chain);
 
 /* False when the line is no frame. */
 bool perf_chain_push(PerfChain *chain, Text text);
 /* The same, but only for a line that has been a frame before, which costs no parsing. */
 bool perf_chain_push_known(PerfChain *chain, Text text);
-/* Gives the latest frame's function a source file, if this is the first word on it. */
-void perf_chain_locate(PerfChain *chain, StringId file, uint32_t line);
-/* The stack of the gathered frames, which it drops. */
-StackId perf_chain_finish(PerfChain *chain);
+/* The path of the gathered frames, which it drops. */
+CallPath *perf_chain_finish(PerfChain *chain);
+/* True when the outermost gathered frame has always had a caller, and is not the kernel's. */
+bool perf_chain_lacks_usual_callers(const PerfChain *chain);
 
 void perf_chain_free(PerfChain *chain);
 

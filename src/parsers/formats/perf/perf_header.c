@@ -203,6 +203,7 @@ static void parse_lead(PerfHeader *header, Text lead)
         lead = before;
         word = text_take_last_word(&before);
     }
+    header->task = lead;
     if (is_flags(word))
         word = text_take_last_word(&before);
     if (is_cpu(word)) {

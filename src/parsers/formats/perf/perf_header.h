@@ -23,6 +23,7 @@ enum { PERF_ADDRESS_WIDTH = 16 };
 typedef struct {
     unsigned fields; /* Which of the above are present. */
     Text command, ids, cpu, event;
+    Text task;   /* The stretch of the line that holds the command, the ids and the CPU. */
     double time; /* Nanoseconds. */
     uint64_t period;
     Text frame;   /* From the address to the DSO, where a sample has no call chain. */

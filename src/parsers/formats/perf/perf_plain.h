@@ -1,40 +1,17 @@
-/* Finds the samples of `perf script` that have its plain layout: a header, lines that start with a
- * tab, and a blank line. This is the half of their cost that needs no profile, so either core can
- * do it (see `Annotate`). */
+/* Finds a sample of `perf script` that has the plain layout: a header, lines that start with a tab,
+ * and a blank line. Such a sample need not be read line by line. */
 #ifndef PARSERS_FORMATS_PERF_PERF_PLAIN_H
 #define PARSERS_FORMATS_PERF_PERF_PLAIN_H
 
-#include "parsers/formats/perf/perf_header.h"
-#include "parsers/input/input.h"
-
-/* Threads take turns, so each is compared with the last sample in a lane of its own, or nearly. */
-enum { PERF_LANES = 64 };
+#include "base/text.h"
 
 typedef struct {
-    Text text;
-    uint64_t key; /* perf_key() of the text. */
-} PerfLine;
-
-/* A note is one of these. */
-typedef struct {
-    const char *start, *end; /* The end is past the blank line. */
-    PerfHeader header;       /* Zeroed if there is none. */
+    Text header; /* Empty if there is none. */
     Text chain;
-    uint32_t lane;
-    /* The length of the lines at the chain's end that the lane's previous note had too. */
-    size_t shared;
-    size_t line_count;
-    PerfLine lines[]; /* The others, outermost first. */
-} PerfSample;
+    const char *end; /* Past the blank line. */
+} PerfPlainSample;
 
-Annotate perf_annotate;
-
-/* A hash that is never 0. */
-uint64_t perf_key(Text text, uint64_t seed);
-
-static inline size_t perf_sample_size(const PerfSample *sample)
-{
-    return sizeof *sample + sample->line_count * sizeof(PerfLine);
-}
+/* False unless the input's window starts with a whole one. */
+bool perf_find_plain_sample(Text window, PerfPlainSample *sample);
 
 #endif

@@ -3,9 +3,10 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
-#include "model/name.h"
 #include "parsers/formats/perf/perf_chain.h"
 #include "parsers/formats/perf/perf_events.h"
+#include "parsers/formats/perf/perf_facts.h"
+#include "parsers/formats/perf/perf_plain.h"
 #include "parsers/formats/perf/perf_probe.h"
 #include "parsers/symbols/native.h"
 
@@ -14,28 +15,29 @@ typedef struct {
     bool is_open;
     bool frame_is_inline; /* Its one frame is from the header, and yields to a call chain. */
     PerfCost cost;
-    Place leaf; /* From -F +srcline. */
 } Pending;
 
 typedef struct {
     Import *import;
     PerfChain chain;
     PerfEvents events;
+    /* Each task's text in a header, from its command to its CPU, and the labels for it. */
+    Dict tasks;
+    IdArray labels_of_task;
+    Dict threads; /* Numbers them, for their lanes. */
     Pending sample;
     unsigned fields; /* Of the first header. */
     bool has_headers, has_chains, has_dsos, has_annotations;
 } Reader;
 
-static void add_sample(Reader *reader, StackId stack)
+static void add_sample(Reader *reader, CallPath *path)
 {
-    reader->sample.is_open = false;
-    perf_add(&reader->events, stack, &reader->sample.cost);
     const PerfCost *cost = &reader->sample.cost;
-    if (reader->sample.leaf.line && stack != ROOT) {
-        Place place = reader->sample.leaf;
-        place.function = stack_function(&reader->import->profile->stacks, stack);
-        import_line_cost(reader->import, place, 0, cost->has_period ? cost->period : 1);
-    }
+    reader->sample.is_open = false;
+    if (call_path_needs_trace(path))
+        perf_add_traced(&reader->events, call_path_trace(path, reader->import), cost);
+    else
+        perf_add(&reader->events, call_path_stack(path), cost);
 }
 
 static void close_sample(Reader *reader)
@@ -44,19 +46,30 @@ static void close_sample(Reader *reader)
         return;
     PerfChain *chain = &reader->chain;
     if (chain->frames.count) {
-        reader->has_dsos = ARRAY_LAST(&chain->frames).has_dso;
+        reader->has_dsos = ARRAY_LAST(&chain->frames).frame.has_dso;
         reader->has_chains |= !reader->sample.frame_is_inline;
     }
     add_sample(reader, perf_chain_finish(chain));
 }
 
+/* A lone id is the thread's, so the process is known only with -F +pid. */
+static void label_sample(Reader *reader, const PerfHeader *header)
+{
+    const uint32_t task = dict_intern(&reader->tasks, header->task);
+    if (task == reader->labels_of_task.count) {
+        Text thread = header->ids;
+        const Text process = text_take_until(&thread, '/');
+        const PerfTask parts = {header->command, header->ids, thread.length ? process : (Text){0},
+                                header->cpu};
+        ARRAY_PUSH(&reader->labels_of_task, perf_label(reader->import, &parts));
+    }
+    reader->import->labels = reader->labels_of_task.at[task];
+}
+
 static void open_sample(Reader *reader, const PerfHeader *header)
 {
     close_sample(reader);
-    Text thread = header->ids;
-    const Text process = text_take_until(&thread, '/');
-    perf_label(reader->import, &(PerfTask){header->command, header->ids,
-                                           thread.length ? process : (Text){0}, header->cpu});
+    label_sample(reader, header);
     const Text event = header->event.length ? header->event : text_of("period");
     reader->sample = (Pending){
         .is_open = true,
@@ -82,13 +95,13 @@ static bool add_frame(Reader *reader, Text line)
 /* `  FILE:LINE`, where perf may add ` (inlined)`, or put the DSO and address instead. */
 static void add_source_line(Reader *reader, Text line)
 {
-    text_skip_suffix(&line, " (inlined)");
-    Place place = {0};
-    if (number_take_last(&line, ':', &place.line) && place.line)
-        place.file = import_string(reader->import, text_trim(line));
-    perf_chain_locate(&reader->chain, place.file, place.line);
-    if (reader->chain.frames.count == 1)
-        reader->sample.leaf = place;
+    PerfSourceFrame *source = &ARRAY_LAST(&reader->chain.frames);
+    source->frame.is_marked_inlined |= text_skip_suffix(&line, " (inlined)");
+    const char *remark = text_find(line, " (discriminator ");
+    if (remark)
+        line = text_between(line.at, remark);
+    if (number_take_last(&line, ':', &source->line) && source->line)
+        source->file = import_string(reader->import, text_trim(line));
 }
 
 static bool is_header(const Reader *reader, const PerfHeader *header, Text line)
@@ -134,6 +147,7 @@ static bool read_line(Reader *reader, Text line)
         return add_frame(reader, line);
     const PerfHeader header = perf_header_parse(line);
     if (perf_is_side_band(&header)) {
+        perf_read_facts(reader->import, line);
         close_sample(reader);
         return true;
     }
@@ -154,6 +168,7 @@ static void find_first_sample(Reader *reader)
     Buffer previous = {0};
     PerfHeader header = {0};
     for (Text line; input_line(reader->import->input, &line);) {
+        perf_read_facts(reader->import, line);
         const bool is_frame = perf_starts_chain(&header, line);
         if (!is_frame)
             header = perf_header_parse(buffer_set(&previous, line));
@@ -167,18 +182,6 @@ static void find_first_sample(Reader *reader)
         }
     }
     ARRAY_FREE(&previous);
-}
-
-/* True when the function has had callers, and has never been without. */
-static bool is_never_outermost(const Stacks *stacks, FunctionId function)
-{
-    bool was_called = false;
-    ARRAY_EACH (stack, &stacks->all) {
-        if (stack->function == function && stack->parent == ROOT)
-            return false;
-        was_called |= stack->function == function;
-    }
-    return was_called;
 }
 
 /* True when the sample ends in the middle of a line, or of a compressed stream. */
@@ -195,23 +198,19 @@ static bool last_sample_is_cut(const Reader *reader)
         return reader->has_chains || reader->fields & PERF_FRAME;
     if (import_is_incomplete(reader->import)) /* Its last line was not even a frame. */
         return !reader->sample.frame_is_inline;
-    return !ARRAY_LAST(&chain->frames).has_dso && (reader->has_dsos || chain->frames.at[0].has_dso);
+    return !ARRAY_LAST(&chain->frames).frame.has_dso &&
+           (reader->has_dsos || chain->frames.at[0].frame.has_dso);
 }
 
 /* True when the sample ends with a line, but not where others do. */
 static bool last_sample_seems_cut(const Reader *reader)
 {
     enum { KERNEL_DEPTH_LIMIT = 127 };
-    const Profile *profile = reader->import->profile;
     const size_t depth = reader->chain.frames.count;
     if (!depth)
         return reader->has_chains;
-    const FunctionId outermost = ARRAY_LAST(&reader->chain.frames).function;
-    /* A process that is exiting has kernel frames alone. */
     return !reader->import->input->last_line_open && !reader->sample.frame_is_inline &&
-           depth < KERNEL_DEPTH_LIMIT &&
-           !module_is_kernel(function_module(profile->symbols, outermost)) &&
-           is_never_outermost(&profile->stacks, outermost);
+           depth < KERNEL_DEPTH_LIMIT && perf_chain_lacks_usual_callers(&reader->chain);
 }
 
 /* People drop the last blank line, and perf does lose a stack's outer frames, so a sample that may
@@ -235,43 +234,43 @@ static bool blank_line_ends_sample(const Reader *reader, const char *next)
     return !reader->has_headers || (unsigned char)*next >= ' ';
 }
 
-/* False, with nothing consumed, if it has to be read line by line after all. */
-static bool take_plain_sample(Reader *reader, const PerfSample *sample)
+/* False, with nothing consumed, if the next sample has to be read line by line. */
+static bool take_plain_sample(Reader *reader)
 {
     Input *input = reader->import->input;
-    const PerfHeader *header = &sample->header;
-    input->at = sample->chain.at;
-    const bool fits = sample->start == sample->chain.at
-                          ? !reader->has_headers
-                          : !perf_is_side_band(header) &&
-                                is_header(reader, header, text_between(sample->start, input->at));
-    const StackId stack = fits && blank_line_ends_sample(reader, sample->end)
-                              ? perf_chain_take(&reader->chain, sample)
-                              : NONE;
-    if (stack != NONE) {
-        open_sample(reader, header);
+    PerfPlainSample sample;
+    if (!perf_find_plain_sample(input_window(input), &sample) ||
+        !blank_line_ends_sample(reader, sample.end))
+        return false;
+    const char *start = input->at;
+    input->at = sample.chain.at;
+    const PerfHeader header =
+        sample.header.length ? perf_header_parse(sample.header) : (PerfHeader){0};
+    const bool fits = sample.header.length
+                          ? !perf_is_side_band(&header) && is_header(reader, &header, sample.header)
+                          : !reader->has_headers;
+    const Text thread = header.ids.length ? header.ids : header.command;
+    CallPath *path =
+        fits ? perf_chain_take(&reader->chain, sample.chain, dict_intern(&reader->threads, thread))
+             : NULL;
+    if (path) {
+        open_sample(reader, &header);
         reader->chain.frames.count = 0;
         reader->has_chains = true;
-        add_sample(reader, stack);
+        add_sample(reader, path);
     }
-    input->at = input_failed(input) ? input->end : stack != NONE ? sample->end : sample->start;
-    return stack != NONE;
+    input->at = input_failed(input) ? input->end : path ? sample.end : start;
+    return path != NULL;
 }
 
 /* At the start of a line that follows a blank one. */
 static void take_plain_samples(Reader *reader)
 {
-    const Input *input = reader->import->input;
-    for (Text *notes = input_notes(reader->import->input); notes->length;) {
-        const PerfSample *sample = (const void *)notes->at;
-        if (sample->start > input->at)
-            return;
-        *notes = text_after(*notes, perf_sample_size(sample));
-        if (notes->length)
-            perf_chain_expect(&reader->chain, (const void *)notes->at);
-        if (sample->start < input->at || !take_plain_sample(reader, sample))
-            perf_chain_pass_over(&reader->chain, sample);
-    }
+    if (!take_plain_sample(reader))
+        return;
+    while (take_plain_sample(reader))
+        continue;
+    perf_chain_forget_texts(&reader->chain);
 }
 
 static void read_samples(Reader *reader)
@@ -302,11 +301,13 @@ static void read_samples(Reader *reader)
 static void read_perf_script(Import *import)
 {
     Reader reader = {.import = import, .chain.import = import, .events.import = import};
-    import->input->annotate = perf_annotate;
     find_first_sample(&reader);
     read_samples(&reader);
     perf_chain_free(&reader.chain);
     perf_events_free(&reader.events);
+    dict_free(&reader.tasks);
+    ARRAY_FREE(&reader.labels_of_task);
+    dict_free(&reader.threads);
 }
 
 const Format perf_script_format = {

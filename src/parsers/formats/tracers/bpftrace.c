@@ -9,6 +9,7 @@
 
 #include "base/number.h"
 #include "parsers/formats/tracers/tally.h"
+#include "parsers/symbols/function_files.h"
 #include "parsers/symbols/native.h"
 
 #include <ctype.h>
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     Import *import;
     Tally tally;
+    FunctionFiles files;
     Dict names; /* Of maps, and the keys of stackless entries. */
     IdArray metric_of_map;
     ARRAY(Stackless) stackless;
@@ -29,21 +31,61 @@ typedef struct {
     size_t last_stack; /* Where the entry's latest stack starts among its frames. */
 } Maps;
 
-static FunctionId function_of(Import *import, Text line)
+/* Takes the `@FILE:LINE` that bpftrace adds where there is debug information. */
+static void take_source(Import *import, Text *line, CallFrame *call)
 {
-    /* An address comes first in bpftrace's perf mode, which has a tab, and with BCC's -v. */
+    Text rest = *line;
+    uint32_t number;
+    if (!number_take_last(&rest, ':', &number))
+        return;
+    /* A symbol's version has an at sign too, and so may a directory. */
+    const char *at = text_find(rest, "@/");
+    at = at ? at : text_find_last_char(rest, '@');
+    if (!at || text_find(text_between(rest.at, at), " /"))
+        return;
+    call->file = import_string(import, text_between(at + 1, text_end(rest)));
+    call->line = number;
+    *line = text_between(line->at, at);
+}
+
+/* An address comes first in bpftrace's perf mode, which has a tab, and with BCC's -v. The tools of
+ * libbpf put the frame's number before it. */
+static NativeFrame parse_symbol(Text line)
+{
     Text rest = line;
-    const Text first = text_take_word(&rest);
-    const bool may_have_address = *line.at == '\t' || first.length >= sizeof "400000" - 1;
+    Text first = text_take_word(&rest);
+    double number;
+    if (text_skip(&first, "#") && tally_parse_value(first, &number)) {
+        line = rest;
+        first = text_take_word(&rest);
+    }
+    const bool may_have_address = text_starts(line, "\t") || first.length >= strlen("400000");
     NativeFrame frame;
     if (!may_have_address || !rest.length || !native_parse_frame(line, &frame))
         frame = native_parse_symbol(line);
+    return frame;
+}
+
+static CallFrame frame_of(Import *import, FunctionFiles *files, Text line)
+{
+    CallFrame call = {0};
+    take_source(import, &line, &call);
+    NativeFrame frame = parse_symbol(line);
+    call.is_inlined = text_skip(&frame.symbol, "[inlined] ");
     /* Some versions of BCC print Python's bytes literals. */
     if (text_ends(frame.symbol, "'") && text_skip(&frame.symbol, "b'"))
         text_skip_suffix(&frame.symbol, "'");
     if (text_skip_suffix(&frame.symbol, "_[k]"))
         frame.dso = text_of(NATIVE_KERNEL);
-    return native_function(import, &frame);
+    Function function = native_describe(import, &frame);
+    if (function.file != EMPTY_STRING) {
+        call.function = import_function(import, function);
+        return call;
+    }
+    function.file = call.file;
+    function.line = call.line;
+    call.function = function_files_find(files, import, function);
+    return call;
 }
 
 /* Takes `@name[`. */
@@ -108,14 +150,18 @@ static bool is_kernel_entry(Text name)
 /* `@[ustack, kstack]` lists the callers' stack first. */
 static void put_kernel_stack_first(Maps *maps)
 {
-    IdArray *frames = &maps->tally.frames;
-    if (!maps->last_stack ||
-        !is_kernel_entry(function_name(maps->import->profile->symbols, ARRAY_LAST(frames))))
+    Tally *tally = &maps->tally;
+    const Function outermost =
+        import_known_function(maps->import, ARRAY_LAST(&tally->frames).function);
+    if (!maps->last_stack || !is_kernel_entry(import_text(maps->import, outermost.name)))
         return;
-    for (size_t i = 0; i < maps->last_stack; i++)
-        ARRAY_PUSH(frames, frames->at[i]);
-    frames->count -= maps->last_stack;
-    memmove(frames->at, frames->at + maps->last_stack, frames->count * sizeof *frames->at);
+    for (size_t i = 0; i < maps->last_stack; i++) {
+        const CallFrame frame = tally->frames.at[i];
+        ARRAY_PUSH(&tally->frames, frame);
+    }
+    tally->frames.count -= maps->last_stack;
+    memmove(tally->frames.at, tally->frames.at + maps->last_stack,
+            tally->frames.count * sizeof(CallFrame));
 }
 
 static void close_entry(Maps *maps, double value)
@@ -163,7 +209,7 @@ static void read_keys(Maps *maps, Text line)
 
 static void read_maps(Import *import)
 {
-    Maps maps = {.import = import, .map = NONE};
+    Maps maps = {.import = import, .files.lists_inlined_calls = true, .map = NONE};
     bool after_keys = false;
     for (Text line, name; input_line(import->input, &line);) {
         const bool opens = take_map_name(&line, &name);
@@ -177,7 +223,7 @@ static void read_maps(Import *import)
         if (!is_frame)
             read_keys(&maps, line);
         else if (!tally_push_known_frame(&maps.tally, import, line))
-            tally_push_frame(&maps.tally, import, line, function_of(import, line));
+            tally_push_frame(&maps.tally, import, line, frame_of(import, &maps.files, line));
         after_keys = !is_frame;
     }
     if (maps.map != NONE)
@@ -189,15 +235,19 @@ static void read_maps(Import *import)
         }
     }
     tally_finish(&maps.tally, import);
+    function_files_free(&maps.files);
     dict_free(&maps.names);
     ARRAY_FREE(&maps.metric_of_map);
     ARRAY_FREE(&maps.stackless);
 }
 
-/* `-   command (pid)`, or stackcount's `command [pid]`. The line is left without the dash. */
+/* `-   command (pid)`, stackcount's `command [pid]`, or the `target: command` and `waker: command`
+ * of wakeuptime and offwaketime. The line is left without the dash. */
 static bool take_bcc_process(Text *line)
 {
     Text rest = text_trim_start(*line);
+    if (text_starts(rest, "target: ") || text_starts(rest, "waker: "))
+        return true;
     const bool has_dash = text_skip(&rest, "- ");
     Text command = rest;
     Text pid = text_take_last_word(&command);
@@ -212,7 +262,8 @@ static bool take_bcc_process(Text *line)
 static bool is_bcc_banner(Text line)
 {
     return (text_starts(line, "Tracing ") || text_starts(line, "Sampling at ")) &&
-           (text_find(line, " functions for ") || text_find(line, " stack"));
+           (text_find(line, " functions for ") || text_find(line, " stack") ||
+            text_find(line, " time (us)"));
 }
 
 static bool has_bcc_stacks(Text text)
@@ -223,18 +274,27 @@ static bool has_bcc_stacks(Text text)
         if (!line.length)
             continue;
         double value;
-        if (expects_value && text_starts(line, "    ") && tally_parse_value(line, &value))
+        if (expects_value && (text_starts(line, "    ") || *line.at == '\t') &&
+            tally_parse_value(line, &value))
             return true;
         has_banner |= is_bcc_banner(line);
-        expects_value = text_starts(line, "  ") &&
-                        (has_banner || (text_starts(line, "    - ") && take_bcc_process(&line)));
+        expects_value =
+            (text_starts(line, "  ") || *line.at == '\t') &&
+            (has_banner || (text_starts(text_trim_start(line), "- ") && take_bcc_process(&line)));
     }
     return false;
+}
+
+/* Parts the kernel's frames from the user's, or with `--  --` a waker's from its target's. */
+static bool is_bcc_divider(Text line)
+{
+    return text_is(text_take_word(&line), "--");
 }
 
 static void read_bcc(Import *import)
 {
     Tally tally = {0};
+    FunctionFiles files = {0};
     bool is_microseconds = false;
     double value;
     for (Text line; input_line(import->input, &line);) {
@@ -254,11 +314,12 @@ static void read_bcc(Import *import)
                          is_microseconds ? value * NANOSECONDS_PER_MICROSECOND : value);
         } else if (take_bcc_process(&line)) {
             tally_add_key(&tally, line);
-        } else if (!text_is(text_trim_start(line), "--")) { /* Parts kernel and user frames. */
-            tally_push_frame(&tally, import, line, function_of(import, line));
+        } else if (!is_bcc_divider(line)) {
+            tally_push_frame(&tally, import, line, frame_of(import, &files, line));
         }
     }
     tally_finish(&tally, import);
+    function_files_free(&files);
 }
 
 static bool probe(const Head *head)

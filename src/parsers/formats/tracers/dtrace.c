@@ -1,5 +1,6 @@
 /* A DTrace aggregation keyed by stack(), ustack() or jstack(): indented frames, leaf first, then
- * the value on a line of its own. A blank line parts two stacks of one entry, and ends nothing. */
+ * the value on a line of its own. Keys that follow the last stack share the value's line. A blank
+ * line parts two stacks of one entry, and ends nothing. */
 #include "parsers/core/format.h"
 
 #include "base/number.h"
@@ -42,77 +43,140 @@ static bool is_native_frame(Text line)
            !text_find_char(text_between(quote + 1, text_end(line)), '`');
 }
 
+/* `  KEY...    VALUE`, where DTrace pads the value. Leaves the keys. */
+static bool take_value_after_keys(Text *line, double *value)
+{
+    Text keys = *line;
+    if (!indent_of(*line) || !tally_parse_value(text_take_last_word(&keys), value) ||
+        !text_trim(keys).length ||
+        (indent_of(*line) > DEEPEST_KEY_INDENT && !text_ends(keys, "  ")))
+        return false;
+    *line = keys;
+    return true;
+}
+
 static bool probe(const Head *head)
 {
     Text rest = head->text;
     bool after_frame = false;
     double value;
     for (Text line; text_take_line(&rest, &line);) {
-        if (is_heading(line) || (after_frame && indent_of(line) && tally_parse_value(line, &value)))
+        Text keys = line;
+        if (is_heading(line) ||
+            (after_frame && indent_of(line) &&
+             (tally_parse_value(line, &value) || take_value_after_keys(&keys, &value))))
             return true;
         after_frame = line.length ? indent_of(line) && is_native_frame(line) : after_frame;
     }
     return false;
 }
 
-static FunctionId function_of(Import *import, Text line)
+static CallFrame frame_of(Import *import, Text line)
 {
     const Text name = native_without_offset(text_trim_start(line));
     const char *quote = text_find_char(name, '`');
     const Text module = quote ? text_between(name.at, quote) : (Text){0};
-    return import_symbol(import, name, module, (Text){0}, 0);
+    return (CallFrame){.function = import_symbol(import, name, module, (Text){0}, 0)};
+}
+
+/* An entry whose stack is empty and whose keys follow it, or else a row of an aggregation without
+ * stacks. Only the other entries can tell. */
+typedef struct {
+    uint32_t keys;
+    double value;
+} Stackless;
+
+typedef struct {
+    Import *import;
+    MetricId samples;
+    Tally tally;
+    bool has_begun, after_blank;
+    bool has_keys_after_stacks;
+    Dict keys;
+    ARRAY(Stackless) stackless;
+} Reader;
+
+/* The start of the next line. Looking there may move the line that was read. */
+static Text peek_line(Input *input)
+{
+    enum { ENOUGH = 64 };
+    Text next = text_first(input_peek(input, ENOUGH), ENOUGH);
+    return text_trim(text_take_until(&next, '\n'));
 }
 
 /* A number with no frames above it and one right below is a key, such as a process ID. */
-static bool is_numeric_key(const Tally *tally, Input *input)
+static void read_number(Reader *reader, double number)
 {
-    enum { ENOUGH = 64 };
-    if (tally->frames.count)
-        return false;
-    Text next = text_first(input_peek(input, ENOUGH), ENOUGH);
-    next = text_trim(text_take_until(&next, '\n'));
+    const Text next = reader->tally.frames.count ? (Text){0} : peek_line(reader->import->input);
     double value;
-    return next.length && !tally_parse_value(next, &value);
-}
-
-static void read_value(Import *import, Tally *tally, MetricId samples, double value)
-{
-    if (is_numeric_key(tally, import->input)) {
-        char *key = string_format("%.0f", value);
-        tally_add_key(tally, text_of(key));
+    if (next.length && !tally_parse_value(next, &value)) {
+        char *key = string_format("%.0f", number);
+        tally_add_key(&reader->tally, text_of(key));
         free(key);
     } else {
-        tally_commit(tally, import, samples, value);
+        tally_commit(&reader->tally, reader->import, reader->samples, number);
+    }
+}
+
+/* The number is a value if a blank line follows, as before each entry. Otherwise it is one more
+ * key, and a stack follows. */
+static void read_keys_and_number(Reader *reader, Text keys, double number)
+{
+    Tally *tally = &reader->tally;
+    tally_add_key(tally, keys);
+    const Text next = peek_line(reader->import->input);
+    if (tally->frames.count && !next.length) {
+        reader->has_keys_after_stacks = true;
+        tally_commit(tally, reader->import, reader->samples, number);
+    } else if (!next.length) {
+        if (reader->after_blank)
+            ARRAY_PUSH(&reader->stackless,
+                       (Stackless){dict_intern(&reader->keys, buffer_text(&tally->keys)), number});
+        tally_clear(tally);
+    } else {
+        buffer_format(&tally->keys, " %.0f", number);
+    }
+}
+
+static void read_line(Reader *reader, Text line)
+{
+    Tally *tally = &reader->tally;
+    const size_t indent = indent_of(line);
+    double value;
+    if (is_heading(line) || is_firing(line)) {
+        tally_clear(tally);
+        reader->has_begun = true;
+    } else if (tally_parse_value(line, &value) &&
+               (reader->has_begun || indent > DEEPEST_KEY_INDENT)) {
+        read_number(reader, value);
+    } else if (take_value_after_keys(&line, &value)) {
+        read_keys_and_number(reader, line, value);
+    } else if (is_native_frame(line) || indent > DEEPEST_KEY_INDENT) {
+        tally_push_frame(tally, reader->import, line, frame_of(reader->import, line));
+        reader->has_begun |= is_native_frame(line);
+    } else if (indent) {
+        tally_add_key(tally, line);
+    } else if (reader->has_begun) {
+        import_skip_line(reader->import);
+    } else {
+        tally_clear(tally);
     }
 }
 
 static void read_dtrace(Import *import)
 {
-    const MetricId samples = import_sample_count(import);
-    Tally tally = {0};
-    bool has_begun = false;
-    double value;
-    for (Text line; input_line(import->input, &line);) {
-        if (!line.length || tally_push_known_frame(&tally, import, line))
-            continue;
-        const size_t indent = indent_of(line);
-        if (is_heading(line) || is_firing(line)) {
-            tally_clear(&tally);
-            has_begun = true;
-        } else if (tally_parse_value(line, &value) && (has_begun || indent > DEEPEST_KEY_INDENT)) {
-            read_value(import, &tally, samples, value);
-        } else if (is_native_frame(line) || indent > DEEPEST_KEY_INDENT) {
-            tally_push_frame(&tally, import, line, function_of(import, line));
-            has_begun |= is_native_frame(line);
-        } else if (indent) {
-            tally_add_key(&tally, line);
-        } else if (has_begun) {
-            import_skip_line(import);
-        } else {
-            tally_clear(&tally);
-        }
+    Reader reader = {.import = import, .samples = import_sample_count(import)};
+    for (Text line; input_line(import->input, &line); reader.after_blank = !line.length) {
+        if (line.length && !tally_push_known_frame(&reader.tally, import, line))
+            read_line(&reader, line);
     }
-    tally_finish(&tally, import);
+    for (size_t i = 0; reader.has_keys_after_stacks && i < reader.stackless.count; i++) {
+        import_thread(import, dict_text(&reader.keys, reader.stackless.at[i].keys));
+        import_add(import, ROOT, reader.samples, reader.stackless.at[i].value);
+    }
+    tally_finish(&reader.tally, import);
+    dict_free(&reader.keys);
+    ARRAY_FREE(&reader.stackless);
 }
 
 const Format dtrace_format = {

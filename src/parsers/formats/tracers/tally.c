@@ -16,29 +16,35 @@ bool tally_parse_value(Text line, double *value)
     return number_parse(line, value);
 }
 
+static void push(Tally *tally, Import *import, CallFrame frame)
+{
+    ARRAY_PUSH(&tally->frames, frame);
+    import_check_depth(import, tally->frames.count);
+}
+
 bool tally_push_known_frame(Tally *tally, Import *import, Text line)
 {
     const uint32_t known = dict_find(&tally->lines, line);
     if (known != NONE)
-        import_push_frame(import, &tally->frames, tally->function_of_line.at[known]);
+        push(tally, import, tally->frame_of_line.at[known]);
     return known != NONE;
 }
 
 static void forget_lines(Tally *tally)
 {
     dict_free(&tally->lines);
-    ARRAY_FREE(&tally->function_of_line);
+    ARRAY_FREE(&tally->frame_of_line);
     tally->line_bytes = 0;
 }
 
-void tally_push_frame(Tally *tally, Import *import, Text line, FunctionId function)
+void tally_push_frame(Tally *tally, Import *import, Text line, CallFrame frame)
 {
     if (tally->line_bytes > MOST_LINE_BYTES)
         forget_lines(tally);
     tally->line_bytes += line.length;
     dict_intern(&tally->lines, line);
-    ARRAY_PUSH(&tally->function_of_line, function);
-    import_push_frame(import, &tally->frames, function);
+    ARRAY_PUSH(&tally->frame_of_line, frame);
+    push(tally, import, frame);
 }
 
 void tally_add_key(Tally *tally, Text key)
@@ -53,7 +59,10 @@ void tally_add_key(Tally *tally, Text key)
 void tally_commit(Tally *tally, Import *import, MetricId metric, double value)
 {
     import_thread(import, buffer_text(&tally->keys));
-    import_add(import, import_leaf_first(import, ROOT, &tally->frames), metric, value);
+    tally->path.levels.count = 0;
+    while (tally->frames.count)
+        call_path_push(&tally->path, import, ARRAY_POP(&tally->frames), 0);
+    call_path_add(&tally->path, import, metric, value);
     tally_clear(tally);
 }
 
@@ -69,5 +78,6 @@ void tally_finish(Tally *tally, Import *import)
         import_incomplete(import, "its last stack has no value, and was left out");
     ARRAY_FREE(&tally->frames);
     ARRAY_FREE(&tally->keys);
+    call_path_free(&tally->path);
     forget_lines(tally);
 }

@@ -3,15 +3,16 @@
 #ifndef PARSERS_FORMATS_TRACERS_TALLY_H
 #define PARSERS_FORMATS_TRACERS_TALLY_H
 
-#include "parsers/core/import.h"
+#include "parsers/shapes/call_path.h"
 
 /* Starts zeroed. */
 typedef struct {
-    IdArray frames;
+    ARRAY(CallFrame) frames;
     Buffer keys;
     Dict lines; /* Those that were frames, since most come again. */
-    IdArray function_of_line;
+    ARRAY(CallFrame) frame_of_line;
     size_t line_bytes;
+    CallPath path;
 } Tally;
 
 /* True for a line that holds an integer and nothing else. */
@@ -20,7 +21,7 @@ bool tally_parse_value(Text line, double *value);
 /* False unless the line has been a frame before. */
 bool tally_push_known_frame(Tally *tally, Import *import, Text line);
 /* For a line that has not. */
-void tally_push_frame(Tally *tally, Import *import, Text line, FunctionId function);
+void tally_push_frame(Tally *tally, Import *import, Text line, CallFrame frame);
 void tally_add_key(Tally *tally, Text key);
 /* Adds the entry to the profile and clears it. */
 void tally_commit(Tally *tally, Import *import, MetricId metric, double value);

@@ -42,3 +42,42 @@ TEST(damage_is_refused_with_its_line)
     assert_contains(refusal_of(PRELUDE "a zz\n"), "test:18: this 'a' line is damaged");
     assert_contains(refusal_of(PRELUDE "- 0\n"), "test:18: memory is freed that was not");
 }
+
+/* `grow` is seen first in a header, and then in its own file, where `add` is inlined into it. */
+TEST(every_frame_has_its_line_and_a_header_does_not_split_a_function)
+{
+    const Profile *profile = load_text(
+        "v 10400 3\nX ./app 1\ns 3 app\ns 4 main\ns 4 grow\ns 3 add\ns 5 app.c\ns 6 list.h\n"
+        "i 10 1 2 5 14\ni 20 1 3 6 7\ni 30 1 4 6 3 3 5 9\n"
+        "t 1 0\nt 2 1\nt 3 1\na 10 2\na 20 3\n+ 0\n+ 1\nc 19\n" END);
+    ck_assert_str_eq(stacks_of(profile, "alloc"), "main;grow 16\nmain;grow;add 32\n");
+    ck_assert_str_eq(function_file(profile->symbols, function_of(profile, "grow")).at, "app.c");
+    ck_assert_str_eq(lines_of(profile, "main", "alloc"), "20 0 48\n");
+    assert_contains(lines_of(profile, "grow", "peak"), "9 0 32\n");
+    assert_contains(lines_of(profile, "grow", "peak"), "list.h:7 16 16\n");
+    ck_assert_uint_ne(ARRAY_LAST(&profile->locations.all).inlined_into, NO_LOCATION);
+
+    const Recording recording = profile->recordings.at[0];
+    ck_assert_str_eq(profile_text(profile, recording.command).at, "./app 1");
+    ck_assert_str_eq(profile_text(profile, recording.profiler).at, "heaptrack 1.4.0");
+    ck_assert_double_eq(recording.duration, 25e6);
+}
+
+TEST(static_functions_of_one_name_in_two_files_are_two)
+{
+    const Profile *profile =
+        load_text("v 10400 3\nX ./app\ns 3 app\ns 4 grow\ns 3 a.c\ns 3 b.c\ni 10 1 2 3 5\n"
+                  "i 20 1 2 4 5\nt 1 0\nt 2 0\na 10 1\na 20 2\n+ 0\n+ 1\n" END);
+    ck_assert_str_eq(stacks_of(profile, "alloc"), "grow 16\ngrow 32\n");
+}
+
+TEST(a_stack_far_deeper_than_heaptrack_records_is_refused)
+{
+    Buffer text = {0};
+    buffer_set(&text, text_of(PRELUDE));
+    for (unsigned caller = 4; caller < 2000; caller++)
+        buffer_format(&text, "t 1 %x\n", caller);
+    buffer_format(&text, "a 10 %x\n", 2000U);
+    assert_contains(refusal_of(buffer_string(&text)), "deeper than the limit of 1024");
+    ARRAY_FREE(&text);
+}

@@ -97,26 +97,118 @@ TEST(modules_are_the_same_in_every_run)
         load_text(HEADER "\tffffffffc0001000 ext4_read+0x1 ([ext4])\n"
                          "\tffffffff81001000 vfs_read+0x1 (/boot/vmlinux-6.1)\n"
                          "\t    7f0000001000 [unknown] (/lib/libz.so (deleted))\n"
-                         "\t    7f0000002000 JS:*run (a.js)+0x1 (/tmp/perf-17.map)\n"
+                         "\t    7f0000002000 JS:*run /a.js:3:9+0x1 (/tmp/perf-17.map)\n"
                          "\t            1290 operator+(A, B)+0x1 (inlined)\n" LEAF "\n");
     ck_assert_str_eq(module_of(profile, "ext4_read"), "[kernel ext4]");
     ck_assert_str_eq(module_of(profile, "vfs_read"), "[kernel.kallsyms]");
     ck_assert_str_eq(module_of(profile, "[unknown in libz.so]"), "libz.so");
-    ck_assert_str_eq(module_of(profile, "JS:*run (a.js)"), "[jit]");
+    ck_assert_str_eq(module_of(profile, "run"), "[jit]");
     const FunctionId inlined = stack_function(&profile->stacks, 2);
     ck_assert_str_eq(function_name(profile->symbols, inlined).at, "operator+(A, B)");
     ck_assert_str_eq(function_module(profile->symbols, inlined).at, "app");
 }
 
-TEST(source_lines_locate_functions_without_splitting_them)
+TEST(every_frame_has_its_source_line_and_a_header_does_not_split_a_function)
 {
-    const Profile *profile = load_text(HEADER LEAF "  app.c:9\n" MAIN "  ??:0\n\n" HEADER LEAF
-                                                   "  util.h:4\n" MAIN "  ??:0\n\n");
-    ck_assert_uint_eq(profile->records.count, 1);
-    const FunctionId leaf = stack_function(&profile->stacks, profile->records.at[0].stack);
-    ck_assert_str_eq(function_file(profile->symbols, leaf).at, "app.c");
-    ck_assert_uint_eq(profile->lines.lines.count, 2);
-    ck_assert_double_eq(matrix_get(&profile->lines.costs, 1, metric_of(profile, "cycles")), 250);
+    const Profile *profile =
+        load_text(HEADER LEAF "  util.h:4\n" MAIN "  app.c:20\n\n" HEADER LEAF "  app.c:9\n" MAIN
+                              "  app.c:21\n\n" HEADER LEAF "  app.c:9\n" MAIN "  ??:0\n\n");
+    ck_assert_str_eq(function_file(profile->symbols, function_of(profile, "leaf")).at, "app.c");
+    ck_assert_uint_eq(symbols_count(profile->symbols), 2);
+    assert_contains(lines_of(profile, "leaf", "cycles"), "9 500 500\n");
+    assert_contains(lines_of(profile, "leaf", "cycles"), "util.h:4 250 250\n");
+    assert_contains(lines_of(profile, "main", "samples"), "20 0 1\n21 0 1\n");
+}
+
+/* With -F +srcline, the mark moves to the line beneath. */
+static const char *const inlined_frames[] = {
+    "\t            1290 tiny+0x10 (inlined)\n" LEAF,
+    "\t            1290 tiny+0x10\n  app.c:3 (inlined)\n" LEAF "  app.c:7\n",
+};
+
+TEST_EACH(an_inlined_frame_lies_in_its_caller, COUNT_OF(inlined_frames))
+{
+    const char *sample = keep_string(string_format(HEADER "%s" MAIN "\n", inlined_frames[_i]));
+    const Profile *profile = load_text(keep_string(
+        string_format("%s%s" HEADER "\t            1400 tiny+0x1 (/bin/app)\n\n", sample, sample)));
+    ck_assert_str_eq(stacks_of(profile, "samples"), "main;leaf;tiny 2\ntiny 1\n");
+    ck_assert_str_eq(module_of(profile, "tiny"), "app");
+    const Location *all = profile->locations.all.at;
+    const IdSlice trace = id_lists_get(&profile->locations.traces, profile->records.at[0].trace);
+    ck_assert_uint_eq(trace.count, 2);
+    ck_assert_uint_eq(all[all[trace.at[0]].inlined_into].function, function_of(profile, "leaf"));
+}
+
+TEST(a_real_frame_that_perf_calls_inlined_is_given_its_binary)
+{
+    const Profile *profile =
+        load_text(SAMPLE HEADER "\t           98f5e __GI___libc_free+0x6e (inlined)\n"
+                                "\t            2000 cloned+0x1 (inlined)\n" MAIN
+                                "\t           27249 call_main+0x79 (/lib/libc.so.6)\n"
+                                "\t           27304 __libc_start_main_impl+0x84 (inlined)\n"
+                                "\t            1010 _start+0x20 (/bin/app)\n\n" HEADER
+                                "\t            1500 callback+0x1 (inlined)\n"
+                                "\t           d44a3 run_thread+0x1 (/lib/libstdc++.so.6)\n\n");
+    ck_assert_str_eq(module_of(profile, "__GI___libc_free"), "libc.so.6");
+    ck_assert_str_eq(module_of(profile, "__libc_start_main_impl"), "libc.so.6");
+    ck_assert_str_eq(module_of(profile, "cloned"), "app");
+    ck_assert_str_eq(module_of(profile, "callback"), "app");
+}
+
+TEST(the_tiers_of_a_javascript_function_are_one_function)
+{
+    const Profile *profile =
+        load_text(HEADER "\t    7f0000002000 JS:~run /a.js:3:9+0x1 (/tmp/perf-17.map)\n\n" HEADER
+                         "\t    7f0000003000 JS:*run /a.js:3:9+0x1 (/tmp/perf-17.map)\n\n");
+    ck_assert_double_eq(self_of(profile, "run", "samples"), 2);
+    ck_assert_uint_eq(function_line(profile->symbols, function_of(profile, "run")), 3);
+}
+
+TEST(samples_are_labelled_with_command_process_and_cpu)
+{
+    const Profile *profile = load_text("app 16/17 [000] 5.1: cycles:\n" MAIN "\n"
+                                       "pool 16/18 [012] 5.2: cycles:\n" MAIN "\n"
+                                       "app 30/30 [012] 5.3: cycles:\n" MAIN "\n");
+    ck_assert_str_eq(label_totals_of(profile, "command", "samples"), "app 2\npool 1\n");
+    ck_assert_str_eq(label_totals_of(profile, "process", "samples"), "16 2\n30 1\n");
+    ck_assert_str_eq(label_totals_of(profile, "cpu", "samples"), "0 1\n12 2\n");
+}
+
+static const struct {
+    const char *events[3], *chosen;
+} defaults[] = {
+    {{"900 page-faults", "5 cpu-clock", "900 page-faults"}, "cpu-clock"},
+    {{"5 cpu_atom/cycles/P", "9 cpu_core/cycles/P", "1 cpu_atom/cycles/P"}, "cpu_core/cycles/P"},
+    {{"900 branches", "1 cache-misses", "1 cache-misses"}, "cache-misses"},
+};
+
+TEST_EACH(the_default_metric_is_the_largest_of_time_and_cycles, COUNT_OF(defaults))
+{
+    Buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(defaults[_i].events); i++)
+        buffer_format(&text, "app 17 5.%zu: %s:\n" MAIN "\n", i, defaults[_i].events[i]);
+    const Profile *profile = load_text(buffer_string(&text));
+    ck_assert_str_eq(metric_name(profile, profile_default_metric(profile)).at, defaults[_i].chosen);
+    ARRAY_FREE(&text);
+}
+
+TEST(the_header_and_lost_records_give_the_facts_of_the_recording)
+{
+    const Profile *profile = load_text(
+        "# captured on    : Sat Jan  2 08:00:00 2027\n# hostname : mill\n# perf version : 6.1\n"
+        "# cmdline : /usr/bin/perf record -e cycles:u ./app \n"
+        "# event : name = cycles:u, , size = 128, { sample_period, sample_freq } = 500, freq = 1\n"
+        "# sample duration :     12.500 ms\n" SAMPLE "app 17 5.2: PERF_RECORD_LOST lost 3\n" SAMPLE
+        "app 17 5.3: PERF_RECORD_LOST lost 4\n");
+    const Recording recording = profile->recordings.at[0];
+    ck_assert_str_eq(profile_text(profile, recording.host).at, "mill");
+    ck_assert_str_eq(profile_text(profile, recording.profiler).at, "perf 6.1");
+    ck_assert_str_eq(profile_text(profile, recording.command).at,
+                     "/usr/bin/perf record -e cycles:u ./app");
+    ck_assert_double_eq_tol(recording.date, 1798876800, 15 * 3600); /* In any time zone. */
+    ck_assert_double_eq(recording.interval, 2e6);
+    ck_assert_double_eq(recording.duration, 12.5e6);
+    ck_assert_double_eq(recording.lost_samples, 7);
 }
 
 TEST(side_band_records_are_no_samples)

@@ -60,3 +60,31 @@ TEST(profile_and_stackcount_give_counts)
                                "samples"),
                      "main;f 3\n");
 }
+
+TEST(debug_information_gives_lines_and_inlined_frames)
+{
+    const Profile *profile =
+        load_text("@[\n    [inlined] bit@/src/v@2/a.h:5\n    mix+28@/src/a.c:11\n"
+                  "    main+4@/src/a.c:20\n]: 3\n"
+                  "@[\n    mix+52@/src/a.c:12\n    main+9@/src/a.c:21\n]: 4\n");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "main;mix 4\nmain;mix;bit 3\n");
+    ck_assert_str_eq(lines_of(profile, "mix", "samples"), "11 0 3\n12 4 4\n");
+    ck_assert_str_eq(function_file(profile->symbols, function_of(profile, "bit")).at,
+                     "/src/v@2/a.h");
+}
+
+static const char *const waits[] = {
+    "Tracing off-CPU time (us) of all threads for 5 secs.\n"
+    "    schedule\n    main\n    -                app (7)\n        30\n",
+    "Tracing off-CPU time (us) of PID 7... Hit Ctrl-C to end.\n"
+    "    #0  0xffffffff81000000 schedule+0x12\n    #1  0x0000000000401000 main+0x4 (app+0x1000)\n"
+    "    -                app (7)\n        30\n",
+    "Tracing blocked time (us) by kernel stack for 5 secs.\n\n"
+    "    target:          app\n    schedule\n    main\n    waker:           swapper/0\n        "
+    "30\n",
+};
+
+TEST_EACH(the_tools_that_time_waits_count_microseconds, COUNT_OF(waits))
+{
+    ck_assert_str_eq(stacks_of(load_text(waits[_i]), "time"), "main;schedule 30000\n");
+}

@@ -48,9 +48,9 @@ TEST(the_memo_of_lines_stays_small_however_many_offsets_there_are)
     for (uint32_t offset = 0; offset < 40000; offset++) {
         line.count = 0;
         buffer_format(&line, "%0200x", offset);
-        tally_push_frame(&tally, &import, buffer_text(&line), offset);
+        tally_push_frame(&tally, &import, buffer_text(&line), (CallFrame){.function = offset});
         ck_assert(tally_push_known_frame(&tally, &import, buffer_text(&line)));
-        ck_assert_uint_eq(ARRAY_LAST(&tally.frames), offset);
+        ck_assert_uint_eq(ARRAY_LAST(&tally.frames).function, offset);
         tally_clear(&tally);
     }
     ck_assert_uint_lt(dict_count(&tally.lines), 20000);
@@ -59,4 +59,24 @@ TEST(the_memo_of_lines_stays_small_however_many_offsets_there_are)
     error_clear(&error);
     input_free(input);
     ARRAY_FREE(&line);
+}
+
+TEST(keys_after_the_stack_share_the_line_of_the_value)
+{
+    const Profile *profile = load_text("\n  sched                     2\n\n"
+                                       "              app`mix+0x1c\n              app`main+0x4\n"
+                                       "  app                       3\n\n"
+                                       "              app`main+0x8\n"
+                                       "             1234                5\n");
+    ck_assert_str_eq(stacks_of(profile, "samples"),
+                     "[no stack] 2\napp`main 5\napp`main;app`mix 3\n");
+    ck_assert_str_eq(label_totals_of(profile, "thread", "samples"), "1234 5\napp 3\nsched 2\n");
+}
+
+TEST(an_aggregation_without_stacks_does_not_count_or_name_a_thread)
+{
+    const Profile *profile =
+        load_text("\n  other                     2\n\n  app                    1234\n"
+                  "              app`main+0x4\n                3\n");
+    ck_assert_str_eq(label_totals_of(profile, "thread", "samples"), "app 1234 3\n");
 }
