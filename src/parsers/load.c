@@ -1,6 +1,7 @@
 #include "parsers/load.h"
 
 #include "base/file_set.h"
+#include "base/source_mark.h"
 #include "model/combine/merge.h"
 #include "parsers/core/detect.h"
 #include "parsers/core/directory.h"
@@ -43,6 +44,14 @@ static void drain(Input *input)
     while (input->beneath || !input->origin->is_regular ? input_more(input) : false);
 }
 
+/* V8's idle time keeps only its name when a profile is converted to another format. */
+static void mark_converted_idle_time(Symbols *symbols)
+{
+    const StringId idle = dict_find(&symbols->strings, text_of("(idle)"));
+    ARRAY_EACH (function, &symbols->functions)
+        function->is_idle |= function->name == idle && function->file == EMPTY_STRING;
+}
+
 static Profile *import_input(Input *input, const Format *format, bool was_named, Dict *fingerprints,
                              const Profile **partial)
 {
@@ -61,6 +70,7 @@ static Profile *import_input(Input *input, const Format *format, bool was_named,
         drain(input);
         for (MetricId metric = 0; metric < import.profile->metric_count; metric++)
             import.recording.metrics |= metric_bit(metric);
+        mark_converted_idle_time(import.profile->symbols);
         profile = import_finish(&import);
         if (partial)
             *partial = NULL;
@@ -183,11 +193,26 @@ static bool add_profile(Load *load, Profile *profile, const char *path, const ch
     return added;
 }
 
-static bool add_file(Load *load, const char *path)
+static bool has_format(const Profile *sum, const char *format)
+{
+    ARRAY_EACH (recording, &sum->recordings) {
+        if (strcmp(recording->format, format) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* An export in another format than its source has metrics of its own, so it doubles nothing. */
+static void add_file(Load *load, const char *path, bool is_export_of_input)
 {
     Profile *profile = read_file(load, path, load->format, load->error);
     load->progress.file_index++;
-    return !load->error->message && add_profile(load, profile, path, path);
+    if (profile && is_export_of_input && load->sum && has_format(load->sum, profile->format)) {
+        profile_free(profile);
+        profile = NULL;
+    }
+    if (!load->error->message)
+        add_profile(load, profile, path, path);
 }
 
 /* A directory often holds what killed runs left, so a file that fails is reported and the
@@ -209,7 +234,7 @@ static void add_listed_files(Load *load, Listing *listing, const char *directory
     }
 }
 
-static bool add_directory(Load *load, const char *directory)
+static void add_directory(Load *load, const char *directory)
 {
     const Origin origin = new_origin(load, directory, load->error);
     Listing listing;
@@ -237,13 +262,39 @@ static bool add_directory(Load *load, const char *directory)
                      listing.skipped_summary ? listing.skipped_summary : "");
     }
     listing_free(&listing);
-    return !load->error->message;
 }
 
 static bool is_directory(const char *path)
 {
     struct stat status;
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* The shell's `*` also names what flametop exported from the other files, so those come last. */
+static void add_paths(Load *load, const Paths *paths)
+{
+    Dict named = {0};
+    struct stat status;
+    ARRAY_EACH (path, paths) {
+        if (stat(*path, &status) == 0)
+            file_set_add(&named, &status);
+    }
+    Paths exports = {0};
+    for (size_t i = 0; i < paths->count && !load->error->message; i++) {
+        const char *path = paths->at[i];
+        char *source = source_mark_get(path);
+        if (source && file_set_has(&named, source))
+            ARRAY_PUSH(&exports, path);
+        else if (is_directory(path))
+            add_directory(load, path);
+        else
+            add_file(load, path, false);
+        free(source);
+    }
+    for (size_t i = 0; i < exports.count && !load->error->message; i++)
+        add_file(load, exports.at[i], true);
+    ARRAY_FREE(&exports);
+    dict_free(&named);
 }
 
 Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
@@ -256,10 +307,7 @@ Profile *load_profile(const Paths *paths, const Format *format, const Watcher *w
         .progress.file_count = paths->count,
         .is_lone = paths->count == 1,
     };
-    ARRAY_EACH (path, paths) {
-        if (!(is_directory(*path) ? add_directory(&load, *path) : add_file(&load, *path)))
-            break;
-    }
+    add_paths(&load, paths);
     if (load.merger)
         merger_free(load.merger);
     dict_free(&load.fingerprints);

@@ -63,12 +63,14 @@ static void draw_title(Chrome *chrome, const Session *session, Canvas row)
     canvas_take_right(&row, 1);
     canvas_write(&row, STYLE(BAND_STRONG), buffer_text(&title));
     ARRAY_FREE(&title);
-    char *source = profile->files_read > 1
-                       ? string_format("  %u %s files", profile->files_read, profile->format)
-                       : string_format("  %s", profile->format);
-    if (strlen(source) <= (size_t)row.width)
-        canvas_write(&row, STYLE(BAND), text_of(source));
-    free(source);
+    Buffer source = {0};
+    buffer_append(&source, text_of("  "));
+    summary_formats(&source, profile);
+    if (profile->files_read > 1)
+        buffer_format(&source, ", %u files", profile->files_read);
+    if (source.count <= (size_t)row.width)
+        canvas_write(&row, STYLE(BAND), buffer_text(&source));
+    ARRAY_FREE(&source);
 }
 
 static void draw_flag(Canvas *row, Style style, const char *text)

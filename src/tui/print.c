@@ -19,8 +19,9 @@ static void print_heading(const Session *session, FILE *out)
     const Profile *profile = session->profile;
     Buffer line = {0};
     summary_title(&line, session);
-    buffer_format(&line, " (%s%s%s)", profile->format,
-                  profile->estimated_tree ? ", estimated tree" : "",
+    buffer_append(&line, text_of(" ("));
+    summary_formats(&line, profile);
+    buffer_format(&line, "%s%s)", profile->estimated_tree ? ", estimated tree" : "",
                   profile->incomplete ? ", incomplete" : "");
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
         buffer_append(&line, text_of(metric ? ", " : ": "));

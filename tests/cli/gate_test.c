@@ -91,6 +91,9 @@ TEST(idle_time_hides_no_growth)
                                  "\"grew\": [\"serve\"]}");
     assert_contains(output_of("flametop --base $T/old $T/new"), "time 8.00 ms busy x4.0");
     ck_assert_int_eq(shell("flametop --fail-above 7 --base $T/new $T/old").status, 0);
+    output_of("cd $T; flametop old -o old.folded; flametop new -o new.folded");
+    ck_assert_int_eq(shell("cd $T; flametop --fail-above 7 --base old.folded new.folded").status,
+                     3);
     ck_assert_int_eq(shell("flametop --fail-above 7 --base $T/old $T/new --group-by file").status,
                      3);
 }

@@ -46,10 +46,13 @@ TEST(the_file_being_written_is_no_empty_profile)
     assert_lacks(shell("flametop $T --export folded > $T/all.folded").err, "incomplete");
 }
 
-TEST(a_packed_copy_counts_once_when_both_are_named)
+TEST(a_packed_copy_or_an_export_counts_once_when_all_are_named)
 {
     scratch_file("a.folded", "main;a 3\n");
-    ck_assert_str_eq(shell("gzip -k $T/a.folded; flametop $T/* --export folded").out, "main;a 3\n");
+    ck_assert_str_eq(shell("gzip -k $T/a.folded; flametop $T/a.folded -o $T/0.folded; "
+                           "flametop $T/* --export folded")
+                         .out,
+                     "main;a 3\n");
 }
 
 TEST(a_merged_file_keeps_the_name_of_its_only_thread)
@@ -60,4 +63,10 @@ TEST(a_merged_file_keeps_the_name_of_its_only_thread)
     ck_assert_str_eq(shell("flametop $T --thread ^b --export folded").out, "ask 2\n");
     ck_assert_str_eq(label_totals_of(load_file(scratch_file("", NULL)), "file", "cycles"),
                      "a 1\nb 2\n");
+}
+
+TEST(a_heading_names_each_format)
+{
+    assert_contains(shell("flametop data/perf-script/before.txt.gz data/heaptrack/*").out,
+                    "(perf-script + heaptrack)");
 }
