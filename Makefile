@@ -99,10 +99,14 @@ lint-includes:
 lint-scripts:
 	tools/lint-scripts
 
+# A third of the usual number of paths for each function, since they take most of the time.
+ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=75000
+
 lint-c: $(BUILD)/generated/terminals.inc
 	clang-format --dry-run --Werror $(FILES)
 	printf '%s\n' $(filter %.c,$(FILES)) | xargs -P "$$(nproc)" -I{} \
-		clang-tidy --quiet {} -- -fno-caret-diagnostics $(COMPILE_FLAGS) $(TEST_FLAGS)
+		clang-tidy --quiet {} -- -fno-caret-diagnostics $(ANALYZER_BUDGET) \
+		$(COMPILE_FLAGS) $(TEST_FLAGS)
 
 clean:
 	rm -rf $(BUILD)

@@ -43,6 +43,17 @@ static void forget_defaults(App *app)
         session->metric = NONE;
 }
 
+/* A page about the cursor needs the view to have found its place in the new tree. */
+static void refresh_page(App *app)
+{
+    const Scroller scroller = app->pager.scroller;
+    dialog_close(app);
+    app_draw(app, app->grid.width, app->grid.height);
+    command_run(app, app->page_action);
+    if (app->mode == MODE_PAGER)
+        app->pager.scroller = scroller;
+}
+
 bool app_show(App *app, const Profile *profile, Succession succession, Error *error)
 {
     Session *session = &app->session;
@@ -57,7 +68,10 @@ bool app_show(App *app, const Profile *profile, Succession succession, Error *er
     if (succession == SAME_RUN)
         forget_defaults(app);
     rebuild_install(app, tree, succession);
-    dialog_refresh(app);
+    if (app->mode == MODE_PAGER)
+        refresh_page(app);
+    else
+        dialog_refresh(app);
     return true;
 }
 
@@ -175,6 +189,8 @@ static void dispatch(App *app, Event event)
         command_wheel(app, event);
     } else {
         command_run(app, action_of(event.key));
+        if (app->mode == MODE_PAGER)
+            app->page_action = action_of(event.key);
     }
 }
 

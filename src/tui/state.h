@@ -44,6 +44,7 @@ typedef struct {
 
     Mode mode;
     Pager pager;
+    Action page_action; /* What opened the pager. */
     Picker picker;
     Buffer file_name;
     FunctionId cursor_before_search;

@@ -140,3 +140,14 @@ TEST(an_open_picker_gets_the_new_figures_and_keeps_what_was_typed_and_marked)
     press(app, "<Tab>\n");
     assert_shows(app, "[time 30 ns]");
 }
+
+TEST(an_open_page_gets_the_new_figures)
+{
+    App *app = screen_of(sketch("x", "time", "main;f=3\n"), "");
+    press(app, "j");
+    app_handle(app, (Event){.key = bindings[ACTION_DETAILS].keys[0]});
+    screen_reload(app, sketch("x", "time", "main;f=7\nmain=1\n"));
+    assert_shows(app, "All its calls");
+    assert_shows(app, "7 ns");
+    assert_hides(app, "3 ns");
+}

@@ -1,7 +1,5 @@
 #include "model/tree/timeline.h"
 
-#include "model/tree/timeline_slices.h"
-
 #include <assert.h>
 #include <math.h>
 

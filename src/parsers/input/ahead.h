@@ -3,7 +3,7 @@
 #ifndef PARSERS_INPUT_AHEAD_H
 #define PARSERS_INPUT_AHEAD_H
 
-#include "parsers/input/input.h"
+#include "parsers/input/stream.h"
 
 /* What a thread writes often is aligned to this, or the two cores fight over each line of it. */
 enum { CACHE_LINE = 64 };

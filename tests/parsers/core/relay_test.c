@@ -1,5 +1,6 @@
 /* Files of a megabyte are split across two threads; the same bytes in memory are not. */
 #include "support/fixture.h"
+#include "support/threads.h"
 
 enum { ENTRIES = 40000 };
 
@@ -47,6 +48,7 @@ TEST_EACH(two_threads_give_what_one_does, COUNT_OF(writers))
 {
     const char *text = long_text(_i);
     const Profile *profile = load_file(scratch_file("long", text));
+    assert_second_core_was_used();
     ck_assert(!profile->incomplete);
     ck_assert(strcmp(stacks_of(profile, "time"), stacks_of(load_text(text), "time")) == 0);
 }

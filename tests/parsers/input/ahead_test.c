@@ -1,4 +1,5 @@
 #include "support/fixture.h"
+#include "support/threads.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -42,6 +43,7 @@ TEST_EACH(a_long_file_gives_what_its_text_does, 4)
     Buffer text = long_profile(_i, &total);
     const char *expected = stacks_of(load_bytes(buffer_text(&text)), "samples");
     const Profile *profile = load_file(save(&text, _i % 2));
+    assert_second_core_was_used();
     ck_assert_double_eq(grand_total(profile, "samples"), total);
     ck_assert(strcmp(stacks_of(profile, "samples"), expected) == 0);
 }
