@@ -269,6 +269,7 @@ static void read_firefox(Import *import)
         if (is_shown(&reader, document->scopes.at[i])) {
             choose_thread(&reader, document->scopes.at[i], i);
             import_samples(&reader, document->scopes.at[i]);
+            gecko_table_free(&document->scopes.at[i]->tables[GECKO_SAMPLES]);
         }
     }
     mark_idle_functions(&reader);

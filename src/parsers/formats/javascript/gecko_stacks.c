@@ -195,6 +195,7 @@ void gecko_link_stacks(Import *import, GeckoDocument *document)
         if (scopes[i]->tables[GECKO_STACKS].is_usable && input_poll(import->input))
             link_stacks(&linker, scopes[i], &frames[i]);
         ARRAY_FREE(&frames[i]);
+        gecko_table_free(&scopes[i]->tables[GECKO_STACKS]);
     }
     free(frames);
     scripts_free(&linker.scripts);

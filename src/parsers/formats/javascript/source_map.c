@@ -107,7 +107,24 @@ static void read_map(SourceMap *map, Cursor *json)
     }
 }
 
-bool source_map_load(SourceMap *map, const char *path, Error *error)
+static void read_script(SourceMap *map, Cursor *json)
+{
+    enum { CONTINUATION = 0x80, FIRST_OF_TWO = 0xc0, FIRST_OF_FOUR = 0xf0 };
+    Input *input = json->input;
+    for (; input->at < input->end || input_more(input); input->at++) {
+        const unsigned char byte = (unsigned char)*input->at;
+        if (byte == '\n')
+            ARRAY_PUSH(&map->script_line_ends, (uint32_t)map->script.count);
+        else if (byte < CONTINUATION || byte >= FIRST_OF_TWO)
+            ARRAY_PUSH(&map->script, (char)byte);
+        if (byte >= FIRST_OF_FOUR)
+            ARRAY_PUSH(&map->script, (char)byte);
+    }
+    ARRAY_PUSH(&map->script_line_ends, (uint32_t)map->script.count);
+}
+
+static bool read_file(SourceMap *map, const char *path, void (*read)(SourceMap *, Cursor *),
+                      Error *error)
 {
     /* The path comes from a profile, and merely opening a device or a pipe has effects. */
     struct stat status;
@@ -120,11 +137,54 @@ bool source_map_load(SourceMap *map, const char *path, Error *error)
     if ((size_t)status.st_size > SOURCE_MAP_LIMIT)
         input_refuse(json.input, "it is larger than the limit of %zu MiB",
                      SOURCE_MAP_LIMIT / MEBIBYTES(1));
-    else
-        read_map(map, &json);
+    else if (status.st_size)
+        read(map, &json);
     input_free(json.input);
     cursor_free(&json);
     close(origin.fd);
+    return !error->message;
+}
+
+static Text script_line(const SourceMap *map, uint32_t line)
+{
+    const IdArray *ends = &map->script_line_ends;
+    if (line >= ends->count)
+        return (Text){0};
+    return text_after(text_first(buffer_text(&map->script), ends->at[line]),
+                      line ? ends->at[line - 1] : 0);
+}
+
+static bool is_identifier_part(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || c == '$' || c == '#';
+}
+
+/* A map's segments start between the words of its script, but for the odd one. */
+static bool agrees_with_script(const SourceMap *map)
+{
+    enum { SEGMENTS_PER_STRAY = 100 };
+    size_t strays = 0;
+    for (uint32_t line = 0; line < map->line_ends.count; line++) {
+        const Text text = script_line(map, line);
+        const Segments segments = source_map_up_to(map, line, UINT32_MAX);
+        for (size_t i = 0; i < segments.count; i++) {
+            const uint32_t column = segments.at[i].column;
+            strays += column > text.length ||
+                      (column && column < text.length && is_identifier_part(text.at[column]) &&
+                       is_identifier_part(text.at[column - 1]));
+        }
+    }
+    return strays * SEGMENTS_PER_STRAY <= map->segments.count;
+}
+
+bool source_map_load(SourceMap *map, const char *path, Error *error)
+{
+    if (!read_file(map, path, read_map, error))
+        return false;
+    char *script = text_copy(text_first(text_of(path), strlen(path) - strlen(".map")));
+    if (read_file(map, script, read_script, error) && !agrees_with_script(map))
+        error_set(error, "%s is from another build of %s", path, script);
+    free(script);
     return !error->message;
 }
 
@@ -134,6 +194,8 @@ void source_map_free(SourceMap *map)
     ARRAY_FREE(&map->line_ends);
     ARRAY_FREE(&map->sources);
     ARRAY_FREE(&map->names);
+    ARRAY_FREE(&map->script);
+    ARRAY_FREE(&map->script_line_ends);
     dict_free(&map->texts);
 }
 
@@ -157,11 +219,8 @@ Segments source_map_up_to(const SourceMap *map, uint32_t line, uint32_t column)
 static size_t last_identifier_length(Text name)
 {
     size_t length = 0;
-    for (; length < name.length; length++) {
-        const char c = name.at[name.length - 1 - length];
-        if (!isalnum((unsigned char)c) && c != '_' && c != '$' && c != '#')
-            break;
-    }
+    while (length < name.length && is_identifier_part(name.at[name.length - 1 - length]))
+        length++;
     return length;
 }
 
@@ -197,6 +256,13 @@ static const Segment *find_name(const SourceMap *map, size_t length, uint32_t li
     return before && start->column - before->column == length + strlen("=") ? before : NULL;
 }
 
+/* True also when the script is not at hand. */
+static bool script_has(const SourceMap *map, uint32_t line, uint32_t column, Text word)
+{
+    return !map->script.count ||
+           text_equals(text_first(text_after(script_line(map, line), column), word.length), word);
+}
+
 MappedFunction source_map_function(const SourceMap *map, Text name, uint32_t line, uint32_t column)
 {
     const Segment *start = segment_before(map, line, column + 1);
@@ -204,7 +270,7 @@ MappedFunction source_map_function(const SourceMap *map, Text name, uint32_t lin
         return (MappedFunction){.fit = FIT_UNMAPPED};
     const size_t length = last_identifier_length(name);
     const Segment *named = length ? find_name(map, length, line, column, start) : NULL;
-    if (named) {
+    if (named && script_has(map, line, named->column, text_after(name, name.length - length))) {
         MappedFunction function = {.fit = FIT_NAMED, .start = start};
         if (named->name != NONE && length == name.length)
             function.name = dict_text(&map->texts, map->names.at[named->name]);

@@ -28,9 +28,14 @@ typedef struct {
     Dict texts;
     IdArray sources, names; /* In `texts`, as is the root. */
     uint32_t source_root;
+    /* The script, if it lies beside the map, with a byte for each of JavaScript's UTF-16 columns.
+     */
+    Buffer script;
+    IdArray script_line_ends;
 } SourceMap;
 
-/* False when there is no regular file at the path, or when it is unusable, which sets `error`. */
+/* False when there is no regular file at the path, which ends in `.map`, or when it is unusable,
+ * which sets `error`. So it is if the script lies beside it, and is of another build. */
 bool source_map_load(SourceMap *map, const char *path, Error *error);
 void source_map_free(SourceMap *map);
 

@@ -67,6 +67,18 @@ TEST_EACH(every_javascript_format_uses_it, COUNT_OF(other_formats))
     ck_assert_str_eq(function_module(profile->symbols, function_of(profile, "parse")).at, "a.ts");
 }
 
+#define BUNDLE "function r(t){}var s=t=>t;"
+
+TEST_EACH(the_bundle_shows_whether_the_map_is_its_own, 3)
+{
+    static const char *const bundles[] = {BUNDLE, "function s(t){}var r=t=>t;", "let x;" BUNDLE};
+    scratch_file("app.js", bundles[_i]);
+    const Profile *profile = load_beside(MAP(MAPPINGS), cpuprofile(URL, 0));
+    ck_assert_str_eq(stacks_of(profile, "samples"),
+                     _i ? "r 1\nr;s 2\n" : "parse 1\nparse;same 2\n");
+}
+
+/* Without the bundle, a profile of only two functions can fit by chance at a few other shifts. */
 TEST_EACH(the_map_of_another_build_lends_no_name, 6)
 {
     const int shift = 2 + _i;
