@@ -3,6 +3,8 @@
 /* GNU screen holds a control string in a buffer of fixed size, and prints whatever does not fit. */
 enum { SCREEN_STRING_LIMIT = 750, PASSED_AT_A_TIME = 200 };
 
+static const char ask_for_identity[] = "\033[>c";
+
 /* Over SSH only TERM arrives, and an older tmux calls itself screen too. So whatever is sent when
  * this holds must also do no harm in tmux. */
 static bool may_be_gnu_screen(void)
@@ -43,7 +45,7 @@ static void append_base64(Buffer *into, Text text)
     }
 }
 
-void escape_copy(Buffer *into, Text text)
+void escape_copy(Buffer *into, Buffer *for_tmux, Text text)
 {
     const Text introducer = text_of("\033]52;c;");
     Buffer rest = {0};
@@ -54,9 +56,11 @@ void escape_copy(Buffer *into, Text text)
         append_passed_on(into, introducer);
         append_passed_on(into, buffer_text(&rest));
     }
-    if (!may_be_gnu_screen() || introducer.length + rest.count <= SCREEN_STRING_LIMIT) {
-        buffer_append(into, introducer);
-        buffer_append(into, buffer_text(&rest));
-    }
+    const bool is_safe =
+        !may_be_gnu_screen() || introducer.length + rest.count <= SCREEN_STRING_LIMIT;
+    buffer_append(is_safe ? into : for_tmux, introducer);
+    buffer_append(is_safe ? into : for_tmux, buffer_text(&rest));
+    if (!is_safe)
+        buffer_append(into, text_of(ask_for_identity));
     ARRAY_FREE(&rest);
 }

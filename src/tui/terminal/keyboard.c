@@ -19,6 +19,9 @@ static struct {
     int64_t last_byte_at;
 } paste;
 
+static const char tmux_identity[] = ">84;";
+static bool has_heard_tmux;
+
 static void redefine_key(const char *sequence, int code)
 {
     define_key(sequence, 0);
@@ -108,6 +111,7 @@ static int read_after_escape(void)
     }
     Buffer parameters = {0};
     const size_t final = (size_t)read_sequence(&parameters);
+    has_heard_tmux |= final == 'c' && text_starts(buffer_text(&parameters), tmux_identity);
     uint64_t number = 0;
     number_take_unsigned(&(Text){parameters.at, parameters.count}, &number);
     ARRAY_FREE(&parameters);
@@ -183,4 +187,11 @@ bool keyboard_read(Event *event)
     }
     paste.has_run_dry = true;
     return false;
+}
+
+bool keyboard_heard_tmux(void)
+{
+    const bool has_heard = has_heard_tmux;
+    has_heard_tmux = false;
+    return has_heard;
 }

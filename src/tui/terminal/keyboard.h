@@ -8,5 +8,7 @@
 void keyboard_start(void);
 /* Never waits. False when nothing has been typed. */
 bool keyboard_read(Event *event);
+/* True once after tmux has answered the question of what the terminal is. */
+bool keyboard_heard_tmux(void);
 
 #endif

@@ -24,7 +24,7 @@ static struct {
     Colours colours;
     Look pairs[MOST_PAIRS];
     short pair_count;
-    Buffer restore_sequence;
+    Buffer restore_sequence, copy_for_tmux;
     Grid shown;
 } terminal;
 
@@ -130,6 +130,7 @@ void terminal_close(void)
     if (terminal.restore_sequence.at)
         tty_unguard();
     ARRAY_FREE(&terminal.restore_sequence);
+    ARRAY_FREE(&terminal.copy_for_tmux);
     grid_free(&terminal.shown);
     terminal.screen = NULL;
 }
@@ -275,6 +276,8 @@ Wake terminal_wait(int fd, int milliseconds, Event *event)
         [DATA] = {.fd = fd, .events = POLLIN},
     };
     while (!keyboard_read(event)) {
+        if (keyboard_heard_tmux())
+            send(&terminal.copy_for_tmux);
         const int ready = poll(sources, COUNT_OF(sources), milliseconds);
         if (sources[KEYBOARD].revents & (POLLHUP | POLLERR | POLLNVAL))
             return WAKE_HANGUP;
@@ -293,7 +296,8 @@ Wake terminal_wait(int fd, int milliseconds, Event *event)
 void terminal_copy(Text text)
 {
     Buffer sequence = {0};
-    escape_copy(&sequence, text);
+    terminal.copy_for_tmux.count = 0;
+    escape_copy(&sequence, &terminal.copy_for_tmux, text);
     send(&sequence);
 }
 

@@ -254,6 +254,9 @@ TEST(gnu_screen_gets_a_long_copy_in_parts_that_it_can_hold)
     ck_assert_uint_eq(passed.count, strlen("\033]52;c;\a") + (size_t)NAME_LENGTH / 3 * 4);
     assert_lacks(buffer_string(&pty->output), "52;c;MDAw");
     ARRAY_FREE(&passed);
+    /* Should it be tmux after all, its answer brings the text in one piece. */
+    pty_type(pty, "\033[>84;0;0c");
+    pty_expect(pty, "52;c;MDAw");
     quit(pty);
 }
 
