@@ -21,7 +21,7 @@ static void blame(Verdict *verdict, const CallTree *tree)
             !tree->symbols->functions.at[*function].is_idle)
             ARRAY_PUSH(&grown, *function);
     }
-    table_sort(table, &grown, growth, TIES_BY_NAME);
+    table_sort(table, &grown, growth);
     verdict->grew_count = MIN(grown.count, (size_t)MOST_BLAMED);
     for (size_t i = 0; i < verdict->grew_count; i++)
         verdict->grew[i] =

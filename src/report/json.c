@@ -183,7 +183,7 @@ static void write_functions(Report *report, MetricId metric)
     const Profile *profile = report->tree->profile;
     Table *table = table_new(report->tree);
     IdArray rows = table_rows(table);
-    table_sort(table, &rows, (Measure){.kind = MEASURE_VALUE, .metric = metric}, TIES_BY_NAME);
+    table_sort(table, &rows, (Measure){.kind = MEASURE_VALUE, .metric = metric});
     for (size_t i = 0; i < rows.count && !ferror(report->out); i++) {
         const FunctionId id = rows.at[i];
         const Function *function = &report->tree->symbols->functions.at[id];

@@ -97,7 +97,7 @@ const char *table_text(const CallTree *tree, const char *metrics)
     const Profile *profile = tree->profile;
     const Symbols *symbols = tree->symbols;
     Table *table = table_new(tree);
-    table_sort(table, &table->functions, (Measure){.kind = MEASURE_NAME}, TIES_BY_NAME);
+    table_sort(table, &table->functions, (Measure){.kind = MEASURE_NAME});
     Buffer text = {0};
     ARRAY_EACH (id, &table->functions) {
         buffer_format(&text, "%s|%s|%s|%u", function_name(symbols, *id).at,

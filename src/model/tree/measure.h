@@ -77,12 +77,6 @@ static inline bool measure_is_signed(Measure measure)
            measure.kind == MEASURE_GAP;
 }
 
-/* How the screen settles ties in this order. */
-static inline Ties measure_ties(Measure measure)
-{
-    return measure.kind == MEASURE_NAME ? TIES_BY_NAME : TIES_BY_NAME_AT_FIRST;
-}
-
 static inline bool measure_equals(Measure a, Measure b)
 {
     return a.kind == b.kind && a.inclusive == b.inclusive && a.metric == b.metric &&

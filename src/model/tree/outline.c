@@ -225,8 +225,7 @@ Children outline_children(Outline *outline, FrameId frame)
             entries[i] = measure_rank(outline->order, outline->tree, outline_costs(outline, child),
                                       outline_frame(outline, child)->function, child);
         }
-        rank(entries, parent->child_count, outline->tree->symbols, measure_ties(outline->order),
-             sorted);
+        rank(entries, parent->child_count, outline->tree->symbols, sorted);
         free(entries);
         outline->frames.at[frame].sorted_in = outline->generation;
     }

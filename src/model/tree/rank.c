@@ -1,5 +1,7 @@
 #include "model/tree/rank.h"
 
+#include <limits.h>
+
 int rank_compare(const Ranked *a, const Ranked *b, const Symbols *symbols)
 {
     if (a->key != b->key)
@@ -14,7 +16,7 @@ static int compare_entries(const void *a, const void *b, void *symbols)
     return rank_compare(a, b, symbols);
 }
 
-enum { DIGIT_BITS = 8, RADIX = 1 << DIGIT_BITS };
+enum { DIGIT_BITS = 8, RADIX = 1 << DIGIT_BITS, FEWEST_FOR_RADIX = 64 };
 
 /* Doubles that are not negative order as their bits do; the complement puts the largest first. */
 static inline uint64_t sort_bits(const Ranked *entry, bool is_second)
@@ -45,16 +47,69 @@ static void sort_by_key(Ranked **entries, Ranked **spare, size_t count, bool is_
     }
 }
 
-static void sort_ties(Ranked *entries, size_t count, const Symbols *symbols, size_t allowance)
+static void sort_by_keys(Ranked *entries, Ranked *scratch, size_t count)
+{
+    Ranked *sorted = entries;
+    sort_by_key(&sorted, &scratch, count, true);
+    sort_by_key(&sorted, &scratch, count, false);
+    if (sorted != entries)
+        memcpy(entries, sorted, count * sizeof *entries);
+}
+
+static size_t end_of_run(const Ranked *entries, size_t first, size_t count)
+{
+    size_t end = first + 1;
+    while (end < count && entries[end].key == entries[first].key &&
+           entries[end].second_key == entries[first].second_key)
+        end++;
+    return end;
+}
+
+/* As many bytes of a name as a double holds exactly. */
+enum { BYTES_PER_KEY = 6 };
+
+/* The bytes from `offset` on, as a key that is larger for what comes first. */
+static double key_of_name(Text name, size_t offset)
+{
+    uint64_t bits = 0;
+    for (size_t i = offset; i < offset + BYTES_PER_KEY; i++)
+        bits = bits << CHAR_BIT | (i < name.length ? UINT8_MAX - (uint8_t)name.at[i] : UINT8_MAX);
+    return (double)bits;
+}
+
+static size_t common_prefix_length(const Ranked *entries, size_t count, const Symbols *symbols)
+{
+    Text prefix = function_name(symbols, entries->function);
+    for (size_t i = 1; i < count && prefix.length; i++) {
+        const Text name = function_name(symbols, entries[i].function);
+        size_t length = 0;
+        while (length < MIN(prefix.length, name.length) && prefix.at[length] == name.at[length])
+            length++;
+        prefix.length = length;
+    }
+    return prefix.length;
+}
+
+/* Puts each run of equal keys in order of name. Comparing two names means two cache misses, so a
+ * long run first gets new keys from the bytes in which its names start to differ. */
+static void sort_ties(Ranked *entries, Ranked *scratch, size_t count, const Symbols *symbols)
 {
     for (size_t first = 0, end; first < count; first = end) {
-        for (end = first + 1; end < count && entries[end].key == entries[first].key &&
-                              entries[end].second_key == entries[first].second_key;)
-            end++;
-        if (end - first > 1 && end - first <= allowance) {
-            allowance -= end - first;
-            qsort_r(&entries[first], end - first, sizeof *entries, compare_entries,
-                    (void *)symbols);
+        end = end_of_run(entries, first, count);
+        Ranked *run = &entries[first];
+        const size_t length = end - first;
+        if (length >= FEWEST_FOR_RADIX) {
+            const size_t offset = common_prefix_length(run, length, symbols);
+            for (size_t i = 0; i < length; i++) {
+                const Text name = function_name(symbols, run[i].function);
+                run[i].key = key_of_name(name, offset);
+                run[i].second_key = key_of_name(name, offset + BYTES_PER_KEY);
+            }
+            sort_by_keys(run, scratch, length);
+        }
+        for (size_t from = first, to; from < end; from = to) {
+            to = end_of_run(entries, from, end);
+            qsort_r(&entries[from], to - from, sizeof *entries, compare_entries, (void *)symbols);
         }
     }
 }
@@ -69,19 +124,16 @@ void rank_stably(Ranked *entries, size_t count, uint32_t *ids)
     free(scratch);
 }
 
-void rank(Ranked *entries, size_t count, const Symbols *symbols, Ties ties, uint32_t *ids)
+void rank(Ranked *entries, size_t count, const Symbols *symbols, uint32_t *ids)
 {
-    enum { FEWEST_FOR_RADIX = 64, FIRST_TIES = 4096 };
-    Ranked *scratch = NULL;
     if (count >= FEWEST_FOR_RADIX) {
-        Ranked *spare = scratch = NEW_UNSET(Ranked, count);
-        sort_by_key(&entries, &spare, count, true);
-        sort_by_key(&entries, &spare, count, false);
-        sort_ties(entries, count, symbols, ties == TIES_BY_NAME ? count : FIRST_TIES);
+        Ranked *scratch = NEW_UNSET(Ranked, count);
+        sort_by_keys(entries, scratch, count);
+        sort_ties(entries, scratch, count, symbols);
+        free(scratch);
     } else if (count > 1) {
         qsort_r(entries, count, sizeof *entries, compare_entries, (void *)symbols);
     }
     for (size_t i = 0; i < count; i++)
         ids[i] = entries[i].id;
-    free(scratch);
 }

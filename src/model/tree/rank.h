@@ -13,15 +13,9 @@ typedef struct {
 /* Negative when `a` comes first. */
 int rank_compare(const Ranked *a, const Ranked *b, const Symbols *symbols);
 
-typedef enum {
-    TIES_BY_NAME,
-    /* For the screen. Comparing long names is most of a large sort, so after the first few
-     * thousand equals the rest stay in the order given. */
-    TIES_BY_NAME_AT_FIRST,
-} Ties;
-
-/* Sorts the entries, whose keys are not negative, and writes their ids in that order. */
-void rank(Ranked *entries, size_t count, const Symbols *symbols, Ties ties, uint32_t *ids);
+/* Sorts the entries, whose keys are not negative, and writes their ids in that order. The
+ * entries are used up. */
+void rank(Ranked *entries, size_t count, const Symbols *symbols, uint32_t *ids);
 /* The same by `key` alone. Ties keep their order. */
 void rank_stably(Ranked *entries, size_t count, uint32_t *ids);
 

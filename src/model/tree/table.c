@@ -138,12 +138,12 @@ static Ranked ranked(const Table *table, FunctionId function, Measure measure)
     return measure_rank(measure, table->tree, table_costs(table, function), function, function);
 }
 
-void table_sort(const Table *table, IdArray *functions, Measure measure, Ties ties)
+void table_sort(const Table *table, IdArray *functions, Measure measure)
 {
     Ranked *entries = NEW_UNSET(Ranked, functions->count);
     for (size_t i = 0; i < functions->count; i++)
         entries[i] = ranked(table, functions->at[i], measure);
-    rank(entries, functions->count, table->tree->symbols, ties, functions->at);
+    rank(entries, functions->count, table->tree->symbols, functions->at);
     free(entries);
 }
 

@@ -32,7 +32,7 @@ static inline const Cost *table_costs(const Table *table, FunctionId function)
 IdArray table_rows(const Table *table);
 
 /* Sorts functions by a measure, heaviest first. */
-void table_sort(const Table *table, IdArray *functions, Measure measure, Ties ties);
+void table_sort(const Table *table, IdArray *functions, Measure measure);
 
 /* The flagged function that is heaviest by a measure, or NONE. NULL flags them all. */
 FunctionId table_heaviest(const Table *table, const bool *functions, Measure measure);

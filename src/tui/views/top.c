@@ -26,7 +26,7 @@ static void list_rows(TopView *view, Session *session)
     if (!view->is_sorted || !measure_equals(view->sorted_by, view->columns.sort)) {
         ARRAY_FREE(&view->sorted);
         view->sorted = table_rows(table);
-        table_sort(table, &view->sorted, view->columns.sort, measure_ties(view->columns.sort));
+        table_sort(table, &view->sorted, view->columns.sort);
     } else if (view->search_generation == session->search.generation) {
         return;
     }

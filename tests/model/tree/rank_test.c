@@ -20,23 +20,26 @@ TEST_EACH(every_entry_comes_before_the_next, 12)
     Ranked *entries = random_entries(&random, symbols, count);
     const Ranked *given = memcpy(keep(NEW(Ranked, count), free), entries, count * sizeof *entries);
     uint32_t *ids = keep(ids_new(count), free);
-    rank(entries, count, symbols, TIES_BY_NAME, ids);
+    rank(entries, count, symbols, ids);
     for (size_t i = 1; i < count; i++)
         ck_assert_int_lt(rank_compare(&given[ids[i - 1]], &given[ids[i]], symbols), 0);
 }
 
-TEST(the_screens_order_keeps_weights_and_the_first_ties)
+TEST(any_number_of_ties_is_in_order_of_name)
 {
-    enum { COUNT = 9000, FIRST_ROWS = 2000 };
+    enum { COUNT = 9000 };
+    static const char *const starts[] = {"ns::", "ns::a_long_shared_qualifier::", "ns::\u00e9"};
     Random random = random_seeded(0);
     Symbols *symbols = keep_profile(profile_new())->symbols;
-    Ranked *entries = random_entries(&random, symbols, COUNT);
-    const Ranked *given = memcpy(keep(NEW(Ranked, COUNT), free), entries, COUNT * sizeof *entries);
-    uint32_t *ids = keep(ids_new(COUNT), free);
-    rank(entries, COUNT, symbols, TIES_BY_NAME_AT_FIRST, ids);
-    for (size_t i = 1; i < COUNT; i++) {
-        const Ranked *earlier = &given[ids[i - 1]];
-        ck_assert(i < FIRST_ROWS ? rank_compare(earlier, &given[ids[i]], symbols) < 0
-                                 : earlier->key >= given[ids[i]].key);
+    Ranked *entries = keep(NEW(Ranked, COUNT), free);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        char *name = string_format("%s%u", starts[random_below(&random, COUNT_OF(starts))], i);
+        const FunctionId function = symbols_named(symbols, text_of(name));
+        entries[i] = (Ranked){.key = 1, .function = function, .id = function};
+        free(name);
     }
+    uint32_t *ids = keep(ids_new(COUNT), free);
+    rank(entries, COUNT, symbols, ids);
+    for (size_t i = 1; i < COUNT; i++)
+        ck_assert_int_lt(function_compare(symbols, ids[i - 1], ids[i]), 0);
 }

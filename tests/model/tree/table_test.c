@@ -41,7 +41,7 @@ TEST(ties_go_to_the_larger_total_and_then_by_name)
     ARRAY_EACH (function, &table->functions)
         ARRAY_PUSH(&functions, *function);
     const Measure self = {.kind = MEASURE_VALUE};
-    table_sort(table, &functions, self, TIES_BY_NAME);
+    table_sort(table, &functions, self);
     ck_assert_str_eq(naive_spell(profile->symbols, &functions), "edbca");
     ck_assert_uint_eq(table_heaviest(table, NULL, self), functions.at[0]);
     ck_assert_uint_eq(table_heaviest(table, (bool[5]){true, true}, self),
