@@ -80,3 +80,17 @@ TEST(a_dropped_function_without_cost_leaves_a_call_graphs_sandwich)
     assert_shows(app, "|work");
     assert_hides(app, "|idle");
 }
+
+TEST(a_long_chain_in_a_call_graph_is_followed_to_its_end_and_not_round_again)
+{
+    enum { LENGTH = 20000 };
+    Buffer text = {0};
+    buffer_format(&text, "events: Ir\n");
+    for (int i = 0; i < LENGTH; i++)
+        buffer_format(&text, "fn=f%d\n1 1\ncfn=f%d\ncalls=1 1\n1 %d\n", i,
+                      i + 1 < LENGTH ? i + 1 : 1, MAX(LENGTH - 1 - i, 1));
+    App *app = screen_of(load_text(buffer_string(&text)), "--view sandwich --select ^f0$");
+    ARRAY_FREE(&text);
+    press(app, "G");
+    assert_cursor(app, "f19999");
+}
