@@ -60,7 +60,7 @@ static void add_companions_costs(Outline *outline, const IdArray *path,
     const CallTree *tree = outline->tree;
     Cost carried[COLUMN_LIMIT] = {0};
     size_t left = companions->count;
-    for (size_t level = path->count - 1; level > 0; level--) {
+    for (size_t level = path->count; level-- > 1;) {
         for (; left && companions->at[left - 1].levels == level; left--)
             costs_add_item(carried, tree, companions->at[left - 1].item,
                            outline_is_bottom_up(outline));

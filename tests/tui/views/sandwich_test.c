@@ -86,9 +86,9 @@ TEST(a_long_chain_in_a_call_graph_is_followed_to_its_end_and_not_round_again)
     enum { LENGTH = 20000 };
     Buffer text = {0};
     buffer_format(&text, "events: Ir\n");
-    for (int i = 0; i < LENGTH; i++)
-        buffer_format(&text, "fn=f%d\n1 1\ncfn=f%d\ncalls=1 1\n1 %d\n", i,
-                      i + 1 < LENGTH ? i + 1 : 1, MAX(LENGTH - 1 - i, 1));
+    for (int i = 0; i + 1 < LENGTH; i++)
+        buffer_format(&text, "fn=f%d\ncfn=f%d\ncalls=1 1\n1 100\n", i, i + 1);
+    buffer_format(&text, "fn=f%d\n1 100\ncfn=f1\ncalls=1 1\n1 50\n", LENGTH - 1);
     App *app = screen_of(load_text(buffer_string(&text)), "--view sandwich --select ^f0$");
     ARRAY_FREE(&text);
     press(app, "G");
