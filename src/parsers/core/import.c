@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <time.h>
 
 #define UNNAMED_THREAD "[unnamed thread]"
 
@@ -188,6 +189,24 @@ void import_title(Import *import, Text title)
     import->profile->title = import_string(import, title);
 }
 
+void import_command(Import *import, Text command)
+{
+    import->recording.command = import_string(import, text_first(text_trim(command), NAME_LIMIT));
+    import_title(import, text_base_name(text_take_word(&command)));
+}
+
+void import_date(Import *import, Text text, const char *format)
+{
+    char *string = text_copy(text_trim(text));
+    struct tm parts = {.tm_isdst = -1};
+    if (strptime(string, format, &parts)) {
+        const long offset = parts.tm_gmtoff;
+        import->recording.date =
+            (double)(strstr(format, "%z") ? timegm(&parts) - offset : mktime(&parts));
+    }
+    free(string);
+}
+
 StringId import_string(Import *import, Text text)
 {
     if (text.length <= NAME_LIMIT)
@@ -225,11 +244,6 @@ FunctionId import_function(Import *import, Function function)
     return id;
 }
 
-void import_refine_function(Import *import, FunctionId id, Function function)
-{
-    symbols_refine(import->profile->symbols, id, function);
-}
-
 /* A name seldom belongs to two functions, so the last one that had it is tried first. */
 FunctionId import_recurring_function(Import *import, Function function)
 {
@@ -242,6 +256,11 @@ FunctionId import_recurring_function(Import *import, Function function)
             return *latest;
     }
     return *latest = import_function(import, function);
+}
+
+void import_refine_function(Import *import, FunctionId id, Function function)
+{
+    symbols_refine(import->profile->symbols, id, function);
 }
 
 FunctionId import_name(Import *import, Text name)
@@ -385,6 +404,21 @@ void import_call_cost(Import *import, Place place, FunctionId callee, MetricId m
 void import_line_cost(Import *import, Place place, MetricId metric, double value)
 {
     import_call_cost(import, place, NONE, metric, value);
+}
+
+CallGraph *import_call_graph(Import *import)
+{
+    return &import->profile->graph;
+}
+
+void import_take_totals_from_graph(Import *import, MetricId metric)
+{
+    import->profile->metrics[metric].from_graph = true;
+}
+
+void import_mark_estimated(Import *import)
+{
+    import->profile->estimated_tree = true;
 }
 
 void skipped_lines_note(SkippedLines *skipped, const Input *input)

@@ -75,6 +75,11 @@ LabelSetId import_thread(Import *import, Text name);
 void import_unread_events(Import *import, Text kind, uint64_t count);
 /* The profiled program, for the title and as the name of a file's one thread. */
 void import_title(Import *import, Text title);
+/* The recording's command line, whose program becomes the title. */
+void import_command(Import *import, Text command);
+/* The recording's date, from the start of a text in a strptime() format. Without `%z` it is taken
+ * as local time. A text that does not match is ignored. */
+void import_date(Import *import, Text text, const char *format);
 
 /* For a file that turns out to be of another format, whose ID is a static string. */
 static inline void import_set_format(Import *import, const char *format)
@@ -178,6 +183,13 @@ void import_line_cost(Import *import, Place place, MetricId metric, double value
 void import_call_cost(Import *import, Place place, FunctionId callee, MetricId metric,
                       double value);
 
+/* For shapes/graph.h, which fills it in. */
+CallGraph *import_call_graph(Import *import);
+/* Says that the call graph holds this metric's totals, and that its stacks are only inferred. */
+void import_take_totals_from_graph(Import *import, MetricId metric);
+/* Says that the nesting was inferred, not recorded. */
+void import_mark_estimated(Import *import);
+
 /* skipped_lines_note(), for the import's own count. */
 void import_skip_line(Import *import);
 void import_add_skipped(Import *import, const SkippedLines *skipped);
@@ -208,6 +220,21 @@ static inline Function import_known_function(const Import *import, FunctionId fu
 static inline bool import_has_metric(const Import *import, Text name)
 {
     return profile_find_metric(import->profile, name) != NONE;
+}
+
+static inline uint32_t import_function_count(const Import *import)
+{
+    return (uint32_t)symbols_count(import->profile->symbols);
+}
+
+static inline uint32_t import_metric_count(const Import *import)
+{
+    return import->profile->metric_count;
+}
+
+static inline const Metric *import_known_metric(const Import *import, MetricId metric)
+{
+    return &import->profile->metrics[metric];
 }
 
 static inline double import_total(const Import *import, MetricId metric)

@@ -75,9 +75,9 @@ static void read_header(Reader *reader, Text line)
     reader->file = csv_find(csv, "Source File");
     for (uint32_t field = 0; field < csv->fields.count; field++) {
         Text title = csv_field(csv, field);
-        const MetricId known = import->profile->metric_count;
+        const MetricId known = import_metric_count(import);
         if (text_skip_suffix(&title, ":Self") && metric_of_title(import, title) == known) {
-            const bool is_time = import->profile->metrics[known].unit == UNIT_NANOSECONDS;
+            const bool is_time = import_known_metric(import, known)->unit == UNIT_NANOSECONDS;
             ARRAY_PUSH(&reader->columns,
                        (Column){field, known, is_time ? NANOSECONDS_PER_SECOND : 1, 0});
         }

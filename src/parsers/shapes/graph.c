@@ -35,7 +35,7 @@ EdgeId graph_edge(Graph *graph, FunctionId caller, FunctionId callee)
 {
     if (caller == callee)
         return NONE;
-    CallGraph *kept = &graph->import->profile->graph;
+    CallGraph *kept = import_call_graph(graph->import);
     EdgeId *edge = intmap_slot(&graph->edge_of_pair, pair_key(caller, callee));
     if (*edge == NONE) {
         *edge = (EdgeId)kept->edges.count;
@@ -47,13 +47,13 @@ EdgeId graph_edge(Graph *graph, FunctionId caller, FunctionId callee)
 void graph_add_to_edge(Graph *graph, EdgeId edge, MetricId metric, double value)
 {
     if (edge != NONE)
-        add_checked(graph, &graph->import->profile->graph.edge_costs, edge, metric, value);
+        add_checked(graph, &import_call_graph(graph->import)->edge_costs, edge, metric, value);
 }
 
 /* The file's own figures. Under mutual recursion they may count the same cost many times. */
 static void sum_plain_totals(const Graph *graph, const Shape *shape, Matrix *totals)
 {
-    const uint32_t metric_count = graph->import->profile->metric_count;
+    const uint32_t metric_count = import_metric_count(graph->import);
     for (EdgeId edge = 0; edge < shape->graph->edges.count; edge++)
         matrix_add_row(totals, shape->graph->edges.at[edge].caller, &shape->graph->edge_costs,
                        edge);
@@ -135,7 +135,7 @@ static double *find_uncalled_costs(const Shape *shape, const Matrix *plain_total
 /* The metric that decides which paths are the heavy ones. */
 static MetricId choose_guide(const Graph *graph)
 {
-    const Matrix *costs = &graph->import->profile->graph.edge_costs;
+    const Matrix *costs = &import_call_graph(graph->import)->edge_costs;
     for (MetricId metric = 0; !graph->splits_by_calls && metric < costs->width; metric++) {
         for (size_t edge = 0; metric != graph->calls && edge < costs->rows; edge++) {
             if (matrix_get(costs, edge, metric) > 0)
@@ -147,14 +147,18 @@ static MetricId choose_guide(const Graph *graph)
 
 static void complete_profile(const Graph *graph)
 {
-    Profile *profile = graph->import->profile;
-    Shape shape = shape_of(profile, choose_guide(graph));
-    for (MetricId metric = 0; metric < profile->metric_count; metric++)
-        profile->metrics[metric].from_graph = metric != graph->calls;
-    profile->estimated_tree = profile->graph.edges.count > 0;
-    sum_plain_totals(graph, &shape, &profile->graph.totals);
-    double *uncalled = find_uncalled_costs(&shape, &profile->graph.totals);
-    bound_cycles(graph, &shape, &profile->graph.totals);
+    Import *import = graph->import;
+    CallGraph *kept = import_call_graph(import);
+    Shape shape = shape_of(kept, import_function_count(import), choose_guide(graph));
+    for (MetricId metric = 0; metric < import_metric_count(import); metric++) {
+        if (metric != graph->calls && !graph->has_partial_edges)
+            import_take_totals_from_graph(import, metric);
+    }
+    if (kept->edges.count)
+        import_mark_estimated(import);
+    sum_plain_totals(graph, &shape, &kept->totals);
+    double *uncalled = find_uncalled_costs(&shape, &kept->totals);
+    bound_cycles(graph, &shape, &kept->totals);
     shape_order(&shape, uncalled);
     graph_infer_tree(graph, &shape, uncalled);
     free(uncalled);

@@ -14,6 +14,8 @@ typedef struct {
     Import *import;
     /* The file's edge costs were themselves derived from call counts, and then rounded. */
     bool splits_by_calls;
+    /* The edges hold only a part of their callees' costs, so totals come from the inferred tree. */
+    bool has_partial_edges;
 
     /* The rest is private. */
     MetricId calls; /* NONE until a call is counted. */

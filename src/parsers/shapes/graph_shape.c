@@ -101,11 +101,9 @@ static void find_components(Shape *shape)
     free(walk.next_link);
 }
 
-Shape shape_of(const Profile *profile, MetricId guide)
+Shape shape_of(const CallGraph *graph, uint32_t function_count, MetricId guide)
 {
-    Shape shape = {.graph = &profile->graph,
-                   .guide = guide,
-                   .count = (uint32_t)symbols_count(profile->symbols)};
+    Shape shape = {.graph = graph, .guide = guide, .count = function_count};
     shape.weights = NEW_UNSET(double, shape.graph->edges.count);
     for (EdgeId edge = 0; edge < shape.graph->edges.count; edge++)
         shape.weights[edge] = matrix_get(&shape.graph->edge_costs, edge, guide);

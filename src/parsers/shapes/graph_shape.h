@@ -36,7 +36,7 @@ typedef struct {
     uint32_t *position; /* Of each function in `order`. */
 } Shape;
 
-Shape shape_of(const Profile *profile, MetricId guide);
+Shape shape_of(const CallGraph *graph, uint32_t function_count, MetricId guide);
 /* Puts callers before callees. Only edges inside a cycle lead backwards: those that close it, and
  * some light ones. `uncalled` is each function's cost outside any caller. Needs graph->totals. */
 void shape_order(Shape *shape, const double *uncalled);

@@ -226,7 +226,7 @@ void graph_infer_tree(const Graph *graph, const Shape *shape, const double *unca
         .graph = graph,
         .shape = shape,
         .uncalled = uncalled,
-        .metric_count = graph->import->profile->metric_count,
+        .metric_count = import_metric_count(graph->import),
         .allowance = EXTRA_INSTANCE_ALLOWANCE,
         .first_instance = NEW(uint32_t, shape->count + 1),
     };

@@ -22,6 +22,7 @@ typedef struct {
     Parts *parts; /* For each row. */
     double carry; /* Left over from rounding to whole units, so that the amounts still add up. */
     bool has_unlisted;
+    IdArray locations;
 } ColumnImport;
 
 Row *rows_add(Rows *rows, size_t indent, FunctionId function)
@@ -124,9 +125,10 @@ static void warn_of_excess(const Rows *rows, Import *import, size_t column, cons
     for (size_t i = 0; i < rows->all.count; i++) {
         const Row *row = &rows->all.at[i];
         if (parts[i].sum - row->figures[column].total > parts[i].margin) {
-            const Text name = row->function == NONE
-                                  ? text_of("the total")
-                                  : function_name(import->profile->symbols, row->function);
+            const Text name =
+                row->function == NONE
+                    ? text_of("the total")
+                    : import_text(import, import_known_function(import, row->function).name);
             import_warn(import, "the rows beneath %.*s add up to more than it has",
                         TEXT_ARGS(name));
             return;
@@ -134,18 +136,23 @@ static void warn_of_excess(const Rows *rows, Import *import, size_t column, cons
     }
 }
 
-static void pay(ColumnImport *state, StackId stack, double amount)
+static double whole_units(ColumnImport *state, double amount)
 {
     const double due = amount * state->column.scale + state->carry;
     const double whole = amount > 0 && due > 0 ? round(due) : 0;
     state->carry = due - whole;
-    import_add(state->import, stack, state->column.metric, whole);
+    return whole;
 }
 
-static void pay_beneath(ColumnImport *state, StackId stack, const char *name, double amount)
+static void add_cost(ColumnImport *state, StackId stack, double amount)
+{
+    import_add(state->import, stack, state->column.metric, whole_units(state, amount));
+}
+
+static void add_beneath(ColumnImport *state, StackId stack, const char *name, double amount)
 {
     const FunctionId function = import_name(state->import, text_of(name));
-    pay(state, import_call(state->import, stack, function), amount);
+    add_cost(state, import_call(state->import, stack, function), amount);
 }
 
 /* A row's total, once the rows above it were made to fit. */
@@ -165,52 +172,74 @@ static double take_remainder(const ColumnImport *state, const Row *row, Parts *p
     return has_self ? (printed - parts->sum) * parts->factor : 0;
 }
 
-static void pay_remainder(ColumnImport *state, const Row *row, Parts *parts)
+static void add_remainder(ColumnImport *state, const Row *row, Parts *parts)
 {
-    pay(state, row->stack, take_remainder(state, row, parts));
+    add_cost(state, row->stack, take_remainder(state, row, parts));
 }
 
-static void pay_inverted(ColumnImport *state, const Row *row, Parts *parts)
+/* In an inverted tree, the top row above this one is the leaf. */
+static TraceId inverted_trace(ColumnImport *state, const Row *row)
+{
+    IdArray *locations = &state->locations;
+    locations->count = 0;
+    for (; row; row = row->parent == NONE ? NULL : &state->rows->all.at[row->parent]) {
+        if (row->location != NO_LOCATION)
+            import_push_frame(state->import, locations, row->location);
+    }
+    for (size_t low = 0, high = locations->count - 1; low < high; low++, high--) {
+        const LocationId outer = locations->at[low];
+        locations->at[low] = locations->at[high];
+        locations->at[high] = outer;
+    }
+    return import_trace(state->import, (IdSlice){locations->at, locations->count});
+}
+
+static void add_inverted(ColumnImport *state, const Row *row, Parts *parts)
 {
     const double self = take_remainder(state, row, parts);
     if (!(self > 0))
         return;
+    if (row->location != NO_LOCATION) {
+        import_add_traced(state->import, inverted_trace(state, row), state->column.metric,
+                          whole_units(state, self));
+        return;
+    }
     StackId stack = call(state->import, ROOT, row);
     while (row->parent != NONE) {
         row = &state->rows->all.at[row->parent];
         stack = call(state->import, stack, row);
     }
-    pay(state, stack, self);
+    add_cost(state, stack, self);
 }
 
-static void pay_share(ColumnImport *state, const Row *row, Parts *parts)
+static void add_share(ColumnImport *state, const Row *row, Parts *parts)
 {
     const double total = fitted_total(state, row);
     const double shortfall = total - parts->sum;
     if (shortfall < 0)
         parts->factor = total / parts->sum;
-    pay(state, row->stack, row->figures[state->column.index].self * parts->factor);
+    add_cost(state, row->stack, row->figures[state->column.index].self * parts->factor);
     if (shortfall > noise * total && state->column.scale > 0)
-        pay_beneath(state, row->stack, "[rounding]", shortfall);
+        add_beneath(state, row->stack, "[rounding]", shortfall);
 }
 
-static void pay_self(ColumnImport *state, const Row *row, Parts *parts)
+static void add_self(ColumnImport *state, const Row *row, Parts *parts)
 {
     const Figure *figure = &row->figures[state->column.index];
     const double shortfall = figure->total - parts->sum;
-    pay(state, row->stack, figure->self);
+    add_cost(state, row->stack, figure->self);
     if (shortfall > parts->margin)
-        pay_beneath(state, row->stack, "[not listed]", shortfall);
+        add_beneath(state, row->stack, "[not listed]", shortfall);
     state->has_unlisted |= is_visibly_short(state->rows, state->column.index, row, parts);
 }
 
 void rows_import(Rows *rows, Import *import, RowRule rule, RowColumn column)
 {
     static void (*const steps[])(ColumnImport *, const Row *, Parts *) = {
-        [ROWS_BY_TOTALS] = pay_remainder,
-        [ROWS_INVERTED] = pay_inverted,
-        [ROWS_BY_SHARES] = pay_share,
-        [ROWS_BY_SELVES] = pay_self,
+        [ROWS_BY_TOTALS] = add_remainder,
+        [ROWS_INVERTED] = add_inverted,
+        [ROWS_BY_SHARES] = add_share,
+        [ROWS_BY_SELVES] = add_self,
     };
     ColumnImport state = {import, rows, column, .parts = sum_parts(rows, column.index)};
     warn_of_excess(rows, import, column.index, state.parts);
@@ -224,4 +253,5 @@ void rows_import(Rows *rows, Import *import, RowRule rule, RowColumn column)
     if (state.has_unlisted && !import_is_incomplete(import))
         import_warn(import, "some rows have more than the rows beneath them; see [not listed]");
     free(state.parts);
+    ARRAY_FREE(&state.locations);
 }

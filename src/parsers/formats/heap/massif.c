@@ -32,7 +32,7 @@ static bool probe(const Head *head)
 }
 
 /* `0x1093EF: name (file:line)`, `0x48FA7B9: name (in module)`, or a note on small allocations. */
-static FunctionId function_of_label(Import *import, Text label)
+static FunctionId function_of_label(Import *import, Text label, uint32_t *line)
 {
     if (text_starts(label, "in ") && text_find(label, " below "))
         return import_name(import, text_of("[below threshold]"));
@@ -45,13 +45,14 @@ static FunctionId function_of_label(Import *import, Text label)
                              text_between(in + strlen(" (in "), text_end(label) - 1), (Text){0}, 0);
 
     Text rest = label;
-    uint32_t line;
-    const bool has_line = text_skip_suffix(&rest, ")") && number_take_last(&rest, ':', &line);
+    const bool has_line = text_skip_suffix(&rest, ")") && number_take_last(&rest, ':', line);
     const char *opening = has_line ? text_find_last_char(rest, '(') : NULL;
-    if (!opening)
+    if (!opening) {
+        *line = 0;
         return import_name(import, label);
+    }
     return import_symbol(import, text_trim_end(text_between(label.at, opening)), (Text){0},
-                         text_between(opening + 1, text_end(rest)), line);
+                         text_between(opening + 1, text_end(rest)), *line);
 }
 
 static void close_snapshot(Reader *reader)
@@ -81,8 +82,14 @@ static void read_row(Reader *reader, Text line)
     }
     if (reader->is_wanted) {
         Rows *rows = &reader->current.rows;
-        const FunctionId function = rows->all.count ? function_of_label(import, line) : NONE;
-        rows_add(rows, indent, function)->figures[0].total = (double)bytes;
+        /* The first row stands for the allocator, and is no frame. */
+        Location location = {.function = NONE};
+        if (rows->all.count)
+            location.function = function_of_label(import, line, &location.line);
+        Row *row = rows_add(rows, indent, location.function);
+        row->figures[0].total = (double)bytes;
+        if (location.function != NONE)
+            row->location = import_location(import, location);
     }
     if (!reader->rows_due)
         close_snapshot(reader);
@@ -102,7 +109,7 @@ static void start_tree(Reader *reader, Text kind)
 static void read_setting(Reader *reader, Text line)
 {
     if (text_skip(&line, "cmd: "))
-        import_title(reader->import, text_base_name(text_take_word(&line)));
+        import_command(reader->import, line);
     else if (text_starts(line, "desc: xtree."))
         input_fail(reader->import->input, "each snapshot of an xtree report counts something else; "
                                           "write it with --xtree-memory-file=NAME.kcg instead");

@@ -215,7 +215,8 @@ static void import_with_selves(Reader *reader, RowColumn weight)
     Rows *rows = &reader->rows;
     /* Blanks that stand for tabs vary in number, so they say nothing of depth. */
     if (!reader->indents_differ || reader->header.separator == ' ') {
-        import->profile->estimated_tree = rows_infer_nesting(rows, WEIGHT);
+        if (rows_infer_nesting(rows, WEIGHT))
+            import_mark_estimated(import);
     } else if (is_inverted(rows)) {
         keep_functions_and_callers(rows);
         rows_import(rows, import, ROWS_INVERTED, weight);
@@ -248,7 +249,8 @@ static void import_rows(Reader *reader)
     if (reader->top_shares > 100)
         input_refuse(import->input, "the top rows add up to more than 100%%, so this tree's "
                                     "indentation is damaged; save the copy as plain text");
-    import->profile->estimated_tree = reader->header.separator == ' ';
+    if (reader->header.separator == ' ')
+        import_mark_estimated(import);
     rows_import(&reader->rows, import, ROWS_BY_TOTALS, weight);
     if (reader->header.count != NONE)
         rows_import(

@@ -182,6 +182,16 @@ static void read_call_graph(Reader *reader)
         import_incomplete(import, "it ends inside its call graph");
 }
 
+/* `2024-05-06 07:08:09.123 +0200`, in which strptime() cannot read the fraction. */
+static void read_date(Import *import, Text text)
+{
+    const Text zone = text_take_last_word(&text);
+    const Text seconds = text_take_until(&text, '.');
+    char *date = string_format("%.*s %.*s", TEXT_ARGS(seconds), TEXT_ARGS(zone));
+    import_date(import, text_of(date), "%Y-%m-%d %H:%M:%S %z");
+    free(date);
+}
+
 static void read_sample(Import *import)
 {
     Reader reader = {.import = import};
@@ -191,7 +201,11 @@ static void read_sample(Import *import)
     for (Text line; input_line(import->input, &line);) {
         if (parse_title(line, &program, &interval) && import_check_weight(import, interval)) {
             import_title(import, program);
-            reader.interval = interval;
+            reader.interval = import->recording.interval = interval;
+        } else if (text_skip(&line, "Path:")) {
+            import->recording.command = import_string(import, text_trim(line));
+        } else if (text_skip(&line, "Date/Time:")) {
+            read_date(import, line);
         } else if (is_heading(line)) {
             has_graph = true;
             read_call_graph(&reader);

@@ -56,3 +56,17 @@ TEST(an_xtree_report_is_not_taken_for_a_peak)
     assert_contains(refusal_of("desc: xtree.produce_report\n" HEADER ONE_CALLER("5", "detailed")),
                     "NAME.kcg");
 }
+
+TEST(each_frame_keeps_its_line)
+{
+    const Profile *profile =
+        load_text(HEADER SNAPSHOT("7", "peak") "n2: 7 (heap allocation functions)\n"
+                                               " n1: 4 0x1: f (a.c:3)\n"
+                                               "  n0: 4 0x2: main (a.c:20)\n"
+                                               " n1: 3 0x3: f (a.c:5)\n"
+                                               "  n0: 3 0x4: main (a.c:21)\n");
+    ck_assert_str_eq(stacks_of(profile, "peak"), "main;f 7\n");
+    ck_assert_str_eq(lines_of(profile, "f", "peak"), "3 4 4\n5 3 3\n");
+    ck_assert_str_eq(lines_of(profile, "main", "peak"), "20 0 4\n21 0 3\n");
+    ck_assert_str_eq(profile_text(profile, profile->recordings.at[0].command).at, "./kiln 3");
+}

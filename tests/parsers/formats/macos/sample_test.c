@@ -39,3 +39,12 @@ TEST(a_cut_report_is_incomplete_or_refused)
     assert_contains(refusal_of_bytes(text_between(text.at, text_find(text, "Call graph"))),
                     "ends before its call graph");
 }
+
+TEST(the_header_gives_the_date_in_its_own_zone)
+{
+    const Profile *profile = load_text("Analysis of sampling kiln (pid 1) every 2 milliseconds\n"
+                                       "Date/Time:       1970-01-02 02:00:05.250 +0200\n"
+                                       "Call graph:\n    3 Thread_1\n      3 main  (in kiln)\n\n");
+    ck_assert_double_eq(profile->recordings.at[0].date, 86405);
+    ck_assert_double_eq(profile->recordings.at[0].interval, 2e6);
+}
