@@ -4,8 +4,11 @@
 
 #include "parsers/core/import.h"
 
+/* How GHC's reports print the time at which the run ended, for strptime(). */
+#define GHC_DATE_FORMAT "%a %b %d %H:%M %Y"
+
 /* The function `Module.label`. The span is as GHC prints it: `A.hs:8:1-44`, `A.hs:(8,1)-(9,5)`,
- * or a note such as `<built-in>`. */
+ * or a note such as `<built-in>`. Its start tells apart the cost centres of one label. */
 FunctionId cost_centre_function(Import *import, Text label, Text module, Text span);
 
 #endif

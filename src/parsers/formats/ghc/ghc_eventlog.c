@@ -8,7 +8,11 @@
 #include "parsers/formats/ghc/cost_centre.h"
 
 enum {
+    EVENT_BLOCK = 18,
+    EVENT_RUNTIME_NAME = 29,
     EVENT_PROGRAM_ARGUMENTS = 30,
+    EVENT_WALL_CLOCK = 43,
+    EVENT_HEAP_PROFILE_BEGIN = 160,
     EVENT_COST_CENTRE = 161,
     EVENT_CENSUS_BEGIN = 162,
     EVENT_CENSUS_STACK = 163,
@@ -33,9 +37,17 @@ typedef struct {
     double bytes;
 } Census;
 
+/* What the header says of a type of event. */
+typedef struct {
+    uint64_t size;
+    StringId description;
+    uint64_t unread; /* How many such events were passed over. */
+} EventType;
+
 typedef struct {
     Import *import;
-    IntMap sizes;     /* By type of event. */
+    ARRAY(EventType) types;
+    IntMap type_of_number;
     IntMap functions; /* By the id of a cost centre. */
     IntMap threads;   /* By capability. */
     IdArray frames;
@@ -67,11 +79,10 @@ static bool read_mark(Input *input, const char *mark, size_t size)
             input_fail(input, "damaged header: expected '%s'", mark));
 }
 
-static bool skip_counted_bytes(Input *input)
+static bool read_counted_bytes(Input *input, Text *bytes)
 {
     uint64_t length;
-    Text bytes;
-    return read_number(input, 4, &length) && input_take(input, length, &bytes);
+    return read_number(input, 4, &length) && input_take(input, length, bytes);
 }
 
 static bool read_header(Reader *reader)
@@ -80,14 +91,17 @@ static bool read_header(Reader *reader)
     if (!read_mark(input, "hdrbhetb", 8))
         return false;
     while (!text_starts(input_peek(input, 4), "hete")) {
-        uint64_t type;
-        uint64_t size;
-        if (!read_mark(input, "etb", 4) || !read_number(input, 2, &type) ||
-            !read_number(input, 2, &size))
+        uint64_t number;
+        EventType type = {0};
+        Text description;
+        if (!read_mark(input, "etb", 4) || !read_number(input, 2, &number) ||
+            !read_number(input, 2, &type.size) || !read_counted_bytes(input, &description))
             return false;
-        *intmap_slot(&reader->sizes, type) = (uint32_t)size;
-        const bool has_description = skip_counted_bytes(input);
-        if (!has_description || !skip_counted_bytes(input) || !read_mark(input, "ete", 4))
+        type.description = import_string(reader->import, description);
+        *intmap_slot(&reader->type_of_number, number) = (uint32_t)reader->types.count;
+        ARRAY_PUSH(&reader->types, type);
+        Text extension;
+        if (!read_counted_bytes(input, &extension) || !read_mark(input, "ete", 4))
             return false;
     }
     return read_mark(input, "hetehdredatb", 12);
@@ -192,18 +206,41 @@ static void end_census(Reader *reader)
     reader->census.bytes = 0;
 }
 
-static void read_event(Reader *reader, uint64_t type, double time, Text event)
+static void read_arguments(Import *import, Text arguments)
 {
+    Buffer command = {0};
+    while (arguments.length) {
+        buffer_append(&command, text_take_until(&arguments, '\0'));
+        ARRAY_PUSH(&command, ' ');
+    }
+    import_command(import, buffer_text(&command));
+    ARRAY_FREE(&command);
+}
+
+/* False for a type that is not read. */
+static bool read_event(Reader *reader, uint64_t type, double time, Text event)
+{
+    Import *import = reader->import;
+    /* Events about the process start with the number of its set of capabilities. */
+    Text after_set = text_after(event, 4);
     switch (type) {
+    case EVENT_BLOCK:
+    case EVENT_HEAP_PROFILE_BEGIN:
+        break;
+    case EVENT_RUNTIME_NAME:
+        import->recording.profiler = import_string(import, text_take_until(&after_set, '\0'));
+        break;
     case EVENT_PROGRAM_ARGUMENTS:
-        take_field(reader, &event, 4); /* The set of capabilities. */
-        import_title(reader->import, text_base_name(text_take_until(&event, '\0')));
+        read_arguments(import, after_set);
+        break;
+    case EVENT_WALL_CLOCK:
+        import->recording.date = (double)take_field(reader, &after_set, 8);
         break;
     case EVENT_COST_CENTRE:
         read_cost_centre(reader, event);
         break;
     case EVENT_PROFILE_BEGIN:
-        reader->tick = (double)take_field(reader, &event, 8);
+        reader->tick = import->recording.interval = (double)take_field(reader, &event, 8);
         break;
     case EVENT_TICK:
         read_tick(reader, event, time);
@@ -218,27 +255,31 @@ static void read_event(Reader *reader, uint64_t type, double time, Text event)
         end_census(reader);
         break;
     default:
-        break;
+        return false;
     }
+    return true;
 }
 
 /* False when the input ends before its end mark. */
 static bool read_events(Reader *reader)
 {
     Input *input = reader->import->input;
+    Recording *recording = &reader->import->recording;
     for (uint64_t type; read_number(input, 2, &type);) {
         if (type == END_OF_EVENTS)
             return true;
-        uint64_t size = intmap_get(&reader->sizes, type);
-        if (size == NONE)
+        const uint32_t known = intmap_get(&reader->type_of_number, type);
+        if (known == NONE)
             return input_fail(input, "the type of event %u is not in the header", (unsigned)type);
+        uint64_t size = reader->types.at[known].size;
         uint64_t time;
         Text event;
         if (!read_number(input, 8, &time) ||
             (size == VARIABLE_SIZE && !read_number(input, 2, &size)) ||
             !input_take(input, size, &event))
             break;
-        read_event(reader, type, (double)time, event);
+        reader->types.at[known].unread += !read_event(reader, type, (double)time, event);
+        recording->duration = MAX(recording->duration, (double)time);
     }
     return false;
 }
@@ -267,7 +308,12 @@ static void read_eventlog(Import *import)
     if (is_whole && import_is_empty(import))
         input_refuse(import->input, "this eventlog has no samples; build with -prof and run with "
                                     "+RTS -p -l-au, or run with +RTS -hT -l");
-    intmap_free(&reader.sizes);
+    ARRAY_EACH (type, &reader.types) {
+        if (type->unread)
+            import_unread_events(import, import_text(import, type->description), type->unread);
+    }
+    ARRAY_FREE(&reader.types);
+    intmap_free(&reader.type_of_number);
     intmap_free(&reader.functions);
     intmap_free(&reader.threads);
     ARRAY_FREE(&reader.frames);

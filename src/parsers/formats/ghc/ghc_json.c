@@ -9,7 +9,10 @@
 #include "parsers/formats/ghc/cost_centre.h"
 #include "parsers/input/bounds.h"
 
+#include <limits.h>
 #include <math.h>
+
+#define RTS_ARGUMENTS_LINE "\n\"rts_arguments\": ["
 
 /* Also the metrics, which are made in this order. Until then, time is in ticks. */
 enum { TIME, ALLOC, ENTRIES, COSTS };
@@ -46,6 +49,58 @@ ALWAYS_INLINE uint32_t read_id(Cursor *json)
     return number_to_uint32(cursor_number(json));
 }
 
+/* The bytes from the start of the next value. */
+static Text peek_value(Cursor *json, size_t length)
+{
+    cursor_kind(json); /* Passes over white space. */
+    return text_first(input_peek(json->input, length), length);
+}
+
+/* Older GHCs leave the backslashes of a Windows path unescaped. A path holds no control
+ * characters, so `\t` in `app\test.hs` is no escape either. */
+static Text read_span(Cursor *json)
+{
+    Text rest = peek_value(json, PATH_MAX);
+    if (text_skip(&rest, "\"") && text_find_char(rest, '"')) {
+        const Text raw = text_take_until(&rest, '"');
+        const char *slash = text_find_char(raw, '\\');
+        if (slash && !strchr("\\/\"", slash[1]) && !(slash[1] == 'u' && is_digit(slash[2]))) {
+            json->input->at = text_end(raw) + 1;
+            return raw;
+        }
+    }
+    return cursor_string(json);
+}
+
+/* Older GHCs do not escape arguments at all, so in GHC's own layout an array of them reaches up to
+ * the line of the next key. Returns its text. */
+static Text take_arguments(Cursor *json, const char *next_line)
+{
+    enum { LONGEST = 256 * 1024 };
+    const Text window = peek_value(json, LONGEST);
+    const char *next = text_find(window, next_line);
+    Text array = text_trim_end(text_between(window.at, next ? next : window.at));
+    if (!text_starts(array, "[") || !text_skip_suffix(&array, ",") || !text_ends(array, "]"))
+        return cursor_raw(json);
+    json->input->at = text_end(array);
+    return array;
+}
+
+/* Arguments that are not valid JSON are shown as they stand in the file. */
+static void read_command(Import *import)
+{
+    const Text array = take_arguments(&import->json, RTS_ARGUMENTS_LINE);
+    json_t *arguments = json_loadb(array.at, array.length, 0, NULL);
+    Buffer command = {0};
+    for (size_t i = 0; i < json_array_size(arguments); i++)
+        buffer_format(&command, "%s%.*s", i ? " " : "",
+                      TEXT_ARGS(json_text(json_array_get(arguments, i))));
+    import->recording.command =
+        import_string(import, text_first(arguments ? buffer_text(&command) : array, NAME_LIMIT));
+    ARRAY_FREE(&command);
+    json_decref(arguments);
+}
+
 static void read_cost_centres(Reader *reader)
 {
     Cursor *json = &reader->import->json;
@@ -63,7 +118,7 @@ static void read_cost_centres(Reader *reader)
             else if (text_is(key, "module"))
                 buffer_set(&module, cursor_string(json));
             else if (text_is(key, "src_loc"))
-                buffer_set(&span, cursor_string(json));
+                buffer_set(&span, read_span(json));
             else
                 cursor_skip(json);
         }
@@ -131,6 +186,7 @@ static void make_metrics(Reader *reader)
     Import *import = reader->import;
     const bool has_interval = reader->tick_interval > 0;
     reader->tick = has_interval ? reader->tick_interval * NANOSECONDS_PER_MICROSECOND : 1;
+    import->recording.interval = has_interval ? reader->tick : 0;
     import_metric(import, text_of(has_interval ? "time" : "ticks"),
                   has_interval ? UNIT_NANOSECONDS : UNIT_COUNT);
     import_metric(import, text_of("alloc"), UNIT_BYTES);
@@ -221,6 +277,14 @@ static void read_ghc_json(Import *import)
     CURSOR_EACH_KEY (json, key) {
         if (text_is(key, "program"))
             import_title(import, cursor_string(json));
+        else if (text_is(key, "arguments"))
+            read_command(import);
+        else if (text_is(key, "rts_arguments"))
+            take_arguments(json, "\n\"end_time\": ");
+        else if (text_is(key, "end_time"))
+            import_date(import, cursor_string(json), GHC_DATE_FORMAT);
+        else if (text_is(key, "total_time"))
+            import->recording.duration = read_weight(json) * NANOSECONDS_PER_SECOND;
         else if (text_is(key, "tick_interval"))
             reader.tick_interval = read_weight(json);
         else if (text_is(key, "total_ticks"))
@@ -239,9 +303,26 @@ static void read_ghc_json(Import *import)
     ARRAY_FREE(&reader.nodes);
 }
 
+/* For a file whose arguments make it invalid JSON before any mark is reached. */
+static bool probe(const Head *head)
+{
+    return text_find(head->text, RTS_ARGUMENTS_LINE) && text_find(head->text, "\n\"program\": ");
+}
+
+static void read_from_first_brace(Import *import)
+{
+    for (Text line; !text_starts(input_peek(import->input, 1), "{");) {
+        if (!input_line(import->input, &line))
+            return;
+    }
+    read_ghc_json(import);
+}
+
 const Format ghc_json_format = {
     .id = "ghc-json",
     .description = "GHC's time and allocation profile as JSON (+RTS -pj)",
     .json_marks = {"cost_centres", "profile.entries", "profile.alloc"},
+    .probe_text = probe,
+    .read = read_from_first_brace,
     .read_json = read_ghc_json,
 };

@@ -10,9 +10,11 @@
 
 #include "base/number.h"
 #include "parsers/formats/ghc/cost_centre.h"
-#include "parsers/formats/ghc/prof_line.h"
+#include "parsers/formats/ghc/prof_path.h"
 #include "parsers/shapes/rows.h"
 #include "parsers/shapes/trailing_lines.h"
+
+#include <inttypes.h>
 
 /* Percentages have one decimal, so they are read as whole thousandths. */
 enum { WHOLE_SHARE = 1000 };
@@ -22,7 +24,10 @@ typedef struct {
     double totals[PROF_COSTS]; /* Ticks and bytes, by the header. */
     double units[PROF_COSTS];  /* Nanoseconds in a tick, and 1. */
     double sums[PROF_COSTS];   /* Of the exact columns. */
-    bool has_total[PROF_COSTS], in_tree, is_exact;
+    bool has_total[PROF_COSTS], in_tree;
+    bool is_over; /* The remains of another report have begun. */
+    ProfColumns columns;
+    ProfPath path;
     Nesting stacks; /* With exact columns, rows go straight to the profile. */
     Rows rows;      /* Without them, they wait here. */
     TrailingLines trailing;
@@ -131,22 +136,44 @@ static StackId add_rounded_line(Reader *reader, const ProfLine *line, FunctionId
     return row->stack;
 }
 
+/* Two runs that write one file at once leave the end of the longer report after the shorter. It
+ * shows as a line that cannot belong to a tree that is already whole. */
+static bool is_leftover(const Report *report, const ProfLine *line)
+{
+    const bool is_odd = report->trailing.count || !prof_path_fits(&report->path, line);
+    if (!report->columns.is_exact)
+        return is_odd && prof_path_is_settled(&report->path);
+    return report->path.count && report->sums[PROF_ALLOC] == report->totals[PROF_ALLOC] &&
+           report->sums[PROF_TIME] == report->totals[PROF_TIME] &&
+           (is_odd || line->exact[PROF_TIME] || line->exact[PROF_ALLOC]);
+}
+
 static void add_line(Reader *reader, const ProfLine *line)
 {
     Report *report = &reader->report;
     trailing_lines_skip(&report->trailing, reader->import);
+    prof_path_add(&report->path, line);
     const FunctionId function = function_of_line(reader, line);
-    const StackId stack = report->is_exact ? add_exact_line(reader, line, function)
-                                           : add_rounded_line(reader, line, function);
+    const StackId stack = report->columns.is_exact ? add_exact_line(reader, line, function)
+                                                   : add_rounded_line(reader, line, function);
     import_add(reader->import, stack, reader->entries, (double)line->entries);
 }
 
 static bool read_tree_line(Reader *reader, Text text)
 {
+    Report *report = &reader->report;
     ProfLine line;
-    if (!prof_line_parse(text, reader->report.is_exact, &line))
+    if (!report->in_tree || report->is_over || !prof_line_parse(text, &report->columns, &line))
         return false;
-    add_line(reader, &line);
+    if (!line.label.length)
+        line.indent = prof_path_find_indent(&report->path, &line);
+    report->is_over = is_leftover(report, &line);
+    if (report->is_over)
+        import_warn(reader->import,
+                    "ignored the rest from line %" PRIu64 ", as the tree above it is whole",
+                    input_line_number(reader->import->input));
+    else
+        add_line(reader, &line);
     return true;
 }
 
@@ -157,7 +184,7 @@ static void start_tree(Reader *reader, Text header)
         input_fail(reader->import->input,
                    "the lines 'total time' and 'total alloc' are missing above this tree");
     report->in_tree = true;
-    report->is_exact = text_find(header, " ticks ") != NULL;
+    report->columns = prof_columns(header);
     /* A heading stands for the header's totals, which rule. */
     Row *whole = rows_add(&report->rows, 0, NONE);
     for (size_t cost = 0; cost < PROF_COSTS; cost++)
@@ -170,13 +197,13 @@ static void settle_cost(Reader *reader, size_t cost)
     Import *import = reader->import;
     const double total = report->totals[cost];
     const bool is_short =
-        report->is_exact ? report->sums[cost] < total : rows_end_early(&report->rows, cost);
+        report->columns.is_exact ? report->sums[cost] < total : rows_end_early(&report->rows, cost);
     if (is_short)
         import_incomplete(import, "its tree holds less than its header's totals");
-    if (report->is_exact && report->sums[cost] > total)
+    if (report->columns.is_exact && report->sums[cost] > total)
         import_warn(import, "the tree has %.15g %s, but the header says %.15g", report->sums[cost],
                     cost == PROF_TIME ? "ticks" : "bytes", total);
-    if (!report->is_exact && report->rows.all.count > 1)
+    if (!report->columns.is_exact && report->rows.all.count > 1)
         rows_import(
             &report->rows, import, ROWS_BY_SHARES,
             (RowColumn){cost, reader->metrics[cost], total * report->units[cost] / WHOLE_SHARE});
@@ -190,6 +217,7 @@ static void finish_report(Reader *reader)
     for (size_t cost = 0; cost < PROF_COSTS && report->in_tree; cost++)
         settle_cost(reader, cost);
     ARRAY_FREE(&report->stacks);
+    ARRAY_FREE(&report->path);
     rows_free(&report->rows);
     *report = (Report){0};
 }
@@ -205,16 +233,18 @@ static void read_other_line(Reader *reader, Text line)
         report->has_total[PROF_TIME] =
             import_check_weight(import, total) && import_check_weight(import, tick);
         report->totals[PROF_TIME] = total;
-        report->units[PROF_TIME] = tick;
+        report->units[PROF_TIME] = import->recording.interval = tick;
     } else if (report->in_tree) {
-        trailing_lines_note(&report->trailing, import, is_blank(*line.at));
+        trailing_lines_note(&report->trailing, import, !report->is_over && is_blank(*line.at));
     } else if (parse_total_alloc(line, &report->totals[PROF_ALLOC])) {
         report->has_total[PROF_ALLOC] = import_check_weight(import, report->totals[PROF_ALLOC]);
         report->units[PROF_ALLOC] = 1;
     } else if (is_tree_header(line)) {
         start_tree(reader, line);
     } else if (!report->has_total[PROF_TIME] && text_find(line, " +RTS ")) {
-        import_title(import, text_take_word(&line));
+        import_command(import, line);
+    } else if (text_find(line, " Time and Allocation Profiling Report")) {
+        import_date(import, line, GHC_DATE_FORMAT);
     }
 }
 
@@ -226,7 +256,7 @@ static void read_ghc_prof(Import *import)
     reader.entries =
         import_metric_of_kind(import, text_of("entries"), UNIT_COUNT, METRIC_OWN_COUNT);
     for (Text line; input_line(import->input, &line);) {
-        if (line.length && !(reader.report.in_tree && read_tree_line(&reader, line)))
+        if (line.length && !read_tree_line(&reader, line))
             read_other_line(&reader, line);
     }
     finish_report(&reader);

@@ -27,10 +27,21 @@ typedef struct {
     Spent spent;
 } Phase;
 
+/* A phase that runs inside another is logged before it, and the outer one's figures include it. */
+typedef struct {
+    const char *outer; /* The name of the phase that it waits for. */
+    LabelSetId package;
+    FunctionId function;
+    Spent spent;
+} InnerPhase;
+
+static const char typechecker[] = "Renamer/typechecker";
+
 typedef struct {
     Import *import;
     MetricId time, alloc;
-    ARRAY(Spent) latest; /* For each module's function, its latest phase. */
+    ARRAY(InnerPhase) waiting; /* Summed by package and name. */
+    ARRAY(Spent) latest;       /* For each module's function, its latest phase. */
     Spent latest_of_any;
     Buffer fact;
 } Reader;
@@ -43,8 +54,23 @@ static Reader new_reader(Import *import)
     return reader;
 }
 
-static void free_reader(Reader *reader)
+static void add_spent(const Reader *reader, StackId above, FunctionId function, Spent spent)
 {
+    Import *import = reader->import;
+    const StackId stack = import_call(import, above, function);
+    import_add(import, stack, reader->time,
+               round(spent.milliseconds * NANOSECONDS_PER_MILLISECOND));
+    import_add(import, stack, reader->alloc, spent.bytes);
+}
+
+/* An inner phase whose outer one never came stands by itself. */
+static void finish_reader(Reader *reader)
+{
+    ARRAY_EACH (inner, &reader->waiting) {
+        reader->import->labels = inner->package;
+        add_spent(reader, ROOT, inner->function, inner->spent);
+    }
+    ARRAY_FREE(&reader->waiting);
     ARRAY_FREE(&reader->latest);
     ARRAY_FREE(&reader->fact);
 }
@@ -64,25 +90,116 @@ static bool is_repeat(Reader *reader, const Phase *phase, FunctionId module)
     return import_is_repeat(reader->import, buffer_text(&reader->fact));
 }
 
+/* Template Haskell's splices are compiled as the modules `expr`, `Ghci1`, `Ghci2` and so on. */
+static bool is_splice(Text module)
+{
+    uint64_t number;
+    return text_is(module, "expr") ||
+           (text_skip(&module, "Ghci") && number_take_unsigned(&module, &number) && !module.length);
+}
+
+static bool is_running_splice(const Reader *reader)
+{
+    ARRAY_EACH (inner, &reader->waiting) {
+        if (inner->outer == typechecker && inner->package == reader->import->labels)
+            return true;
+    }
+    return false;
+}
+
+/* The name of the phase that this one runs inside, or NULL. */
+static const char *outer_phase_of(const Reader *reader, const Phase *phase)
+{
+    static const struct {
+        const char *inner, *outer;
+    } nested[] = {
+        {"systool:cpp", "Chasing dependencies"},
+        {"systool:hs-cpp", "Chasing dependencies"},
+        {"systool:pp", "Chasing dependencies"},
+        {"systool:unlit", "Chasing dependencies"},
+        {"LLVM CodeGen", "CodeGen"},
+    };
+    if (is_splice(phase->module) ||
+        (text_is(phase->name, "systool:linker") && is_running_splice(reader)))
+        return typechecker;
+    for (size_t i = 0; i < COUNT_OF(nested); i++) {
+        if (text_is(phase->name, nested[i].inner))
+            return nested[i].outer;
+    }
+    return NULL;
+}
+
+/* False when too many phases wait already. */
+static bool wait_for_outer(Reader *reader, InnerPhase added)
+{
+    enum { MOST_WAITING = 1024 };
+    ARRAY_EACH (inner, &reader->waiting) {
+        if (inner->function == added.function && inner->package == added.package) {
+            inner->spent.bytes += added.spent.bytes;
+            inner->spent.milliseconds += added.spent.milliseconds;
+            return true;
+        }
+    }
+    if (reader->waiting.count == MOST_WAITING)
+        return false;
+    ARRAY_PUSH(&reader->waiting, added);
+    return true;
+}
+
+/* Takes as much as both have from each, and returns it. */
+static double take_from_both(double *a, double *b)
+{
+    const double common = fmin(*a, *b);
+    *a -= common;
+    *b -= common;
+    return common;
+}
+
+/* Moves cost from the outer phase to those that waited for it. In a parallel build some of theirs
+ * may belong to another module, so what does not fit goes on waiting. */
+static void add_inner_phases(Reader *reader, Phase *outer, StackId above, FunctionId function)
+{
+    size_t kept = 0;
+    ARRAY_EACH (inner, &reader->waiting) {
+        if (inner->package == reader->import->labels && text_is(outer->name, inner->outer)) {
+            const Spent inside = {
+                take_from_both(&inner->spent.bytes, &outer->spent.bytes),
+                take_from_both(&inner->spent.milliseconds, &outer->spent.milliseconds)};
+            add_spent(reader, import_call(reader->import, above, function), inner->function,
+                      inside);
+        }
+        if (inner->spent.bytes != 0 || inner->spent.milliseconds != 0)
+            reader->waiting.at[kept++] = *inner;
+    }
+    reader->waiting.count = kept;
+}
+
+/* WriteIface names the file that it writes instead of a module. */
+static bool is_file(Text module)
+{
+    return text_ends(module, ".hi") || text_ends(module, "_hi") || text_find_char(module, '/');
+}
+
 static void add_phase(Reader *reader, Phase phase)
 {
     Import *import = reader->import;
     phase.name = text_trim(phase.name);
-    /* WriteIface names the file it writes instead of a module. */
-    if (text_ends(phase.module, ".hi") || text_ends(phase.module, "_hi") ||
-        text_find_char(phase.module, '/'))
+    import_thread(import, phase.package);
+    const char *outer = outer_phase_of(reader, &phase);
+    if (outer || is_file(phase.module))
         phase.module.length = 0;
     const FunctionId module = phase.module.length
                                   ? import_symbol(import, phase.module, phase.module, (Text){0}, 0)
                                   : NONE;
-    if (is_repeat(reader, &phase, module))
+    if (!import_check_weight(import, phase.spent.bytes) ||
+        !import_check_weight(import, phase.spent.milliseconds) || is_repeat(reader, &phase, module))
         return;
-    import_thread(import, phase.package);
+    const FunctionId function = import_name(import, phase.name);
+    if (outer && wait_for_outer(reader, (InnerPhase){outer, import->labels, function, phase.spent}))
+        return;
     const StackId above = module == NONE ? ROOT : import_call(import, ROOT, module);
-    const StackId stack = import_call(import, above, import_name(import, phase.name));
-    import_add(import, stack, reader->time,
-               round(phase.spent.milliseconds * NANOSECONDS_PER_MILLISECOND));
-    import_add(import, stack, reader->alloc, phase.spent.bytes);
+    add_inner_phases(reader, &phase, above, function);
+    add_spent(reader, above, function, phase.spent);
 }
 
 /* Stack and Nix put `package> ` before what GHC writes. */
@@ -194,7 +311,7 @@ static void read_text(Import *import)
             read_csv_rows(&reader, &csv, columns);
     }
     csv_free(&csv);
-    free_reader(&reader);
+    finish_reader(&reader);
 }
 
 static void read_json(Import *import)
@@ -216,7 +333,7 @@ static void read_json(Import *import)
             input_fail(import->input, "a phase lacks the number phaseAlloc or phaseTime");
         json_decref(record);
     }
-    free_reader(&reader);
+    finish_reader(&reader);
 }
 
 const Format ghc_timings_format = {

@@ -50,7 +50,8 @@ static inline bool take_last_share(Text *text, uint64_t *share)
         return false;
     *share = (uint64_t)(end[-1] - '0');
     text->length -= 2;
-    return take_last_digits(text, share, 10);
+    /* No share is far above 100%, and the bound keeps sums of them from overflowing. */
+    return take_last_digits(text, share, 10) && *share <= UINT32_MAX;
 }
 
 /* Old reports give `no.` six columns with no blank before them, so it can touch the module. */
@@ -68,11 +69,20 @@ static bool skip_last_id(Text *text)
     return true;
 }
 
-/* A span may hold blanks and padding counts characters, so the numbers are read from the right. */
-bool prof_line_parse(Text text, bool is_exact, ProfLine *line)
+ProfColumns prof_columns(Text header)
 {
-    if (is_exact && !(take_last_count(&text, &line->exact[PROF_ALLOC]) &&
-                      take_last_count(&text, &line->exact[PROF_TIME])))
+    const char *module = text_find(header, "MODULE ");
+    const char *span = text_find(header, "SRC ");
+    return (ProfColumns){.module = module ? (size_t)(module - header.at) : 0,
+                         .span = span ? (size_t)(span - header.at) : 0,
+                         .is_exact = text_find(header, " ticks ") != NULL};
+}
+
+/* A span may hold blanks and padding counts characters, so the numbers are read from the right. */
+bool prof_line_parse(Text text, const ProfColumns *columns, ProfLine *line)
+{
+    if (columns->is_exact && !(take_last_count(&text, &line->exact[PROF_ALLOC]) &&
+                               take_last_count(&text, &line->exact[PROF_TIME])))
         return false;
     if (!take_last_share(&text, &line->inherited[PROF_ALLOC]) ||
         !take_last_share(&text, &line->inherited[PROF_TIME]) ||
@@ -86,5 +96,11 @@ bool prof_line_parse(Text text, bool is_exact, ProfLine *line)
     line->indent = (size_t)(label - text.at);
     line->label = text_between(label, gap + (gap < end));
     line->origin = text_between(skip_run(gap, end, true), end);
+    /* An empty label leaves the module as the first word, and the span as the second. */
+    if (line->indent == columns->module && columns->span &&
+        line->origin.at == text.at + MIN(columns->span, text.length)) {
+        line->label.length = 0;
+        line->origin = text_between(label, end);
+    }
     return line->origin.length > 0;
 }

@@ -6,13 +6,22 @@
 
 enum { PROF_TIME, PROF_ALLOC, PROF_COSTS };
 
+/* What the header of the tree says about its lines. */
 typedef struct {
-    size_t indent;
-    Text label, origin; /* The label and a blank; then the module, its padding and the span. */
-    uint64_t entries, individual[PROF_COSTS], inherited[PROF_COSTS], exact[PROF_COSTS];
+    size_t module, span; /* Where these columns start; 0 when there is none. */
+    bool is_exact;       /* The lines end in ticks and bytes. */
+} ProfColumns;
+
+typedef struct {
+    size_t indent; /* Says nothing of the depth when the label is empty. */
+    Text label;    /* With the blank after it, unless it is empty. */
+    Text origin;   /* The module, its padding and the span. */
+    uint64_t entries, exact[PROF_COSTS];
+    uint64_t individual[PROF_COSTS], inherited[PROF_COSTS]; /* In thousandths of the total. */
 } ProfLine;
 
-/* `text` lies in an input's window. With `is_exact`, it ends in ticks and bytes. */
-bool prof_line_parse(Text text, bool is_exact, ProfLine *line);
+ProfColumns prof_columns(Text header);
+/* `text` lies in an input's window. */
+bool prof_line_parse(Text text, const ProfColumns *columns, ProfLine *line);
 
 #endif

@@ -53,3 +53,15 @@ TEST(logs_that_cannot_be_read_say_why)
     assert_contains(refusal_of_bytes(LOG("\0\xa3" AT_ZERO "\0\x0e\0" AT_ZERO "\1\0\0\0\5")),
                     "cost centre 5 was never defined");
 }
+
+TEST(the_log_gives_the_facts_of_the_run)
+{
+    const Profile *profile = load_file(time_sample);
+    const Recording recording = profile->recordings.at[0];
+    assert_contains(profile_text(profile, recording.profiler).at, "GHC-");
+    assert_contains(profile_text(profile, recording.command).at, "+RTS");
+    ck_assert_double_eq(recording.interval, 1e6);
+    ck_assert_double_ge(recording.duration, 1004e6);
+    ck_assert_double_gt(recording.date, 1e9);
+    ck_assert_uint_ne(recording.unread_events, EMPTY_STRING);
+}

@@ -78,3 +78,39 @@ TEST(a_tree_may_be_very_deep)
     ck_assert_uint_eq(ARRAY_LAST(&profile->stacks.links).depth, DEPTH);
     ck_assert_double_eq(total_of(profile, "A.f", "alloc"), DEPTH);
 }
+
+static const struct {
+    const char *arguments, *command;
+} unescaped[] = {
+    {"[\"kiln\", \"a \\\"b\\\"\"]", "kiln a \"b\""},
+    {"[\"kiln\", \"5\" nails\"]", "[\"kiln\", \"5\" nails\"]"},
+    {"[\"kiln\", \"out\\\"]", "[\"kiln\", \"out\\\"]"},
+    {"[\"kiln\", \"a\n]}\"]", "[\"kiln\", \"a\n]}\"]"},
+};
+
+TEST_EACH(arguments_and_paths_need_not_be_escaped, COUNT_OF(unescaped))
+{
+    const Profile *profile = load_text(keep_string(string_format(
+        "{\n\"program\": \"kiln\",\n\"arguments\": %s,\n\"rts_arguments\": [\"-poc:\\\"],\n"
+        "\"end_time\": \"\",\n\"tick_interval\": 1000,\n\"cost_centres\": [\n{\"id\": 1, "
+        "\"label\": \"f\", \"module\": \"A\", \"src_loc\": \"app\\test\\A.hs:3:1\"}]\n,\n"
+        "\"profile\": {\"id\": 1, \"ticks\": 2}\n}\n",
+        unescaped[_i].arguments)));
+    ck_assert_str_eq(stacks_of(profile, "time"), "A.f 2000000\n");
+    ck_assert_str_eq(profile_text(profile, profile->recordings.at[0].command).at,
+                     unescaped[_i].command);
+    ck_assert_str_eq(function_file(profile->symbols, function_of(profile, "A.f")).at,
+                     "app\\test\\A.hs");
+}
+
+TEST(every_format_of_ghc_describes_a_cost_centre_alike)
+{
+    const Profile *json = load_file("data/ghc-json/demo.prof.json");
+    const char *const others[] = {"data/ghc-prof/demo.prof", "data/ghc-eventlog/time.eventlog"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const Profile *other = load_file(others[i]);
+        ck_assert_uint_eq(
+            symbols_find_same(json->symbols, other->symbols, function_of(other, "Buffer.append")),
+            function_of(json, "Buffer.append"));
+    }
+}

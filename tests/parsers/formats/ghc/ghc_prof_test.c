@@ -101,7 +101,7 @@ TEST(a_long_report_reads_the_same_from_a_file_and_names_its_stray_line)
     enum { LINES = 30000, STRAY = 25000 };
     Random random = random_seeded(1);
     Buffer text = {0};
-    buffer_append(&text, text_of(EXACT "a M - 1 0 0.0 0.0 100.0 100.0 1000 1000\n"));
+    buffer_append(&text, text_of(EXACT "a M - 1 0 0.0 0.0 100.0 100.0 999 1000\n"));
     double entries = 0;
     for (uint32_t line = 0, depth = 0; line < LINES; line++) {
         depth = 1 + random_below(&random, depth + 1);
@@ -111,9 +111,65 @@ TEST(a_long_report_reads_the_same_from_a_file_and_names_its_stray_line)
                       random_below(&random, 9), line);
         entries += line;
     }
+    buffer_append(&text, text_of(" last M - 1 0 0.0 0.0 0.0 0.0 1 0\n"));
     const Profile *profile = load_file(scratch_file("test", buffer_string(&text)));
     ck_assert_double_eq(grand_total(profile, "entries"), entries);
     ck_assert(strcmp(stacks_of(profile, "entries"), stacks_of(load_text(text.at), "entries")) == 0);
     assert_contains(warnings_of(profile), "line 25005");
     ARRAY_FREE(&text);
+}
+
+TEST(cost_centres_of_one_label_are_told_apart_by_line_and_column)
+{
+    const Profile *profile = load_text(ROUNDED "a M M.hs:1:1-9 1 0 0.0 0.0 100.0 100.0\n"
+                                               " go M M.hs:4:5-20 2 1 10.0 10.0 10.0 10.0\n"
+                                               " go M M.hs:4:31 3 1 20.0 20.0 20.0 20.0\n"
+                                               " go M M.hs:(7,5)-(9,1) 4 1 70.0 70.0 70.0 70.0\n");
+    ck_assert_str_eq(stacks_of(profile, "alloc"), "M.a;M.go 100\nM.a;M.go 200\nM.a;M.go 700\n");
+    const Function last = ARRAY_LAST(&profile->symbols->functions);
+    ck_assert_uint_eq(last.line, 7);
+    ck_assert_uint_eq(last.column, 5);
+}
+
+TEST(a_line_without_a_label_goes_where_its_shares_are_due)
+{
+    const Profile *profile =
+        load_text(ROUNDED "a           M      -        1 0  0.0  0.0 100.0 100.0\n"
+                          " b          M      M.hs:1:1 2 1 10.0 10.0  70.0  70.0\n"
+                          "  c         M      M.hs:2:1 3 1 20.0 20.0  20.0  20.0\n"
+                          "            M      M.hs:3:1 4 1 15.0 15.0  40.0  40.0\n"
+                          "   d        M      M.hs:4:1 5 1 25.0 25.0  25.0  25.0\n"
+                          "            N      N.hs:5:1 6 1 30.0 30.0  30.0  30.0\n");
+    ck_assert_str_eq(stacks_of(profile, "alloc"),
+                     "M.a;M.b 100\nM.a;M.b;M.(anonymous) 150\nM.a;M.b;M.(anonymous);M.d 250\n"
+                     "M.a;M.b;M.c 200\nM.a;N.(anonymous) 300\n");
+}
+
+TEST_EACH(the_end_of_a_longer_report_is_ignored_wherever_it_starts, 2)
+{
+    const char *whole = _i ? EXACT "a M - 1 1 40.0 40.0 100.0 100.0 400 400\n"
+                                   " b M - 2 1 60.0 60.0 60.0 60.0 600 600\n"
+                           : ROUNDED "a M - 1 1 40.0 40.0 100.0 100.0\n"
+                                     " b M - 2 1 60.0 60.0 60.0 60.0\n";
+    const char *line =
+        _i ? "  old N - 7 5 5.0 5.0 5.0 5.0 50 50\n" : "  old N - 7 5 5.0 5.0 5.0 5.0\n";
+    for (const char *rest = line; *rest; rest++) {
+        const Profile *profile = load_text(keep_string(string_format("%s%s%s", whole, rest, line)));
+        ck_assert_str_eq(stacks_of(profile, "alloc"), "M.a 400\nM.a;M.b 600\n");
+        ck_assert_double_eq(grand_total(profile, "entries"), 2);
+        assert_contains(warnings_of(profile), "ignored the rest");
+    }
+}
+
+TEST(the_header_gives_the_facts_of_the_run)
+{
+    setenv("TZ", "UTC", 1);
+    const Profile *profile = load_text(
+        "\tFri Jan  2 00:01 1970 Time and Allocation Profiling Report\n"
+        "\t   kiln +RTS -p -RTS 9\n" ROUNDED "IDLE IDLE <built-in> 1 0 100.0 100.0 100.0 100.0\n");
+    const Recording recording = profile->recordings.at[0];
+    ck_assert_str_eq(profile_text(profile, recording.command).at, "kiln +RTS -p -RTS 9");
+    ck_assert_double_eq(recording.date, 86460);
+    ck_assert_double_eq(recording.interval, 1e6);
+    ck_assert(record_is_idle(profile, 0));
 }

@@ -66,3 +66,30 @@ TEST(a_phase_without_its_costs_is_refused)
 {
     assert_contains(refusal_of("[{\"phaseAlloc\": 1}]"), "test:1: a phase lacks");
 }
+
+TEST(a_phase_inside_another_counts_once)
+{
+    const Profile *profile = load_text("systool:cpp: alloc=3 time=0.100\n"
+                                       "Chasing dependencies: alloc=10 time=1.000\n"
+                                       "CorePrep [expr]: alloc=20 time=0.100\n"
+                                       "GHC.StgToByteCode [Ghci1]: alloc=30 time=0.100\n"
+                                       "systool:linker: alloc=5 time=0.100\n"
+                                       "systool:as: alloc=7 time=0.100\n"
+                                       "Renamer/typechecker [A]: alloc=100 time=1.000\n"
+                                       "systool:linker: alloc=9 time=0.100\n");
+    ck_assert_str_eq(stacks_of(profile, "alloc"),
+                     "A;Renamer/typechecker 45\nA;Renamer/typechecker;CorePrep 20\n"
+                     "A;Renamer/typechecker;GHC.StgToByteCode 30\n"
+                     "A;Renamer/typechecker;systool:linker 5\nChasing dependencies 7\n"
+                     "Chasing dependencies;systool:cpp 3\nsystool:as 7\nsystool:linker 9\n");
+    ck_assert_double_eq(grand_total(profile, "time"), 2.2e6);
+}
+
+TEST(a_splice_waits_for_a_typechecker_of_its_own_package)
+{
+    const Profile *profile = load_text("oven> CorePrep [expr]: alloc=20 time=0.100\n"
+                                       "clay> Renamer/typechecker [B]: alloc=50 time=1.000\n"
+                                       "oven> Renamer/typechecker [A]: alloc=30 time=1.000\n"
+                                       "clay> Simplify [expr]: alloc=4 time=0.100\n");
+    ck_assert_str_eq(label_totals_of(profile, "thread", "alloc"), "clay 54\noven 30\n");
+}
