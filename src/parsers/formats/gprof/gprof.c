@@ -3,12 +3,11 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
+#include "parsers/formats/gprof/fields.h"
+#include "parsers/formats/gprof/flat.h"
 #include "parsers/shapes/graph.h"
 
 #include <math.h>
-
-/* Costs are printed with two decimals. */
-#define LAST_DIGIT 0.01
 
 typedef enum { OUTSIDE, FLAT_PROFILE, CALL_GRAPH } Section;
 
@@ -16,17 +15,15 @@ typedef enum { OUTSIDE, FLAT_PROFILE, CALL_GRAPH } Section;
 typedef struct {
     bool is_in_flat_profile;
     double flat_self, flat_calls;
-    double cumulative_step; /* Its self again, with the rounding of the rows above made up for. */
     double graph_self, graph_calls, graph_total;
 } Figures;
 
+/* A line of an entry that names a caller or a callee. */
 typedef struct {
-    Text name;
-    Text file; /* With the line, under -l or --inline-file-names. */
-    uint32_t line;
-    bool is_one_line; /* Of a function, under -l. */
-    uint64_t index;   /* Of its entry in the call graph; 0 when it has none. */
-} RowLabel;
+    FunctionId caller, callee;
+    uint64_t caller_index;
+    double cost, calls;
+} Arc;
 
 typedef struct {
     Import *import;
@@ -39,10 +36,12 @@ typedef struct {
     double scale;
     double stated_total; /* Negative when there is none. */
 
-    double percent_sum, self_sum, cumulative;
-    size_t flat_rows, entries;
-    bool is_by_line, in_entry;
+    FlatProfile flat;
+    bool is_by_line, in_entry, is_past_primary;
     FunctionId subject; /* Of the entry, once its primary line is read; NONE for a whole cycle. */
+    ARRAY(Arc) arcs_in; /* From the lines above the primary ones. */
+    size_t first_arc_of_entry;
+    IntMap entries; /* The indexes that have one. */
     uint64_t last_index, last_index_mentioned;
 } Reader;
 
@@ -74,79 +73,18 @@ static bool probe(const Head *head)
     return false;
 }
 
-/* A word that is a number with a decimal point. */
-static bool take_decimal(Text *text, double *value)
-{
-    Text rest = *text;
-    const Text word = text_take_word(&rest);
-    if (!text_find_char(word, '.') || !number_parse(word, value))
-        return false;
-    *text = rest;
-    return true;
-}
-
-/* `5`, `5/20` (of all calls) or `5+3` (and recursive ones); 0 when the column is blank. */
-static double take_calls(Text *text)
-{
-    Text rest = *text;
-    uint64_t calls = 0, other = 0;
-    if (!number_take_unsigned(&rest, &calls))
-        return 0;
-    if (text_skip(&rest, "/") || text_skip(&rest, "+"))
-        number_take_unsigned(&rest, &other);
-    if (rest.length && !is_blank(*rest.at))
-        return 0;
-    *text = rest;
-    return (double)calls;
-}
-
-/* Removes a number between `before` and `after` from the end, and returns it; else 0. */
-static uint64_t take_suffix(Text *text, const char *before, const char *after)
-{
-    Text rest = *text;
-    if (!text_skip_suffix(&rest, after))
-        return 0;
-    Text digits = rest;
-    while (rest.length && is_digit(rest.at[rest.length - 1]))
-        rest.length--;
-    digits = text_after(digits, rest.length);
-    uint64_t number = 0;
-    if (text_skip_suffix(&rest, before) && number_take_unsigned(&digits, &number))
-        *text = text_trim_end(rest);
-    return number;
-}
-
-/* `name (file:line @ address) <cycle 1> [7]`, where all but the name is optional. */
-static RowLabel parse_label(Text text)
-{
-    RowLabel label = {.index = take_suffix(&text, "[", "]")};
-    if (!label.index)
-        take_suffix(&text, " (", ")");
-    take_suffix(&text, " <cycle ", ">");
-    label.name = text = text_trim(text);
-
-    const char *open = text_find_last_char(text, '(');
-    if (!open || open == text.at || open[-1] != ' ' || !text_skip_suffix(&text, ")"))
-        return label;
-    Text place = text_between(open + 1, text_end(text));
-    const bool has_address = text_find(place, " @ ") != NULL;
-    place = text_trim_end(text_take_until(&place, '@'));
-    label.line = number_to_uint32((double)take_suffix(&place, ":", ""));
-    if (label.line) {
-        label.file = place;
-        label.is_one_line = has_address;
-        label.name = text_between(text.at, open - 1);
-    }
-    return label;
-}
-
-/* Only the name identifies a function, since the flat profile has nothing else. */
+/* Without --inline-file-names, the flat profile has only the name to identify a function. */
 static FunctionId function_labelled(Reader *reader, const RowLabel *label)
 {
-    const FunctionId function = import_name(reader->import, label->name);
+    Function described = {.name = import_string(reader->import, label->name)};
+    if (label->line && !label->is_one_line) {
+        described.file = import_string(reader->import, label->file);
+        described.line = label->line;
+        described.is_placed = true;
+    }
+    const FunctionId function = import_function(reader->import, described);
     ARRAY_EXTEND(&reader->figures, (size_t)function + 1, 0);
     reader->is_by_line |= label->is_one_line;
-    reader->last_index_mentioned = MAX(reader->last_index_mentioned, label->index);
     return function;
 }
 
@@ -164,48 +102,40 @@ static double scaled(const Reader *reader, double printed)
 static bool read_flat_row(Reader *reader, Text line)
 {
     double percent, cumulative, self, per_call;
-    if (!take_decimal(&line, &percent) || !take_decimal(&line, &cumulative) ||
-        !take_decimal(&line, &self))
+    if (!gprof_take_decimal(&line, &percent) || !gprof_take_decimal(&line, &cumulative) ||
+        !gprof_take_decimal(&line, &self))
         return false;
-    const double calls = take_calls(&line);
-    while (take_decimal(&line, &per_call))
+    const double calls = gprof_take_calls(&line);
+    while (gprof_take_decimal(&line, &per_call))
         continue;
-    const RowLabel label = parse_label(line);
+    const RowLabel label = gprof_parse_label(line);
     if (!label.name.length || !import_check_weight(reader->import, self))
         return false;
 
     const FunctionId function = function_labelled(reader, &label);
     Figures *figures = &reader->figures.at[function];
-    const double step = cumulative - reader->cumulative;
-    const bool follows_on = step >= 0 && fabs(step - self) < LAST_DIGIT * 1.5;
     figures->is_in_flat_profile = true;
-    figures->flat_self += self;
-    figures->cumulative_step += follows_on ? step : self;
     figures->flat_calls += calls;
-    reader->cumulative = cumulative;
-    reader->self_sum += self;
-    reader->percent_sum += percent;
-    reader->flat_rows++;
+    reader->last_index_mentioned = MAX(reader->last_index_mentioned, label.index);
     const Place place = {function, import_string(reader->import, label.file), label.line, ROOT};
-    import_line_cost(reader->import, place, cost_metric(reader), scaled(reader, self));
+    flat_profile_add(&reader->flat, (FlatRow){place, percent, cumulative, self});
     return true;
 }
 
-/* `[3] 48.0 0.03 0.33 6005000 name [3]` */
+/* `[3] 48.0 0.03 0.33 6005000 name [3]`. The first index is cut off after six characters. */
 static bool read_primary_line(Reader *reader, Text line)
 {
-    uint64_t index;
     double percent, self, children;
-    if (!text_skip(&line, "[") || !number_take_unsigned(&line, &index) || !text_skip(&line, "]") ||
-        !take_decimal(&line, &percent) || !take_decimal(&line, &self) ||
-        !take_decimal(&line, &children))
+    if (!text_starts(text_take_word(&line), "[") || !gprof_take_decimal(&line, &percent) ||
+        !gprof_take_decimal(&line, &self) || !gprof_take_decimal(&line, &children))
         return false;
-    const double calls = take_calls(&line);
-    const RowLabel label = parse_label(line);
+    const double calls = gprof_take_calls(&line);
+    const RowLabel label = gprof_parse_label(line);
     if (!label.index || !import_check_weight(reader->import, self))
         return false;
-    reader->last_index = index;
-    reader->entries++;
+    reader->last_index = label.index;
+    *intmap_slot(&reader->entries, label.index) = 0;
+    reader->is_past_primary = true;
     reader->subject = NONE;
     if (!text_starts(label.name, "<cycle ")) {
         reader->subject = function_labelled(reader, &label);
@@ -214,29 +144,53 @@ static bool read_primary_line(Reader *reader, Text line)
         figures->graph_total += self + children;
         figures->graph_calls += calls;
     }
+    for (; reader->first_arc_of_entry < reader->arcs_in.count; reader->first_arc_of_entry++)
+        reader->arcs_in.at[reader->first_arc_of_entry].callee = reader->subject;
     return true;
 }
 
-/* `0.06 0.00 1000000/5490000 name [4]`, or just the count inside a cycle. Each edge is printed at
- * both its ends, and is taken from the caller's. */
+static void add_arc(Reader *reader, const Arc *arc)
+{
+    Graph *graph = &reader->graph;
+    const EdgeId edge = graph_edge(graph, arc->caller, arc->callee);
+    graph_add_to_edge(graph, edge, cost_metric(reader), scaled(reader, arc->cost));
+    graph_add_to_edge(graph, edge, graph_calls(graph), arc->calls);
+}
+
+/* An arc is printed at both its ends, and is taken from the caller's entry if there is one. There
+ * is none for a function without time or callers, such as a quick main(), or for a line under -l.
+ */
+static void add_arcs_from_unlisted_callers(Reader *reader)
+{
+    ARRAY_EACH (arc, &reader->arcs_in) {
+        if (arc->callee != NONE && !intmap_find(&reader->entries, arc->caller_index))
+            add_arc(reader, arc);
+    }
+}
+
+/* `0.06 0.00 1000000/5490000 name [4]`, or just the count inside a cycle. */
 static bool read_neighbour(Reader *reader, Text line)
 {
     double self = 0, children = 0;
-    if (!is_digit(*line.at) || (take_decimal(&line, &self) && !take_decimal(&line, &children)))
+    if (!is_digit(*line.at) ||
+        (gprof_take_decimal(&line, &self) && !gprof_take_decimal(&line, &children)))
         return false;
-    const double calls = take_calls(&line);
+    const double calls = gprof_take_calls(&line);
     if (!text_ends(line, "]") && !text_ends(line, ")"))
         return false;
-    if (reader->subject == NONE)
+    if (reader->is_past_primary && reader->subject == NONE)
         return true;
 
-    const RowLabel label = parse_label(line);
-    const EdgeId edge =
-        graph_edge(&reader->graph, reader->subject, function_labelled(reader, &label));
-    graph_add_to_edge(&reader->graph, edge, cost_metric(reader), scaled(reader, self + children));
-    graph_add_to_edge(&reader->graph, edge, graph_calls(&reader->graph), calls);
+    const RowLabel label = gprof_parse_label(line);
+    const FunctionId other = function_labelled(reader, &label);
+    if (!reader->is_past_primary) {
+        ARRAY_PUSH(&reader->arcs_in, (Arc){other, NONE, label.index, self + children, calls});
+        return true;
+    }
+    reader->last_index_mentioned = MAX(reader->last_index_mentioned, label.index);
+    add_arc(reader, &(Arc){reader->subject, other, .cost = self + children, .calls = calls});
     /* One C++ destructor calls another of the same name, whose own entry has this cost too. */
-    if (edge == NONE)
+    if (other == reader->subject)
         reader->figures.at[reader->subject].graph_total -= self + children;
     return true;
 }
@@ -244,8 +198,7 @@ static bool read_neighbour(Reader *reader, Text line)
 static bool read_graph_line(Reader *reader, Text line)
 {
     if (text_starts(line, "-----")) {
-        reader->in_entry = false;
-        reader->subject = NONE;
+        reader->in_entry = reader->is_past_primary = false;
         return true;
     }
     const bool is_understood = text_is(line, "<spontaneous>") || read_primary_line(reader, line) ||
@@ -264,8 +217,14 @@ static void set_unit(Reader *reader, const char *name, Unit unit, double scale)
 /* Embedded toolchains count cycles, in thousands if a heading says `(K)`. */
 static void read_unit(Reader *reader, Text line)
 {
-    if (text_starts(line, "Each sample counts as ") && !text_find(line, " seconds"))
-        set_unit(reader, "samples", UNIT_COUNT, 1);
+    Text rest = line;
+    double seconds;
+    if (text_skip(&rest, "Each sample counts as ")) {
+        if (!text_find(rest, " seconds"))
+            set_unit(reader, "samples", UNIT_COUNT, 1);
+        else if (number_take(&rest, &seconds))
+            reader->import->recording.interval = seconds * NANOSECONDS_PER_SECOND;
+    }
     if ((text_starts(line, "%") || text_starts(line, "Each sample")) && text_find(line, " cycles"))
         set_unit(reader, "cycles", UNIT_CYCLES, 1);
     else if (text_starts(line, "(K) "))
@@ -279,7 +238,7 @@ static void read_line(Reader *reader, Text line)
     if ((reader->section == FLAT_PROFILE && read_flat_row(reader, line)) ||
         (reader->section == CALL_GRAPH && read_graph_line(reader, line)))
         return;
-    if (!reader->flat_rows && !reader->entries)
+    if (!reader->flat.rows.count && !reader->last_index)
         read_unit(reader, line);
 
     const Section section = section_headed_by(line);
@@ -291,7 +250,8 @@ static void read_line(Reader *reader, Text line)
         reader->last_index = UINT64_MAX;
     } else if (text_find(line, "granularity: ") && text_skip_suffix(&line, " seconds")) {
         number_parse(text_take_last_word(&line), &reader->stated_total);
-    } else if (reader->in_entry || (reader->section != OUTSIDE && take_decimal(&line, &number))) {
+    } else if (reader->in_entry ||
+               (reader->section != OUTSIDE && gprof_take_decimal(&line, &number))) {
         import_skip_line(reader->import);
     }
 }
@@ -299,13 +259,16 @@ static void read_line(Reader *reader, Text line)
 static void add_figures(Reader *reader, MetricId cost)
 {
     Graph *graph = &reader->graph;
-    /* Parts of samples are rounded in each row, and then only the cumulative column adds up. */
-    const bool selves_add_up = fabs(reader->self_sum - reader->cumulative) < LAST_DIGIT / 2;
+    flat_profile_undo_rounding(&reader->flat);
+    ARRAY_EACH (row, &reader->flat.rows) {
+        reader->figures.at[row->place.function].flat_self += row->self;
+        import_line_cost(reader->import, row->place, cost, scaled(reader, row->self));
+    }
     for (FunctionId function = 0; function < reader->figures.count; function++) {
         const Figures *figures = &reader->figures.at[function];
         double self = figures->graph_self, calls = figures->graph_calls;
         if (figures->is_in_flat_profile) {
-            self = selves_add_up ? figures->flat_self : figures->cumulative_step;
+            self = figures->flat_self;
             calls = figures->flat_calls;
         }
         graph_add_self(graph, function, cost, scaled(reader, self));
@@ -317,15 +280,16 @@ static void add_figures(Reader *reader, MetricId cost)
 
 static void check_completeness(const Reader *reader, MetricId cost)
 {
+    const size_t entry_count = reader->entries.entries.count;
     /* GNU gprof's percentages can miss 100 by more than their rounding. */
-    const double least_percent_sum = 95 - (double)reader->flat_rows * LAST_DIGIT;
-    if (reader->in_entry || (reader->entries && reader->last_index < reader->last_index_mentioned))
+    const double least_percent_sum = 95 - (double)reader->flat.rows.count * LAST_DIGIT;
+    if (reader->in_entry || (entry_count && reader->last_index < reader->last_index_mentioned))
         import_incomplete(reader->import, "its call graph ends early");
-    else if (reader->percent_sum > 0 && reader->percent_sum < least_percent_sum)
+    else if (reader->flat.percent_sum > 0 && reader->flat.percent_sum < least_percent_sum)
         import_incomplete(reader->import, "its flat profile ends early");
-    else if (!reader->flat_rows && reader->stated_total >= 0)
+    else if (!reader->flat.rows.count && reader->stated_total >= 0)
         import_check_total(reader->import, cost, scaled(reader, reader->stated_total),
-                           scaled(reader, (double)(reader->entries + 1) * LAST_DIGIT / 2));
+                           scaled(reader, (double)(entry_count + 1) * LAST_DIGIT / 2));
 }
 
 static void read_gprof(Import *import)
@@ -341,12 +305,16 @@ static void read_gprof(Import *import)
             read_line(&reader, line);
     }
     const MetricId cost = cost_metric(&reader);
+    add_arcs_from_unlisted_callers(&reader);
     add_figures(&reader, cost);
-    graph_finish(&reader.graph);
     /* Under -l, callers are charged for a function's first line only, so the tree knows better. */
-    import->profile->metrics[cost].from_graph &= !reader.is_by_line;
+    reader.graph.has_partial_edges = reader.is_by_line;
+    graph_finish(&reader.graph);
     check_completeness(&reader, cost);
     ARRAY_FREE(&reader.figures);
+    ARRAY_FREE(&reader.flat.rows);
+    ARRAY_FREE(&reader.arcs_in);
+    intmap_free(&reader.entries);
 }
 
 const Format gprof_format = {

@@ -48,7 +48,7 @@ TEST(half_samples_add_up_to_the_cumulative_column)
     const Profile *profile = load_text(FLAT_HEADING " 50.00 0.01 0.01 a\n"
                                                     " 25.00 0.02 0.01 b\n"
                                                     " 25.00 0.02 0.01 c\n");
-    ck_assert_double_eq(grand_total(profile, "time"), 20e6);
+    ck_assert_str_eq(stacks_of(profile, "time"), "a 10000000\nb 5000000\nc 5000000\n");
 }
 
 TEST(thousands_of_cycles_are_scaled)
@@ -66,8 +66,8 @@ TEST(rows_for_lines_add_up_to_their_function)
     const Profile *profile = load_text(FLAT_HEADING " 75.00 0.03 0.03 f(int) (a.c:12 @ 4011d6)\n"
                                                     " 25.00 0.04 0.01 f(int) (a.c:14 @ 4011f0)\n");
     ck_assert_str_eq(stacks_of(profile, "time"), "f(int) 40000000\n");
-    ck_assert_uint_eq(profile->lines.lines.at[1].place.line, 14);
-    ck_assert_double_eq(matrix_get(&profile->lines.costs, 1, 0), 10e6);
+    ck_assert_str_eq(lines_of(profile, "f(int)", "time"),
+                     "a.c:12 30000000 30000000\na.c:14 10000000 10000000\n");
 }
 
 TEST(totals_by_line_come_from_the_tree)
@@ -107,4 +107,30 @@ TEST(a_damaged_row_is_reported)
 TEST(a_report_without_rows_is_refused)
 {
     assert_contains(refusal_of(" no time accumulated\n" FLAT_HEADING), "empty");
+}
+
+TEST(a_caller_without_an_entry_keeps_its_calls)
+{
+    const Profile *profile = load_text(GRAPH_HEADING "       0.10 0.00 1/4 main [70]\n"
+                                                     "       0.30 0.00 3/4 glaze [2]\n"
+                                                     "[1] 100.0 0.40 0.00 4 fire [1]\n" RULE
+                                                     "[2]  75.0 0.00 0.30 glaze [2]\n"
+                                                     "       0.30 0.00 3/4 fire [1]\n" RULE);
+    ck_assert_str_eq(stacks_of(profile, "calls"), "glaze;fire 3\nmain;fire 1\n");
+    ck_assert_double_eq(total_of(profile, "main", "time"), 100e6);
+    ck_assert_str_eq(warnings_of(profile), "");
+}
+
+TEST(a_long_index_is_cut_off)
+{
+    const Profile *profile = load_text(GRAPH_HEADING "[12345 50.0 0.10 0.00 1 f [12345]\n" RULE
+                                                     "[12345 50.0 0.10 0.00 1 g [123456]\n" RULE);
+    ck_assert_str_eq(stacks_of(profile, "calls"), "f 1\ng 1\n");
+}
+
+TEST(static_functions_of_one_name_stay_apart_when_their_files_are_printed)
+{
+    const Profile *profile = load_text(FLAT_HEADING " 75.00 0.03 0.03 3 1.0 1.0 step (a.c:4)\n"
+                                                    " 25.00 0.04 0.01 1 1.0 1.0 step (b.c:9)\n");
+    ck_assert_str_eq(stacks_of(profile, "calls"), "step 1\nstep 3\n");
 }
