@@ -56,3 +56,37 @@ TEST(namesakes_sum_by_line_in_whatever_order_they_come)
     merger_free(merger);
     ck_assert_str_eq(stacks_of(sum, "calls"), "f 2\nf 4\nf 8\n");
 }
+
+#define INT(byte) "i" byte "\0\0\0"
+#define KEY(line, name) ")\3z\1m" INT(line) "z\1" name
+
+/* f calls g from its lines 2 and 3; g runs at its lines 7 and 8. A sample is a second. */
+TEST(a_sampled_file_has_running_lines_and_no_calls)
+{
+    /* clang-format off */
+    const Profile *profile = load_bytes(BYTES(
+        "{" KEY("\7", "g") ")\5" INT("\3") INT("\3") INT("\3") INT("\3")
+            "{" KEY("\2", "f") INT("\1") KEY("\3", "f") INT("\2") "0"
+        KEY("\10", "g") ")\5" INT("\4") INT("\4") INT("\4") INT("\4") "{" KEY("\3", "f") INT("\4") "0"
+        KEY("\2", "f") ")\5" INT("\1") INT("\2") INT("\1") INT("\2") "{0"
+        KEY("\3", "f") ")\5" INT("\0") INT("\6") INT("\0") INT("\6") "{0"
+        ")\1z\13__sampled__T0"));
+    /* clang-format on */
+    ck_assert_str_eq(stacks_of(profile, "time"), "f 1000000000\nf;g 7000000000\n");
+    ck_assert_str_eq(lines_of(profile, "f", "time"), "2 1000000000 2000000000\n3 0 6000000000\n");
+    ck_assert_uint_eq(profile->metric_count, 1);
+    ck_assert_double_eq(profile->recordings.at[0].interval, 1e9);
+}
+
+/* `python -m profile` names its first entry by the script's code, to whose strings others refer. */
+TEST(a_code_object_stands_for_its_name)
+{
+    /* clang-format off */
+    const Profile *profile = load_bytes(BYTES(
+        "{)\3z\7profile" INT("\0") "c" "11112222333344445555" "s\1\0\0\0?"
+            ")\3N>\1\0\0\0T:NN\xfa\1h" ")\0)\0s\0\0\0\0" "z\1m" "z\3topz\1q" "6666" "NN"
+        ")\5" INT("\1") INT("\1") INT("\0") INT("\0") "{0"
+        ")\3z\1m" INT("\4") "r\0\0\0\0" ")\5" INT("\2") INT("\2") INT("\0") INT("\0") "{00"));
+    /* clang-format on */
+    ck_assert_str_eq(stacks_of(profile, "calls"), "h 2\ntop 1\n");
+}
