@@ -75,9 +75,13 @@ static void add_stated_line(RowCosts *costs, uint32_t row, const CallTree *tree,
         const double cost = matrix_get(&all->costs, stated, column);
         const Cost share =
             kept ? kept_costs_share(kept, line, column) : (Cost){line.callee == NONE, 1};
-        /* A call graph counts a recursive call at every level, which can pass the whole. */
-        const double room =
-            calltree_total(tree, ROOT, column) - matrix_get(&costs->totals, row, column);
+        /* A call graph counts a recursive call at every level, which can pass the function's total.
+         */
+        double most = calltree_total(tree, ROOT, column);
+        if (column_metric(tree->profile, column)->from_graph)
+            most =
+                fmin(most, matrix_get(&tree->profile->graph.totals, line.place.function, column));
+        const double room = most - matrix_get(&costs->totals, row, column);
         matrix_add(&costs->selves, row, column, part_of(cost, share.self));
         matrix_add(&costs->totals, row, column, fmin(part_of(cost, share.total), room));
         if (line.callee != NONE)

@@ -18,8 +18,12 @@ typedef struct {
 
     StringId object;
     Place place;
-    Function callee; /* Its module and file are NONE until given. */
+    Function callee;   /* Its module and file are NONE until given. */
+    FunctionId called; /* By the latest `calls=`; NONE if that was damaged. */
     EdgeId edge;
+
+    bool is_cachegrind;
+    IdMap latest_of_name; /* For cachegrind: from a name to a function. */
 
     double stated_totals[METRIC_LIMIT];
     bool has_totals;
@@ -47,7 +51,7 @@ static void note_function_line(const Reader *reader)
     Function function = import_known_function(reader->import, reader->place.function);
     if (!function.line && function.file == reader->place.file && reader->place.line) {
         function.line = reader->place.line;
-        symbols_function(reader->import->profile->symbols, function);
+        import_function(reader->import, function);
     }
 }
 
@@ -85,7 +89,7 @@ static StringId read_path(Reader *reader, NameKind kind, Text text)
 static void read_call(Reader *reader, double count)
 {
     Function callee = reader->callee;
-    reader->edge = NONE;
+    reader->edge = reader->called = NONE;
     reader->callee.module = reader->callee.file = NONE;
     if (isnan(count))
         return;
@@ -93,10 +97,36 @@ static void read_call(Reader *reader, double count)
     callee.file = callee.file != NONE ? callee.file : reader->place.file;
 
     Graph *graph = &reader->graph;
-    const FunctionId function = import_function(reader->import, callee);
+    const FunctionId function = reader->called = import_function(reader->import, callee);
     reader->edge = graph_edge(graph, current_function(reader), function);
     graph_add_to_edge(graph, reader->edge, graph_calls(graph), count);
     graph_add_self(graph, function, graph_calls(graph), count);
+}
+
+static bool is_header_file(const Import *import, StringId file)
+{
+    const Text name = text_base_name(import_text(import, file));
+    const char *dot = text_find_last_char(name, '.');
+    const Text extension = text_between(dot ? dot : text_end(name), text_end(name));
+    return !dot || text_is(extension, ".h") || text_is(extension, ".hh") ||
+           text_is(extension, ".hpp") || text_is(extension, ".tcc") || text_is(extension, ".inl");
+}
+
+/* Cachegrind lists a function again under each header that code was inlined from, in any order.
+ * Only a name in two source files is two functions. */
+static FunctionId cachegrind_function(Reader *reader, Function function)
+{
+    Import *import = reader->import;
+    FunctionId *latest = idmap_slot(&reader->latest_of_name, function.name);
+    if (*latest != NONE && is_header_file(import, function.file))
+        return *latest;
+    if (*latest != NONE) {
+        const Function known = import_known_function(import, *latest);
+        if (is_header_file(import, known.file))
+            import_refine_function(import, *latest,
+                                   (Function){known.name, known.module, .file = function.file});
+    }
+    return *latest = import_function(import, function);
 }
 
 static void enter_function(Reader *reader, Text text)
@@ -104,14 +134,15 @@ static void enter_function(Reader *reader, Text text)
     const Function function = {.name = read_name(reader, FUNCTION_NAME, text),
                                .module = reader->object,
                                .file = reader->place.file};
-    reader->place.function = import_function(reader->import, function);
+    reader->place.function = reader->is_cachegrind ? cachegrind_function(reader, function)
+                                                   : import_function(reader->import, function);
 }
 
 static void add_costs(Reader *reader, const Statement *statement, const double *costs)
 {
     const size_t count = statement->length / sizeof *costs;
+    reader->place.line = statement->line;
     if (statement->says == SAYS_SELF_COST) {
-        reader->place.line = statement->line;
         current_function(reader);
         note_function_line(reader);
     }
@@ -120,6 +151,8 @@ static void add_costs(Reader *reader, const Statement *statement, const double *
         const MetricId event = reader->events[i];
         if (statement->says == SAYS_CALL_COST) {
             graph_add_to_edge(&reader->graph, reader->edge, event, costs[i]);
+            if (reader->called != NONE)
+                import_call_cost(reader->import, reader->place, reader->called, event, costs[i]);
         } else if (statement->says == SAYS_SELF_COST) {
             graph_add_self(&reader->graph, reader->place.function, event, costs[i]);
             import_line_cost(reader->import, reader->place, event, costs[i]);
@@ -169,7 +202,11 @@ static void read_statement(Reader *reader, const Statement *statement, const voi
             reader->events[reader->event_count++] = import_metric(reader->import, name, UNIT_COUNT);
         break;
     case SAYS_COMMAND:
-        import_title(reader->import, text_base_name(text_take_word(&text)));
+        import_command(reader->import, text);
+        break;
+    case SAYS_CREATOR:
+        reader->import->recording.profiler = import_string(reader->import, text);
+        reader->is_cachegrind = text_is(text, CACHEGRIND);
         break;
     }
 }
@@ -182,12 +219,17 @@ static void check_ending(const Reader *reader, const Scanner *scanner)
         import_warn(import, "negative costs, such as freed memory, were taken as 0");
     if (scanner->is_call_cost_next) {
         import_incomplete(import, "it ends inside a call");
-    } else if (scanner->is_open && scanner->closing_key) {
+    } else if ((scanner->is_open && scanner->closing_key) || scanner->is_summary_due) {
         import_incomplete(import, "it ends before its totals");
     } else if (reader->has_totals && !scanner->is_open) {
         for (uint32_t i = 0; i < reader->event_count; i++) {
             const double stated = reader->stated_totals[reader->events[i]];
-            import_check_total(import, reader->events[i], stated, stated * 0x1p-44);
+            const double tolerance = stated * 0x1p-44; /* For sums beyond a double's digits. */
+            if (scanner->totals_lack_newline &&
+                import_total(import, reader->events[i]) > stated + tolerance)
+                import_incomplete(import, "it ends inside its totals");
+            else
+                import_check_total(import, reader->events[i], stated, tolerance);
         }
     }
 }
@@ -200,6 +242,8 @@ static void read_callgrind(Import *import)
         .names = {IDMAP_START, IDMAP_START, IDMAP_START},
         .place = {.function = NONE},
         .callee = no_callee,
+        .called = NONE,
+        .latest_of_name = IDMAP_START,
     };
     Scanner scanner = SCANNER_START;
     Relay *relay = relay_start(import, scanner_produce, &scanner);
@@ -212,6 +256,7 @@ static void read_callgrind(Import *import)
     relay_stop(relay);
     for (NameKind kind = 0; kind < NAME_KINDS; kind++)
         idmap_free(&reader.names[kind]);
+    idmap_free(&reader.latest_of_name);
     graph_finish(&reader.graph);
     check_ending(&reader, &scanner);
 }

@@ -223,6 +223,7 @@ static bool read_context(Scanner *scanner, Text line, Buffer *records)
         return false;
     Text value = text_after(line, length);
     const Saying says = keys[row].says;
+    scanner->has_function |= says == SAYS_FUNCTION;
     scanner->has_callee |= says == SAYS_CALLEE;
     if (says == SAYS_CALLS || says == SAYS_FUNCTION)
         scanner->is_call_cost_next = says == SAYS_CALLS;
@@ -260,7 +261,31 @@ static void read_events(Scanner *scanner, Input *input, Text names, Buffer *reco
     say(records, SAYS_EVENTS, 0, names);
 }
 
+static void read_creator(Scanner *scanner, Text creator, Buffer *records)
+{
+    scanner->closing_key = text_starts(creator, "callgrind-") ? "totals"
+                           : text_is(creator, CACHEGRIND)     ? "summary"
+                                                              : NULL;
+    scanner->is_summary_due = text_starts(creator, "xdebug ");
+    say(records, SAYS_CREATOR, 0, creator);
+}
+
 /* Only valgrind's closing line is the sum of the costs. Any other `summary:` is measured apart. */
+static void read_sum(Scanner *scanner, Text key, Buffer *records)
+{
+    if (text_is(key, "summary")) {
+        scanner->is_summary_due = false;
+        /* Cachegrind's comes last, so this is another producer that names no creator. */
+        if (!scanner->has_function && !scanner->has_preamble)
+            read_creator(scanner, (Text){0}, records);
+    }
+    if (text_is(key, scanner->closing_key ? scanner->closing_key : "totals")) {
+        send_costs(scanner, SAYS_TOTALS, text_end(key) + 1, records);
+        scanner->is_open = false;
+        scanner->totals_lack_newline = scanner->input->last_line_open;
+    }
+}
+
 static bool read_header(Scanner *scanner, Input *input, Text line, Buffer *records)
 {
     size_t length = 0;
@@ -278,14 +303,15 @@ static bool read_header(Scanner *scanner, Input *input, Text line, Buffer *recor
         read_positions(scanner, value);
     } else if (text_is(key, "cmd")) {
         say(records, SAYS_COMMAND, 0, value);
+        if (!scanner->has_preamble)
+            read_creator(scanner, text_of(CACHEGRIND), records);
     } else if (text_is(key, "creator")) {
-        scanner->closing_key = text_starts(value, "callgrind-") ? "totals" : NULL;
-    } else if (text_is(key, "desc") && text_find(value, " cache:") && !scanner->closing_key) {
-        scanner->closing_key = "summary";
-    } else if (text_is(key, scanner->closing_key ? scanner->closing_key : "totals")) {
-        send_costs(scanner, SAYS_TOTALS, text_end(key) + 1, records);
-        scanner->is_open = false;
+        read_creator(scanner, value, records);
+    } else if (text_is(key, "summary") || text_is(key, "totals")) {
+        read_sum(scanner, key, records);
     }
+    scanner->has_preamble |= text_is(key, "version") || text_is(key, "creator") ||
+                             text_is(key, "pid") || text_is(key, "positions");
     return true;
 }
 

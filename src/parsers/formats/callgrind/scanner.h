@@ -22,7 +22,11 @@ typedef enum {
     SAYS_OTHER_FUNCTION,
     SAYS_EVENTS,
     SAYS_COMMAND,
+    SAYS_CREATOR,
 } Saying;
+
+/* The creator that is reported for cachegrind, whose files name none. */
+#define CACHEGRIND "cachegrind"
 
 /* A record is this, and then its text or a double for each of the first events. */
 typedef struct {
@@ -45,9 +49,12 @@ typedef struct {
     uint32_t position_count, line_position; /* The latter is NONE without line numbers. */
     const char *closing_key; /* Of the line that this producer ends with; NULL when unknown. */
     bool is_open;            /* That line is still due. */
+    bool has_preamble;       /* Lines that cachegrind never writes came before `cmd:`. */
+    bool is_summary_due;     /* Xdebug writes one when the script ends. */
+    bool totals_lack_newline;
 
     uint32_t line;
-    bool has_callee, is_call_cost_next;
+    bool has_function, has_callee, is_call_cost_next;
     Costs unsent; /* Self cost at `line`. */
     Costs lone;   /* Zeros, between statements. */
 

@@ -39,7 +39,7 @@ TEST(lines_may_be_relative_and_in_an_inlined_file)
     ck_assert_double_eq(self_of(profile, "main", "B"), 16);
     ck_assert_double_eq(self_of(profile, "f", "calls"), 3);
     ck_assert_uint_eq(function_line(profile->symbols, function_of(profile, "main")), 10);
-    ck_assert_str_eq(lines_of(profile, "main", "A"), "10 1 1\n12 18 18\nb.h:7 4 4\n");
+    ck_assert_str_eq(lines_of(profile, "main", "A"), "10 1 1\n12 18 18\nb.h:7 4 12\n");
 }
 
 TEST(parts_add_up_and_may_differ_in_their_events)
@@ -92,4 +92,40 @@ TEST(a_damaged_cost_line_adds_nothing_wherever_it_stands)
     const Profile *profile = load_bytes((Text){text, sizeof text - 1});
     ck_assert_str_eq(stacks_of(profile, "A"), "f 7\n");
     assert_contains(warnings_of(profile), "skipped 4 lines that are not callgrind, first line 4");
+}
+
+TEST(a_recursive_call_costs_no_more_than_its_function)
+{
+    const Profile *profile =
+        load_text("events: A\nfl=a.c\nfn=main\n10 100\ncfn=f\ncalls=1 20\n11 30\n"
+                  "fn=f\n20 30\ncfn=f\ncalls=9 20\n21 135\n");
+    ck_assert_str_eq(lines_of(profile, "main", "A"), "10 100 100\n11 0 30\n");
+    ck_assert_str_eq(lines_of(profile, "f", "A"), "20 30 30\n21 0 30\n");
+}
+
+#define CACHEGRIND_COSTS "cmd: ./kiln 3\nevents: Ir\nfl=a.c\nfn=f\n10 5\n20 7\n"
+
+TEST(a_cachegrind_file_cut_anywhere_is_incomplete)
+{
+    const Text whole = text_of(CACHEGRIND_COSTS "summary: 12");
+    for (size_t length = (size_t)(text_find(whole, "\n20") - whole.at); length < whole.length;
+         length++)
+        ck_assert(load_bytes(text_first(whole, length))->incomplete);
+    ck_assert_str_eq(warnings_of(load_bytes(whole)), "");
+}
+
+TEST(other_producers_end_in_their_own_ways)
+{
+    ck_assert(load_text("creator: xdebug 3.3.1\n" CACHEGRIND_COSTS)->incomplete);
+    ck_assert_str_eq(warnings_of(load_text("version: 1\n" CACHEGRIND_COSTS)), "");
+    ck_assert_str_eq(warnings_of(load_text("cmd: x\nevents: A\nsummary: 9\nfn=f\n10 1\n")), "");
+}
+
+TEST(cachegrind_keeps_inlined_code_with_its_function)
+{
+    const Profile *profile = load_text("cmd: x\nevents: Ir\nfl=/inc/vector\nfn=f\n50 1\n"
+                                       "fl=a.c\nfn=f\n10 2\nfn=step\n20 8\nfl=a.h\nfn=f\n30 4\n"
+                                       "fl=b.c\nfn=step\n20 16\nsummary: 31\n");
+    ck_assert_str_eq(stacks_of(profile, "Ir"), "f 7\nstep 16\nstep 8\n");
+    ck_assert_str_eq(function_file(profile->symbols, function_of(profile, "f")).at, "a.c");
 }
