@@ -49,15 +49,6 @@ static inline const double *matrix_find_row(const Matrix *matrix, size_t row)
     return row < matrix->rows ? &matrix->cells.at[row * matrix->width] : NULL;
 }
 
-ALWAYS_INLINE void matrix_prefetch(const Matrix *matrix, size_t row)
-{
-    const double *cells = matrix_find_row(matrix, row);
-    if (cells) {
-        __builtin_prefetch(cells);
-        __builtin_prefetch(cells + matrix->width);
-    }
-}
-
 static inline void matrix_add_row(Matrix *into, size_t into_row, const Matrix *from,
                                   size_t from_row)
 {

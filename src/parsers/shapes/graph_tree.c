@@ -203,23 +203,6 @@ static void place_function(Inference *inference, uint32_t position)
     split_self(inference, function, instances, count);
 }
 
-/* The order of the functions is not that of their figures in memory. Each step follows a pointer
- * that the step before it fetched a few functions earlier. */
-ALWAYS_INLINE void prefetch_ahead_of(const Inference *inference, uint32_t position)
-{
-    enum { NEAR = 4, FARTHER = 8, FARTHEST = 12 };
-    const Shape *shape = inference->shape;
-    if (position + FARTHEST >= shape->count)
-        return;
-    const FunctionId *order = &shape->order[position];
-    __builtin_prefetch(&shape->incoming.of[order[FARTHEST]]);
-    __builtin_prefetch(shape->incoming.of[order[FARTHER]].at);
-    matrix_prefetch(&inference->graph->selves, order[NEAR]);
-    matrix_prefetch(&shape->graph->totals, order[NEAR]);
-    ARRAY_EACH (link, &shape->incoming.of[order[NEAR]])
-        matrix_prefetch(&shape->graph->edge_costs, link->edge);
-}
-
 void graph_infer_tree(const Graph *graph, const Shape *shape, const double *uncalled)
 {
     Inference inference = {
@@ -238,7 +221,6 @@ void graph_infer_tree(const Graph *graph, const Shape *shape, const double *unca
     for (uint32_t position = 0; position < shape->count; position++) {
         if (!input_poll_at(graph->import->input, position))
             break;
-        prefetch_ahead_of(&inference, position);
         place_function(&inference, position);
     }
     ARRAY_FREE(&inference.edges);

@@ -9,6 +9,14 @@
 
 typedef enum { OBJECT_NAME, FILE_NAME, FUNCTION_NAME, NAME_KINDS } NameKind;
 
+/* A call that was made by code inlined from another file. */
+typedef struct {
+    Place place;
+    FunctionId callee;
+    MetricId event;
+    double cost;
+} InlinedCall;
+
 typedef struct {
     Import *import;
     Graph graph;
@@ -21,6 +29,8 @@ typedef struct {
     Function callee;   /* Its module and file are NONE until given. */
     FunctionId called; /* By the latest `calls=`; NONE if that was damaged. */
     EdgeId edge;
+    StringId own_file;                /* Of the current function. */
+    ARRAY(InlinedCall) inlined_calls; /* Since the latest line of that file. */
 
     bool is_cachegrind;
     IdMap latest_of_name; /* For cachegrind: from a name to a function. */
@@ -103,6 +113,30 @@ static void read_call(Reader *reader, double count)
     graph_add_self(graph, function, graph_calls(graph), count);
 }
 
+/* The file does not say which line the code was inlined into, and that is the line that a reader
+ * looks for. It is taken to be the one that the function goes on with, or 0 if there is none. */
+static void place_inlined_calls(Reader *reader, uint32_t own_line)
+{
+    ARRAY_EACH (call, &reader->inlined_calls) {
+        const Place own = {call->place.function, reader->own_file, own_line, ROOT};
+        import_call_cost(reader->import, own_line ? own : call->place, call->callee, call->event,
+                         call->cost);
+    }
+    reader->inlined_calls.count = 0;
+}
+
+static void add_call_cost(Reader *reader, MetricId event, double cost)
+{
+    graph_add_to_edge(&reader->graph, reader->edge, event, cost);
+    if (reader->called == NONE || cost == 0)
+        return;
+    if (reader->place.file == reader->own_file)
+        import_call_cost(reader->import, reader->place, reader->called, event, cost);
+    else
+        ARRAY_PUSH(&reader->inlined_calls,
+                   (InlinedCall){reader->place, reader->called, event, cost});
+}
+
 static bool is_header_file(const Import *import, StringId file)
 {
     const Text name = text_base_name(import_text(import, file));
@@ -131,6 +165,8 @@ static FunctionId cachegrind_function(Reader *reader, Function function)
 
 static void enter_function(Reader *reader, Text text)
 {
+    place_inlined_calls(reader, 0);
+    reader->own_file = reader->place.file;
     const Function function = {.name = read_name(reader, FUNCTION_NAME, text),
                                .module = reader->object,
                                .file = reader->place.file};
@@ -142,6 +178,8 @@ static void add_costs(Reader *reader, const Statement *statement, const double *
 {
     const size_t count = statement->length / sizeof *costs;
     reader->place.line = statement->line;
+    if (reader->place.file == reader->own_file && statement->line)
+        place_inlined_calls(reader, statement->line);
     if (statement->says == SAYS_SELF_COST) {
         current_function(reader);
         note_function_line(reader);
@@ -150,9 +188,7 @@ static void add_costs(Reader *reader, const Statement *statement, const double *
     for (size_t i = 0; i < count; i++) {
         const MetricId event = reader->events[i];
         if (statement->says == SAYS_CALL_COST) {
-            graph_add_to_edge(&reader->graph, reader->edge, event, costs[i]);
-            if (reader->called != NONE)
-                import_call_cost(reader->import, reader->place, reader->called, event, costs[i]);
+            add_call_cost(reader, event, costs[i]);
         } else if (statement->says == SAYS_SELF_COST) {
             graph_add_self(&reader->graph, reader->place.function, event, costs[i]);
             import_line_cost(reader->import, reader->place, event, costs[i]);
@@ -254,6 +290,8 @@ static void read_callgrind(Import *import)
         }
     }
     relay_stop(relay);
+    place_inlined_calls(&reader, 0);
+    ARRAY_FREE(&reader.inlined_calls);
     for (NameKind kind = 0; kind < NAME_KINDS; kind++)
         idmap_free(&reader.names[kind]);
     idmap_free(&reader.latest_of_name);

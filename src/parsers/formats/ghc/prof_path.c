@@ -53,8 +53,11 @@ size_t prof_path_find_indent(const ProfPath *path, const ProfLine *line)
 
 bool prof_path_is_settled(const ProfPath *path)
 {
+    /* Rounding of hundreds of children could explain a large part, but seldom passes 1%. */
+    enum { MOST_ROUNDING = 10 };
     ARRAY_EACH (ancestor, path) {
-        if (MAX(ancestor->due[PROF_TIME], ancestor->due[PROF_ALLOC]) > rounding_of(ancestor))
+        const int64_t due = MAX(ancestor->due[PROF_TIME], ancestor->due[PROF_ALLOC]);
+        if (due > MIN(rounding_of(ancestor), MOST_ROUNDING))
             return false;
     }
     return path->count > 0;

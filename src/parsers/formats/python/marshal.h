@@ -56,6 +56,13 @@ uint32_t marshal_enter_tuple(Marshal *marshal);
 /* A tuple's items are valid until the next call, and cannot be tuples themselves. */
 MarshalValue marshal_take(Marshal *marshal);
 
+/* True for a tuple that may be referred to again. Its items then stay, and `first` identifies it.
+ */
+static inline bool marshal_is_lasting_tuple(const Marshal *marshal, MarshalValue value)
+{
+    return value.count && value.first < marshal->items.count;
+}
+
 static inline const MarshalValue *marshal_items(const Marshal *marshal, MarshalValue tuple)
 {
     return &marshal->items.at[tuple.first];

@@ -23,13 +23,13 @@ typedef struct {
 } Key;
 
 typedef struct {
-    Key key;
+    uint32_t key;
     double count;
     double total; /* NAN when the file has only the count. */
 } Caller;
 
 typedef struct {
-    Key key;
+    uint32_t key;
     uint32_t callers_end; /* Its callers follow those of the entry before it. */
     double primitive_calls, calls, self, total;
 } Entry;
@@ -37,6 +37,9 @@ typedef struct {
 typedef struct {
     Import *import;
     Marshal marshal;
+    ARRAY(Key) keys;
+    IdArray key_of_tuple;    /* Most keys are references to a tuple that was read earlier. */
+    IdArray function_of_key; /* Filled once all are read. */
     ARRAY(Entry) entries;
     ARRAY(Caller) callers;
     bool is_sampled;
@@ -57,7 +60,7 @@ static inline double number_of(Marshal *marshal, MarshalValue value)
     return 0;
 }
 
-static Key key_of(Marshal *marshal, MarshalValue value)
+static Key parse_key(Marshal *marshal, MarshalValue value)
 {
     const MarshalValue *items = value.count == KEY_SIZE ? marshal_items(marshal, value) : NULL;
     if (items && items[KEY_FILE_NAME].kind == MARSHAL_STRING &&
@@ -69,12 +72,25 @@ static Key key_of(Marshal *marshal, MarshalValue value)
     return (Key){0};
 }
 
+static uint32_t key_of(Reader *reader, MarshalValue value)
+{
+    const uint32_t added = (uint32_t)reader->keys.count;
+    if (marshal_is_lasting_tuple(&reader->marshal, value)) {
+        ARRAY_EXTEND(&reader->key_of_tuple, (size_t)value.first + 1, ARRAY_FILL_NONE);
+        if (reader->key_of_tuple.at[value.first] != NONE)
+            return reader->key_of_tuple.at[value.first];
+        reader->key_of_tuple.at[value.first] = added;
+    }
+    ARRAY_PUSH(&reader->keys, parse_key(&reader->marshal, value));
+    return added;
+}
+
 static void read_callers(Reader *reader)
 {
     Marshal *marshal = &reader->marshal;
     marshal_enter_dictionary(marshal);
     for (MarshalValue key; (key = marshal_take(marshal)).kind != MARSHAL_END;) {
-        Caller caller = {key_of(marshal, key), .total = NAN};
+        Caller caller = {key_of(reader, key), .total = NAN};
         const MarshalValue figures = marshal_take(marshal);
         if (figures.count == CALLER_SIZE) {
             caller.count = number_of(marshal, marshal_items(marshal, figures)[CALLER_CALLS]);
@@ -90,7 +106,7 @@ static void read_callers(Reader *reader)
 static void read_entry(Reader *reader, MarshalValue key)
 {
     Marshal *marshal = &reader->marshal;
-    Entry entry = {.key = key_of(marshal, key)};
+    Entry entry = {.key = key_of(reader, key)};
     marshal_expect(marshal, marshal_enter_tuple(marshal) == ENTRY_SIZE, "a tuple of five");
     entry.primitive_calls = number_of(marshal, marshal_take(marshal));
     entry.calls = number_of(marshal, marshal_take(marshal));
@@ -127,7 +143,7 @@ static void read_entries(Reader *reader)
 }
 
 /* Methods have no class here, so only their lines tell those of one name and file apart. */
-static FunctionId function_of_key(const Reader *reader, Key key)
+static FunctionId import_key(const Reader *reader, Key key)
 {
     Import *import = reader->import;
     Function function = {.name = key.name, .file = key.file, .line = key.line};
@@ -137,6 +153,12 @@ static FunctionId function_of_key(const Reader *reader, Key key)
     function.is_placed = key.line && !reader->is_sampled;
     function.anonymous = function.is_placed && text_starts(name, "<") && !text_is(name, "<module>");
     return import_function(import, function);
+}
+
+static Place place_of_key(const Reader *reader, uint32_t key)
+{
+    return (Place){reader->function_of_key.at[key], reader->keys.at[key].file,
+                   reader->keys.at[key].line, ROOT};
 }
 
 /* The pure Python profiler subtracts its own overhead, which can leave a little less than 0. */
@@ -157,13 +179,13 @@ static double time_under_caller(const Reader *reader, const Entry *entry, const 
 static void add_caller(Reader *reader, const Entry *entry, FunctionId callee, const Caller *caller)
 {
     Graph *graph = &reader->graph;
-    const Place place = {function_of_key(reader, caller->key), caller->key.file, caller->key.line,
-                         ROOT};
-    const EdgeId edge = graph_edge(graph, place.function, callee);
+    const FunctionId function = reader->function_of_key.at[caller->key];
+    const EdgeId edge = graph_edge(graph, function, callee);
     const double time = time_under_caller(reader, entry, caller);
     graph_add_to_edge(graph, edge, reader->time, time);
     if (reader->is_sampled)
-        import_call_cost(reader->import, place, callee, reader->time, time);
+        import_call_cost(reader->import, place_of_key(reader, caller->key), callee, reader->time,
+                         time);
     else
         graph_add_to_edge(graph, edge, graph_calls(graph), caller->count);
 }
@@ -171,19 +193,19 @@ static void add_caller(Reader *reader, const Entry *entry, FunctionId callee, co
 static FunctionId add_entry(Reader *reader, const Entry *entry)
 {
     Graph *graph = &reader->graph;
-    const Place place = {function_of_key(reader, entry->key), entry->key.file, entry->key.line,
-                         ROOT};
-    graph_add_self(graph, place.function, reader->time, nanoseconds(entry->self));
+    const FunctionId function = reader->function_of_key.at[entry->key];
+    graph_add_self(graph, function, reader->time, nanoseconds(entry->self));
     if (reader->is_sampled) {
         /* Under recursion the totals of a function's lines overlap, so they are not added up. */
-        import_line_cost(reader->import, place, reader->time, nanoseconds(entry->self));
+        import_line_cost(reader->import, place_of_key(reader, entry->key), reader->time,
+                         nanoseconds(entry->self));
         if (entry->calls > 0)
             reader->import->recording.interval = nanoseconds(entry->total / entry->calls);
     } else {
-        graph_add_total(graph, place.function, reader->time, nanoseconds(entry->total));
-        graph_add_self(graph, place.function, graph_calls(graph), entry->calls);
+        graph_add_total(graph, function, reader->time, nanoseconds(entry->total));
+        graph_add_self(graph, function, graph_calls(graph), entry->calls);
     }
-    return place.function;
+    return function;
 }
 
 static void read_pstats(Import *import)
@@ -194,6 +216,9 @@ static void read_pstats(Import *import)
                      .time = import_metric(import, text_of("time"), UNIT_NANOSECONDS)};
     read_entries(&reader);
     marshal_free(&reader.marshal);
+    ARRAY_FREE(&reader.key_of_tuple);
+    ARRAY_EACH (key, &reader.keys)
+        ARRAY_PUSH(&reader.function_of_key, import_key(&reader, *key));
     uint32_t caller = 0;
     for (size_t i = 0; i < reader.entries.count && input_poll_at(import->input, i + 1); i++) {
         const Entry *entry = &reader.entries.at[i];
@@ -201,6 +226,8 @@ static void read_pstats(Import *import)
         for (; caller < entry->callers_end; caller++)
             add_caller(&reader, entry, function, &reader.callers.at[caller]);
     }
+    ARRAY_FREE(&reader.keys);
+    ARRAY_FREE(&reader.function_of_key);
     ARRAY_FREE(&reader.entries);
     ARRAY_FREE(&reader.callers);
     graph_finish(&reader.graph);

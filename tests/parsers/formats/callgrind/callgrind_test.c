@@ -39,7 +39,7 @@ TEST(lines_may_be_relative_and_in_an_inlined_file)
     ck_assert_double_eq(self_of(profile, "main", "B"), 16);
     ck_assert_double_eq(self_of(profile, "f", "calls"), 3);
     ck_assert_uint_eq(function_line(profile->symbols, function_of(profile, "main")), 10);
-    ck_assert_str_eq(lines_of(profile, "main", "A"), "10 1 1\n12 18 18\nb.h:7 4 12\n");
+    ck_assert_str_eq(lines_of(profile, "main", "A"), "10 1 1\n12 18 26\nb.h:7 4 4\n");
 }
 
 TEST(parts_add_up_and_may_differ_in_their_events)
@@ -128,4 +128,11 @@ TEST(cachegrind_keeps_inlined_code_with_its_function)
                                        "fl=b.c\nfn=step\n20 16\nsummary: 31\n");
     ck_assert_str_eq(stacks_of(profile, "Ir"), "f 7\nstep 16\nstep 8\n");
     ck_assert_str_eq(function_file(profile->symbols, function_of(profile, "f")).at, "a.c");
+}
+
+TEST(a_call_from_inlined_code_stays_there_if_its_function_does_not_go_on)
+{
+    const Profile *profile = load_text("events: A\nfl=a.c\nfn=main\n10 1\nfi=b.h\ncfi=a.c\ncfn=f\n"
+                                       "calls=1 20\n70 5\nfl=a.c\nfn=f\n20 5\n");
+    ck_assert_str_eq(lines_of(profile, "main", "A"), "10 1 1\nb.h:70 0 5\n");
 }
