@@ -28,8 +28,9 @@ static Function take_place(Text *span)
         number_take_unsigned(&column_text, &column);
     else
         span->length = 0;
+    /* Column 1 goes without saying, as only one definition can start there. */
     return (Function){.line = (uint32_t)MIN(line, UINT32_MAX),
-                      .column = (uint32_t)MIN(column, UINT32_MAX),
+                      .column = column == 1 ? 0 : (uint32_t)MIN(column, UINT32_MAX),
                       .is_placed = line > 0};
 }
 
