@@ -4,24 +4,7 @@
 #ifndef PARSERS_SHAPES_GRAPH_H
 #define PARSERS_SHAPES_GRAPH_H
 
-#include "base/intmap.h"
-#include "parsers/core/import.h"
-
-/* A row of the profile's edges. */
-typedef uint32_t EdgeId;
-
-typedef struct {
-    Import *import;
-    /* The file's edge costs were themselves derived from call counts, and then rounded. */
-    bool splits_by_calls;
-    /* The edges hold only a part of their callees' costs, so totals come from the inferred tree. */
-    bool has_partial_edges;
-
-    /* The rest is private. */
-    MetricId calls; /* NONE until a call is counted. */
-    Matrix selves, stated_totals;
-    IntMap edge_of_pair;
-} Graph;
+#include "parsers/shapes/graph_state.h"
 
 /* Add the cost metrics first, so that they are listed before `calls`. */
 Graph graph_start(Import *import);

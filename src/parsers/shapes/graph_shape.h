@@ -3,7 +3,7 @@
 #ifndef PARSERS_SHAPES_GRAPH_SHAPE_H
 #define PARSERS_SHAPES_GRAPH_SHAPE_H
 
-#include "parsers/shapes/graph.h"
+#include "parsers/shapes/graph_state.h"
 
 /* An edge as seen from one of its ends. */
 typedef struct {

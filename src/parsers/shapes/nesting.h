@@ -31,9 +31,6 @@ static inline void nesting_open(Nesting *nesting, size_t indent, uint32_t id)
 static inline size_t nesting_take_indent(Text *line)
 {
     const size_t length = line->length;
-    /* In a deep tree much of each line is indentation, so it goes eight blanks at a time. */
-    while (text_skip(line, "        "))
-        continue;
     *line = text_trim_start(*line);
     return length - line->length;
 }
