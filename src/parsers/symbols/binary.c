@@ -36,10 +36,18 @@ static bool is_recorded_file(const BinaryClues *clues)
                         : !clues->is_from_elsewhere;
 }
 
+static bool was_replaced_while_recording(const BinaryClues *clues)
+{
+    struct stat status;
+    return clues->recorded_from && clues->inode && stat(clues->path, &status) == 0 &&
+           status.st_mtime >= clues->recorded_from && status.st_mtime <= clues->recorded_by &&
+           !is_recorded_file(clues);
+}
+
 static void find_file(Binary *binary, const BinaryClues *clues)
 {
     ElfFile *file = &binary->file;
-    const Text id = clues->build_id;
+    const Text id = was_replaced_while_recording(clues) ? (Text){0} : clues->build_id;
     const bool is_vdso = strcmp(clues->path, BINARY_VDSO) == 0;
     *file = is_vdso ? elf_file_own_vdso() : elf_file_open(clues->path);
     binary->state = file->elf ? BINARY_DIFFERS : BINARY_MISSING;
@@ -178,9 +186,13 @@ bool binary_function(Binary *binary, uint64_t address, BinaryFunction *function)
         elf_file_drop_pages(&binary->file);
     }
     const AddressRange *range = ranges_find(&binary->unnamed_functions, address);
-    if (range)
+    if (!range)
+        return false;
+    /* The rules for the return from a signal handler start a byte early, where a call would be. */
+    if (address != range->start || !range_holds(range, address + 1) ||
+        !find_symbol(&binary->symbols, address + 1, function))
         *function = (BinaryFunction){range->start, range->end, {0}};
-    return range != NULL;
+    return true;
 }
 
 DebugInfo *binary_debug_info(Binary *binary)

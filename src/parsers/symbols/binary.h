@@ -13,9 +13,12 @@
 /* What a profile says of a binary. All but the path may be unknown, and are then zero. */
 typedef struct {
     const char *path;
-    Text build_id; /* Raw bytes. It alone decides, if it is known. */
+    Text build_id; /* Raw bytes. If it is known, it decides. */
     uint64_t inode, inode_generation;
     time_t recorded_by; /* A file that was modified later is another. */
+    /* Set when the build id was read from the path only as the recording ended. If the file was
+     * replaced after this time, the id is that of the replacement. */
+    time_t recorded_from;
     bool is_from_elsewhere;
 } BinaryClues;
 

@@ -84,9 +84,8 @@ static StringId file_of(Symboliser *symboliser, SourceLine line)
         Buffer *path = &symboliser->scratch;
         path->count = 0;
         /* libdw has joined the two already if the file lies in the directory itself. */
-        if (line.directory &&
-            (*line.directory != '.' || !text_starts(text_of(line.file), line.directory) ||
-             line.file[strlen(line.directory)] != '/'))
+        Text within = text_of(line.file);
+        if (line.directory && !(text_skip(&within, line.directory) && text_starts(within, "/")))
             append_path(path, text_of(line.directory));
         append_path(path, text_of(line.file));
         *file = import_string(symboliser->import, buffer_text(path));

@@ -16,11 +16,21 @@ ImageId images_add(Images *images, ImageKind kind, const BinaryClues *clues)
     image.clues.path = keep(images, text_of(clues->path)).at;
     image.clues.build_id = keep(images, clues->build_id);
     const uint64_t key[] = {kind, (uintptr_t)image.clues.path, (uintptr_t)image.clues.build_id.at,
-                            clues->inode, clues->inode_generation};
-    const ImageId id = dict_intern(&images->keys, (Text){(const char *)key, sizeof key});
-    if (id == images->all.count)
+                            clues->inode};
+    const uint32_t file = dict_intern(&images->keys, (Text){(const char *)key, sizeof key});
+    ARRAY_EXTEND(&images->latest_of_key, (size_t)file + 1, ARRAY_FILL_NONE);
+    ImageId *latest = &images->latest_of_key.at[file];
+    /* perf does not know the generation of a file that was mapped before it started. */
+    const uint64_t generation =
+        *latest == NONE ? 0 : images->all.at[*latest].clues.inode_generation;
+    if (*latest == NONE ||
+        (generation && clues->inode_generation && generation != clues->inode_generation)) {
+        *latest = (ImageId)images->all.count;
         ARRAY_PUSH(&images->all, image);
-    return id;
+    } else if (!generation) {
+        images->all.at[*latest].clues.inode_generation = clues->inode_generation;
+    }
+    return *latest;
 }
 
 /* MMAP2 identifies its file by inode, or with `perf record --buildid-mmap` by build id. */
@@ -122,16 +132,26 @@ static bool is_from_elsewhere(Images *images)
     return !text_is(metadata->host, system.nodename) || !text_is(metadata->release, system.release);
 }
 
+/* Adds what the recording says apart from the mapping. */
+static void complete_clues(Images *images, BinaryClues *clues)
+{
+    enum { SECONDS_TO_FINISH = 60 }; /* perf writes the file for a while after the last sample. */
+    const Metadata *metadata = images->metadata;
+    clues->recorded_by = images->recorded_by;
+    if (clues->build_id.length)
+        return;
+    clues->build_id = metadata_build_id(metadata, text_of(clues->path));
+    clues->is_from_elsewhere = is_from_elsewhere(images);
+    if (images->recorded_by && !clues->is_from_elsewhere)
+        clues->recorded_from = images->recorded_by - SECONDS_TO_FINISH -
+                               (time_t)((double)metadata->duration / NANOSECONDS_PER_SECOND);
+}
+
 static Symboliser *symboliser_of(Images *images, Image *image)
 {
     if (!image->symboliser) {
-        BinaryClues *clues = &image->clues;
-        if (!clues->build_id.length)
-            clues->build_id = metadata_build_id(images->metadata, text_of(clues->path));
-        clues->recorded_by = images->recorded_by;
-        clues->is_from_elsewhere =
-            !clues->build_id.length && !clues->inode && is_from_elsewhere(images);
-        image->symboliser = symboliser_open(images->import, clues);
+        complete_clues(images, &image->clues);
+        image->symboliser = symboliser_open(images->import, &image->clues);
     }
     return image->symboliser;
 }
@@ -212,6 +232,7 @@ void images_free(Images *images)
     }
     ARRAY_FREE(&images->all);
     dict_free(&images->keys);
+    ARRAY_FREE(&images->latest_of_key);
     dict_free(&images->texts);
 
     unwinder_free(&images->unwinder);

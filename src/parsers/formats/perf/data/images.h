@@ -52,6 +52,7 @@ typedef struct {
 
     ARRAY(Image) all;
     Dict keys, texts;
+    IdArray latest_of_key;
     Code unlisted;
     Unwinder unwinder;
     KernelClues kernel_clues;

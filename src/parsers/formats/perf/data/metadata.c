@@ -17,6 +17,7 @@ enum {
     FEATURE_COMMAND = 11,
     FEATURE_EVENTS = 12,
     FEATURE_AUXTRACE = 18,
+    FEATURE_SAMPLE_TIMES = 21,
     FEATURE_DIRECTORY = 24,
     FEATURE_CLOCK = 29,
 };
@@ -82,7 +83,8 @@ static void read_build_id(Metadata *metadata, const DataRecord *record)
         path = text_of(NATIVE_KERNEL);
     const uint32_t index = dict_intern(&metadata->texts, path);
     ARRAY_EXTEND(&metadata->build_ids, (size_t)index + 1, 0);
-    metadata->build_ids.at[index] = keep(metadata, id);
+    Text *known = &metadata->build_ids.at[index];
+    *known = keep(metadata, !known->at || text_equals(*known, id) ? id : text_of(""));
 }
 
 static void read_build_ids(Metadata *metadata, Fields fields)
@@ -166,6 +168,9 @@ static void read_feature(Metadata *metadata, uint64_t feature, Fields fields)
         break;
     case FEATURE_EVENTS:
         read_event_names(metadata, fields);
+        break;
+    case FEATURE_SAMPLE_TIMES:
+        metadata->duration = word_at(fields.rest, 1) - word_at(fields.rest, 0);
         break;
     case FEATURE_CLOCK:
         metadata->wall_clock = word_at(fields.rest, 1);

@@ -25,6 +25,7 @@ typedef struct {
     Text host, release, architecture, perf_version, command;
     uint32_t cpu_count;
     uint64_t wall_clock; /* Nanoseconds since 1970, at the start. */
+    uint64_t duration;   /* Nanoseconds from the first sample to the last. */
     uint32_t first_task; /* The one that perf started or attached to. */
     bool has_features;   /* Any of the above was given, as perf has done on pipes since 4.14. */
     bool is_system_wide; /* Every task was watched. */
@@ -58,7 +59,7 @@ bool metadata_read_file(Metadata *metadata, int fd, uint64_t file_size, const Fi
 void metadata_read_record(Metadata *metadata, const DataRecord *record);
 void metadata_free(Metadata *metadata);
 
-/* Raw bytes, or empty. */
+/* Raw bytes. Empty also when several builds had the path, as they do in containers. */
 Text metadata_build_id(const Metadata *metadata, Text path);
 
 #endif
