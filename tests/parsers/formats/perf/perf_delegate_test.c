@@ -1,4 +1,4 @@
-#include "support/fixture.h"
+#include "support/recording.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -65,4 +65,37 @@ TEST(cancelling_ends_and_reaps_perf)
     install_perf("exec /bin/sleep 600");
     assert_contains(refusal_with(&(Watcher){.poll_ui = cancel_at_a_pipe}), "cancelled");
     ck_assert(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);
+}
+
+TEST(advice_to_give_perf_an_option_is_not_passed_on)
+{
+    install_perf("echo 'File x not owned by current user or root (use -f to override)' >&2; exit 1");
+    ck_assert(text_ends(text_of(refusal_with(NULL)), "not owned by current user or root"));
+}
+
+static Tape *tape_of_arm_stacks(void)
+{
+    enum { ARCHITECTURE = 6 };
+    Tape *tape = tape_new();
+    tape_string_feature(tape, ARCHITECTURE, "aarch64");
+    tape->events[0].sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+    tape_tick(tape, 1);
+    return tape;
+}
+
+TEST(stacks_of_another_architecture_go_to_perf_and_say_so)
+{
+    install_perf("echo 'app 1 5.0: cycles: 1 from_perf (/bin/app)'");
+    const Profile *profile = tape_load(tape_of_arm_stacks());
+    ck_assert_str_eq(stacks_of(profile, "samples"), "from_perf 1\n");
+    assert_contains(warnings_of(profile), "read through perf script");
+}
+
+TEST(without_perf_their_innermost_frames_remain)
+{
+    install_perf(NULL);
+    const Profile *profile = tape_load(tape_of_arm_stacks());
+    ck_assert_double_eq(grand_total(profile, "samples"), 1);
+    ck_assert(profile->incomplete);
+    assert_contains(warnings_of(profile), "only perf can decode the DWARF stacks");
 }
