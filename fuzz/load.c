@@ -101,7 +101,7 @@ static void examine_filtered(const Profile *profile, uint32_t choices)
 static Profile *load(Text bytes, const Format *format)
 {
     Error error = {0};
-    /* As the origin is no regular file, a perf.data never starts perf. */
+    /* As the origin has no descriptor, a perf.data never starts perf. */
     Origin origin = {.name = "fuzz", .fd = -1, .error = &error};
     Profile *profile = load_input(input_from_text(&origin, bytes), format);
     assert(!profile == (error.message != NULL));

@@ -5,6 +5,7 @@
 #include "model/combine/merge.h"
 #include "parsers/core/detect.h"
 #include "parsers/core/directory.h"
+#include "parsers/formats/perf/perf_data.h"
 #include "parsers/input/bounds.h"
 
 #include <errno.h>
@@ -283,12 +284,14 @@ static void add_paths(Load *load, const Paths *paths)
     for (size_t i = 0; i < paths->count && !load->error->message; i++) {
         const char *path = paths->at[i];
         char *source = source_mark_get(path);
+        char *perf_data = perf_data_of_directory(path);
         if (source && file_set_has(&named, source))
             ARRAY_PUSH(&exports, path);
-        else if (is_directory(path))
+        else if (is_directory(path) && !perf_data)
             add_directory(load, path);
         else
-            add_file(load, path, false);
+            add_file(load, perf_data ? perf_data : path, false);
+        free(perf_data);
         free(source);
     }
     for (size_t i = 0; i < exports.count && !load->error->message; i++)

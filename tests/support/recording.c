@@ -43,7 +43,8 @@ static void put_string(Buffer *into, const char *string)
 static void put_record(Buffer *into, uint32_t type, unsigned misc, Buffer *body)
 {
     pad(body);
-    const struct perf_event_header header = {type, (uint16_t)misc, (uint16_t)(sizeof header + body->count)};
+    const struct perf_event_header header = {type, (uint16_t)misc,
+                                             (uint16_t)(sizeof header + body->count)};
     BUFFER_APPEND_VALUE(into, header);
     buffer_append(into, buffer_text(body));
     ARRAY_FREE(body);
@@ -70,8 +71,13 @@ struct perf_event_attr *tape_event(Tape *tape, const char *name, uint32_t type, 
 {
     struct perf_event_attr *event = &tape->events[tape->event_count];
     tape->names[tape->event_count++] = name;
-    *event = (struct perf_event_attr){.type = type, .size = sizeof *event, .config = config, .sample_period = 1,
-        .sample_type = USUAL_LAYOUT, .sample_id_all = 1, .exclude_guest = 1};
+    *event = (struct perf_event_attr){.type = type,
+                                      .size = sizeof *event,
+                                      .config = config,
+                                      .sample_period = 1,
+                                      .sample_type = USUAL_LAYOUT,
+                                      .sample_id_all = 1,
+                                      .exclude_guest = 1};
     return event;
 }
 
@@ -113,7 +119,8 @@ void tape_command(Tape *tape, const char *name)
 
 static unsigned mode_of_path(const char *path)
 {
-    return text_starts(text_of(path), "[kernel") || strstr(path, ".ko") ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
+    return text_starts(text_of(path), "[kernel") || strstr(path, ".ko") ? PERF_RECORD_MISC_KERNEL
+                                                                        : PERF_RECORD_MISC_USER;
 }
 
 void tape_map(Tape *tape, const char *path, uint64_t start, uint64_t length, uint64_t offset,
@@ -129,7 +136,8 @@ void tape_map(Tape *tape, const char *path, uint64_t start, uint64_t length, uin
 
 void tape_fork(Tape *tape, uint32_t pid, uint32_t tid)
 {
-    tape_record(tape, PERF_RECORD_FORK, 0, WORDS(pair_key(tape->pid, pid), pair_key(tape->tid, tid), tape->time));
+    tape_record(tape, PERF_RECORD_FORK, 0,
+                WORDS(pair_key(tape->pid, pid), pair_key(tape->tid, tid), tape->time));
     tape->pid = pid;
     tape->tid = tid;
 }
@@ -156,7 +164,8 @@ void tape_sample(Tape *tape, TapeSample sample)
     const uint64_t layout = event->sample_type;
     Buffer body = {0};
     put_if(&body, layout & PERF_SAMPLE_IDENTIFIER, FIRST_EVENT_ID + tape->event);
-    put_if(&body, layout & PERF_SAMPLE_IP, sample.address ? sample.address : word_at(sample.chain, 1));
+    put_if(&body, layout & PERF_SAMPLE_IP,
+           sample.address ? sample.address : word_at(sample.chain, 1));
     put_stamp(&body, tape, layout);
     put_if(&body, layout & PERF_SAMPLE_PERIOD, sample.period);
     if (layout & PERF_SAMPLE_READ)
@@ -181,7 +190,8 @@ void tape_sample(Tape *tape, TapeSample sample)
     }
     put_if(&body, layout & PERF_SAMPLE_WEIGHT, 0xdada);
     const bool in_kernel = word_at(sample.chain, 0) == (uint64_t)PERF_CONTEXT_KERNEL;
-    put_record(&tape->records, PERF_RECORD_SAMPLE, in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER, &body);
+    put_record(&tape->records, PERF_RECORD_SAMPLE,
+               in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER, &body);
 }
 
 void tape_tick(Tape *tape, uint64_t address)
@@ -196,12 +206,14 @@ void tape_string_feature(Tape *tape, unsigned feature, const char *string)
 
 void tape_build_id(Tape *tape, const char *path, Text build_id)
 {
+    enum { LONGEST = 20, STATES_ITS_SIZE = 1 << 15 };
     Buffer body = {0};
     put_u32(&body, NONE);
     buffer_append(&body, build_id);
-    ARRAY_EXTEND(&body, 4 + 24, 0);
+    ARRAY_EXTEND(&body, sizeof(pid_t) + LONGEST, 0);
+    put_u32(&body, (uint32_t)build_id.length);
     put_name(&body, path);
-    put_record(&tape->features[BUILD_IDS], 0, mode_of_path(path), &body);
+    put_record(&tape->features[BUILD_IDS], 0, mode_of_path(path) | STATES_ITS_SIZE, &body);
 }
 
 static Text kept(Buffer buffer)
@@ -227,7 +239,8 @@ static Text feature_of(const Tape *tape, unsigned feature)
 
 Text tape_as_file(const Tape *tape)
 {
-    FileHeader header = {.size = sizeof header, .attribute_size = sizeof tape->events[0] + sizeof(Section)};
+    FileHeader header = {.size = sizeof header,
+                         .attribute_size = sizeof tape->events[0] + sizeof(Section)};
     memcpy(header.magic, "PERFILE2", sizeof header.magic);
     Buffer file = {0};
     ARRAY_EXTEND(&file, sizeof header, 0);
@@ -243,7 +256,8 @@ Text tape_as_file(const Tape *tape)
 
     for (unsigned i = 0; i < TAPE_FEATURES; i++)
         header.features[0] |= (uint64_t)(feature_of(tape, i).length > 0) << i;
-    uint64_t offset = file.count + sizeof(Section) * (size_t)__builtin_popcountll(header.features[0]);
+    uint64_t offset =
+        file.count + sizeof(Section) * (size_t)__builtin_popcountll(header.features[0]);
     for (unsigned i = 0; i < TAPE_FEATURES; i++) {
         const size_t length = feature_of(tape, i).length;
         if (length)

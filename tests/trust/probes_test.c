@@ -15,7 +15,7 @@ TEST_EACH(a_sample_loads_whole_as_its_own_format, sample_count())
 TEST(every_format_has_a_sample)
 {
     for (const Format *const *format = formats; *format; format++) {
-        bool has_sample = *format == format_find("perf-data");
+        bool has_sample = false;
         for (int i = 0; i < (int)sample_count() && !has_sample; i++)
             has_sample = format_of_sample(i) == *format;
         ck_assert_msg(has_sample, "no sample of %s", (*format)->id);

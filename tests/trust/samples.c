@@ -14,8 +14,7 @@ size_t sample_count(void)
         return paths.count;
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const Text path = text_of(found.gl_pathv[i]);
-        if (!text_ends(path, "/") && !text_starts(path, "data/programs/") &&
-            !text_starts(path, "data/perf-data/"))
+        if (!text_ends(path, "/") && !text_starts(path, "data/programs/"))
             ARRAY_PUSH(&paths, path.at);
     }
     return paths.count;

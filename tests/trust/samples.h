@@ -4,7 +4,6 @@
 
 #include "support/fixture.h"
 
-/* Leaves out perf.data, which only perf can read. */
 size_t sample_count(void);
 const char *sample_path(int index);
 /* The format that the sample's directory is named after. */

@@ -10,7 +10,7 @@ struct Symboliser {
     Import *import;
     Binary *binary;
     StringId module, path;
-    FunctionId unknown;
+    Function unknown;
     bool found_name;
 
     IntMap function_at; /* By the address where it starts. */
@@ -25,9 +25,9 @@ Symboliser *symboliser_open(Import *import, const BinaryClues *clues)
     Symboliser *symboliser = NEW(Symboliser, 1);
     symboliser->import = import;
     symboliser->binary = binary_open(clues);
-    symboliser->unknown = native_function(
+    symboliser->unknown = native_describe(
         import, &(NativeFrame){.symbol = text_of("[unknown]"), .dso = text_of(clues->path)});
-    symboliser->module = import_known_function(import, symboliser->unknown).module;
+    symboliser->module = symboliser->unknown.module;
     if (symboliser->binary->state == BINARY_FOUND)
         symboliser->path = import_string(import, text_of(symboliser->binary->file.path));
     return symboliser;
@@ -149,7 +149,7 @@ static FunctionId outer_function(Symboliser *symboliser, uint64_t address, const
     if (!found.symbol.length && is_described)
         return inlined_function(symboliser, frame->function);
     if (!has_bounds)
-        return symboliser->unknown;
+        return import_function(symboliser->import, symboliser->unknown);
     FunctionId *function = intmap_slot(&symboliser->function_at, found.start);
     if (*function == NONE) {
         const StringId name = found.symbol.length ? readable_name(symboliser, found.symbol)
@@ -188,5 +188,6 @@ LocationId symboliser_at_offset(Symboliser *symboliser, uint64_t offset)
     if (binary_address(symboliser->binary, offset, &address))
         return symboliser_at_address(symboliser, address);
     symboliser->found_name = false;
-    return import_location(symboliser->import, (Location){.function = symboliser->unknown});
+    const FunctionId unknown = import_function(symboliser->import, symboliser->unknown);
+    return import_location(symboliser->import, (Location){.function = unknown});
 }

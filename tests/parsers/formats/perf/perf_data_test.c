@@ -46,7 +46,8 @@ static Tape *busy_tape(int rounds)
 TEST(a_file_a_pipe_and_a_compressed_copy_read_alike)
 {
     const Tape *tape = busy_tape(3);
-    const Profile *profiles[] = {tape_load(tape), load_bytes(tape_as_file(tape)), load_bytes(tape_as_pipe(tape)),
+    const Profile *profiles[] = {tape_load(tape), load_bytes(tape_as_file(tape)),
+                                 load_bytes(tape_as_pipe(tape)),
                                  load_bytes(gzipped(tape_as_file(tape)))};
     for (size_t i = 0; i < COUNT_OF(profiles); i++) {
         ck_assert_str_eq(profiles[i]->format, "perf-data");
@@ -60,22 +61,30 @@ TEST(a_file_a_pipe_and_a_compressed_copy_read_alike)
 TEST_EACH(any_layout_of_samples_is_read, 40)
 {
     static const uint64_t optional[] = {
-        PERF_SAMPLE_TIME, PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID, PERF_SAMPLE_CPU, PERF_SAMPLE_PERIOD,
-        PERF_SAMPLE_CALLCHAIN, PERF_SAMPLE_RAW, PERF_SAMPLE_BRANCH_STACK, PERF_SAMPLE_REGS_USER, PERF_SAMPLE_STACK_USER, PERF_SAMPLE_WEIGHT};
+        PERF_SAMPLE_TIME,      PERF_SAMPLE_ADDR,       PERF_SAMPLE_ID,
+        PERF_SAMPLE_STREAM_ID, PERF_SAMPLE_CPU,        PERF_SAMPLE_PERIOD,
+        PERF_SAMPLE_CALLCHAIN, PERF_SAMPLE_RAW,        PERF_SAMPLE_BRANCH_STACK,
+        PERF_SAMPLE_REGS_USER, PERF_SAMPLE_STACK_USER, PERF_SAMPLE_WEIGHT};
     Random random = random_seeded(_i);
-    uint64_t layout = PERF_SAMPLE_IP | PERF_SAMPLE_TID | (_i % 2 ? PERF_SAMPLE_ID : PERF_SAMPLE_IDENTIFIER);
+    uint64_t layout =
+        PERF_SAMPLE_IP | PERF_SAMPLE_TID | (_i % 2 ? PERF_SAMPLE_ID : PERF_SAMPLE_IDENTIFIER);
     for (size_t i = 0; i < COUNT_OF(optional); i++)
         layout |= random_below(&random, 2) ? optional[i] : 0;
     Tape *tape = tape_new();
-    tape_event(tape, "page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS)->sample_period = 9;
+    tape_event(tape, "page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS)->sample_period =
+        9;
     tape->events[0].sample_type = tape->events[1].sample_type = layout;
     tape->events[1].branch_sample_type = _i % 3 ? PERF_SAMPLE_BRANCH_HW_INDEX : 0;
     tape->event = 1;
     tape_map(tape, "/nowhere/a", A, PAGE, 0, 0);
     tape_map(tape, "/nowhere/b", B, PAGE, 0, 0);
-    tape_sample(tape, (TapeSample){.period = 9, .chain = USER_CHAIN(A + 1, B + 1), .raw = text_of("raw bytes"), .branches = WORDS(1, 2, 3)});
+    tape_sample(tape, (TapeSample){.period = 9,
+                                   .chain = USER_CHAIN(A + 1, B + 1),
+                                   .raw = text_of("raw bytes"),
+                                   .branches = WORDS(1, 2, 3)});
     const Profile *profile = tape_load(tape);
-    ck_assert_str_eq(modules_of(profile, "page-faults"), layout & PERF_SAMPLE_CALLCHAIN ? "b;a 9\n" : "a 9\n");
+    ck_assert_str_eq(modules_of(profile, "page-faults"),
+                     layout & PERF_SAMPLE_CALLCHAIN ? "b;a 9\n" : "a 9\n");
     ck_assert(!profile->incomplete);
 }
 
@@ -84,10 +93,13 @@ TEST(a_group_is_charged_what_each_counter_gained)
     Tape *tape = mapped_tape();
     tape_event(tape, "instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
     tape->events[0].sample_type |= PERF_SAMPLE_READ;
-    tape->events[0].read_format = PERF_FORMAT_GROUP | PERF_FORMAT_ID | PERF_FORMAT_TOTAL_TIME_ENABLED;
+    tape->events[0].read_format =
+        PERF_FORMAT_GROUP | PERF_FORMAT_ID | PERF_FORMAT_TOTAL_TIME_ENABLED;
     const uint64_t clock = FIRST_EVENT_ID, instructions = FIRST_EVENT_ID + 1;
-    tape_sample(tape, (TapeSample){.chain = USER_CHAIN(A), .counters = WORDS(2, 99, 10, clock, 300, instructions)});
-    tape_sample(tape, (TapeSample){.chain = USER_CHAIN(B), .counters = WORDS(2, 99, 25, clock, 300, instructions)});
+    tape_sample(tape, (TapeSample){.chain = USER_CHAIN(A),
+                                   .counters = WORDS(2, 99, 10, clock, 300, instructions)});
+    tape_sample(tape, (TapeSample){.chain = USER_CHAIN(B),
+                                   .counters = WORDS(2, 99, 25, clock, 300, instructions)});
     const Profile *profile = tape_load(tape);
     ck_assert_str_eq(modules_of(profile, "cpu-clock"), "a 10\nb 15\n");
     ck_assert_str_eq(modules_of(profile, "instructions"), "a 300\n");
@@ -135,7 +147,8 @@ TEST_EACH(each_address_belongs_to_the_latest_mapping_over_it, 20)
     for (int step = 0; step < 30; step++) {
         const uint32_t first = random_below(&random, PAGES), name = random_below(&random, NAMES);
         const uint32_t count = random_below(&random, PAGES - first) + 1;
-        tape_map(tape, keep_string(string_format("/nowhere/%u", name)), (uint64_t)first * PAGE, (uint64_t)count * PAGE, 0, 0);
+        tape_map(tape, keep_string(string_format("/nowhere/%u", name)), (uint64_t)first * PAGE,
+                 (uint64_t)count * PAGE, 0, 0);
         for (uint32_t page = 0; page < PAGES; page++) {
             owners[page] = page - first < count ? name : owners[page];
             tape_tick(tape, (uint64_t)page * PAGE + (step % 2 ? PAGE - 1 : 0));
@@ -145,7 +158,9 @@ TEST_EACH(each_address_belongs_to_the_latest_mapping_over_it, 20)
     const Profile *profile = tape_load(tape);
     for (uint32_t name = 0; name < NAMES; name++) {
         if (expected[name] > 0)
-            ck_assert_double_eq(self_of(profile, keep_string(string_format("[unknown in %u]", name)), "samples"), expected[name]);
+            ck_assert_double_eq(
+                self_of(profile, keep_string(string_format("[unknown in %u]", name)), "samples"),
+                expected[name]);
     }
 }
 
@@ -164,7 +179,8 @@ TEST(a_thread_shares_mappings_and_a_child_gets_a_copy)
     tape_tick(tape, C);
     const Profile *profile = tape_load(tape);
     ck_assert_str_eq(modules_of(profile, "samples"), "c 2\nd 1\n");
-    ck_assert_str_eq(label_totals_of(profile, "thread", "samples"), "app 7 1\napp 9 1\nchild 9 1\n");
+    ck_assert_str_eq(label_totals_of(profile, "thread", "samples"),
+                     "app 7 1\napp 9 1\nchild 9 1\n");
     ck_assert_str_eq(label_totals_of(profile, "command", "samples"), "app 2\nchild 1\n");
     ck_assert_str_eq(label_totals_of(profile, "process", "samples"), "7 1\n9 2\n");
     ck_assert_str_eq(label_totals_of(profile, "cpu", "samples"), "0 1\n3 2\n");
@@ -195,7 +211,8 @@ TEST(the_calls_that_the_processor_recorded_are_the_stack)
     tape_map(tape, "/nowhere/c", C, PAGE, 0, 0);
     tape->events[0].sample_type |= PERF_SAMPLE_BRANCH_STACK;
     tape->events[0].branch_sample_type = PERF_SAMPLE_BRANCH_CALL_STACK;
-    tape_sample(tape, (TapeSample){.chain = USER_CHAIN(A + 9, 0xbad0), .branches = WORDS(B + 9, A, 0, C + 9, B, 0)});
+    tape_sample(tape, (TapeSample){.chain = USER_CHAIN(A + 9, 0xbad0),
+                                   .branches = WORDS(B + 9, A, 0, C + 9, B, 0)});
     ck_assert_str_eq(modules_of(tape_load(tape), "samples"), "c;b;a 1\n");
 }
 
@@ -215,7 +232,8 @@ TEST(the_recording_is_described_and_its_losses_are_told)
     ck_assert_double_eq(recording->interval, 2e6);
     ck_assert_double_eq(recording->lost_samples, 3);
     assert_contains(warnings_of(profile), "perf lost 3 of 5 samples");
-    assert_contains(warnings_of(profile), "no names for b (100% of samples), a (50%): not found here");
+    assert_contains(warnings_of(profile),
+                    "no names for b (100% of samples), a (50%): not found here");
 }
 
 TEST_EACH(compressed_records_may_straddle_their_pieces, 2)
@@ -281,7 +299,8 @@ TEST_EACH(no_cut_that_loses_a_sample_passes_for_whole, 2)
     ck_assert(!load_bytes(bytes)->incomplete);
     for (size_t length = 0; length < bytes.length; length += 4) {
         const Profile *part = try_loading(text_first(bytes, length));
-        ck_assert_msg(!part || part->incomplete || (_i && grand_total(part, "samples") == 4), "cut at %zu", length);
+        ck_assert_msg(!part || part->incomplete || (_i && grand_total(part, "samples") == 4),
+                      "cut at %zu", length);
     }
 }
 
@@ -334,6 +353,7 @@ TEST(a_round_shows_while_the_pipe_is_still_open)
     const char *path = keep_string(string_format("/dev/fd/%d", ends[0]));
     Error error = {0};
     keep_profile(load_profile(&(Paths){.at = &path, .count = 1}, NULL,
-                              &(Watcher){.poll_ui = note_samples_and_hang_up, .context = &watch}, &error));
+                              &(Watcher){.poll_ui = note_samples_and_hang_up, .context = &watch},
+                              &error));
     ck_assert_double_eq(watch.samples_seen, 4);
 }

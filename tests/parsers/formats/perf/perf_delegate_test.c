@@ -69,7 +69,8 @@ TEST(cancelling_ends_and_reaps_perf)
 
 TEST(advice_to_give_perf_an_option_is_not_passed_on)
 {
-    install_perf("echo 'File x not owned by current user or root (use -f to override)' >&2; exit 1");
+    install_perf(
+        "echo 'File x not owned by current user or root (use -f to override)' >&2; exit 1");
     ck_assert(text_ends(text_of(refusal_with(NULL)), "not owned by current user or root"));
 }
 

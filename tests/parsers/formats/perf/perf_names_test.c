@@ -38,13 +38,15 @@ static void build(const char *flags)
 {
     scratch_file("app.c", source);
     setenv("PERF_BUILDID_DIR", scratch_file("cache", NULL), 1);
-    run(keep_string(string_format("cc -O1 -g -fPIE -pie -Wl,--build-id=0x0102030405060708 %s app.c -o app", flags)));
+    run(keep_string(string_format(
+        "cc -O1 -g -fPIE -pie -Wl,--build-id=0x0102030405060708 %s app.c -o app", flags)));
 }
 
 /* Where the first line of the disassembly that matches is mapped. */
 static uint64_t address_of(const char *pattern)
 {
-    Text line = text_of(output_of(keep_string(string_format("objdump -d $T/app | grep -E '%s'", pattern))));
+    Text line =
+        text_of(output_of(keep_string(string_format("objdump -d $T/app | grep -E '%s'", pattern))));
     uint64_t address;
     ck_assert(number_take_hex(&line, &address));
     return BASE + address;
@@ -81,7 +83,8 @@ static const struct {
     {"-gsplit-dwarf", "true"},
     {"", "objcopy --compress-debug-sections=zlib app"},
     {"", "objcopy --only-keep-debug app app.debug && objcopy -S --add-gnu-debuglink=app.debug app"},
-    {"", "mkdir -p cache/.build-id/01/02030405060708 && mv app cache/.build-id/01/02030405060708/elf"},
+    {"",
+     "mkdir -p cache/.build-id/01/02030405060708 && mv app cache/.build-id/01/02030405060708/elf"},
 };
 
 TEST_EACH(inlined_calls_and_lines_are_found_wherever_they_are_kept, COUNT_OF(builds))
@@ -111,8 +114,9 @@ TEST(stripped_code_is_split_by_function)
 {
     build("");
     Tape *tape = tape_of_hot_spot(true);
-    const char *expected = keep_string(string_format("[app+0x%" PRIx64 "];[app+0x%" PRIx64 "] 1\n",
-                                                     address_of("<main>:") - BASE, address_of("<work>:") - BASE));
+    const char *expected =
+        keep_string(string_format("[app+0x%" PRIx64 "];[app+0x%" PRIx64 "] 1\n",
+                                  address_of("<main>:") - BASE, address_of("<work>:") - BASE));
     run("strip app");
     const Profile *profile = tape_load(tape);
     ck_assert_str_eq(stacks_of(profile, "samples"), expected);
@@ -187,7 +191,7 @@ static Tape *tape_of_kernel(const char *build_id)
 {
     const uint64_t text = 0xffffffffa0000000;
     setenv("PERF_BUILDID_DIR", scratch_file("cache", NULL), 1);
-    scratch_file("cache/.build-id/01/02030405060708000000000000000000000000/kallsyms",
+    scratch_file("cache/.build-id/01/02030405060708/kallsyms",
                  "0000000000000000 A fixed_percpu_data\n"
                  "ffffffff81000000 T _text\n"
                  "ffffffff81000100 t __schedule_alias\n"
@@ -207,8 +211,9 @@ static Tape *tape_of_kernel(const char *build_id)
 
 TEST(a_kernel_is_named_from_the_cache_though_it_has_moved)
 {
-    ck_assert_str_eq(stacks_of(tape_load(tape_of_kernel(BUILD_ID)), "samples"),
-                     "[unknown in kernel xfs];[unknown in kernel.kallsyms] 1\ndo_idle;schedule 1\n");
+    ck_assert_str_eq(
+        stacks_of(tape_load(tape_of_kernel(BUILD_ID)), "samples"),
+        "[unknown in kernel xfs];[unknown in kernel.kallsyms] 1\ndo_idle;schedule 1\n");
 }
 
 TEST(another_kernel_lends_no_names)
@@ -227,7 +232,8 @@ TEST(generated_code_has_the_latest_name_in_its_map)
     tape_tick(tape, BASE + 0x110);
     tape_tick(tape, BASE + 0x210);
     const char *path = keep_string(string_format("/tmp/perf-%u.map", tape->pid));
-    const char *map = scratch_file("map", "7000100 20 old\n7000000 20 first one\n7000100 40 new\n7000200 20 ha");
+    const char *map =
+        scratch_file("map", "7000100 20 old\n7000000 20 first one\n7000100 40 new\n7000200 20 ha");
     ck_assert_int_eq(symlink(map, path), 0);
     const Profile *profile = tape_load(tape);
     unlink(path);

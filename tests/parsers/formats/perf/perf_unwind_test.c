@@ -26,9 +26,11 @@ static const char source[] =
     "void on_trap(int s, siginfo_t *i, void *p) { ucontext_t *c = p; static int n;\n"
     "    c->uc_mcontext.gregs[REG_EFL] &= ~256;\n"
     "    if (n++ < 30) { c->uc_mcontext.gregs[REG_EFL] |= 256; save(c); } }\n"
-    "FRAME void descend(int n) { if (n) descend(n - 1); else { stepped(); raise(SIGUSR1); } sink++; }\n"
+    "FRAME void descend(int n) { if (n) descend(n - 1); else { stepped(); raise(SIGUSR1); } "
+    "sink++; }\n"
     "int main(int count, char **arguments) { top = (char *)arguments;\n"
-    "    sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO}, 0);\n"
+    "    sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO}, "
+    "0);\n"
     "    signal(SIGUSR1, handler); descend(200);\n"
     "    return system(\"grep r-xp /proc/$PPID/maps >maps\"); }\n";
 
@@ -45,14 +47,18 @@ static Tape *record(size_t most_stack)
     Text maps = file_bytes(scratch_file("maps", NULL));
     for (Text line; text_take_line(&maps, &line);) {
         uint64_t start, end, offset;
-        ck_assert(number_take_hex(&line, &start) && text_skip(&line, "-") && number_take_hex(&line, &end) &&
-                  text_skip(&line, " r-xp") && number_take_hex(&line, &offset));
-        tape_map(tape, keep_string(text_copy(text_take_last_word(&line))), start, end - start, offset, 0);
+        ck_assert(number_take_hex(&line, &start) && text_skip(&line, "-") &&
+                  number_take_hex(&line, &end) && text_skip(&line, " r-xp") &&
+                  number_take_hex(&line, &offset));
+        tape_map(tape, keep_string(text_copy(text_take_last_word(&line))), start, end - start,
+                 offset, 0);
     }
     for (Fields saved = {.rest = file_bytes(scratch_file("saved", NULL))}; saved.rest.length;) {
         const Text registers = take_array(&saved, REGISTERS, sizeof(uint64_t));
         const Text stack = text_first(take_bytes(&saved, take_u64(&saved)), most_stack);
-        tape_sample(tape, (TapeSample){.address = word_at(registers, 3), .registers = registers, .stack = stack});
+        tape_sample(
+            tape,
+            (TapeSample){.address = word_at(registers, 3), .registers = registers, .stack = stack});
     }
     return tape;
 }
@@ -74,7 +80,8 @@ TEST(a_copy_that_is_too_short_is_told)
 {
     const Profile *profile = tape_load(record(512));
     assert_lacks(stacks_of(profile, "samples"), "main");
-    assert_contains(warnings_of(profile), "100% of stacks lack their outer callers, as only 512 bytes");
+    assert_contains(warnings_of(profile),
+                    "100% of stacks lack their outer callers, as only 512 bytes");
 }
 
 #endif

@@ -19,7 +19,8 @@ static void switch_at(Tape *tape, uint64_t time, unsigned misc)
 
 static void add_tracepoint(Tape *tape)
 {
-    tape_event(tape, "sched:sched_switch", PERF_TYPE_TRACEPOINT, 300)->sample_type |= PERF_SAMPLE_RAW;
+    tape_event(tape, "sched:sched_switch", PERF_TYPE_TRACEPOINT, 300)->sample_type |=
+        PERF_SAMPLE_RAW;
     buffer_set(&tape->features[TRACING_DATA],
                text_of("name: sched_switch\nID: 300\nformat:\n"
                        "\tfield:long prev_state;\toffset:8;\tsize:8;\tsigned:1;\n"
@@ -31,7 +32,8 @@ static void hand_over(Tape *tape, uint64_t time, uint32_t from, uint64_t state, 
     tape->event = 1;
     tape->time = time;
     tape->pid = tape->tid = from;
-    tape_sample(tape, (TapeSample){.period = 1, .chain = USER_CHAIN(CODE), .raw = WORDS(0, state, to)});
+    tape_sample(tape,
+                (TapeSample){.period = 1, .chain = USER_CHAIN(CODE), .raw = WORDS(0, state, to)});
 }
 
 TEST(a_sleep_lasts_from_one_switch_to_the_next)
@@ -44,7 +46,8 @@ TEST(a_sleep_lasts_from_one_switch_to_the_next)
     switch_at(tape, 900000000, OUT | PERF_RECORD_MISC_SWITCH_OUT_PREEMPT);
     switch_at(tape, 900000050, 0);
     const Profile *profile = tape_load(tape);
-    ck_assert_str_eq(label_totals_of(profile, "reason", "wait"), " 0\nblocked 800000000\npreempted 50\n");
+    ck_assert_str_eq(label_totals_of(profile, "reason", "wait"),
+                     " 0\nblocked 800000000\npreempted 50\n");
     ck_assert_int_eq(profile->metrics[metric_of(profile, "wait")].unit, UNIT_NANOSECONDS);
     ck_assert_uint_eq(profile_default_metric(profile), metric_of(profile, "cpu-clock"));
     ck_assert_double_eq(profile->samples.at[1].start, 2000);
@@ -84,7 +87,8 @@ TEST(the_tracepoint_alone_will_do_if_it_sees_every_task)
     ck_assert_uint_eq(profile_find_metric(tape_load(tape), text_of("wait")), NONE);
 
     tape_record(tape, RECORD_THREAD_MAP, 0, WORDS(1, UINT64_MAX, 0, 0));
-    ck_assert_str_eq(label_totals_of(tape_load(tape), "reason", "wait"), " 0\npreempted 50\nsleeping 507\n");
+    ck_assert_str_eq(label_totals_of(tape_load(tape), "reason", "wait"),
+                     " 0\npreempted 50\nsleeping 507\n");
 }
 
 TEST(a_wait_whose_end_was_lost_is_left_out)
@@ -103,12 +107,15 @@ TEST(off_cpu_samples_of_old_and_new_versions_are_waits)
 {
     Tape *tape = mapped_tape();
     tape_event(tape, "offcpu-time", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_BPF_OUTPUT);
-    tape_event(tape, "offcpu-time", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_BPF_OUTPUT)->sample_type |= PERF_SAMPLE_RAW;
+    tape_event(tape, "offcpu-time", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_BPF_OUTPUT)->sample_type |=
+        PERF_SAMPLE_RAW;
     tape_tick(tape, CODE);
     tape->event = 2;
     tape->time = 5000;
     tape->pid = tape->tid = 0;
-    tape_sample(tape, (TapeSample){.period = 1, .raw = WORDS(pair_key(7, 7), 600, 2, (uint64_t)PERF_CONTEXT_USER, CODE, 0)});
+    tape_sample(tape, (TapeSample){.period = 1,
+                                   .raw = WORDS(pair_key(7, 7), 600, 2, (uint64_t)PERF_CONTEXT_USER,
+                                                CODE, 0)});
     tape->event = 1;
     tape->time = UINT64_MAX << 32;
     tape->pid = tape->tid = 7;

@@ -195,7 +195,12 @@ static Code listed_code(Images *images, Image *image, uint64_t address)
 
 Code *images_add_code(Images *images, ImageId id, uint64_t offset)
 {
+    /* A new address may take a unit's line table to name, so the screen gets its turn more often.
+     */
+    enum { LOOKUPS_PER_PAUSE = 16 };
     Image *image = &images->all.at[id];
+    if (image->codes.count % LOOKUPS_PER_PAUSE == 0)
+        input_poll(images->import->input);
     Code code = {.offset = offset, .rule = RULE_NOT_SOUGHT};
     if (image->kind == IMAGE_BINARY) {
         code.location = symboliser_at_offset(symboliser_of(images, image), offset);
