@@ -153,6 +153,9 @@ static Census take_census(Text head)
 bool folded_probe(const Head *head)
 {
     enum { MOST_WORDY_LINES_PER_STACK = 4, MOST_PREAMBLE_PER_STACK = 16 };
+    /* JSON on one line that was cut short may happen to end in a number. */
+    if (text_starts(head->text, "{\"") && !text_find_char(head->text, '\n'))
+        return false;
     const Census census = take_census(head->text);
     const size_t stacks = count_stacks(&census);
     const size_t words = census.of_shape[FOLDED_WORDS];
