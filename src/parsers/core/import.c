@@ -154,6 +154,21 @@ MetricId import_base_metric(Import *import, MetricId metric)
     return profile_base_column(import->profile, metric);
 }
 
+void import_reuse_counter(Import *import, MetricId metric, Text name, Unit unit, MetricKind kind)
+{
+    Profile *profile = import->profile;
+    for (size_t record = 0; record < profile->weights.rows; record++)
+        matrix_add(&profile->weights, record, metric,
+                   -matrix_get(&profile->weights, record, metric));
+    ARRAY_EACH (sample, &profile->samples) {
+        if (sample->counter == metric)
+            sample->counter = NO_COUNTER;
+    }
+    import_rename_metric(import, metric, name);
+    profile->metrics[metric].unit = unit;
+    profile->metrics[metric].kind = kind;
+}
+
 void import_prefer_metric(Import *import, MetricId metric)
 {
     import->profile->preferred_metric = metric;

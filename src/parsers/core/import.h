@@ -64,6 +64,8 @@ void import_rename_metric(Import *import, MetricId metric, Text name);
 void import_variant(Import *import, const char *variant);
 /* For a file that is itself a comparison, once it has all its metrics: the base's side of one. */
 MetricId import_base_metric(Import *import, MetricId metric);
+/* Drops all that a count of samples holds, and makes it a new metric. */
+void import_reuse_counter(Import *import, MetricId metric, Text name, Unit unit, MetricKind kind);
 /* The metric that the profile opens on. */
 void import_prefer_metric(Import *import, MetricId metric);
 

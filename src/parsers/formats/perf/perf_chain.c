@@ -24,8 +24,9 @@ typedef struct PerfSymbol {
 } Symbol;
 
 typedef struct PerfLine {
+    Text text;
+    uint64_t key;
     PerfFrame frame;
-    size_t position;
 } Line;
 
 /* A hash that is never 0. */
@@ -99,9 +100,8 @@ static const PerfFrame *learn(PerfChain *chain, Text line, uint64_t key)
 }
 
 /* NULL when the line is no frame. Valid until the next call. */
-static inline const PerfFrame *frame_of(PerfChain *chain, Text line)
+static inline const PerfFrame *frame_of(PerfChain *chain, Text line, uint64_t key)
 {
-    const uint64_t key = key_of(line);
     const PerfFrame *known = recall(chain, key);
     return known ? known : learn(chain, line, key);
 }
@@ -171,11 +171,19 @@ static bool read_lines(PerfChain *chain, Text text, size_t shared)
     chain->lines.count = 0;
     for (const char *at = text.at; at < text_end(text) - shared;) {
         const char *newline = memchr(at, '\n', (size_t)(text_end(text) - at));
-        const PerfFrame *frame = frame_of(chain, text_between(at, newline));
+        const Text line = text_between(at, newline);
+        const uint64_t key = key_of(line);
+        if (chain->memos.count)
+            __builtin_prefetch(&chain->memos.at[key & (chain->memos.count - 1)]);
+        ARRAY_PUSH(&chain->lines, (Line){.text = line, .key = key});
+        at = newline + 1;
+    }
+    ARRAY_EACH (line, &chain->lines) {
+        const PerfFrame *frame = frame_of(chain, line->text, line->key);
         if (!frame)
             return false;
-        ARRAY_PUSH(&chain->lines, (Line){*frame, (size_t)(text_end(text) - at)});
-        at = newline + 1;
+        line->frame = *frame;
+        __builtin_prefetch(&chain->symbols.at[frame->symbol]);
     }
     return true;
 }
@@ -190,7 +198,8 @@ CallPath *perf_chain_take(PerfChain *chain, Text text, uint32_t thread)
         lane->path.levels.count--;
     while (chain->lines.count) {
         const Line line = ARRAY_POP(&chain->lines);
-        descend(chain, lane, &(PerfSourceFrame){.frame = line.frame}, line.position);
+        descend(chain, lane, &(PerfSourceFrame){.frame = line.frame},
+                (size_t)(text_end(text) - line.text.at));
     }
     lane->text = text;
     return &lane->path;
@@ -211,7 +220,7 @@ static bool push(PerfChain *chain, const PerfFrame *frame)
 
 bool perf_chain_push(PerfChain *chain, Text text)
 {
-    return push(chain, frame_of(chain, text));
+    return push(chain, frame_of(chain, text, key_of(text)));
 }
 
 bool perf_chain_push_known(PerfChain *chain, Text text)

@@ -2,6 +2,7 @@
 
 typedef struct PerfEvent {
     MetricId count, period; /* Each is NONE until a sample needs it. */
+    bool has_no_count;      /* There were too many events for each to have two metrics. */
     bool measures_time;     /* In nanoseconds or in cycles. */
     double size;            /* The sum of its periods if it measures time, or else its samples. */
 } Event;
@@ -25,7 +26,9 @@ PerfEventId perf_event(PerfEvents *events, Text name)
 {
     const PerfEventId id = dict_intern(&events->names, name);
     if (id == events->all.count)
-        ARRAY_PUSH(&events->all, (Event){NONE, NONE, unit_of(name) != UNIT_COUNT, 0});
+        ARRAY_PUSH(
+            &events->all,
+            (Event){.count = NONE, .period = NONE, .measures_time = unit_of(name) != UNIT_COUNT});
     return id;
 }
 
@@ -36,20 +39,37 @@ static Text count_name(Buffer *into, const PerfEvents *events, PerfEventId id)
     return buffer_text(into);
 }
 
+/* When no metric is free, a count gives way, since its event has its periods too. */
+static MetricId add_metric(PerfEvents *events, Text name, Unit unit, MetricKind kind)
+{
+    for (size_t i = events->all.count; events->metric_count == METRIC_LIMIT && i--;) {
+        Event *event = &events->all.at[i];
+        if (event->period != NONE && event->count != NONE) {
+            const MetricId metric = event->count;
+            event->count = NONE;
+            event->has_no_count = true;
+            import_reuse_counter(events->import, metric, name, unit, kind);
+            return metric;
+        }
+    }
+    events->metric_count++;
+    return import_metric_of_kind(events->import, name, unit, kind);
+}
+
 /* The first event's count is plain `samples` until a second event turns up. */
 static MetricId add_count(PerfEvents *events, PerfEventId id)
 {
     Import *import = events->import;
     if (++events->sampled_count == 1) {
         events->first_sampled = events->preferred = id;
-        return import_sample_count(import);
+        return add_metric(events, text_of("samples"), UNIT_COUNT, METRIC_SAMPLES);
     }
     Buffer name = {0};
     if (events->sampled_count == 2)
         import_rename_metric(import, events->all.at[events->first_sampled].count,
                              count_name(&name, events, events->first_sampled));
     const MetricId count =
-        import_metric_of_kind(import, count_name(&name, events, id), UNIT_COUNT, METRIC_SAMPLES);
+        add_metric(events, count_name(&name, events, id), UNIT_COUNT, METRIC_SAMPLES);
     ARRAY_FREE(&name);
     return count;
 }
@@ -66,15 +86,17 @@ static Sample note_sample(PerfEvents *events, const PerfCost *cost)
     Event *event = &events->all.at[cost->event];
     if (event->period == NONE && cost->has_period) {
         const Text name = dict_text(&events->names, cost->event);
-        event->period = import_metric(import, name, unit_of(name));
+        event->period = add_metric(events, name, unit_of(name), METRIC_COST);
     }
-    if (event->count == NONE)
+    event->has_no_count |= event->count == NONE && events->metric_count == METRIC_LIMIT;
+    if (event->count == NONE && !(event->has_no_count && cost->has_period))
         event->count = add_count(events, cost->event);
 
-    const Sample sample = {.start = cost->time,
-                           .amount = cost->has_period ? cost->period : 1,
-                           .metric = (uint8_t)(cost->has_period ? event->period : event->count),
-                           .counter = cost->has_period ? (uint8_t)event->count : NO_COUNTER};
+    const Sample sample = {
+        .start = cost->time,
+        .amount = cost->has_period ? cost->period : 1,
+        .metric = (uint8_t)(cost->has_period ? event->period : event->count),
+        .counter = cost->has_period && event->count != NONE ? (uint8_t)event->count : NO_COUNTER};
     event->size += event->measures_time ? sample.amount : 1;
     if (cost->event == events->preferred || outranks(event, &events->all.at[events->preferred])) {
         events->preferred = cost->event;

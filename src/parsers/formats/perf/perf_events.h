@@ -13,6 +13,7 @@ typedef struct {
     Dict names;
     ARRAY(struct PerfEvent) all;
     uint32_t sampled_count; /* Of the events that have had a sample. */
+    uint32_t metric_count;
     PerfEventId first_sampled, preferred;
 } PerfEvents;
 

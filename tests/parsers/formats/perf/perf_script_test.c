@@ -192,6 +192,22 @@ TEST_EACH(the_default_metric_is_the_largest_of_time_and_cycles, COUNT_OF(default
     ARRAY_FREE(&text);
 }
 
+TEST(counts_give_way_when_there_are_many_events)
+{
+    Buffer text = {0};
+    for (int sample = 0; sample < 2 * METRIC_LIMIT; sample++) {
+        const int event = sample % METRIC_LIMIT + 1;
+        buffer_format(&text, "app 17 5.%03d: %d event%d:\n" MAIN "\n", sample, event, event);
+    }
+    const Profile *profile = load_text(buffer_string(&text));
+    for (int event = 1; event <= METRIC_LIMIT; event++)
+        ck_assert_double_eq(grand_total(profile, keep_string(string_format("event%d", event))),
+                            2 * event);
+    ARRAY_EACH (sample, &profile->samples)
+        ck_assert_uint_eq(sample->counter, NO_COUNTER);
+    ARRAY_FREE(&text);
+}
+
 TEST(the_header_and_lost_records_give_the_facts_of_the_recording)
 {
     const Profile *profile = load_text(
