@@ -65,7 +65,8 @@ static uint32_t make_path_set(Outline *outline, FrameId id)
 static void gather_edge(Outline *outline, FrameId parent, FunctionId neighbour, uint32_t row)
 {
     const Profile *profile = outline->tree->profile;
-    const FrameId child = outline_gather_child(outline, parent, neighbour);
+    const FrameId child = outline_gather_child(
+        outline, parent, outline_frame(outline, parent)->first_child, neighbour);
     const Cost *outer = table_costs(outline->graph_table, outline_frame(outline, parent)->function);
     const Cost *inner = table_costs(outline->graph_table, neighbour);
     for (MetricId column = 0; column < outline->tree->column_count; column++) {

@@ -2,8 +2,6 @@
  * which its callers differ from the leader's, and its cost is added to the frames up to there. */
 #include "model/tree/outline_recursion.h"
 
-#include "model/tree/outline_graph.h"
-
 typedef struct {
     OutlineItem item;
     uint32_t levels; /* The number of callers that it has in common with the leader. */
