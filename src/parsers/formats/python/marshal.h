@@ -24,7 +24,7 @@ typedef struct {
     };
 } MarshalValue;
 
-/* Starts as (Marshal){import}. */
+/* Starts as (Marshal){.import = import}. */
 typedef struct {
     Import *import;
     bool ran_out;

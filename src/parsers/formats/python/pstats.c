@@ -211,7 +211,7 @@ static FunctionId add_entry(Reader *reader, const Entry *entry)
 static void read_pstats(Import *import)
 {
     Reader reader = {.import = import,
-                     .marshal = {import},
+                     .marshal = {.import = import},
                      .graph = graph_start(import),
                      .time = import_metric(import, text_of("time"), UNIT_NANOSECONDS)};
     read_entries(&reader);
