@@ -20,7 +20,8 @@ typedef enum { NUMBER_LIMIT, NUMBER_WIDTH } NumberOption;
 
 static const char *view_choice(size_t index)
 {
-    static const char *const ids[VIEW_COUNT + 1] = {"flame", "top", "sandwich", "tree", "timeline"};
+    static const char *const ids[] = {"flame",    "top",    "sandwich", "tree",
+                                      "timeline", "source", NULL};
     return ids[index];
 }
 
@@ -114,7 +115,9 @@ static bool set_choice(Options *options, const OptionSpec *spec, const char *arg
         return refuse_choice(spec, argument, error);
     switch ((ChoiceOption)spec->code) {
     case CHOICE_VIEW:
-        options->settings.view = (ViewId)index;
+        options->settings.view = index < VIEW_COUNT ? (ViewId)index : VIEW_TOP;
+        options->settings.code =
+            index < VIEW_COUNT ? CODE_NONE : (Code)(CODE_SOURCE + index - VIEW_COUNT);
         options->settings.view_was_named = true;
         break;
     case CHOICE_GROUPING:
@@ -228,7 +231,7 @@ static bool add_range(Options *options, const OptionSpec *spec, const char *argu
 /* clang-format off */
 const OptionSpec option_specs[] = {
     {"Showing", "view", 0, TAKES_CHOICE, "VIEW",
-     "open or print flame, top, sandwich, tree or timeline", view_choice, set_choice, CHOICE_VIEW},
+     "flame, top, sandwich, tree, timeline or source", view_choice, set_choice, CHOICE_VIEW},
     {NULL, "metric", 0, TAKES_TEXT, "NAME",
      "the metric that sets widths and order", NULL, set_text, TEXT_METRIC},
     {NULL, "against", 0, TAKES_TEXT, "NAME",

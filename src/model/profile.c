@@ -123,6 +123,62 @@ bool profile_has_lines(const Profile *profile)
     return profile->lines.lines.count > 0;
 }
 
+static int compare_keys(const void *left, const void *right, void *profile)
+{
+    const StringId a = *(const StringId *)left;
+    const StringId b = *(const StringId *)right;
+    const int order = ORDER(a != KEY_THREAD, b != KEY_THREAD);
+    return order ? order : text_compare(profile_text(profile, a), profile_text(profile, b));
+}
+
+IdArray profile_label_keys(const Profile *profile, IdSlice sets)
+{
+    IdArray keys = {0};
+    bool *is_listed = NEW(bool, dict_count(&profile->symbols->strings));
+    for (const LabelSetId *set = sets.at; set && set < sets.at + sets.count; set++) {
+        for (size_t i = 0; i < labels_size(&profile->labels, *set); i++) {
+            const StringId key = labels_at(&profile->labels, *set, i).key;
+            if (!is_listed[key])
+                ARRAY_PUSH(&keys, key);
+            is_listed[key] = true;
+        }
+    }
+    free(is_listed);
+    ARRAY_SORT(&keys, compare_keys, profile);
+    return keys;
+}
+
+static bool varies(const Labels *labels, const IdArray *sets, StringId key)
+{
+    ARRAY_EACH (set, sets) {
+        if (labels_value(labels, *set, key) != labels_value(labels, sets->at[0], key))
+            return true;
+    }
+    return false;
+}
+
+IdArray profile_varying_keys(const Profile *profile)
+{
+    bool *is_used = NEW(bool, labels_set_count(&profile->labels));
+    ARRAY_EACH (record, &profile->records)
+        is_used[record->labels] = true;
+    IdArray sets = {0};
+    for (LabelSetId set = 0; set < labels_set_count(&profile->labels); set++) {
+        if (is_used[set])
+            ARRAY_PUSH(&sets, set);
+    }
+    IdArray keys = profile_label_keys(profile, ids_slice(&sets));
+    size_t count = 0;
+    ARRAY_EACH (key, &keys) {
+        if (varies(&profile->labels, &sets, *key))
+            keys.at[count++] = *key;
+    }
+    keys.count = count;
+    free(is_used);
+    ARRAY_FREE(&sets);
+    return keys;
+}
+
 IdArray profile_label_values(const Profile *profile, StringId key)
 {
     IdArray values = {0};

@@ -126,6 +126,11 @@ bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row);
 double profile_start(const Profile *profile);
 bool profile_has_lines(const Profile *profile);
 
+/* The keys of these sets of labels: the thread first, and the rest by name. The caller frees them.
+ */
+IdArray profile_label_keys(const Profile *profile, IdSlice sets);
+/* The same for the keys whose values differ between records. */
+IdArray profile_varying_keys(const Profile *profile);
 /* The values that the records have for a key, in order of first use. The caller frees them. */
 IdArray profile_label_values(const Profile *profile, StringId key);
 

@@ -51,7 +51,7 @@ static bool is_same(const Function *a, const Function *b)
 {
     return a->name == b->name && a->module == b->module && a->file == b->file &&
            identifying_place(a) == identifying_place(b) && a->is_line == b->is_line &&
-           a->is_label == b->is_label;
+           a->is_label == b->is_label && a->origin == b->origin;
 }
 
 FunctionId symbols_find(const Symbols *symbols, Function function)

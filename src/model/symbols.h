@@ -23,8 +23,9 @@ typedef struct {
     bool is_idle;   /* What a profiler charges while the thread has nothing to do. */
 
     /* Rows that a query adds. */
-    bool is_line;  /* One line of the function of this name. */
+    bool is_line;  /* One line of `origin`, or with line 0 whatever of it has no known line. */
     bool is_label; /* A value of the label whose key is the module, in brackets. */
+    FunctionId origin;
 } Function;
 
 typedef struct {

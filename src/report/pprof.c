@@ -1,5 +1,5 @@
-/* pprof's gzipped protobuf, with a location for each function and a mapping for each module. The
- * base of a comparison becomes negative samples, as `pprof -diff_base` saves them. */
+/* pprof's gzipped protobuf, with a location for each line or function, and a mapping for each
+ * module. The base of a comparison becomes negative samples, as `pprof -diff_base` saves them. */
 #include "report/report.h"
 
 #include "base/number.h"
@@ -59,11 +59,38 @@ static void append_string(Export *export, Buffer *message, uint32_t number, Text
     protobuf_append_integer(message, number, dict_intern(&export->strings, text));
 }
 
-static void append_label(Export *export, const char *key, Text text)
+static void append_label(Export *export, Text key, Text text)
 {
-    append_string(export, &export->inner, PPROF_LABEL_KEY, text_of(key));
+    append_string(export, &export->inner, PPROF_LABEL_KEY, key);
     append_string(export, &export->inner, PPROF_LABEL_TEXT, text);
     nest(&export->message, PPROF_SAMPLE_LABEL, &export->inner);
+}
+
+/* A lone thread is only the name of the file, which the export will have its own of. */
+static void append_labels(Export *export, LabelSetId set)
+{
+    const Profile *profile = export->tree->profile;
+    const IdArray *varying = &export->tree->varying_keys;
+    const bool has_threads = varying->count && varying->at[0] == KEY_THREAD;
+    for (size_t i = 0; i < labels_size(&profile->labels, set); i++) {
+        const Label label = labels_at(&profile->labels, set, i);
+        if (label.key != KEY_THREAD || has_threads)
+            append_label(export, profile_text(profile, label.key),
+                         profile_text(profile, label.value));
+    }
+}
+
+static void write_recording(Export *export)
+{
+    const double nanoseconds_per_second = 1e9;
+    const Profile *profile = export->tree->profile;
+    if (profile->recordings.count != 1)
+        return;
+    const Recording *recording = profile->recordings.at;
+    protobuf_append_integer(&export->unpacked, PPROF_TIME_NANOS,
+                            (uint64_t)number_to_int64(recording->date * nanoseconds_per_second));
+    protobuf_append_integer(&export->unpacked, PPROF_DURATION_NANOS,
+                            (uint64_t)number_to_int64(recording->duration));
 }
 
 static void write_sample_types(Export *export, MetricId preferred)
@@ -89,7 +116,7 @@ static void spell_id(Buffer *into, const Symbols *symbols, FunctionId function, 
 /* pprof has only integers. Carrying the fractions keeps each function's self value true. */
 static int64_t round_for(Export *export, NodeId node, MetricId column, double weight)
 {
-    const FunctionId function = export->tree->nodes.function[node];
+    const FunctionId function = calltree_origin(export->tree, export->tree->nodes.function[node]);
     const double whole = fmax(round(weight + matrix_get(&export->remainders, function, column)), 0);
     matrix_add(&export->remainders, function, column, weight - whole);
     return number_to_int64(whole);
@@ -114,15 +141,15 @@ static void write_sample(Export *export, const Matrix *weights, const ListedStac
     protobuf_append_bytes(&export->message, PPROF_SAMPLE_LOCATIONS,
                           stack_writer_text(&export->writer, stack->node));
     nest(&export->message, PPROF_SAMPLE_VALUES, &export->inner);
-    append_label(export, "thread", profile_text(profile, stack->thread));
+    append_labels(export, stack->group);
     if (of_base)
-        append_label(export, "pprof::base", text_of("true"));
+        append_label(export, text_of("pprof::base"), text_of("true"));
     emit(export, PPROF_SAMPLE);
 }
 
 static void write_samples(Export *export)
 {
-    StackList list = stack_list_new(export->tree);
+    StackList list = stack_list_new(export->tree, LIST_BY_LABELS);
     for (size_t i = 0; i < list.stacks.count && !ferror(export->out); i++) {
         write_sample(export, &list.weights, &list.stacks.at[i], false);
         if (export->tree->profile->has_base)
@@ -145,26 +172,49 @@ static uint64_t write_mapping(Export *export, Text module)
     return id;
 }
 
+/* pprof keeps the file with the function, so a line in another file would split the function. */
+static void write_location(Export *export, FunctionId row, uint64_t id)
+{
+    const Symbols *symbols = export->tree->symbols;
+    const FunctionId function = calltree_origin(export->tree, row);
+    const uint64_t mapping = write_mapping(export, function_module(symbols, function));
+    Buffer *message = &export->message;
+    protobuf_append_integer(message, PPROF_ID, id);
+    protobuf_append_integer(message, PPROF_LOCATION_MAPPING, mapping);
+    protobuf_append_integer(&export->inner, PPROF_LINE_FUNCTION, (uint64_t)function + 1);
+    if (row != function && symbols->functions.at[row].file == symbols->functions.at[function].file)
+        protobuf_append_integer(&export->inner, PPROF_LINE_NUMBER, function_line(symbols, row));
+    nest(message, PPROF_LOCATION_LINE, &export->inner);
+    emit(export, PPROF_LOCATION);
+}
+
 /* Without a system name, pprof leaves the name as it is. */
-static void write_function(Export *export, FunctionId function, uint64_t id)
+static void write_function(Export *export, FunctionId function)
 {
     const Symbols *symbols = export->tree->symbols;
     Buffer *message = &export->message;
-    const uint64_t mapping = write_mapping(export, function_module(symbols, function));
-    protobuf_append_integer(message, PPROF_ID, id);
-    protobuf_append_integer(message, PPROF_LOCATION_MAPPING, mapping);
-    protobuf_append_integer(&export->inner, PPROF_LINE_FUNCTION, id);
-    nest(message, PPROF_LOCATION_LINE, &export->inner);
-    emit(export, PPROF_LOCATION);
-
-    protobuf_append_integer(message, PPROF_ID, id);
+    protobuf_append_integer(message, PPROF_ID, (uint64_t)function + 1);
     append_string(export, message, PPROF_FUNCTION_NAME, function_name(symbols, function));
     append_string(export, message, PPROF_FUNCTION_FILE, function_file(symbols, function));
     protobuf_append_integer(message, PPROF_FUNCTION_START_LINE, function_line(symbols, function));
     emit(export, PPROF_FUNCTION);
 }
 
-void write_pprof(FILE *out, const CallTree *tree, MetricId metric)
+static void write_locations(Export *export)
+{
+    const IdArray *rows = &export->writer.functions;
+    bool *is_written = NEW(bool, symbols_count(export->tree->symbols));
+    for (size_t i = 0; i < rows->count; i++) {
+        const FunctionId function = calltree_origin(export->tree, rows->at[i]);
+        write_location(export, rows->at[i], i + 1);
+        if (!is_written[function])
+            write_function(export, function);
+        is_written[function] = true;
+    }
+    free(is_written);
+}
+
+static void write_tree(FILE *out, const CallTree *tree, MetricId metric)
 {
     enum { GZIP_WRAPPER = 16, MEMORY_LEVEL = 8 };
     Export export = {
@@ -178,8 +228,8 @@ void write_pprof(FILE *out, const CallTree *tree, MetricId metric)
     dict_intern(&export.strings, text_of(""));
     write_sample_types(&export, metric);
     write_samples(&export);
-    for (size_t i = 0; i < export.writer.functions.count; i++)
-        write_function(&export, export.writer.functions.at[i], i + 1);
+    write_locations(&export);
+    write_recording(&export);
     ARRAY_EACH (string, &export.strings.texts) {
         unicode_append_valid(&export.message, *string);
         emit(&export, PPROF_STRING);
@@ -194,4 +244,22 @@ void write_pprof(FILE *out, const CallTree *tree, MetricId metric)
     dict_free(&export.modules);
     stack_writer_free(&export.writer);
     matrix_free(&export.remainders);
+}
+
+/* pprof merges lines into functions by itself, so it gets the tree by line wherever that is the
+ * same tree in finer detail. */
+void write_pprof(FILE *out, const CallTree *tree, MetricId metric)
+{
+    Query query = tree->query;
+    CallTree *by_line = NULL;
+    Error error = {0};
+    if (query.grouping == GROUP_BY_FUNCTION && !query.flatten_recursion &&
+        profile_has_lines(tree->profile)) {
+        query.grouping = GROUP_BY_LINE;
+        query.inverted = tree->inverted;
+        by_line = calltree_new(tree->profile, &query, &error);
+    }
+    write_tree(out, by_line ? by_line : tree, metric);
+    calltree_free(by_line);
+    error_clear(&error);
 }

@@ -62,7 +62,7 @@ static void write_profile(Export *export, MetricId column, const ListedStack *fi
     if (total == 0)
         return;
     open_object(out, export->profiles_written++ ? ",\n" : "\n",
-                describe_profile(export->profile, column, first->thread, total));
+                describe_profile(export->profile, column, first->group, total));
     fputs(", \"samples\": [", out);
     export->weights.count = 0;
     for (const ListedStack *stack = first; stack < end && !ferror(out); stack++) {
@@ -83,7 +83,7 @@ static void write_column(Export *export, MetricId column)
     const ListedStack *stacks = export->list.stacks.at;
     const size_t count = export->list.stacks.count;
     for (size_t first = 0, end = 1; end <= count; end++) {
-        if (end == count || stacks[end].thread != stacks[first].thread) {
+        if (end == count || stacks[end].group != stacks[first].group) {
             write_profile(export, column, stacks + first, stacks + end);
             first = end;
         }
@@ -122,7 +122,7 @@ void write_speedscope(FILE *out, const CallTree *tree, MetricId metric)
     Export export = {
         .out = out,
         .profile = profile,
-        .list = stack_list_new(tree),
+        .list = stack_list_new(tree, LIST_BY_THREAD),
         .writer = {.tree = tree, .spell_frame = spell_number, .leaf_first = tree->inverted},
     };
     const Text title = symbols_text(profile->symbols, profile->title);

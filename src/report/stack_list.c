@@ -1,45 +1,50 @@
 #include "report/stack_list.h"
 
-static uint32_t key_of(const ListedStack *stack, bool by_thread)
+static uint32_t key_of(const ListedStack *stack, bool by_group)
 {
-    return by_thread ? stack->thread : stack->node;
+    return by_group ? stack->group : stack->node;
 }
 
 /* A stable counting sort. */
-static void sort_by(StackList *list, bool by_thread, size_t key_count)
+static void sort_by(StackList *list, bool by_group, size_t key_count)
 {
     uint32_t *start = NEW(uint32_t, key_count + 1);
     ARRAY_EACH (stack, &list->stacks)
-        start[key_of(stack, by_thread) + 1]++;
+        start[key_of(stack, by_group) + 1]++;
     for (size_t key = 1; key < key_count; key++)
         start[key] += start[key - 1];
     ListedStack *sorted = NEW_UNSET(ListedStack, list->stacks.count);
     ARRAY_EACH (stack, &list->stacks)
-        sorted[start[key_of(stack, by_thread)]++] = *stack;
+        sorted[start[key_of(stack, by_group)]++] = *stack;
     free(list->stacks.at);
     list->stacks.at = sorted;
     list->stacks.capacity = list->stacks.count;
     free(start);
 }
 
-StackList stack_list_new(const CallTree *tree)
+StackList stack_list_new(const CallTree *tree, StackGroups groups)
 {
+    const Profile *profile = tree->profile;
     const Slots *slots = &tree->shape.slots;
     StackList list = {0};
     for (uint32_t slot = 0; slot < slots->places.count; slot++) {
-        const StringId thread = record_label(tree->profile, slot_record(slots, slot), KEY_THREAD);
+        const RecordId record = slot_record(slots, slot);
+        const uint32_t group = groups == LIST_BY_THREAD ? record_label(profile, record, KEY_THREAD)
+                                                        : profile->records.at[record].labels;
         if (slots->places.at[slot] != NONE)
-            ARRAY_PUSH(&list.stacks, (ListedStack){thread, slots->places.at[slot], slot});
+            ARRAY_PUSH(&list.stacks, (ListedStack){group, slots->places.at[slot], slot});
     }
     sort_by(&list, false, tree->nodes.count);
-    sort_by(&list, true, dict_count(&tree->symbols->strings));
+    sort_by(&list, true,
+            groups == LIST_BY_THREAD ? dict_count(&profile->symbols->strings)
+                                     : labels_set_count(&profile->labels));
     uint32_t count = 0;
     ARRAY_EACH (stack, &list.stacks) {
         const size_t slot = stack->row;
         const size_t record = slot_record(slots, slot);
         if (!count || stack->node != list.stacks.at[count - 1].node ||
-            stack->thread != list.stacks.at[count - 1].thread) {
-            list.stacks.at[count] = (ListedStack){stack->thread, stack->node, count};
+            stack->group != list.stacks.at[count - 1].group) {
+            list.stacks.at[count] = (ListedStack){stack->group, stack->node, count};
             count++;
         }
         for (MetricId column = 0; column < tree->column_count; column++) {

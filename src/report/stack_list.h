@@ -5,18 +5,20 @@
 #include "model/tree/calltree.h"
 
 typedef struct {
-    StringId thread;
+    uint32_t group; /* A thread, or a set of labels. */
     NodeId node;
     uint32_t row; /* In `weights`. */
 } ListedStack;
 
-/* Each stack of each thread once, by thread and then depth first. */
+/* Each stack of each group once, by group and then depth first. */
 typedef struct {
     ARRAY(ListedStack) stacks;
     Matrix weights;
 } StackList;
 
-StackList stack_list_new(const CallTree *tree);
+typedef enum { LIST_BY_THREAD, LIST_BY_LABELS } StackGroups;
+
+StackList stack_list_new(const CallTree *tree, StackGroups groups);
 void stack_list_free(StackList *list);
 
 /* Appends the bytes that stand for a function in a stack. `number` counts functions from 0, in

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
 
 typedef struct {
     double size;
@@ -121,5 +122,15 @@ Human change_ratio(Change change)
         return human_share_change(ratio - 1);
     Human human;
     snprintf(human.text, sizeof human.text, ratio < 1e3 ? "x%.1f" : "x%.2g", ratio);
+    return human;
+}
+
+Human human_date(double seconds)
+{
+    const time_t time = number_to_int64(seconds);
+    Human human = {"unknown"};
+    struct tm parts;
+    if (gmtime_r(&time, &parts))
+        strftime(human.text, sizeof human.text, "%F %T UTC", &parts);
     return human;
 }

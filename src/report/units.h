@@ -18,6 +18,8 @@ Human human_share(double fraction);
 Human human_share_change(double fraction);
 /* "+12.5%", or for a large growth "x9.6"; "new" when there was nothing before. */
 Human change_ratio(Change change);
+/* Seconds since 1970 as "2026-03-01 14:05:09 UTC". */
+Human human_date(double seconds);
 /* Every digit of a whole number, and up to 15 of any other. */
 Human exact_value(double value);
 

@@ -47,7 +47,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_FOCUS_MATCHES] = {{'F'}, "Focus on all search matches", NULL},
     [ACTION_HIDE_MATCHES] = {{'X'}, "Hide all search matches", NULL},
     [ACTION_DROP_MATCHES] = {{'D'}, "Drop all search matches", NULL},
-    [ACTION_THREADS] = {{'t'}, "Choose threads or files", NULL},
+    [ACTION_LABELS] = {{'t'}, "Choose threads or labels", NULL},
     [ACTION_UNDO] = {{'u'}, "Undo a filter or reshaping", NULL},
 
     [ACTION_INVERT] = {{'i'}, "Invert: innermost first", "Reshape"},
@@ -72,7 +72,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_COPY_STACK] = {{'Y'}, "Copy the stack", NULL},
     [ACTION_WRITE] = {{'w'}, "Write the view or an export", "Other"},
 
-    [ACTION_MESSAGES] = {{'!'}, "Show warnings", NULL},
+    [ACTION_MESSAGES] = {{'!'}, "Recording's facts; warnings", NULL},
     [ACTION_REDRAW] = {{CONTROL('l')}, "Redraw the screen", NULL},
     [ACTION_HELP] = {{'?'}, "Help", NULL},
     [ACTION_QUIT] = {{'q'}, "Quit", NULL},

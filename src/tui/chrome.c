@@ -95,6 +95,27 @@ static void draw_flags(const Session *session, const char *activity, Canvas *row
         draw_flag(row, STYLE(GREW), "estimated");
 }
 
+/* In the room that the tabs leave, says which labels there are to choose by. */
+static void draw_label_keys(const Session *session, Canvas row)
+{
+    const IdArray *keys = &session->tree->varying_keys;
+    Buffer text = {0};
+    for (size_t count = keys->count; count; count--) {
+        text.count = 0;
+        for (size_t i = 0; i < count; i++)
+            buffer_format(&text, "%s%s", i ? ", " : " by ",
+                          profile_text(session->profile, keys->at[i]).at);
+        buffer_append(&text, text_of(count < keys->count ? ", ... " : " "));
+        if ((int)unicode_text_width(buffer_text(&text)) + 2 <= row.width) {
+            canvas_write_right(&row, STYLE(DIM), buffer_text(&text));
+            canvas_write_right(&row, STYLE(STRONG),
+                               text_of(name_of_key(bindings[ACTION_LABELS].keys[0]).text));
+            break;
+        }
+    }
+    ARRAY_FREE(&text);
+}
+
 static void draw_tabs(Chrome *chrome, const Session *session, Canvas row)
 {
     enum { WIDTH_OF_ALL = 48 };
@@ -112,6 +133,7 @@ static void draw_tabs(Chrome *chrome, const Session *session, Canvas row)
                          views[view]->name);
         chrome->tabs[view] = canvas_part(before, 0, 0, before.width - row.width, 1);
     }
+    draw_label_keys(session, row);
 }
 
 static void draw_query(const Session *session, Canvas *screen)

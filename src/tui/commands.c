@@ -135,15 +135,15 @@ static void edit(App *app)
     if (function == NONE)
         return;
     source_pane_follow(&app->source, &app->session, function);
-    if (app->source.path) {
+    Error error = {0};
+    const char *path = source_pane_place(&app->source, &app->request_line, &error);
+    if (path) {
         app->request = REQUEST_EDIT;
-        buffer_set(&app->request_text, text_of(app->source.path));
-        app->request_line = app->source.scroller.cursor + 1;
+        buffer_set(&app->request_text, text_of(path));
     } else {
-        char *why_missing = source_pane_why_missing(&app->source, &app->session);
-        session_say(&app->session, "%s", why_missing);
-        free(why_missing);
+        session_say(&app->session, "%s", error.message);
     }
+    error_clear(&error);
 }
 
 static void show_details(App *app)
@@ -223,7 +223,7 @@ static void run_general(App *app, Action action)
         go_back(app);
         break;
     case ACTION_NEXT_PANE:
-        app->source_has_focus = app->shows_source && app->source.lines.count;
+        app->source_has_focus = app->shows_source && app->source.listing.rows.count;
         break;
     case ACTION_NEXT_MATCH:
     case ACTION_PREVIOUS_MATCH:
@@ -249,8 +249,8 @@ static void run_general(App *app, Action action)
     case ACTION_RANGE_VISIBLE:
         session_say(session, "This key works on a timeline, which is view 5.");
         break;
-    case ACTION_THREADS:
-        dialog_pick_threads(app);
+    case ACTION_LABELS:
+        dialog_pick_labels(app);
         break;
     case ACTION_WRITE:
         dialog_ask_file_name(app);
@@ -268,6 +268,14 @@ static void run_general(App *app, Action action)
     }
 }
 
+static bool act_in_source(App *app, Action action)
+{
+    if (source_pane_act(&app->source, &app->session, action))
+        return true;
+    app->source_has_focus = action != ACTION_NEXT_PANE && action != ACTION_BACK;
+    return !app->source_has_focus;
+}
+
 void command_run(App *app, Action action)
 {
     const bool visits = action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH;
@@ -277,9 +285,7 @@ void command_run(App *app, Action action)
         dialog_search(app);
     else if (visits && !app->session.search.matched)
         session_say(&app->session, "Nothing to visit; / searches.");
-    else if (app->source_has_focus && (action == ACTION_NEXT_PANE || action == ACTION_BACK))
-        app->source_has_focus = false;
-    else if (!(app->source_has_focus && scroller_act(&app->source.scroller, action)) &&
+    else if (!(app->source_has_focus && act_in_source(app, action)) &&
              !app_view(app)->act(app_state(app), &app->session, action) &&
              !change_query(app, action) && !change_metric(app, action) &&
              !use_selection(app, action))
@@ -288,7 +294,7 @@ void command_run(App *app, Action action)
 
 static uint32_t source_line_at(const App *app, int x, int y)
 {
-    const bool has_source = app->shows_source && app->source.lines.count;
+    const bool has_source = app->shows_source && app->source.listing.rows.count;
     return has_source ? scroller_row_at(&app->source.scroller, x, y) : NONE;
 }
 

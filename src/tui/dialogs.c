@@ -1,7 +1,7 @@
 #include "tui/dialogs.h"
 
 #include "base/file_set.h"
-#include "model/tree/label_table.h"
+#include "tui/label_picker.h"
 #include "tui/save.h"
 #include "tui/summary.h"
 #include "tui/widgets/line_edit.h"
@@ -73,66 +73,10 @@ void dialog_pick_metric(App *app, Mode mode)
     }
 }
 
-static int compare_choices(const void *left, const void *right, void *context)
+void dialog_pick_labels(App *app)
 {
-    (void)context;
-    const Choice *a = left;
-    const Choice *b = right;
-    return a->share != b->share ? ORDER(b->share, a->share) : text_compare(a->name, b->name);
-}
-
-void dialog_pick_threads(App *app)
-{
-    const Session *session = &app->session;
-    const Profile *profile = session->profile;
-    Picker *picker = &app->picker;
-    LabelTables tables = label_tables_to_choose(session->tree);
-    const LabelTable *threads = tables.keys.at;
-    const Unit unit = session_unit(session, session->metric);
-    const MetricId columns[2] = {session->metric, profile_base_column(profile, session->metric)};
-    const double wholes[2] = {matrix_sum(&threads->totals, columns[0]),
-                              matrix_sum(&threads->totals, columns[1])};
-    for (size_t row = 0; row < threads->values.count; row++) {
-        const bool in_base = is_only_in_base(profile, &threads->totals, row);
-        const double total = matrix_get(&threads->totals, row, columns[in_base]);
-        picker_add(picker, (Choice){.id = threads->values.at[row],
-                                    .name = profile_text(profile, threads->values.at[row]),
-                                    .remark = in_base ? "only in the base" : NULL,
-                                    .figure = human_value(total, unit),
-                                    .share = share_of(total, wholes[in_base])});
-    }
-    ARRAY_SORT(&picker->choices, compare_choices, NULL);
-    if (query_find(session->query, FILTER_LABEL) != NONE)
-        picker_add(picker, (Choice){.id = NONE,
-                                    .name = text_of("[all]"),
-                                    .figure = human_value(wholes[0], unit),
-                                    .share = 1});
-    picker->title =
-        tables.left_out_idle ? "Threads and files, without their idle time" : "Threads and files";
-    label_tables_free(&tables);
-    picker->takes_several = true;
-    app->mode = MODE_PICK_THREADS;
-}
-
-static void keep_threads(App *app)
-{
-    const Profile *profile = app->session.profile;
-    Query *query = app->session.query;
-    IdArray chosen = {0};
-    size_t count = 0;
-    bool wants_all = false;
-    ARRAY_EACH (choice, &app->picker.choices) {
-        count += choice->id != NONE;
-        wants_all |= choice->is_marked && choice->id == NONE;
-        if (choice->is_marked)
-            ARRAY_PUSH(&chosen, choice->id);
-    }
-    if (!wants_all && chosen.count < count) {
-        query_add_label_values(query, profile, KEY_THREAD, ids_slice(&chosen), count);
-    } else {
-        history_remove(&app->history, query, FILTER_LABEL);
-    }
-    ARRAY_FREE(&chosen);
+    label_picker_fill(&app->picker, &app->session, app->grid.height);
+    app->mode = MODE_PICK_LABELS;
 }
 
 static void keep_metric(App *app)
@@ -151,8 +95,10 @@ static void keep_metric(App *app)
 static void handle_picker(App *app, Event event)
 {
     const PickerState state = picker_handle(&app->picker, event);
-    if (state == PICKER_CHOSEN)
-        (app->mode == MODE_PICK_THREADS ? keep_threads : keep_metric)(app);
+    if (state == PICKER_CHOSEN && app->mode == MODE_PICK_LABELS)
+        label_picker_apply(&app->picker, &app->session, &app->history);
+    else if (state == PICKER_CHOSEN)
+        keep_metric(app);
     if (state != PICKER_OPEN)
         dialog_close(app);
 }
@@ -161,8 +107,8 @@ void dialog_refresh(App *app)
 {
     Picker earlier = app->picker;
     app->picker = (Picker){0};
-    if (app->mode == MODE_PICK_THREADS)
-        dialog_pick_threads(app);
+    if (app->mode == MODE_PICK_LABELS)
+        dialog_pick_labels(app);
     else if (app->mode == MODE_PICK_METRIC || app->mode == MODE_PICK_OTHER)
         dialog_pick_metric(app, app->mode);
     picker_resume(&app->picker, &earlier);
@@ -226,7 +172,7 @@ Action dialog_handle(App *app, Event event)
         return handle_pager(app, event.key);
     case MODE_PICK_METRIC:
     case MODE_PICK_OTHER:
-    case MODE_PICK_THREADS:
+    case MODE_PICK_LABELS:
         handle_picker(app, event);
         break;
     case MODE_FILE_NAME:

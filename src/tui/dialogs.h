@@ -7,7 +7,7 @@
 void dialog_search(App *app);
 /* `mode` is MODE_PICK_METRIC or MODE_PICK_OTHER. */
 void dialog_pick_metric(App *app, Mode mode);
-void dialog_pick_threads(App *app);
+void dialog_pick_labels(App *app);
 void dialog_ask_file_name(App *app);
 
 /* Returns an action that the dialog leaves to the view, or ACTION_NONE. */

@@ -65,6 +65,40 @@ void page_details(Pager *pager, Session *session, const Selection *selection)
     }
 }
 
+static void list_text(Pager *pager, const char *label, const Profile *profile, StringId text)
+{
+    if (text != EMPTY_STRING)
+        pager_line(pager, label, profile_text(profile, text));
+}
+
+static void list_recording(Pager *pager, const Profile *profile, const Recording *recording)
+{
+    Buffer text = {0};
+    buffer_format(&text, "%s%s (%s)", recording->is_base ? "The base: " : "",
+                  profile_text(profile, recording->file).at, recording->format);
+    pager_heading(pager, buffer_string(&text));
+    list_text(pager, "command", profile, recording->command);
+    list_text(pager, "host", profile, recording->host);
+    list_text(pager, "profiler", profile, recording->profiler);
+    if (recording->date > 0)
+        pager_line(pager, "date", text_of(human_date(recording->date).text));
+    if (recording->duration > 0)
+        pager_line(pager, "duration",
+                   text_of(human_value(recording->duration, UNIT_NANOSECONDS).text));
+    if (recording->interval > 0) {
+        const double nanoseconds_per_second = 1e9;
+        text.count = 0;
+        buffer_format(&text, "every %s (%.4g Hz)",
+                      human_value(recording->interval, UNIT_NANOSECONDS).text,
+                      nanoseconds_per_second / recording->interval);
+        pager_line(pager, "sampled", buffer_text(&text));
+    }
+    if (recording->lost_samples > 0)
+        pager_line(pager, "lost samples", text_of(exact_value(recording->lost_samples).text));
+    list_text(pager, "not read", profile, recording->unread_events);
+    ARRAY_FREE(&text);
+}
+
 void page_messages(Pager *pager, const Profile *profile)
 {
     pager_heading(pager, "About this profile");
@@ -75,5 +109,7 @@ void page_messages(Pager *pager, const Profile *profile)
                    text_of("The file does not record its stacks, so their nesting is an estimate. "
                            "Self values are the file's own."));
     if (pager->lines.count == 1)
-        pager_line(pager, "", text_of("It was read without any warning."));
+        pager_line(pager, "-", text_of("It was read without any warning."));
+    ARRAY_EACH (recording, &profile->recordings)
+        list_recording(pager, profile, recording);
 }

@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "tui/chrome.h"
+#include "tui/source/source_pane.h"
 #include "tui/summary.h"
 
 static void print_line(Buffer *line, FILE *out)
@@ -42,6 +43,11 @@ bool print_view(Session *session, void *state, PrintSize size, FILE *out, Error 
 {
     const View *view = views[session->view];
     session->print = size;
+    if (!state && session->settings->code != CODE_NONE) {
+        print_heading(session, out);
+        source_print(session, out);
+        return true;
+    }
     void *fresh = state ? NULL : memory_zeroed(1, view->state_size);
     state = state ? state : fresh;
     const bool printed = !view->can_print || view->can_print(state, session, error);

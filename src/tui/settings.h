@@ -6,6 +6,8 @@
 
 typedef enum { VIEW_FLAME, VIEW_TOP, VIEW_SANDWICH, VIEW_TREE, VIEW_TIMELINE, VIEW_COUNT } ViewId;
 
+typedef enum { CODE_NONE, CODE_SOURCE } Code;
+
 typedef ARRAY(char *) Directories;
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     char *base_title; /* Or NULL. */
     ViewId view;
     bool view_was_named;
+    Code code;           /* Shown beside the view, and printed in its place. */
     const char *metric;  /* NULL for the profile's default. */
     const char *against; /* A second metric to show beside it, or NULL. */
     Pattern *select;     /* Or NULL. */

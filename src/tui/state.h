@@ -4,9 +4,9 @@
 
 #include "tui/chrome.h"
 #include "tui/history.h"
+#include "tui/source/source_pane.h"
 #include "tui/widgets/pager.h"
 #include "tui/widgets/picker.h"
-#include "tui/widgets/source_pane.h"
 
 /* What needs the outside world, and is left for tui/run.c. */
 typedef enum {
@@ -26,7 +26,7 @@ typedef enum {
     MODE_PAGER,
     MODE_PICK_METRIC,
     MODE_PICK_OTHER,
-    MODE_PICK_THREADS,
+    MODE_PICK_LABELS,
     MODE_FILE_NAME,
     MODE_CONFIRM_OVERWRITE,
 } Mode;

@@ -34,7 +34,7 @@ static Recipient recipient_after(Recipient recipient, int key)
 {
     static const Recipient opened_by[ACTION_COUNT] = {
         [ACTION_SEARCH] = TO_PROMPT,      [ACTION_WRITE] = TO_PROMPT,
-        [ACTION_THREADS] = TO_PROMPT,     [ACTION_CHOOSE_METRIC] = TO_PROMPT,
+        [ACTION_LABELS] = TO_PROMPT,      [ACTION_CHOOSE_METRIC] = TO_PROMPT,
         [ACTION_CHOOSE_PAIR] = TO_PROMPT, [ACTION_HELP] = TO_PAGE,
         [ACTION_DETAILS] = TO_PAGE,       [ACTION_MESSAGES] = TO_PAGE,
     };

@@ -23,6 +23,46 @@ static FunctionId read_frame(Symbols *symbols, Text frame)
     return symbols_function(symbols, function);
 }
 
+/* Builds the stack, and its trace if any frame has a line or was inlined. */
+static Record read_stack(Profile *profile, Text frames)
+{
+    Locations *locations = &profile->locations;
+    const bool has_trace = text_find_char(frames, '#') || text_find_char(frames, '^');
+    Record record = {.stack = ROOT};
+    IdArray trace = {0};
+    while (frames.length) {
+        Text frame = text_take_until(&frames, ';');
+        Location location = {.inlined_into =
+                                 text_skip(&frame, "^") ? ARRAY_POP(&trace) : NO_LOCATION};
+        number_take_last(&frame, '#', &location.line);
+        location.function = read_frame(profile->symbols, frame);
+        location.file = profile->symbols->functions.at[location.function].file;
+        record.stack = stacks_call(&profile->stacks, record.stack, location.function);
+        if (has_trace)
+            ARRAY_PUSH(&trace, locations_intern(locations, location));
+    }
+    ids_reverse(&trace);
+    record.trace = id_lists_intern(&locations->traces, ids_slice(&trace));
+    if (record.trace == locations->stack_of_trace.count)
+        ARRAY_PUSH(&locations->stack_of_trace, record.stack);
+    ARRAY_FREE(&trace);
+    return record;
+}
+
+static LabelSetId read_labels(Profile *profile, Text text)
+{
+    const Text thread = text_take_until(&text, ',');
+    Label label = {KEY_THREAD,
+                   symbols_string(profile->symbols, thread.length ? thread : text_of("t"))};
+    LabelSetId set = labels_with(&profile->labels, NO_LABELS, label);
+    while (text.length) {
+        label.key = symbols_string(profile->symbols, text_take_until(&text, '='));
+        label.value = symbols_string(profile->symbols, text_take_until(&text, ','));
+        set = labels_with(&profile->labels, set, label);
+    }
+    return set;
+}
+
 Profile *sketch(const char *format, const char *metrics, const char *lines)
 {
     Profile *profile = keep_profile(profile_new());
@@ -39,15 +79,10 @@ Profile *sketch(const char *format, const char *metrics, const char *lines)
                      .format = format};
     }
     for (Text rest = text_of(lines), line; text_take_line(&rest, &line);) {
-        StackId stack = ROOT;
-        for (Text frames = text_take_until(&line, '='); frames.length;)
-            stack = stacks_call(&profile->stacks, stack,
-                                read_frame(profile->symbols, text_take_until(&frames, ';')));
+        Record described = read_stack(profile, text_take_until(&line, '='));
         Text values = text_take_until(&line, '@');
-        const Label thread = {KEY_THREAD,
-                              symbols_string(profile->symbols, line.length ? line : text_of("t"))};
-        const RecordId record = profile_record(
-            profile, (Record){stack, labels_with(&profile->labels, NO_LABELS, thread), NO_TRACE});
+        described.labels = read_labels(profile, line);
+        const RecordId record = profile_record(profile, described);
         double value;
         for (MetricId metric = 0; number_take(&values, &value); metric++)
             matrix_add(&profile->weights, record, metric, value);

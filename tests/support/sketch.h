@@ -7,6 +7,8 @@
 /* Each line is `FRAME;FRAME=VALUE VALUE @THREAD`, with a value for each of the blank-separated
  * `metrics`, and each frame `NAME|MODULE|FILE|LINE`. What is not needed can be left off the end,
  * and an empty name is an anonymous function. LINE:COLUMN is a place of definition.
+ * A frame that ends in `#LINE` is running that line, and one that starts with `^` was inlined into
+ * the one before. Further labels follow the thread: `@main,tenant=acme`.
  * `time` is in nanoseconds and `alloc` in bytes. */
 Profile *sketch(const char *format, const char *metrics, const char *lines);
 

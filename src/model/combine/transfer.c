@@ -61,6 +61,23 @@ static void complete_functions(const Transfer *transfer)
     }
 }
 
+/* A line of its function's own file goes to the file that the function has in `into`, which may
+ * lie in another build directory. */
+static Place move_place(const Transfer *transfer, Place place)
+{
+    Place moved = {.function = move_function(transfer, place.function),
+                   .line = place.line,
+                   .stack = transfer->stacks[place.stack]};
+    if (place.file != transfer->from->symbols->functions.at[place.function].file) {
+        moved.file = move_string(transfer, place.file);
+        return moved;
+    }
+    moved.file = transfer->into->symbols->functions.at[moved.function].file;
+    if (transfer->shifts)
+        moved.line = line_shifted(transfer->shifts[place.function], place.line);
+    return moved;
+}
+
 static void move_row(const Transfer *transfer, Matrix *into, size_t into_row, const Matrix *from,
                      size_t from_row)
 {
@@ -102,8 +119,12 @@ static TraceId *move_traces(const Transfer *transfer)
     LocationId *locations = NEW(LocationId, from->all.count);
     for (LocationId id = NO_LOCATION + 1; id < from->all.count; id++) {
         Location location = from->all.at[id];
-        location.function = move_function(transfer, location.function);
-        location.file = move_string(transfer, location.file);
+        const Place place = move_place(transfer, location_place(&location));
+        location.function = place.function;
+        location.file = place.file;
+        location.line = place.line;
+        /* The base's addresses are those of another build. */
+        location.address = transfer->as_base ? 0 : location.address;
         location.binary = move_string(transfer, location.binary);
         location.inlined_into = locations[location.inlined_into];
         locations[id] = locations_intern(into, location);
@@ -173,9 +194,7 @@ static void move_lines(const Transfer *transfer)
     LineCosts *into = &transfer->into->lines;
     for (size_t row = 0; row < from->lines.count; row++) {
         CostedLine line = from->lines.at[row];
-        line.place.function = move_function(transfer, line.place.function);
-        line.place.file = move_string(transfer, line.place.file);
-        line.place.stack = transfer->stacks[line.place.stack];
+        line.place = move_place(transfer, line.place);
         if (line.callee != NONE)
             line.callee = move_function(transfer, line.callee);
         move_row(transfer, &into->costs, line_costs_row(into, line), &from->costs, row);
@@ -240,6 +259,7 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
     const Profile *from = transfer->from;
     matcher_set_other_tool(matcher, strcmp(from->format, into->format) != 0);
     transfer->functions = matcher_match(matcher, from->symbols);
+    transfer->shifts = transfer->as_base ? line_shifts_find(into, from, transfer->functions) : NULL;
     if (!transfer->as_base)
         complete_functions(transfer);
     for (FunctionId id = 0; id < symbols_count(from->symbols); id++) {
@@ -261,6 +281,7 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
     if (!transfer->as_base)
         move_samples(transfer, records);
     free(transfer->stacks);
+    free(transfer->shifts);
     free(records);
     free(transfer->functions);
     into->estimated_tree |= from->estimated_tree;

@@ -3,6 +3,7 @@
 #define MODEL_COMBINE_TRANSFER_H
 
 #include "base/intmap.h"
+#include "model/combine/line_shift.h"
 #include "model/combine/match.h"
 #include "model/profile.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     /* Private. */
     FunctionId *functions;
     StackId *stacks;
+    LineShift *shifts; /* Only for a base. */
 } Transfer;
 
 /* Once cancelled (base/cancel.h) it leaves out the records, and `into` is good only for freeing. */

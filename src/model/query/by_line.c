@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     const Profile *profile;
     Slots *slots;
-    const LineRows *rows;
+    Symbols *rows;
     bool merges_inlined;
     Stacks stacks;
 
@@ -32,26 +32,22 @@ typedef struct {
 Function line_row(const Symbols *symbols, Place place)
 {
     Function row = symbols->functions.at[place.function];
-    row.file = place.file;
+    row.origin = place.function;
+    row.file = place.line ? place.file : row.file;
     row.line = place.line;
     row.is_placed = row.is_line = true;
     return row;
 }
 
-static void list_origins(const LineRows *rows, FunctionId origin)
-{
-    while (rows->origins->count < symbols_count(rows->symbols))
-        ARRAY_PUSH(rows->origins, origin != NONE ? origin : (FunctionId)rows->origins->count);
-}
-
 static FunctionId frame_at(const Restack *restack, Place place)
 {
-    const LineRows *rows = restack->rows;
-    if (!rows || !place.line)
-        return place.function;
-    const FunctionId row = symbols_function(rows->symbols, line_row(rows->symbols, place));
-    list_origins(rows, place.function);
-    return row;
+    return restack->rows ? symbols_function(restack->rows, line_row(restack->rows, place))
+                         : place.function;
+}
+
+static FunctionId frame_without_line(const Restack *restack, FunctionId function)
+{
+    return frame_at(restack, (Place){.function = function});
 }
 
 static void name_locations(Restack *restack)
@@ -138,9 +134,12 @@ static void scale_shares(Restack *restack, uint32_t first, const double *whole, 
             double *factor = &matrix_row(factors, shares[i].part, 0)[column];
             *factor = share_of(*factor, divisor);
         }
-        matrix_add(factors, rest, column, 1 - share_of(stated, divisor));
+        /* A count of calls is on no line, and is not worth a row of its own. */
+        const bool is_count = is_own_count(column_metric(restack->profile, column));
+        matrix_add(factors, is_count ? shares[first].part : rest, column,
+                   1 - share_of(stated, divisor));
     }
-    const Share last = {function, rest, shares[first].next};
+    const Share last = {frame_without_line(restack, function), rest, shares[first].next};
     shares[first].next = (uint32_t)restack->shares.count;
     ARRAY_PUSH(&restack->shares, last);
 }
@@ -184,12 +183,13 @@ static void restack_callers(Restack *restack)
         const StackId parent = stack_parent(from, stack);
         if (parent == ROOT)
             continue;
-        FunctionId caller = stack_function(from, parent);
+        const FunctionId caller = stack_function(from, parent);
         const uint32_t call =
             intmap_get(&restack->heaviest_call, pair_key(caller, stack_function(from, stack)));
-        if (call != NONE)
-            caller = frame_at(restack, profile->lines.lines.at[call].place);
-        callers_of[stack] = stacks_call(&restack->stacks, callers_of[parent], caller);
+        const FunctionId frame = call != NONE
+                                     ? frame_at(restack, profile->lines.lines.at[call].place)
+                                     : frame_without_line(restack, caller);
+        callers_of[stack] = stacks_call(&restack->stacks, callers_of[parent], frame);
     }
 }
 
@@ -225,21 +225,19 @@ static void move_untraced(Restack *restack, RecordId record)
         }
     }
     if (slots->places.at[record] == NONE)
-        slots->places.at[record] = stacks_call(&restack->stacks, callers,
-                                               stack_function(&restack->profile->stacks, stack));
+        slots->places.at[record] = stacks_call(
+            &restack->stacks, callers,
+            frame_without_line(restack, stack_function(&restack->profile->stacks, stack)));
 }
 
-Stacks restack_by_location(const Profile *profile, Slots *slots, const LineRows *rows,
-                           bool merges_inlined)
+Stacks restack_by_location(const Profile *profile, Slots *slots, Symbols *rows, bool merges_inlined)
 {
     Restack restack = {
         .profile = profile, .slots = slots, .rows = rows, .merges_inlined = merges_inlined};
     stacks_init(&restack.stacks);
     ARRAY_PUSH(&restack.previous_stacks, ROOT);
-    if (rows) {
-        list_origins(rows, NONE);
+    if (rows)
         divide_stated_lines(&restack);
-    }
     name_locations(&restack);
     for (RecordId record = 0; record < slots->record_count; record++) {
         if (slots->places.at[record] == NONE)

@@ -5,18 +5,12 @@
 
 #include "model/query/slots.h"
 
-/* Where the functions that stand for lines go. */
-typedef struct {
-    Symbols *symbols;
-    IdArray *origins; /* Gets, for every function, the one whose line it is, or itself. */
-} LineRows;
-
-/* The stacks, for the caller to free; the slots move there. Without `rows` the frames stay
- * functions. A frame whose line is unknown stays its function either way.
+/* The stacks, for the caller to free; the slots move there. The functions that stand for lines
+ * are added to `rows`; with NULL, the frames stay functions.
  *
  * Where a format states its lines beside the stacks (model/line_costs.h), a record's self cost is
  * divided among its function's lines, and a caller stands on the line whose call costs most. */
-Stacks restack_by_location(const Profile *profile, Slots *slots, const LineRows *rows,
+Stacks restack_by_location(const Profile *profile, Slots *slots, Symbols *rows,
                            bool merges_inlined);
 
 /* How a line appears among the functions. */

@@ -154,11 +154,11 @@ static void replace_stacks(Reshaped *reshaped, Stacks stacks)
 /* A line is hidden with its function. */
 static void hide_lines(Reshaped *reshaped, size_t function_count)
 {
-    const IdArray *origins = &reshaped->origins;
+    const Symbols *symbols = reshaped->symbols;
     bool *hidden = reshaped->frames.hidden =
-        memory_resize(reshaped->frames.hidden, origins->count, sizeof(bool));
-    for (size_t id = function_count; id < origins->count; id++)
-        hidden[id] = origins->at[id] < function_count && hidden[origins->at[id]];
+        memory_resize(reshaped->frames.hidden, symbols_count(symbols), sizeof(bool));
+    for (size_t id = function_count; id < symbols_count(symbols); id++)
+        hidden[id] = symbols->functions.at[id].is_line && hidden[symbols->functions.at[id].origin];
 }
 
 /* Recursion is that of the groups, so with groups it is flattened last. */
@@ -173,10 +173,9 @@ void reshape_stacks(Reshaped *reshaped, const Profile *profile, const Query *que
     }
     const Stacks *stacks = &profile->stacks;
     if (by_line || reshaped->frames.merges_inlined) {
-        LineRows rows = {reshaped->symbols, &reshaped->origins};
-        replace_stacks(reshaped,
-                       restack_by_location(profile, &reshaped->slots, by_line ? &rows : NULL,
-                                           reshaped->frames.merges_inlined));
+        replace_stacks(reshaped, restack_by_location(profile, &reshaped->slots,
+                                                     by_line ? reshaped->symbols : NULL,
+                                                     reshaped->frames.merges_inlined));
         stacks = &reshaped->rebuilt;
     }
     if (by_line && reshaped->frames.hidden)
@@ -204,5 +203,4 @@ void reshaped_free(Reshaped *reshaped)
     free(reshaped->frames.hidden);
     matrix_free(&reshaped->ranged);
     symbols_free(reshaped->symbols);
-    ARRAY_FREE(&reshaped->origins);
 }

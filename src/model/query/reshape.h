@@ -29,7 +29,6 @@ typedef struct {
     /* A branch of the profile's symbols, with the functions that stand for groups, lines and what
      * is hidden; NULL when the query needs none. A query gives them the same ids every time. */
     Symbols *symbols;
-    IdArray origins; /* By function, under GROUP_BY_LINE: the function whose line it is. */
 
     const StackArray *stacks; /* The profile's, or one of these two. */
     StackArray spliced;

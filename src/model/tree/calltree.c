@@ -42,6 +42,7 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     reshape_range(shape, profile, query);
     tree->profile = profile;
     tree->query = query_copy(query);
+    tree->varying_keys = profile_varying_keys(profile);
     tree->column_count = profile_column_count(profile);
     tree->inverted = query->inverted;
     tree->keeps_costs = keeps_all_costs(tree);
@@ -80,6 +81,7 @@ void calltree_free(CallTree *tree)
     free(tree->rows[ROW_OF_SUMS]);
     reshaped_free(&tree->shape);
     query_free(&tree->query);
+    ARRAY_FREE(&tree->varying_keys);
     free(tree);
 }
 

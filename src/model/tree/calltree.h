@@ -46,6 +46,7 @@ typedef struct {
     double *rows[ROW_KINDS];
     double idle[COLUMN_LIMIT]; /* In a comparison, the part of each total that is idle time. */
 
+    IdArray varying_keys; /* The labels whose values differ within the profile. */
     Query query;
     Reshaped shape; /* The records behind it. Its stacks have become the nodes, and are gone. */
 } CallTree;
@@ -79,7 +80,8 @@ static inline bool calltree_keeps(const CallTree *tree, size_t record)
 /* The function that a row of GROUP_BY_LINE is a line of; any other row is its own. */
 static inline FunctionId calltree_origin(const CallTree *tree, FunctionId function)
 {
-    return function < tree->shape.origins.count ? tree->shape.origins.at[function] : function;
+    const Function *row = function != NONE ? &tree->symbols->functions.at[function] : NULL;
+    return row && row->is_line ? row->origin : function;
 }
 
 static inline bool calltree_has(const CallTree *tree, FunctionId function)

@@ -17,31 +17,6 @@ static void use_set(SetTotals *sets, LabelSetId set)
     sets->is_used[set] = true;
 }
 
-static int compare_keys(const void *left, const void *right, void *profile)
-{
-    const StringId a = *(const StringId *)left;
-    const StringId b = *(const StringId *)right;
-    const int order = ORDER(a != KEY_THREAD, b != KEY_THREAD);
-    return order ? order : text_compare(profile_text(profile, a), profile_text(profile, b));
-}
-
-static IdArray list_keys(const Profile *profile, const SetTotals *sets)
-{
-    IdArray keys = {0};
-    bool *is_listed = NEW(bool, dict_count(&profile->symbols->strings));
-    ARRAY_EACH (set, &sets->used) {
-        for (size_t i = 0; i < labels_size(&profile->labels, *set); i++) {
-            const StringId key = labels_at(&profile->labels, *set, i).key;
-            if (!is_listed[key])
-                ARRAY_PUSH(&keys, key);
-            is_listed[key] = true;
-        }
-    }
-    free(is_listed);
-    ARRAY_SORT(&keys, compare_keys, profile);
-    return keys;
-}
-
 static LabelTable sum_key(const Profile *profile, const Query *query, const SetTotals *sets,
                           StringId key)
 {
@@ -87,7 +62,7 @@ static LabelTables sum_records(const CallTree *tree, const IdArray *places, cons
         else
             matrix_add_row(&sets.totals, set, weights, record);
     }
-    IdArray keys = list_keys(profile, &sets);
+    IdArray keys = profile_label_keys(profile, ids_slice(&sets.used));
     ARRAY_EACH (key, &keys)
         ARRAY_PUSH(&tables.keys, sum_key(profile, &tree->query, &sets, *key));
     ARRAY_FREE(&keys);
@@ -114,32 +89,6 @@ LabelTables label_tables_to_choose(const CallTree *tree)
     matrix_free(&ranged);
     slots_free(&slots);
     return tables;
-}
-
-static bool varies(const Profile *profile, const IdArray *sets, StringId key)
-{
-    const StringId first = labels_value(&profile->labels, sets->at[0], key);
-    ARRAY_EACH (set, sets) {
-        if (labels_value(&profile->labels, *set, key) != first)
-            return true;
-    }
-    return false;
-}
-
-IdArray label_keys_that_vary(const Profile *profile)
-{
-    SetTotals sets = {.is_used = NEW(bool, labels_set_count(&profile->labels))};
-    ARRAY_EACH (record, &profile->records)
-        use_set(&sets, record->labels);
-    IdArray keys = list_keys(profile, &sets);
-    size_t count = 0;
-    ARRAY_EACH (key, &keys) {
-        if (varies(profile, &sets.used, *key))
-            keys.at[count++] = *key;
-    }
-    keys.count = count;
-    set_totals_free(&sets);
-    return keys;
 }
 
 void label_tables_free(LabelTables *tables)

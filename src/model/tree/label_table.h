@@ -22,8 +22,6 @@ LabelTables label_tables_of_tree(const CallTree *tree);
 /* To choose values from: each key's table is as if no values had been chosen for that key. Idle
  * time is left out, since it would make every thread look equally busy. */
 LabelTables label_tables_to_choose(const CallTree *tree);
-/* The keys whose values differ between records, in the same order. The caller frees them. */
-IdArray label_keys_that_vary(const Profile *profile);
 void label_tables_free(LabelTables *tables);
 
 /* The table's rows, heaviest first. The caller frees them. */

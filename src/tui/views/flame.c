@@ -231,7 +231,7 @@ static const Hint hints[] = {
     {ACTION_SEARCH, "search"},   {ACTION_NEXT_METRIC, "metric"},
     {ACTION_COMPARE, "compare"}, {ACTION_FOCUS, "focus"},
     {ACTION_HIDE, "hide"},       {ACTION_DROP, "drop"},
-    {ACTION_INVERT, "invert"},   {ACTION_THREADS, "threads"},
+    {ACTION_INVERT, "invert"},   {ACTION_LABELS, "labels"},
     {ACTION_DETAILS, "details"}, {ACTION_SOURCE, "source"},
     {ACTION_NONE, NULL},
 };

@@ -187,7 +187,7 @@ static const Hint hints[] = {
     {ACTION_SEARCH, "search"},   {ACTION_NEXT_METRIC, "metric"},
     {ACTION_COMPARE, "compare"}, {ACTION_FOCUS, "focus"},
     {ACTION_HIDE, "hide"},       {ACTION_DROP, "drop"},
-    {ACTION_GROUP, "group"},     {ACTION_THREADS, "threads"},
+    {ACTION_GROUP, "group"},     {ACTION_LABELS, "labels"},
     {ACTION_DETAILS, "details"}, {ACTION_SOURCE, "source"},
     {ACTION_NONE, NULL},
 };

@@ -6,7 +6,8 @@
 
 void picker_add(Picker *picker, Choice choice)
 {
-    ARRAY_PUSH(&picker->shown, (uint32_t)picker->choices.count);
+    if (!choice.is_folded)
+        ARRAY_PUSH(&picker->shown, (uint32_t)picker->choices.count);
     ARRAY_PUSH(&picker->choices, choice);
 }
 
@@ -18,67 +19,127 @@ void picker_close(Picker *picker)
     *picker = (Picker){0};
 }
 
+static Choice *shown_choice(const Picker *picker, size_t row)
+{
+    return &picker->choices.at[picker->shown.at[row]];
+}
+
+static bool is_shown(const Picker *picker, const Choice *choice, Pattern *pattern)
+{
+    if (!picker->typed.count)
+        return !choice->is_folded && !(choice->kind == CHOICE_MORE && !choice[1].is_folded);
+    return choice->kind == CHOICE_ITEM && (pattern_matches(pattern, choice->name) ||
+                                           text_equals(choice->group, buffer_text(&picker->typed)));
+}
+
+/* Lists what matches, beneath the headings of its groups, and moves to the first item. */
 static void narrow(Picker *picker)
 {
     Pattern *pattern = pattern_new(buffer_string(&picker->typed), PATTERN_FORGIVING, NULL);
     ARRAY_EACH (choice, &picker->choices)
         pattern_consider(pattern, choice->name);
     picker->shown.count = 0;
+    uint32_t heading = NONE;
     for (uint32_t index = 0; index < picker->choices.count; index++) {
-        if (pattern_matches(pattern, picker->choices.at[index].name))
+        const Choice *choice = &picker->choices.at[index];
+        if (choice->kind == CHOICE_HEADING) {
+            heading = index;
+        } else if (is_shown(picker, choice, pattern)) {
+            if (heading != NONE && choice->group.length)
+                ARRAY_PUSH(&picker->shown, heading);
+            heading = NONE;
             ARRAY_PUSH(&picker->shown, index);
+        }
     }
     pattern_free(pattern);
-    picker->scroller.cursor = 0;
+    picker->scroller.cursor =
+        picker->shown.count && shown_choice(picker, 0)->kind == CHOICE_HEADING;
 }
 
-static Choice *shown_choice(const Picker *picker, size_t row)
+static void unfold(Picker *picker, Text group)
 {
-    return &picker->choices.at[picker->shown.at[row]];
+    const size_t cursor = picker->scroller.cursor;
+    ARRAY_EACH (choice, &picker->choices)
+        choice->is_folded &= !text_equals(choice->group, group);
+    narrow(picker);
+    picker->scroller.cursor = cursor;
+}
+
+/* What tells a choice from the others, until `key` is next used. */
+static Text identify(Buffer *key, const Choice *choice)
+{
+    key->count = 0;
+    buffer_format(key, "%d%.*s=%.*s", choice->kind, TEXT_ARGS(choice->group),
+                  TEXT_ARGS(choice->name));
+    return buffer_text(key);
 }
 
 void picker_resume(Picker *picker, const Picker *earlier)
 {
+    enum { ON_CURSOR = 0 };
+    Buffer key = {0};
+    Dict cursor = {0};
     Dict marked = {0};
+    Dict unfolded = {0};
+    if (earlier->shown.count)
+        dict_intern(&cursor, identify(&key, shown_choice(earlier, earlier->scroller.cursor)));
     ARRAY_EACH (choice, &earlier->choices) {
         if (choice->is_marked)
-            dict_intern(&marked, choice->name);
+            dict_intern(&marked, identify(&key, choice));
+        if (choice->kind == CHOICE_MORE && !choice[1].is_folded)
+            dict_intern(&unfolded, choice->group);
     }
-    ARRAY_EACH (choice, &picker->choices)
-        choice->is_marked = dict_find(&marked, choice->name) != NONE;
-    dict_free(&marked);
-    if (earlier->typed.count) {
-        ARRAY_COPY(&picker->typed, &earlier->typed);
-        narrow(picker);
+    ARRAY_EACH (choice, &picker->choices) {
+        choice->is_marked = dict_find(&marked, identify(&key, choice)) != NONE;
+        choice->is_folded &= dict_find(&unfolded, choice->group) == NONE;
     }
+    ARRAY_COPY(&picker->typed, &earlier->typed);
     picker->scroller = earlier->scroller;
+    narrow(picker);
     picker->scroller.count = picker->shown.count;
-    picker->scroller.cursor = 0;
-    for (size_t row = 0; earlier->shown.count && row < picker->shown.count; row++) {
-        if (text_equals(shown_choice(picker, row)->name,
-                        shown_choice(earlier, earlier->scroller.cursor)->name))
+    for (size_t row = 0; row < picker->shown.count; row++) {
+        if (dict_find(&cursor, identify(&key, shown_choice(picker, row))) == ON_CURSOR)
             picker->scroller.cursor = row;
     }
+    ARRAY_FREE(&key);
+    dict_free(&cursor);
+    dict_free(&marked);
+    dict_free(&unfolded);
 }
 
-static void mark_all_shown(Picker *picker)
+/* Marks or unmarks the items of the cursor's group: those that were found, or else all. */
+static void mark_group(Picker *picker)
 {
+    const Text group = shown_choice(picker, picker->scroller.cursor)->group;
+    const size_t count = picker->typed.count ? picker->shown.count : picker->choices.count;
+    ARRAY(Choice *) items = {0};
     bool were_all_marked = true;
-    for (size_t row = 0; row < picker->shown.count; row++)
-        were_all_marked &= shown_choice(picker, row)->is_marked;
-    for (size_t row = 0; row < picker->shown.count; row++)
-        shown_choice(picker, row)->is_marked = !were_all_marked;
+    for (size_t i = 0; i < count; i++) {
+        Choice *choice = picker->typed.count ? shown_choice(picker, i) : &picker->choices.at[i];
+        if (choice->kind == CHOICE_ITEM && text_equals(choice->group, group)) {
+            ARRAY_PUSH(&items, choice);
+            were_all_marked &= choice->is_marked;
+        }
+    }
+    ARRAY_EACH (item, &items)
+        (*item)->is_marked = !were_all_marked;
+    ARRAY_FREE(&items);
 }
 
 static PickerState choose(Picker *picker)
 {
+    Choice *on_cursor = picker->shown.count ? shown_choice(picker, picker->scroller.cursor) : NULL;
+    if (on_cursor && on_cursor->kind == CHOICE_MORE) {
+        unfold(picker, on_cursor->group);
+        return PICKER_OPEN;
+    }
     ARRAY_EACH (choice, &picker->choices) {
         if (choice->is_marked)
             return PICKER_CHOSEN;
     }
-    if (!picker->shown.count)
+    if (!on_cursor)
         return PICKER_OPEN;
-    shown_choice(picker, picker->scroller.cursor)->is_marked = true;
+    on_cursor->is_marked = true;
     return PICKER_CHOSEN;
 }
 
@@ -94,10 +155,11 @@ PickerState picker_handle(Picker *picker, Event event)
         return choose(picker);
     if (clicked != NONE) {
         scroller->cursor = clicked;
-    } else if (picker->takes_several && event.key == CONTROL('a')) {
-        mark_all_shown(picker);
+    } else if (picker->takes_several && event.key == CONTROL('a') && picker->shown.count) {
+        mark_group(picker);
     } else if (picker->takes_several && marks && picker->shown.count) {
-        shown_choice(picker, scroller->cursor)->is_marked ^= true;
+        Choice *choice = shown_choice(picker, scroller->cursor);
+        choice->is_marked ^= choice->kind == CHOICE_ITEM;
         scroller_act(scroller, ACTION_DOWN);
     } else if (event.key == '/' && !picker->typed.count) {
         return PICKER_OPEN; /* Typed from habit: the list is searching already. */
@@ -109,9 +171,20 @@ PickerState picker_handle(Picker *picker, Event event)
     return PICKER_OPEN;
 }
 
-static void draw_choice(const Picker *picker, const Choice *choice, Canvas row)
+static void draw_choice(const Picker *picker, const Choice *choice, Canvas row, bool is_on_cursor)
 {
     enum { BAR_WIDTH = 10 };
+    if (choice->kind == CHOICE_HEADING) {
+        canvas_print(&row, STYLE(STRONG), " %.*s", TEXT_ARGS(choice->name));
+        if (is_on_cursor)
+            canvas_print(&row, STYLE(DIM), "  %s", choice->remark);
+        return;
+    }
+    if (choice->kind == CHOICE_MORE) {
+        canvas_print(&row, STYLE(DIM), "     %u more%s", choice->id,
+                     is_on_cursor ? "  Enter: list them" : "");
+        return;
+    }
     if (picker->takes_several)
         canvas_print(&row, STYLE(ACCENT), " [%c]", choice->is_marked ? 'x' : ' ');
     canvas_print(&row, STYLE(PLAIN), " %9s ", choice->figure.text);
@@ -132,7 +205,8 @@ void picker_draw(Picker *picker, Canvas canvas, Canvas bottom_line)
     Scroller *scroller = &picker->scroller;
     scroller_show(scroller, picker->shown.count, canvas);
     for (size_t row = scroller->top; row < scroller_end(scroller); row++) {
-        draw_choice(picker, shown_choice(picker, row), scroller_row(scroller, row));
+        draw_choice(picker, shown_choice(picker, row), scroller_row(scroller, row),
+                    row == scroller->cursor);
         if (row == scroller->cursor)
             paint_cursor_row(scroller_row(scroller, row));
     }

@@ -5,13 +5,22 @@
 #include "report/units.h"
 #include "tui/widgets/scroller.h"
 
+typedef enum {
+    CHOICE_ITEM,
+    CHOICE_HEADING, /* Starts a group. It can be chosen, but not together with others. */
+    CHOICE_MORE,    /* Stands for the group's folded items, whose number is its id. */
+} ChoiceKind;
+
 typedef struct {
+    ChoiceKind kind;
     uint32_t id;
+    Text group;         /* Borrowed, or empty. Typing it finds all the group's items. */
     Text name;          /* Borrowed. */
     const char *remark; /* Or NULL. */
     Human figure;
     double share; /* Negative for none. */
     bool is_marked;
+    bool is_folded; /* Shown only when it is searched for, or once its group is unfolded. */
 } Choice;
 
 /* Starts zeroed, which is closed. */
