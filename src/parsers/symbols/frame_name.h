@@ -27,7 +27,7 @@ FrameName frame_name_of_symbol(Text symbol);
  *     parse - /app/read.rb:14         rbspy
  *     /app/read.py:parse:14           Austin
  */
-FrameName frame_name_of_folded(Text frame);
+FrameName frame_name_of_folded(Text text);
 
 /* Takes a last parenthesis that stands apart, unlike a parameter list, and returns what it holds,
  * which may be a path with parentheses of its own. Empty when there is none. */
