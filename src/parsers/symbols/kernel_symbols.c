@@ -50,7 +50,7 @@ static Symbol parse_line(Text line)
     line = text_after(line, strlen(" T "));
     symbol.limit = symbol.start + LONGEST_FUNCTION;
     symbol.binding = type == 'T' ? BINDING_GLOBAL : type == 't' ? BINDING_LOCAL : BINDING_WEAK;
-    if ((symbol.binding != BINDING_WEAK || type == 'W' || type == 'w') && !text_starts(line, "$"))
+    if ((symbol.binding != BINDING_WEAK || type == 'W' || type == 'w'))
         symbol.name = text_take_until(&line, '\t');
     return symbol;
 }
@@ -145,20 +145,14 @@ static Text lines_up_to(Text lines, uint64_t address)
     return text_between(lines.at, low);
 }
 
+/* Of several names for one address, perf shows the last. */
 static Text find_own(Text lines, uint64_t address)
 {
-    Symbol best = {0};
-    for (Text earlier = lines_up_to(lines, address); earlier.length;) {
-        const Text line = from_line_of(earlier, text_end(earlier) - 1);
-        const Symbol symbol = parse_line(line);
-        if (symbol.start < best.start || address >= symbol.limit)
-            break;
-        best.start = symbol.start;
-        if (symbol.name.length && (!best.name.length || symbol_rank(&symbol) >= symbol_rank(&best)))
-            best = symbol;
-        earlier.length -= line.length;
-    }
-    return best.name;
+    const Text earlier = lines_up_to(lines, address);
+    if (!earlier.length)
+        return earlier;
+    const Symbol symbol = parse_line(from_line_of(earlier, text_end(earlier) - 1));
+    return address < symbol.limit ? symbol.name : (Text){0};
 }
 
 Text kernel_symbols_find(const KernelSymbols *symbols, uint64_t address, Text module)

@@ -3,7 +3,9 @@
 /* A rank's parts, from the one that decides first. */
 enum { SIZED_BIT = 30, BINDING_SHIFT = 28, PLAINNESS_SHIFT = 24, MOST_UNDERSCORES = 15 };
 
-uint32_t symbol_rank(const Symbol *symbol)
+/* Of several names for one address, perf shows the one that has a size, is global, has the fewest
+ * leading underscores and is the longest. */
+static uint32_t symbol_rank(const Symbol *symbol)
 {
     uint32_t underscores = 0;
     while (underscores < MIN(symbol->name.length, MOST_UNDERSCORES) &&

@@ -20,10 +20,6 @@ typedef struct {
     Binding binding;
 } Symbol;
 
-/* Of several names for one address, perf shows the one that ranks highest: it has a size, is
- * global, has the fewest leading underscores and is the longest. */
-uint32_t symbol_rank(const Symbol *symbol);
-
 void symbol_table_add(SymbolTable *table, const Symbol *symbol);
 /* Makes the table ready for ranges_find(), with one name for each address. */
 void symbol_table_finish(SymbolTable *table);

@@ -97,11 +97,10 @@ static StringId file_of(Symboliser *symboliser, SourceLine line)
 static StringId readable_name(Symboliser *symboliser, Text symbol)
 {
     Buffer *name = &symboliser->scratch;
-    const char *suffix = text_find_char(symbol, '@');
-    const Text bare = suffix ? text_between(symbol.at, suffix) : symbol;
-    if (!demangle_without_parameters(name, bare))
-        buffer_set(name, bare);
-    if (text_ends(symbol, "@plt"))
+    Text version = symbol;
+    if (!demangle_without_parameters(name, text_take_until(&version, '@')))
+        buffer_set(name, symbol);
+    else if (text_is(version, "plt"))
         buffer_append(name, text_of("@plt"));
     return import_string(symboliser->import, text_first(buffer_text(name), NAME_LIMIT));
 }

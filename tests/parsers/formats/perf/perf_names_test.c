@@ -195,8 +195,7 @@ static Tape *tape_of_kernel(const char *build_id)
                  "0000000000000000 A fixed_percpu_data\n"
                  "ffffffff81000000 T _text\n"
                  "ffffffff81000100 t __schedule_alias\n"
-                 "ffffffff81000100 T schedule\n"
-                 "ffffffff81000100 W weak_alias\n"
+                 "ffffffff81000100 W schedule\n"
                  "ffffffff81000200 t do_idle\n"
                  "ffffffff81000300 D jiffies\n"
                  "ffffffff80000000 t ext4_read\t[ext4]\n");

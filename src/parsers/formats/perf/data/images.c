@@ -48,10 +48,12 @@ static void take_identity(Fields *fields, const DataRecord *record, BinaryClues 
     take_u64(fields); /* Protection and flags. */
 }
 
+/* Memory without a file. .NET and Android keep their generated code in these memfds. */
 static bool is_anonymous(Text path)
 {
-    static const char *const prefixes[] = {"//anon",  "/dev/zero", "/anon_hugepage", "/SYSV",
-                                           "/memfd:", "[heap]",    "[stack",         "[anon"};
+    static const char *const prefixes[] = {
+        "//anon",     "/dev/zero", "/anon_hugepage", "/SYSV", "/memfd:doublemapper",
+        "/memfd:jit", "[heap]",    "[stack",         "[anon"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         if (text_starts(path, prefixes[i]))
             return true;
