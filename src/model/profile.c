@@ -36,16 +36,16 @@ void profile_free(Profile *profile)
     free(profile);
 }
 
-RecordId profile_further_record(Profile *profile, Record record)
+RecordId profile_indexed_record(Profile *profile, HashIndex *index, Record record)
 {
     const uint32_t hash = hash_bytes(&record, sizeof record);
-    HashProbe probe = hash_probe(&profile->record_index, hash);
+    HashProbe probe = hash_probe(index, hash);
     for (RecordId id; (id = hash_next(&probe)) != NONE;) {
         if (record_equals(profile->records.at[id], record))
             return id;
     }
     const RecordId added = (RecordId)profile->records.count;
-    hash_insert(&profile->record_index, hash, added);
+    hash_insert(index, hash, added);
     ARRAY_PUSH(&profile->records, record);
     return added;
 }

@@ -136,8 +136,8 @@ IdArray profile_label_values(const Profile *profile, StringId key);
 
 const char *unit_name(Unit unit);
 
-/* Private to profile_record(). */
-RecordId profile_further_record(Profile *profile, Record record);
+/* Finds a record in this index, or adds it to both the profile and the index. */
+RecordId profile_indexed_record(Profile *profile, HashIndex *index, Record record);
 
 static inline bool record_equals(Record a, Record b)
 {
@@ -155,7 +155,7 @@ static inline RecordId profile_record(Profile *profile, Record record)
     }
     return record_equals(profile->records.at[*first], record)
                ? *first
-               : profile_further_record(profile, record);
+               : profile_indexed_record(profile, &profile->record_index, record);
 }
 
 static inline StringId record_label(const Profile *profile, size_t record, StringId key)

@@ -370,7 +370,10 @@ ALWAYS_INLINE RecordId record_of(Import *import, StackId stack, TraceId trace)
     if (stack == ROOT)
         stack =
             stacks_call(&import->profile->stacks, ROOT, import_name(import, text_of("[no stack]")));
-    return profile_record(import->profile, (Record){stack, import->labels, trace});
+    const Record record = {stack, import->labels, trace};
+    return import->record_index
+               ? profile_indexed_record(import->profile, import->record_index, record)
+               : profile_record(import->profile, record);
 }
 
 static void add(Import *import, StackId stack, TraceId trace, MetricId metric, double value)

@@ -28,6 +28,9 @@ typedef struct {
     bool format_was_named; /* The user chose the format; it was not detected. */
     /* What the weights that follow are tagged with. An importer may save and restore it. */
     LabelSetId labels;
+    /* Optional: the importer's own index of the records that have these labels. One for each thread
+     * stays in the cache, and can be freed when the thread ends. */
+    HashIndex *record_index;
     Recording recording; /* For the importer to fill in, but for `unread_events`. */
 
     /* The rest is private. */

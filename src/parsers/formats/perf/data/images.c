@@ -192,7 +192,10 @@ static Code listed_code(Images *images, Image *image, uint64_t address)
     if (!is_named)
         frame.symbol = text_of("[unknown]");
     const Location location = {.function = native_function(images->import, &frame)};
-    return (Code){address, import_location(images->import, location), FRAME_POINTER_RULE, is_named};
+    return (Code){.offset = address,
+                  .location = import_location(images->import, location),
+                  .rule = FRAME_POINTER_RULE,
+                  .is_named = is_named};
 }
 
 Code *images_add_code(Images *images, ImageId id, uint64_t offset)

@@ -27,6 +27,9 @@ typedef struct {
     LocationId location;
     RuleId rule : 31;
     bool is_named : 1;
+    /* The latest trace of at most two frames that ended here, or NO_TRACE; and its outer frame. */
+    TraceId short_trace;
+    LocationId short_caller;
 } Code;
 
 enum { RULE_NOT_SOUGHT = INT32_MAX };

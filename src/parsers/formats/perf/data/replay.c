@@ -166,10 +166,12 @@ static void play_sample(Replay *replay, const DataRecord *record)
         return;
     }
     replay->import->labels = tasks_labels(&replay->tasks, task, sample.stamp.cpu);
+    replay->import->record_index = &replay->tasks.all.at[task].record_index;
     if (sample.counters.length)
         add_counters(replay, &sample, trace);
     else
         add_cost(replay, sample.stamp.event, sample.period, sample.stamp.time, trace);
+    replay->import->record_index = NULL;
     waits_sample(&replay->waits, &sample, task, trace);
 }
 

@@ -42,6 +42,7 @@ TaskId tasks_fork(Tasks *tasks, TaskId parent, uint32_t pid, uint32_t tid, bool 
         return id;
     Task *task = &tasks->all.at[id];
     ARRAY_FREE(&task->mappings);
+    hash_free(&task->record_index);
     *task = (Task){.tid = tid, .command = tasks->all.at[parent].command, .living_threads = 1};
     if (pid == tid && inherits_memory)
         ARRAY_COPY(&task->mappings, tasks_mappings(tasks, parent));
@@ -65,6 +66,7 @@ void tasks_exit(Tasks *tasks, TaskId id)
     if (task->has_exited)
         return;
     task->has_exited = true;
+    hash_free(&task->record_index);
     if (--tasks->all.at[task->leader].living_threads)
         return;
     TaskId *oldest = &tasks->exited[tasks->exit_count % RECENT_EXITS];
@@ -75,8 +77,10 @@ void tasks_exit(Tasks *tasks, TaskId id)
 
 void tasks_free(Tasks *tasks)
 {
-    ARRAY_EACH (task, &tasks->all)
+    ARRAY_EACH (task, &tasks->all) {
         ARRAY_FREE(&task->mappings);
+        hash_free(&task->record_index);
+    }
     ARRAY_FREE(&tasks->all);
     intmap_free(&tasks->of_tid);
 }

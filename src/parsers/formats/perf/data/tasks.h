@@ -15,6 +15,7 @@ typedef struct {
     bool has_exited;
     LabelSetId labels; /* For `labelled_cpu`, or NO_LABELS until they are needed. */
     uint32_t labelled_cpu;
+    HashIndex record_index; /* See Import. */
 
     /* Only for a leader. */
     Mappings mappings;

@@ -16,11 +16,6 @@ void walker_free(Walker *walker)
     ARRAY_FREE(&walker->frames);
 }
 
-typedef struct {
-    ImageId image;
-    uint64_t offset;
-} Position;
-
 ALWAYS_INLINE Position position_of(Walker *walker, unsigned cpu_mode, uint64_t address)
 {
     const bool in_kernel = cpu_mode == PERF_RECORD_MISC_KERNEL;
@@ -35,6 +30,8 @@ ALWAYS_INLINE Position position_of(Walker *walker, unsigned cpu_mode, uint64_t a
 ALWAYS_INLINE Code *push(Walker *walker, Position position)
 {
     Code *code = images_code(walker->images, position.image, position.offset);
+    if (!walker->frames.count)
+        walker->leaf = position;
     ARRAY_PUSH(&walker->frames, code->location);
     if (!code->is_named) {
         Image *image = &walker->images->all.at[position.image];
@@ -183,8 +180,27 @@ static void use_precise_address(Walker *walker, const DataSample *sample)
     const Position position = position_of(walker, sample->cpu_mode, sample->address);
     const LocationId precise =
         images_code(walker->images, position.image, position.offset)->location;
-    if (outer_function(walker, precise) == outer_function(walker, walker->frames.at[0]))
+    if (outer_function(walker, precise) == outer_function(walker, walker->frames.at[0])) {
         walker->frames.at[0] = precise;
+        walker->leaf = position;
+    }
+}
+
+/* Without frame pointers, most stacks are an address and one stray caller. Remembering their trace
+ * beside the address spares a look-up that misses the cache three times. */
+static TraceId trace_of_frames(Walker *walker)
+{
+    Import *import = walker->images->import;
+    const IdSlice frames = ids_slice(&walker->frames);
+    if (frames.count > 2)
+        return import_trace(import, frames);
+    Code *leaf = images_code(walker->images, walker->leaf.image, walker->leaf.offset);
+    const LocationId caller = frames.count == 2 ? frames.at[1] : NO_LOCATION;
+    if (leaf->short_trace == NO_TRACE || leaf->short_caller != caller) {
+        leaf->short_trace = import_trace(import, frames);
+        leaf->short_caller = caller;
+    }
+    return leaf->short_trace;
 }
 
 TraceId walker_trace(Walker *walker, const DataSample *sample, Mappings *user)
@@ -206,5 +222,5 @@ TraceId walker_trace(Walker *walker, const DataSample *sample, Mappings *user)
         push(walker, position_of(walker, sample->cpu_mode, sample->address));
     else if (attributes->precise_ip)
         use_precise_address(walker, sample);
-    return import_trace(walker->images->import, ids_slice(&walker->frames));
+    return trace_of_frames(walker);
 }

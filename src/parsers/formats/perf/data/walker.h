@@ -6,6 +6,11 @@
 #include "parsers/formats/perf/data/images.h"
 #include "parsers/formats/perf/data/sample.h"
 
+typedef struct {
+    ImageId image;
+    uint64_t offset;
+} Position;
+
 /* Starts zeroed, but for `images`. */
 typedef struct {
     Images *images;
@@ -13,6 +18,7 @@ typedef struct {
     Mappings *user;  /* Of the sample at hand. */
     ImageId kernel_image, guest_image, no_image;
     IdArray frames;
+    Position leaf;
 
     uint64_t sample_count;
     uint64_t truncated;  /* Samples whose stack was deeper than the copy. */
