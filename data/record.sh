@@ -104,14 +104,21 @@ record_perf_script() {
     done
 }
 
+# The optional sections after the samples describe the host. This cuts them off and clears their bits.
+save_without_features() {
+    local offset size
+    read -r offset size < <(od -An -tu8 -j40 -N16 "$1.data")
+    head -c $((offset + size)) "$1.data" >"$out/$2"
+    dd if=/dev/zero of="$out/$2" bs=1 seek=72 count=32 conv=notrunc status=none
+}
+
 record_perf_data() {
     build_calc
     perf_record tiny -e cpu-clock:u -F 99 -g ./calc 1000
-    # The optional sections after the samples describe the host. Cut them off and clear their bits.
-    local offset size
-    read -r offset size < <(od -An -tu8 -j40 -N16 tiny.data)
-    head -c $((offset + size)) tiny.data >"$out/calc.perf.data"
-    dd if=/dev/zero of="$out/calc.perf.data" bs=1 seek=72 count=32 conv=notrunc status=none
+    save_without_features tiny calc.perf.data
+    perf_record unwound -e cpu-clock/freq=99/u -e page-faults/period=20/u --switch-events \
+        --call-graph dwarf,256 ./calc 500
+    save_without_features unwound dwarf.perf.data
 }
 
 record_pprof() {

@@ -89,7 +89,8 @@ static void write_environment(void)
                "Milliseconds to wait after Esc. Raise it if a slow link splits arrow keys.");
     write_item("TERM", "Looked up in terminfo, then in a few built-in entries; otherwise xterm.");
     write_item("LC_ALL, LC_CTYPE, LANG", "Without a UTF-8 locale, the viewer draws in ASCII.");
-    write_item("PATH", "Where perf is found, which reads perf.data.");
+    write_item("PATH", "Where perf is found, for the kinds of perf.data that need it.");
+    write_item("PERF_BUILDID_DIR", "perf's cache of the binaries it recorded, if not ~/.debug.");
 }
 
 static void write_limits(void)
