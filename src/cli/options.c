@@ -20,8 +20,8 @@ typedef enum { NUMBER_LIMIT, NUMBER_WIDTH } NumberOption;
 
 static const char *view_choice(size_t index)
 {
-    static const char *const ids[] = {"flame",    "top",    "sandwich", "tree",
-                                      "timeline", "source", NULL};
+    static const char *const ids[] = {"flame",    "top",    "sandwich",    "tree",
+                                      "timeline", "source", "disassembly", NULL};
     return ids[index];
 }
 
@@ -231,7 +231,7 @@ static bool add_range(Options *options, const OptionSpec *spec, const char *argu
 /* clang-format off */
 const OptionSpec option_specs[] = {
     {"Showing", "view", 0, TAKES_CHOICE, "VIEW",
-     "flame, top, sandwich, tree, timeline or source", view_choice, set_choice, CHOICE_VIEW},
+     "flame top sandwich tree timeline source disassembly", view_choice, set_choice, CHOICE_VIEW},
     {NULL, "metric", 0, TAKES_TEXT, "NAME",
      "the metric that sets widths and order", NULL, set_text, TEXT_METRIC},
     {NULL, "against", 0, TAKES_TEXT, "NAME",

@@ -67,6 +67,7 @@ const Binding bindings[ACTION_COUNT] = {
 
     [ACTION_DETAILS] = {{' '}, "Whole name, figures and stack", "The selection"},
     [ACTION_SOURCE] = {{'v'}, "Show or hide the source", NULL},
+    [ACTION_DISASSEMBLY] = {{'V'}, "Show or hide the disassembly", NULL},
     [ACTION_EDIT] = {{'e'}, "Open the source in the editor", NULL},
     [ACTION_COPY_NAME] = {{'y'}, "Copy the name", NULL},
     [ACTION_COPY_STACK] = {{'Y'}, "Copy the stack", NULL},

@@ -12,6 +12,7 @@ void app_init(App *app, const Settings *settings, Query *query)
     *app = (App){0};
     session_init(&app->session, settings, query);
     app->shows_source = app->source_has_focus = settings->code != CODE_NONE;
+    app->source.shows_machine_code = settings->code == CODE_MACHINE;
     history_start(&app->history, query);
     for (ViewId view = 0; view < VIEW_COUNT; view++)
         app->states[view] = memory_zeroed(1, views[view]->state_size);

@@ -156,6 +156,14 @@ static void show_details(App *app)
     app->mode = MODE_PAGER;
 }
 
+static void toggle_code(App *app, bool wants_machine_code)
+{
+    const bool is_other_code = app->source.shows_machine_code != wants_machine_code;
+    app->shows_source = !app->shows_source || is_other_code;
+    app->source.shows_machine_code = app->shows_source && wants_machine_code;
+    app->source.is_loaded = app->source_has_focus = false;
+}
+
 static bool use_selection(App *app, Action action)
 {
     switch (action) {
@@ -171,8 +179,8 @@ static bool use_selection(App *app, Action action)
         show_details(app);
         break;
     case ACTION_SOURCE:
-        app->shows_source = !app->shows_source;
-        app->source_has_focus = false;
+    case ACTION_DISASSEMBLY:
+        toggle_code(app, action == ACTION_DISASSEMBLY);
         break;
     case ACTION_EDIT:
         edit(app);

@@ -6,7 +6,7 @@
 
 typedef enum { VIEW_FLAME, VIEW_TOP, VIEW_SANDWICH, VIEW_TREE, VIEW_TIMELINE, VIEW_COUNT } ViewId;
 
-typedef enum { CODE_NONE, CODE_SOURCE } Code;
+typedef enum { CODE_NONE, CODE_SOURCE, CODE_MACHINE } Code;
 
 typedef ARRAY(char *) Directories;
 

@@ -106,7 +106,7 @@ Listing listing_of_source(const CallTree *tree, FunctionId id, SourceFiles *file
             file = source_files_open(files, symbols_text(symbols, place.file), directories);
             const Text name = text_of(file->path ? file->path : file->name);
             ARRAY_PUSH(&listing.rows,
-                       (ListingRow){.kind = LISTING_FILE, .costs = NONE, .text = name});
+                       (ListingRow){.kind = LISTING_HEADING, .costs = NONE, .text = name});
         }
         latest = place.file;
         add_line(&listing, file, place.line, row);
@@ -123,7 +123,7 @@ void listing_clear(Listing *listing)
     row_costs_free(&listing->costs);
     free(listing->caption);
     free(listing->caveat);
-    ARRAY_FREE(&listing->own_text);
+    dict_free(&listing->texts);
     *listing = (Listing){0};
 }
 

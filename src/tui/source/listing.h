@@ -5,7 +5,7 @@
 #include "model/tree/line_table.h"
 #include "tui/source/source_file.h"
 
-typedef enum { LISTING_FILE, LISTING_LINE, LISTING_INSTRUCTION } ListingKind;
+typedef enum { LISTING_HEADING, LISTING_LINE, LISTING_INSTRUCTION } ListingKind;
 
 typedef struct {
     ListingKind kind;
@@ -25,7 +25,7 @@ typedef struct {
     char *caveat;       /* Why text is missing or may be wrong; or NULL. */
     size_t start;       /* The row at which the function starts. */
     int address_digits; /* 0 without instructions. */
-    Buffer own_text;    /* What rows point into, besides the files. */
+    Dict texts;         /* What rows point into, besides the files. */
 } Listing;
 
 /* The whole of the function's file, then its lines in other files. Where a file is not here, only

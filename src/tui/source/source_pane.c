@@ -1,6 +1,7 @@
 #include "tui/source/source_pane.h"
 
 #include "base/unicode.h"
+#include "tui/source/disassembly.h"
 #include "tui/source/listing_text.h"
 
 void source_pane_free(SourcePane *pane)
@@ -37,9 +38,12 @@ static void show(SourcePane *pane, const Session *session, FunctionId row_of_tre
     pane->function = row_of_tree;
     listing_clear(listing);
     source_files_trim(&pane->files);
-    if (function != NONE)
-        *listing = listing_of_source(session->tree, function, &pane->files,
-                                     &session->settings->source_paths);
+    const Directories *directories = &session->settings->source_paths;
+    if (function != NONE && pane->shows_machine_code)
+        *listing = listing_of_machine_code(session->tree, function, session->metric, &pane->files,
+                                           directories);
+    else if (function != NONE)
+        *listing = listing_of_source(session->tree, function, &pane->files, directories);
     /* A function reads from its start, but a hot line needs what is around it. */
     pane->scroller.cursor = listing->start;
     pane->scroller.top = listing->start - MIN(listing->start, 1U);
@@ -50,7 +54,8 @@ static void show(SourcePane *pane, const Session *session, FunctionId row_of_tre
             centre(pane, row);
         }
     }
-    for (size_t row = 0; function != row_of_tree && row < listing->rows.count; row++) {
+    for (size_t row = 0;
+         function != row_of_tree && !pane->shows_machine_code && row < listing->rows.count; row++) {
         if (listing->rows.at[row].costs != NONE &&
             listing->rows.at[row].line == function_line(session->symbols, row_of_tree))
             centre(pane, row);
@@ -174,7 +179,7 @@ static void draw_rows(SourcePane *pane, const Session *session, const Figures *f
         listing_append_text(&text, listing, session, index);
         const bool is_aside =
             listing->address_digits ? row->kind == LISTING_LINE : !row->text.length;
-        if (row->kind == LISTING_FILE)
+        if (row->kind == LISTING_HEADING)
             canvas_write_tail(&canvas, STYLE(ACCENT), buffer_text(&text));
         else
             canvas_write(&canvas, is_aside ? STYLE(DIM) : STYLE(PLAIN), buffer_text(&text));
@@ -231,7 +236,7 @@ void source_print(Session *session, FILE *out)
                                   session_measure(session, MEASURE_WIDTH, false));
     if (function == NONE)
         return;
-    SourcePane pane = {0};
+    SourcePane pane = {.shows_machine_code = session->settings->code == CODE_MACHINE};
     show(&pane, session, function);
     Buffer name = {0};
     unicode_append_printable(&name, function_name(session->symbols, function));

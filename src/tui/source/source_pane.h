@@ -1,4 +1,4 @@
-/* The selected function's source beside the view, with the cost of each line. */
+/* The selected function's source or machine code beside the view, with the cost of each line. */
 #ifndef TUI_SOURCE_SOURCE_PANE_H
 #define TUI_SOURCE_SOURCE_PANE_H
 
@@ -16,7 +16,8 @@ typedef struct {
 
 /* Starts zeroed. */
 typedef struct {
-    bool is_loaded;      /* Clear it when the tree changes. */
+    bool is_loaded; /* Clear it when the tree changes, or the kind of code. */
+    bool shows_machine_code;
     FunctionId followed; /* The view's selection. */
     FunctionId function; /* What is listed: the same, unless calls were followed. */
     MetricId metric;

@@ -239,3 +239,47 @@ TEST(generated_code_has_the_latest_name_in_its_map)
     ck_assert_str_eq(stacks_of(profile, "samples"), "[unknown in jit] 1\nfirst one 1\nnew 1\n");
     ck_assert_str_eq(function_module(profile->symbols, function_of(profile, "new")).at, "[jit]");
 }
+
+static const char *disassembly_of(const Tape *tape, const char *options)
+{
+    scratch_bytes("perf.data", tape_as_file(tape));
+    return output_of(keep_string(string_format(
+        "flametop $T/perf.data --metric samples --view disassembly %s | tr -s ' '", options)));
+}
+
+TEST(disassembly_has_the_cost_of_each_instruction_and_the_lines_between)
+{
+    build("");
+    Tape *tape = tape_of_app(true);
+    const uint64_t hot = address_of("<work>:");
+    const uint64_t call = address_of("call.*<work>");
+    const uint64_t call_length = 5;
+    for (int i = 0; i < 3; i++)
+        tape_sample(tape, (TapeSample){.period = 1, .chain = USER_CHAIN(hot, call + call_length)});
+    tape_tick(tape, call);
+
+    const char *caller = disassembly_of(tape, "--select ^main$");
+    assert_contains(caller, keep_string(string_format(
+                                " 14 app.c: work();\n 1 4 100%% %" PRIx64 " call", call - BASE)));
+    assert_contains(disassembly_of(tape, "--select ^work$"),
+                    keep_string(string_format(" 3 3 75.0%% %" PRIx64 " ", hot - BASE)));
+}
+
+TEST(disassembly_refuses_addresses_that_lie_within_instructions)
+{
+    build("");
+    Tape *tape = tape_of_app(true);
+    tape_tick(tape, address_of("call.*<work>") + 2);
+    assert_contains(disassembly_of(tape, ""), "rebuilt after it was profiled");
+}
+
+TEST(disassembly_says_what_it_lacks)
+{
+    build("");
+    scratch_bytes("perf.data", tape_as_file(tape_of_hot_spot(true)));
+    assert_contains(
+        output_of("f=$(command -v flametop); PATH=/nowhere $f $T/perf.data --view disassembly"),
+        "needs objdump");
+    assert_contains(output_of("flametop data/callgrind/calc.callgrind --view disassembly"),
+                    "no addresses");
+}
