@@ -108,7 +108,7 @@ static void write_limits(void)
         {LINE_LIMIT, UNIT_BYTES, "in one line or one JSON string"},
         {WHOLE_FILE_LIMIT, UNIT_BYTES, "in a binary format that must be in memory as a whole"},
         {PREAMBLE_LIMIT, UNIT_BYTES, "of other text before a profile starts"},
-        {EXPANSION_ALLOWANCE, UNIT_BYTES, "unpacked from gzip or zstd, whatever the packed size"},
+        {EXPANSION_ALLOWANCE, UNIT_BYTES, "unpacked from a compressed file, whatever its size"},
         {EXPANSION_RATIO_LIMIT, UNIT_COUNT, "further bytes unpacked for each packed byte"},
     };
     write_list(NULL, "At most", "What");
