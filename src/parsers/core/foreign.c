@@ -17,7 +17,8 @@ static const struct {
     {"JOB \"", false,
      "this is a GHC heap census (.hp), which has no stacks; "
      "run the program with +RTS -pj, or with +RTS -p -hc -l for an eventlog"},
-    {"PK\x03\x04", false, "this is a zip archive, not a profile; run: unzip -p FILE | flametop"},
+    {"PK\x03\x04", false,
+     "this is a zip archive, not a profile; run: unzip -d DIR FILE && flametop DIR"},
 };
 
 static const char *find_advice(Text start, bool is_binary)

@@ -161,7 +161,7 @@ static bool ends_line(Text rest)
     return !rest.length || *rest.at == '\n';
 }
 
-/* One between the letters of a name is the name's. One beside a digit may be. */
+/* One between the letters of a name is the name's. One beside a digit or a blank may be. */
 static void find_wide_blanks(Paste *paste, Text head)
 {
     for (size_t i = 0; i < COUNT_OF(wide_blanks); i++) {
@@ -172,7 +172,8 @@ static void find_wide_blanks(Paste *paste, Text head)
             const Text before = text_between(head.at, found);
             if (!before.length || found[-1] == '\n' || text_ends(before, "\":") || ends_line(rest))
                 paste->sure_marks |= PASTE_WIDE_BLANKS;
-            else if (is_beside_spacing(found[-1]) || is_beside_spacing(*rest.at))
+            else if (is_beside_spacing(found[-1]) || (rest.length && is_beside_spacing(*rest.at)) ||
+                     text_starts(rest, wide_blanks[i]))
                 paste->marks |= PASTE_WIDE_BLANKS;
         }
     }

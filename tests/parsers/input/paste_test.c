@@ -63,6 +63,11 @@ TEST(wide_blanks_become_blanks)
                      "  a 1 ms  2%\n\u00b5");
 }
 
+TEST(a_run_of_wide_blanks_is_spacing)
+{
+    ck_assert_str_eq(cleaned("COST\u00a0CENTRE\u00a0\u00a0MODULE\n"), "COST CENTRE  MODULE\n");
+}
+
 TEST(time_stamps_of_a_ci_log_go)
 {
     ck_assert_str_eq(cleaned("2024-05-01T05:11:50.1234567Z  a\n2024-05-01T05:11:51Z b\n"),
