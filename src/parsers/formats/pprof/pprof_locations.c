@@ -6,7 +6,7 @@
 typedef struct {
     Import *import;
     const PprofFile *file;
-    IdArray lowest_line;    /* For each of the file's functions. */
+    uint32_t *lowest_line;  /* For each of the file's functions. */
     ARRAY(Location) frames; /* Of all the locations, each leaf first. */
     IdArray frame_ends;     /* Where each location ends in `frames`. */
 } Reader;
@@ -60,8 +60,8 @@ static FunctionId read_function(Reader *reader, uint32_t row, Text binary)
     function.line = (uint32_t)fields.at[PPROF_FUNCTION_START_LINE];
     function.is_placed = function.line != 0;
     function.anonymous = function.is_placed && is_placeholder(name);
-    if (!function.line && reader->lowest_line.at[row] != NONE)
-        function.line = reader->lowest_line.at[row];
+    if (!function.line && reader->lowest_line[row] != NONE)
+        function.line = reader->lowest_line[row];
     return import_function(import, function);
 }
 
@@ -84,12 +84,12 @@ static bool take_line(const PprofFile *file, Text *location, uint32_t *row, uint
 static void find_lowest_lines(Reader *reader)
 {
     const PprofFile *file = reader->file;
-    ARRAY_EXTEND(&reader->lowest_line, file->functions.messages.count, ARRAY_FILL_NONE);
+    reader->lowest_line = ids_new(file->functions.messages.count);
     ARRAY_EACH (message, &file->locations.messages) {
         Text rest = *message;
         for (uint32_t row, number; take_line(file, &rest, &row, &number);) {
             if (row != NONE && number)
-                reader->lowest_line.at[row] = MIN(reader->lowest_line.at[row], number);
+                reader->lowest_line[row] = MIN(reader->lowest_line[row], number);
         }
     }
 }
@@ -190,7 +190,7 @@ PprofLocation *pprof_read_locations(const PprofFile *file, Import *import)
     for (size_t row = 0; row < reader.frame_ends.count; row++)
         locations[row] = link_frames(&reader, row, is_dropped);
     free(is_dropped);
-    ARRAY_FREE(&reader.lowest_line);
+    free(reader.lowest_line);
     ARRAY_FREE(&reader.frames);
     ARRAY_FREE(&reader.frame_ends);
     return locations;
