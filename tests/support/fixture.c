@@ -3,6 +3,7 @@
 #include "model/tree/label_table.h"
 #include "model/tree/line_table.h"
 
+#include "parsers/input/ahead.h"
 #include "parsers/input/decode.h"
 
 #include <fcntl.h>
@@ -75,6 +76,14 @@ Profile *load_file(const char *path)
     Profile *profile = load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error);
     ck_assert_msg(profile, "%s", error.message);
     return keep_profile(profile);
+}
+
+Profile *load_file_on_two_threads(const char *path)
+{
+    const size_t before = ahead_batches_filled();
+    Profile *profile = load_file(path);
+    ck_assert_msg(ahead_batches_filled() > before, "no second thread read %s", path);
+    return profile;
 }
 
 const char *refusal_of_bytes(Text bytes)

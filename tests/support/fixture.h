@@ -18,6 +18,8 @@ Profile *load_text(const char *text);
 Profile *load_bytes(Text bytes);
 /* Relative to the project's root: "data/folded/x.folded", or a directory. */
 Profile *load_file(const char *path);
+/* The same, but fails the test unless a second thread took part, as it does from a megabyte on. */
+Profile *load_file_on_two_threads(const char *path);
 /* The message with which the input is refused. */
 const char *refusal_of(const char *text);
 const char *refusal_of_bytes(Text bytes);

@@ -153,7 +153,7 @@ Detected detect(Input **input, const Format *named, size_t patience)
     *input = decode_compression(*input);
     Detected detected = probe_binary(*input, candidates);
     if (detected.format || (named && named->probe_binary)) {
-        (*input)->is_binary = true;
+        (*input)->position.kind = POSITION_IN_BYTES;
         return detected.format ? detected : take_as_named(*input, named);
     }
     *input = decode_line_endings(decode_byte_order_mark(*input));

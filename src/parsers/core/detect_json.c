@@ -105,7 +105,8 @@ static size_t survey_text(Survey *survey, Input *copy, const char *start, bool *
     Error fault = {0};
     copy->origin->error = &fault;
     copy->at = start;
-    copy->is_binary = true; /* Spares counting lines for a message that nobody reads. */
+    copy->position.kind =
+        POSITION_IN_BYTES; /* Spares counting lines for a message that nobody reads. */
     survey->json = (Cursor){.input = copy};
     survey_value(survey, 0, 0);
     *is_damaged = fault.message != NULL;

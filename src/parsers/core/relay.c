@@ -17,10 +17,10 @@ struct Relay {
     char also_apart[CACHE_LINE];
 };
 
-static void produce_batch(Input *carrier, Batch *batch)
+static void produce_batch(Input *carrier, Buffer *batch)
 {
     Relay *relay = carrier->state;
-    relay->produce(relay->state, &relay->json, &batch->bytes, BATCH_SIZE);
+    relay->produce(relay->state, &relay->json, batch, BATCH_SIZE);
 }
 
 static void start_carrier(Relay *relay)
@@ -28,7 +28,7 @@ static void start_carrier(Relay *relay)
     Input *carrier = input_from_text(relay->import->input->origin, (Text){0});
     carrier->beneath = relay->import->input;
     carrier->state = relay;
-    carrier->has_no_places = true;
+    carrier->position.kind = POSITION_UNKNOWN;
     carrier->ahead = ahead_start(carrier, produce_batch);
     relay->import->input = relay->carrier = carrier;
 }
@@ -51,7 +51,7 @@ bool relay_next(Relay *relay, Text *records)
     if (carrier && !input_poll(carrier))
         return false;
     if (carrier && carrier->ahead) {
-        *records = buffer_text(&ahead_next(carrier->ahead, carrier->origin)->bytes);
+        *records = buffer_text(ahead_next(carrier->ahead, carrier->origin));
     } else {
         relay->turn.count = 0;
         relay->produce(relay->state, &relay->json, &relay->turn, carrier ? BATCH_SIZE : 1);

@@ -1,16 +1,22 @@
 #include "parsers/input/ahead.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 
 enum {
     SLOTS = 8,
     LENT_SLOTS = 2,
     /* Waking a thread costs as much as parsing many lines, so one waking serves several. */
     FREE_SLOTS_TO_WAKE = 4,
-    WAITING_TO_HAVE_TIME = 2,
 };
+
+typedef struct {
+    _Alignas(CACHE_LINE) Buffer batch;
+    uint64_t bytes_read; /* From the origin, once the batch was full. */
+} BatchSlot;
+
+static atomic_size_t batches_filled;
 
 struct ReadAhead {
     /* The thread's own, so that it shares nothing with the parser or the screen. */
@@ -25,8 +31,7 @@ struct ReadAhead {
     size_t filled, taken;
     bool must_stop;
 
-    Batch batches[SLOTS];
-    uint64_t bytes_read[SLOTS];
+    BatchSlot slots[SLOTS];
 };
 
 static size_t free_slots(const ReadAhead *ahead)
@@ -34,31 +39,35 @@ static size_t free_slots(const ReadAhead *ahead)
     return SLOTS - LENT_SLOTS - (ahead->filled - ahead->taken);
 }
 
-static void fill_slot(ReadAhead *ahead, size_t slot, bool has_time)
+/* False at the end. */
+static bool fill_slot(ReadAhead *ahead, BatchSlot *slot)
 {
-    Batch *batch = &ahead->batches[slot];
-    batch->bytes.count = 0;
-    batch->has_time = has_time;
-    ahead->fill(&ahead->input, batch);
+    slot->batch.count = 0;
+    ahead->fill(&ahead->input, &slot->batch);
     if (input_failed(&ahead->input))
-        batch->bytes.count = 0;
-    ahead->bytes_read[slot] = ahead->origin.bytes_read;
+        slot->batch.count = 0;
+    slot->bytes_read = ahead->origin.bytes_read;
+    /* Relaxed, so that it hides no race from a sanitizer. */
+    atomic_fetch_add_explicit(&batches_filled, 1, memory_order_relaxed);
+    return slot->batch.count > 0;
+}
+
+size_t ahead_batches_filled(void)
+{
+    return atomic_load_explicit(&batches_filled, memory_order_relaxed);
 }
 
 static void *work(void *argument)
 {
     ReadAhead *ahead = argument;
-    for (bool goes_on = true, has_time = false; goes_on;) {
-        const size_t slot = ahead->filled % SLOTS;
-        fill_slot(ahead, slot, has_time);
+    for (bool goes_on = true; goes_on;) {
+        goes_on = fill_slot(ahead, &ahead->slots[ahead->filled % SLOTS]);
         pthread_mutex_lock(&ahead->lock);
         ahead->filled++;
         pthread_cond_signal(&ahead->changed);
-        goes_on = ahead->batches[slot].bytes.count > 0;
         while (goes_on && !free_slots(ahead) && !ahead->must_stop)
             pthread_cond_wait(&ahead->changed, &ahead->lock);
         goes_on &= !ahead->must_stop;
-        has_time = ahead->filled - ahead->taken >= WAITING_TO_HAVE_TIME;
         pthread_mutex_unlock(&ahead->lock);
     }
     return NULL;
@@ -87,25 +96,19 @@ static bool start_thread(ReadAhead *ahead)
 static void release(ReadAhead *ahead)
 {
     error_clear(&ahead->error);
-    for (size_t slot = 0; slot < SLOTS; slot++) {
-        ARRAY_FREE(&ahead->batches[slot].bytes);
-        ARRAY_FREE(&ahead->batches[slot].notes);
-    }
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        ARRAY_FREE(&ahead->slots[slot].batch);
     free(ahead);
 }
 
 ReadAhead *ahead_start(const Input *input, FillBatch *fill)
 {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) < 2)
-        return NULL;
     ReadAhead *ahead = memory_checked(aligned_alloc(CACHE_LINE, sizeof *ahead));
     *ahead = (ReadAhead){
         .input = {.source = input->source,
                   .state = input->state,
                   .beneath = input->beneath,
-                  .annotate = input->annotate,
-                  .is_binary = input->is_binary},
+                  .position.kind = input->position.kind},
         .origin = *input->origin,
         .fill = fill,
         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -132,23 +135,23 @@ void ahead_stop(ReadAhead *ahead, Origin *origin)
     release(ahead);
 }
 
-const Batch *ahead_next(ReadAhead *ahead, Origin *origin)
+const Buffer *ahead_next(ReadAhead *ahead, Origin *origin)
 {
     pthread_mutex_lock(&ahead->lock);
     while (ahead->filled == ahead->taken)
         pthread_cond_wait(&ahead->changed, &ahead->lock);
-    const size_t slot = ahead->taken++ % SLOTS;
+    const BatchSlot *slot = &ahead->slots[ahead->taken++ % SLOTS];
     const bool wakes = free_slots(ahead) >= FREE_SLOTS_TO_WAKE;
     pthread_mutex_unlock(&ahead->lock);
     if (wakes)
         pthread_cond_signal(&ahead->changed);
 
-    origin->bytes_read = ahead->bytes_read[slot];
-    if (!ahead->batches[slot].bytes.count) {
+    origin->bytes_read = slot->bytes_read;
+    if (!slot->batch.count) {
         origin->notices |= ahead->origin.notices;
         origin->cut_short |= ahead->origin.cut_short;
         if (ahead->error.message)
             error_set(origin->error, "%s", ahead->error.message);
     }
-    return &ahead->batches[slot];
+    return &slot->batch;
 }

@@ -100,7 +100,7 @@ Input *decode_compression(Input *input)
     for (int layer = 0; layer < MOST_LAYERS && (unpacker = find_unpacker(input)); layer++) {
         Unpacking *unpacking = NEW(Unpacking, 1);
         *unpacking = (Unpacking){.unpacker = unpacker, .state = unpacker->start()};
-        input->is_binary = true;
+        input->position.kind = POSITION_IN_BYTES;
         input = input_stack(input, &unpacked, unpacking);
     }
     return input;

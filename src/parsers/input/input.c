@@ -4,11 +4,6 @@
 #include "parsers/input/ahead.h"
 #include "parsers/input/bounds.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <poll.h>
-#include <unistd.h>
-
 enum {
     /* Small enough to be parsed while it is still in the second-level cache. */
     WINDOW_SIZE = 128 << 10,
@@ -25,7 +20,6 @@ static void set_window(Input *input, char *start, size_t length)
 {
     input->at = input->buffer = start;
     input->end = start + length;
-    input->has_notes = false;
     memset(start + length, 0, INPUT_PADDING);
 }
 
@@ -34,61 +28,26 @@ static Input *new_input(Origin *origin, const InputSource *source, size_t capaci
     Input *input = NEW(Input, 1);
     input->origin = origin;
     input->source = source;
-    input->capacity = capacity;
-    input->storage = NEW_UNSET(char, capacity + INPUT_PADDING);
-    set_window(input, input->storage, 0);
+    input->storage = storage_new(capacity);
+    set_window(input, input->storage.bytes, 0);
     return input;
 }
 
-const char *notice_text(Notice notice)
+static bool end_stream(Input *input)
 {
-    switch (notice) {
-    case NOTICE_TRAILING_BYTES:
-        return "ignored the bytes that follow its compressed data";
-    case NOTICE_REMOVED_LINE_NUMBERS:
-        return "ignored the line number before each line";
-    case NOTICE_REMOVED_TIME_STAMPS:
-        return "ignored the time stamp before each line";
-    case NOTICE_REMOVED_WIDE_BLANKS:
-        return "read its non-breaking spaces as blanks";
-    case NOTICE_REMOVED_COLOURS:
-        return "ignored its terminal colours";
-    case NOTICE_KEPT_LINE_NUMBERS:
-        return "its lines start with rising numbers, which were read as part of the names";
-    case NOTICE_KEPT_TIME_STAMPS:
-        break;
-    }
-    return "its lines start with dates, which were read as part of the names";
-}
-
-static bool poll_ui(Input *input, bool wait)
-{
-    const Origin *origin = input->origin;
-    if (origin->poll_ui && !input_failed(input) && !origin->poll_ui(origin, wait))
-        input_refuse(input, "cancelled");
-    return !input_failed(input);
+    input->at = input->end;
+    input->ended = true;
+    return false;
 }
 
 bool input_poll(Input *input)
 {
-    return poll_ui(input, false);
+    return origin_poll(input->origin, false) || end_stream(input);
 }
 
 static size_t read_fd(Input *input, char *into, size_t room)
 {
-    Origin *origin = input->origin;
-    while (poll_ui(input, !origin->is_regular)) {
-        const ssize_t length = read(origin->fd, into, room);
-        if (length >= 0) {
-            origin->bytes_read += (size_t)length;
-            return (size_t)length;
-        }
-        if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = origin->fd, .events = POLLIN}, 1, -1);
-        else if (errno != EINTR)
-            input_refuse(input, "%s", strerror(errno));
-    }
-    return 0;
+    return origin_read(input->origin, into, room);
 }
 
 Input *input_from_fd(Origin *origin)
@@ -101,8 +60,8 @@ Input *input_from_text(Origin *origin, Text text)
 {
     Input *input = new_input(origin, NULL, text.length);
     if (text.length)
-        memcpy(input->buffer, text.at, text.length);
-    set_window(input, input->storage, text.length);
+        memcpy(input->storage.bytes, text.at, text.length);
+    set_window(input, input->storage.bytes, text.length);
     input->ended = true;
     return input;
 }
@@ -124,8 +83,7 @@ Input *input_unstack(Input *input)
         input->source->release(input->state);
     if (beneath && input_failed(input))
         beneath->at = beneath->end;
-    ARRAY_FREE(&input->own_notes);
-    free(input->storage);
+    free(input->storage.bytes);
     free(input);
     return beneath;
 }
@@ -136,88 +94,49 @@ void input_free(Input *input)
         input = input_unstack(input);
 }
 
-static size_t count_consumed_lines(const Input *input, Text consumed)
+static Position current_position(const Input *input)
 {
-    const Text unread = input_window(input);
-    if (input->is_binary)
-        return 0;
-    if (input->ahead && unread.length < consumed.length)
-        return input->lines_in_window - text_count_char(unread, '\n');
-    return text_count_char(consumed, '\n');
+    return position_after(input->position, text_between(input->buffer, input->at));
 }
 
-static void forget_consumed(Input *input)
-{
-    const Text consumed = text_between(input->buffer, input->at);
-    if (!consumed.length)
-        return;
-    const size_t lines = count_consumed_lines(input, consumed);
-    input->bytes_dropped += consumed.length;
-    input->lines_dropped += lines;
-    input->lines_in_window -= lines;
-    input->dropped_newline_last = input->at[-1] == '\n';
-}
-
-/* Moves the unread bytes to the start of the storage, with at least `room` after them. */
-static void make_room(Input *input, size_t room)
+/* Moves the unread bytes to the start of the storage, and returns the `room` or more after them. */
+static char *make_room(Input *input, size_t room)
 {
     const Text unread = input_window(input);
-    if (unread.length + room > input->capacity && unread.at != input->storage) {
-        char *larger = NEW_UNSET(char, unread.length + room + INPUT_PADDING);
-        memcpy(larger, unread.at, unread.length);
-        free(input->storage);
-        input->storage = larger;
-        input->capacity = unread.length + room;
-    } else if (unread.length + room > input->capacity) {
-        input->capacity = MAX(input->capacity * 2, unread.length + room);
-        input->storage = memory_resize(input->storage, input->capacity + INPUT_PADDING, 1);
-    } else if (unread.at != input->storage) {
-        memmove(input->storage, unread.at, unread.length);
-    }
-    set_window(input, input->storage, unread.length);
+    storage_keep(&input->storage, unread, room);
+    set_window(input, input->storage.bytes, unread.length);
+    return input->storage.bytes + unread.length;
 }
 
 static size_t fill_directly(Input *input)
 {
-    make_room(input, input->capacity / 4);
     const size_t kept = input_window(input).length;
-    const size_t added = input->source->fill(input, input->storage + kept, input->capacity - kept);
-    set_window(input, input->storage, kept + added);
+    char *room = make_room(input, input->storage.capacity / 4);
+    const size_t added = input->source->fill(input, room, input->storage.capacity - kept);
+    set_window(input, input->storage.bytes, kept + added);
     return added;
 }
 
-static void read_block(Input *input, Batch *batch)
+static void read_block(Input *input, Buffer *batch)
 {
-    ARRAY_RESERVE(&batch->bytes, HEADROOM + BLOCK_SIZE + INPUT_PADDING);
-    char *block = batch->bytes.at + HEADROOM;
-    const size_t length = input->source->fill(input, block, BLOCK_SIZE);
-    batch->bytes.count = length ? HEADROOM + length : 0;
-    batch->lines = input->is_binary ? 0 : text_count_char((Text){block, length}, '\n');
-    batch->has_notes = input->annotate && batch->has_time;
-    if (batch->has_notes) {
-        memset(block + length, 0, INPUT_PADDING);
-        batch->notes.count = 0;
-        input->annotate((Text){block, length}, &batch->notes);
-    }
+    ARRAY_RESERVE(batch, HEADROOM + BLOCK_SIZE + INPUT_PADDING);
+    const size_t length = input->source->fill(input, batch->at + HEADROOM, BLOCK_SIZE);
+    batch->count = length ? HEADROOM + length : 0;
 }
 
 /* What is unread is usually the start of one line, which goes in front of the block. */
 static size_t fill_from_ahead(Input *input)
 {
     const Text unread = input_window(input);
-    const Batch *batch = ahead_next(input->ahead, input->origin);
-    char *block = batch->bytes.at + HEADROOM;
-    const size_t length = batch->bytes.count ? batch->bytes.count - HEADROOM : 0;
-    input->lines_in_window += length ? batch->lines : 0;
+    const Buffer *batch = ahead_next(input->ahead, input->origin);
+    char *block = batch->at + HEADROOM;
+    const size_t length = batch->count ? batch->count - HEADROOM : 0;
     if (unread.length <= HEADROOM) {
         set_window(input, memcpy(block - unread.length, unread.at, unread.length),
                    unread.length + length);
-        input->has_notes = length && batch->has_notes;
-        input->notes = buffer_text(&batch->notes);
     } else {
-        make_room(input, length);
-        memcpy(input->storage + unread.length, block, length);
-        set_window(input, input->storage, unread.length + length);
+        memcpy(make_room(input, length), block, length);
+        set_window(input, input->storage.bytes, unread.length + length);
     }
     input_poll(input);
     return length;
@@ -226,7 +145,8 @@ static size_t fill_from_ahead(Input *input)
 static bool fail_as_too_long(Input *input, size_t limit)
 {
     return input_fail(input, "a %s is longer than the limit of %zu MiB",
-                      input->is_binary ? "block of data" : "line or value", limit / MEBIBYTES(1));
+                      input->position.kind == POSITION_IN_BYTES ? "block of data" : "line or value",
+                      limit / MEBIBYTES(1));
 }
 
 static bool read_more(Input *input, size_t limit)
@@ -235,11 +155,10 @@ static bool read_more(Input *input, size_t limit)
         return false;
     if (input_window(input).length > limit)
         return fail_as_too_long(input, limit);
-    forget_consumed(input);
-    if (input->may_read_ahead && input->bytes_dropped >= READ_AHEAD_AFTER) {
+    input->position = current_position(input);
+    if (input->may_read_ahead && input->position.bytes >= READ_AHEAD_AFTER) {
         input->may_read_ahead = false;
         input->ahead = ahead_start(input, read_block);
-        input->lines_in_window = text_count_char(input_window(input), '\n');
     }
     input->ended =
         !(input->ahead ? fill_from_ahead(input) : fill_directly(input)) || input_failed(input);
@@ -266,42 +185,24 @@ static bool arrives_by(const Input *input, int64_t deadline)
         if (lower->at < lower->end)
             return true;
     }
-    const int64_t patience = deadline - clock_milliseconds();
-    struct pollfd pipe = {.fd = input->origin->fd, .events = POLLIN};
-    return patience > 0 && poll(&pipe, 1, (int)patience) > 0;
-}
-
-static bool is_watched_pipe(const Input *input)
-{
-    return !input->origin->is_regular && input->origin->poll_ui;
+    return origin_has_more_by(input->origin, deadline);
 }
 
 bool input_is_stalled(const Input *input)
 {
-    return input->at == input->end && is_watched_pipe(input) &&
+    return input->at == input->end && origin_is_watched_pipe(input->origin) &&
            !arrives_by(input, clock_milliseconds() + STALL_MILLISECONDS);
 }
 
 Text input_glance(Input *input, size_t length)
 {
-    if (!is_watched_pipe(input))
+    if (!origin_is_watched_pipe(input->origin))
         return input_peek(input, length);
     input_peek(input, 1);
     const int64_t deadline = clock_milliseconds() + GLANCE_MILLISECONDS;
     while (input_window(input).length < length && arrives_by(input, deadline) && input_more(input))
         continue;
     return input_window(input);
-}
-
-Text *input_notes(Input *input)
-{
-    if (!input->has_notes) {
-        input->own_notes.count = 0;
-        input->annotate(input_window(input), &input->own_notes);
-        input->notes = buffer_text(&input->own_notes);
-        input->has_notes = true;
-    }
-    return &input->notes;
 }
 
 bool input_gather(Input *input, size_t length)
@@ -347,10 +248,7 @@ bool input_line_slowly(Input *input, Text *line)
 
 uint64_t input_line_number(const Input *input)
 {
-    const Text consumed = text_between(input->buffer, input->at);
-    const bool after_newline =
-        consumed.length ? input->at[-1] == '\n' : input->dropped_newline_last;
-    return input->lines_dropped + text_count_char(consumed, '\n') + !after_newline;
+    return position_line(current_position(input));
 }
 
 static void stop(Input *input, const char *place, const char *format, va_list arguments)
@@ -361,20 +259,14 @@ static void stop(Input *input, const char *place, const char *format, va_list ar
     char *cause = string_vformat(format, arguments);
     error_set(input->origin->error, "%s%s: %s", input->origin->name, place, cause);
     free(cause);
-    input->at = input->end;
-    input->ended = true;
+    end_stream(input);
 }
 
 bool input_fail(Input *input, const char *format, ...)
 {
-    if (input_failed(input)) {
-        input->at = input->end;
-        return false;
-    }
-    const uint64_t offset = input->bytes_dropped + (uint64_t)(input->at - input->buffer);
-    char *place = input->has_no_places ? string_copy("")
-                  : input->is_binary   ? string_format(": byte %" PRIu64, offset)
-                                       : string_format(":%" PRIu64, input_line_number(input));
+    if (input_failed(input))
+        return end_stream(input);
+    char *place = position_describe(current_position(input));
     va_list arguments;
     va_start(arguments, format);
     stop(input, place, format, arguments);

@@ -6,24 +6,38 @@
 #ifndef PARSERS_INPUT_INPUT_H
 #define PARSERS_INPUT_INPUT_H
 
-#include "parsers/input/stream.h"
+#include "parsers/input/origin.h"
+#include "parsers/input/position.h"
+#include "parsers/input/storage.h"
 
-/* This many bytes past `end` can be read, and the first is NUL, so scans need no bounds. */
-enum { INPUT_PADDING = 64 };
+typedef struct Input Input;
+typedef struct ReadAhead ReadAhead;
 
-/* What the user should know of how the bytes were read. */
-typedef enum {
-    NOTICE_TRAILING_BYTES = 1,
-    NOTICE_REMOVED_LINE_NUMBERS = 2,
-    NOTICE_REMOVED_TIME_STAMPS = 4,
-    NOTICE_REMOVED_WIDE_BLANKS = 8,
-    NOTICE_REMOVED_COLOURS = 16,
-    NOTICE_KEPT_LINE_NUMBERS = 32,
-    NOTICE_KEPT_TIME_STAMPS = 64,
-    LAST_NOTICE = NOTICE_KEPT_TIME_STAMPS,
-} Notice;
+typedef struct {
+    /* Produces at most `room` bytes, which is never under INPUT_PADDING. 0 ends the stream. */
+    size_t (*fill)(Input *input, char *into, size_t room);
+    void (*release)(void *state); /* Optional. */
+} InputSource;
 
-const char *notice_text(Notice notice);
+struct Input {
+    /* The window of unread bytes. Readers advance `at`. Pointers into it last until a refill. */
+    const char *at, *end;
+    bool ended;          /* Nothing will follow `end`. */
+    bool last_line_open; /* The latest line had no newline. */
+    Origin *origin;
+
+    /* Where the window began at the last refill: in `storage`, or in a block that `ahead` lent. */
+    const char *buffer;
+    Position position; /* Of `buffer`. */
+    Storage storage;
+
+    /* What refills it. */
+    const InputSource *source;
+    void *state;
+    Input *beneath;
+    bool may_read_ahead; /* Only for the top of a stack, once nothing more will go on it. */
+    ReadAhead *ahead;
+};
 
 /* Reads origin->fd, which stays the caller's to close. */
 Input *input_from_fd(Origin *origin);
@@ -41,6 +55,11 @@ static inline Text input_window(const Input *input)
     return text_between(input->at, input->end);
 }
 
+static inline bool input_failed(const Input *input)
+{
+    return origin_failed(input->origin);
+}
+
 /* Keeps the unread bytes and reads more. False at the end, or with a failure if the window would
  * pass LINE_LIMIT. */
 bool input_more(Input *input);
@@ -53,9 +72,7 @@ bool input_is_stalled(const Input *input);
 /* Consumes all that is left, up to WHOLE_FILE_LIMIT. */
 Text input_take_rest(Input *input);
 
-/* What `annotate` says of the window, for the reader to consume. It lasts as the window does. */
-Text *input_notes(Input *input);
-
+/* Private to the two below. */
 bool input_gather(Input *input, size_t length);
 bool input_line_slowly(Input *input, Text *line);
 

@@ -1,6 +1,5 @@
 /* Files of a megabyte are split across two threads; the same bytes in memory are not. */
 #include "support/fixture.h"
-#include "support/threads.h"
 
 enum { ENTRIES = 40000 };
 
@@ -47,8 +46,7 @@ static char *long_text(int kind)
 TEST_EACH(two_threads_give_what_one_does, COUNT_OF(writers))
 {
     const char *text = long_text(_i);
-    const Profile *profile = load_file(scratch_file("long", text));
-    assert_second_core_was_used();
+    const Profile *profile = load_file_on_two_threads(scratch_file("long", text));
     ck_assert(!profile->incomplete);
     ck_assert(strcmp(stacks_of(profile, "time"), stacks_of(load_text(text), "time")) == 0);
 }
@@ -57,7 +55,7 @@ TEST_EACH(a_late_cut_keeps_what_is_whole, COUNT_OF(writers))
 {
     char *text = long_text(_i);
     text[strlen(text) - 200] = '\0';
-    const Profile *profile = load_file(scratch_file("long", text));
+    const Profile *profile = load_file_on_two_threads(scratch_file("long", text));
     const Profile *expected = load_text(text);
     ck_assert(profile->incomplete);
     ck_assert_double_eq(profile_total(profile, 0), profile_total(expected, 0));
@@ -84,5 +82,6 @@ TEST(the_second_thread_has_stack_enough_for_a_long_symbol)
         "%s{\"ph\":\"X\",\"ts\":1e7,\"dur\":1,\"name\":\"OptFunction\",\"args\":{\"detail\":"
         "\"_Z1f%s\"}}]}",
         text, parameters));
-    ck_assert(strstr(stacks_of(load_file(scratch_file("long", trace)), "time"), "f(int, int, "));
+    ck_assert(strstr(stacks_of(load_file_on_two_threads(scratch_file("long", trace)), "time"),
+                     "f(int, int, "));
 }

@@ -1,5 +1,5 @@
+#include "parsers/input/ahead.h"
 #include "support/fixture.h"
-#include "support/threads.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -42,8 +42,7 @@ TEST_EACH(a_long_file_gives_what_its_text_does, 4)
     double total = 0;
     Buffer text = long_profile(_i, &total);
     const char *expected = stacks_of(load_bytes(buffer_text(&text)), "samples");
-    const Profile *profile = load_file(save(&text, _i % 2));
-    assert_second_core_was_used();
+    const Profile *profile = load_file_on_two_threads(save(&text, _i % 2));
     ck_assert_double_eq(grand_total(profile, "samples"), total);
     ck_assert(strcmp(stacks_of(profile, "samples"), expected) == 0);
 }
@@ -66,7 +65,7 @@ TEST(a_late_cut_is_incomplete)
     const char *path = save(&text, true);
     struct stat status;
     ck_assert(stat(path, &status) == 0 && truncate(path, status.st_size - 100) == 0);
-    assert_contains(warnings_of(load_file(path)), "its compressed data ends early");
+    assert_contains(warnings_of(load_file_on_two_threads(path)), "its compressed data ends early");
 }
 
 TEST(late_damage_is_refused)
@@ -79,4 +78,11 @@ TEST(late_damage_is_refused)
     Error error = {0};
     ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
     assert_contains(keep_string(error.message), "damaged gzip data");
+}
+
+TEST(a_short_file_needs_no_thread)
+{
+    const size_t before = ahead_batches_filled();
+    load_file(scratch_file("short", "a;b 1\n"));
+    ck_assert_uint_eq(ahead_batches_filled(), before);
 }

@@ -210,7 +210,7 @@ TEST(a_repetitive_text_may_pack_900_to_1_however_long_it_is)
         buffer_append(&packed, buffer_text(&frame));
     ARRAY_FREE(&frame);
     Feed *feed = feed_of(keep_buffer(&packed), SIZE_MAX);
-    feed->input->is_binary = true;
+    feed->input->position.kind = POSITION_IN_BYTES;
     uint64_t length = 0;
     do {
         length += input_window(feed->input).length;

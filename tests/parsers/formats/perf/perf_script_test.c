@@ -348,7 +348,7 @@ static size_t next_sample(Input *input, char *into, size_t room)
 {
     const Import *import = input->state;
     const Text sample = text_of(SAMPLE);
-    const size_t delivered = input->bytes_dropped / sample.length;
+    const size_t delivered = input->position.bytes / sample.length;
     ck_assert_uint_eq(import->profile->samples.count, delivered);
     ck_assert_uint_ge(room, sample.length);
     memcpy(into, sample.at, sample.length);

@@ -382,7 +382,7 @@ TEST_EACH(a_long_file_reads_as_its_bytes_do, 3)
         ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
         assert_contains(keep_string(error.message), "test: byte 1200002: there is no location 6");
     } else {
-        const Profile *profile = load_file(path);
+        const Profile *profile = load_file_on_two_threads(path);
         ck_assert_double_eq(grand_total(profile, "samples"), MANY);
         ck_assert_str_eq(stacks_of(profile, "wall"), stacks_of(load_bytes(bytes), "wall"));
     }
