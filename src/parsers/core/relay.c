@@ -17,8 +17,9 @@ struct Relay {
     char also_apart[CACHE_LINE];
 };
 
-static void produce_batch(Input *carrier, Buffer *batch)
+static void produce_batch(void *stand_in, Buffer *batch)
 {
+    const Input *carrier = stand_in;
     Relay *relay = carrier->state;
     relay->produce(relay->state, &relay->json, batch, BATCH_SIZE);
 }
@@ -29,7 +30,7 @@ static void start_carrier(Relay *relay)
     carrier->beneath = relay->import->input;
     carrier->state = relay;
     carrier->position.kind = POSITION_UNKNOWN;
-    carrier->ahead = ahead_start(carrier, produce_batch);
+    input_start_ahead(carrier, produce_batch);
     relay->import->input = relay->carrier = carrier;
 }
 

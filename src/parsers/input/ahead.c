@@ -19,12 +19,12 @@ typedef struct {
 static atomic_size_t batches_filled;
 
 struct ReadAhead {
-    /* The thread's own, so that it shares nothing with the parser or the screen. */
-    Input input;
     Origin origin;
     Error error;
     FillBatch *fill;
+    void *context;
 
+    bool is_running;
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -43,8 +43,8 @@ static size_t free_slots(const ReadAhead *ahead)
 static bool fill_slot(ReadAhead *ahead, BatchSlot *slot)
 {
     slot->batch.count = 0;
-    ahead->fill(&ahead->input, &slot->batch);
-    if (input_failed(&ahead->input))
+    ahead->fill(ahead->context, &slot->batch);
+    if (origin_failed(&ahead->origin))
         slot->batch.count = 0;
     slot->bytes_read = ahead->origin.bytes_read;
     /* Relaxed, so that it hides no race from a sanitizer. */
@@ -73,66 +73,49 @@ static void *work(void *argument)
     return NULL;
 }
 
-/* What lies beneath an input that is itself read ahead belongs to that one's thread. */
-static void point_at(Input *input, Origin *origin)
+ReadAhead *ahead_new(const Origin *origin)
 {
-    for (; input; input = input->ahead ? NULL : input->beneath)
-        input->origin = origin;
+    ReadAhead *ahead = memory_checked(aligned_alloc(CACHE_LINE, sizeof *ahead));
+    *ahead = (ReadAhead){
+        .origin = *origin, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    ahead->origin.error = &ahead->error;
+    ahead->origin.poll_ui = NULL;
+    return ahead;
 }
 
-/* Signals are for the thread that has the terminal. */
-static bool start_thread(ReadAhead *ahead)
+Origin *ahead_origin(ReadAhead *ahead)
 {
+    return &ahead->origin;
+}
+
+bool ahead_start(ReadAhead *ahead, FillBatch *fill, void *context)
+{
+    ahead->fill = fill;
+    ahead->context = context;
+    /* Signals are for the thread that has the terminal. */
     sigset_t all;
     sigset_t usual;
     sigfillset(&all);
     sigdelset(&all, SIGSEGV);
     pthread_sigmask(SIG_SETMASK, &all, &usual);
-    const bool started = pthread_create(&ahead->thread, NULL, work, ahead) == 0;
+    ahead->is_running = pthread_create(&ahead->thread, NULL, work, ahead) == 0;
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    return started;
+    return ahead->is_running;
 }
 
-static void release(ReadAhead *ahead)
+void ahead_free(ReadAhead *ahead)
 {
+    if (ahead->is_running) {
+        pthread_mutex_lock(&ahead->lock);
+        ahead->must_stop = true;
+        pthread_cond_signal(&ahead->changed);
+        pthread_mutex_unlock(&ahead->lock);
+        pthread_join(ahead->thread, NULL);
+    }
     error_clear(&ahead->error);
     for (size_t slot = 0; slot < SLOTS; slot++)
         ARRAY_FREE(&ahead->slots[slot].batch);
     free(ahead);
-}
-
-ReadAhead *ahead_start(const Input *input, FillBatch *fill)
-{
-    ReadAhead *ahead = memory_checked(aligned_alloc(CACHE_LINE, sizeof *ahead));
-    *ahead = (ReadAhead){
-        .input = {.source = input->source,
-                  .state = input->state,
-                  .beneath = input->beneath,
-                  .position.kind = input->position.kind},
-        .origin = *input->origin,
-        .fill = fill,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .changed = PTHREAD_COND_INITIALIZER,
-    };
-    ahead->origin.error = &ahead->error;
-    ahead->origin.poll_ui = NULL;
-    point_at(&ahead->input, &ahead->origin);
-    if (start_thread(ahead))
-        return ahead;
-    point_at(input->beneath, input->origin);
-    release(ahead);
-    return NULL;
-}
-
-void ahead_stop(ReadAhead *ahead, Origin *origin)
-{
-    pthread_mutex_lock(&ahead->lock);
-    ahead->must_stop = true;
-    pthread_cond_signal(&ahead->changed);
-    pthread_mutex_unlock(&ahead->lock);
-    pthread_join(ahead->thread, NULL);
-    point_at(ahead->input.beneath, origin);
-    release(ahead);
 }
 
 const Buffer *ahead_next(ReadAhead *ahead, Origin *origin)

@@ -4,19 +4,23 @@
 #ifndef PARSERS_INPUT_AHEAD_H
 #define PARSERS_INPUT_AHEAD_H
 
-#include "parsers/input/stream.h"
+#include "parsers/input/origin.h"
 
 /* What a thread writes often is aligned to this, or the two cores fight over each line of it. */
 enum { CACHE_LINE = 64 };
 
-/* Gets an empty batch, and the thread's stand-in for the input, which it may read beneath. A batch
- * that stays empty is the last. */
-typedef void FillBatch(Input *input, Buffer *batch);
+typedef struct ReadAhead ReadAhead;
 
-/* Takes over the input's state and all beneath it, until ahead_stop(). NULL when there is no
- * thread to be had. */
-ReadAhead *ahead_start(const Input *input, FillBatch *fill);
-void ahead_stop(ReadAhead *ahead, Origin *origin);
+/* Gets an empty batch. One that stays empty is the last. */
+typedef void FillBatch(void *context, Buffer *batch);
+
+ReadAhead *ahead_new(const Origin *origin);
+/* The thread's own copy of the origin, so that it shares nothing with the parser or the screen. */
+Origin *ahead_origin(ReadAhead *ahead);
+/* False when there is no thread to be had. */
+bool ahead_start(ReadAhead *ahead, FillBatch *fill, void *context);
+/* Waits for the thread to stop. */
+void ahead_free(ReadAhead *ahead);
 
 /* Lends the next batch, which lasts until the call after the next. It brings the origin up to
  * date, at the end also with any failure. */

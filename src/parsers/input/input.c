@@ -1,7 +1,6 @@
 #include "parsers/input/input.h"
 
 #include "base/clock.h"
-#include "parsers/input/ahead.h"
 #include "parsers/input/bounds.h"
 
 enum {
@@ -74,11 +73,40 @@ Input *input_stack(Input *beneath, const InputSource *source, void *state)
     return input;
 }
 
+/* What lies beneath an input that is itself read ahead belongs to that one's thread. */
+static void point_at(Input *input, Origin *origin)
+{
+    for (; input; input = input->ahead ? NULL : input->beneath)
+        input->origin = origin;
+}
+
+static void stop_ahead(Input *input)
+{
+    ahead_free(input->ahead);
+    free(input->stand_in);
+    input->ahead = NULL;
+    input->stand_in = NULL;
+    point_at(input->beneath, input->origin);
+}
+
+void input_start_ahead(Input *input, FillBatch *fill)
+{
+    input->ahead = ahead_new(input->origin);
+    input->stand_in = NEW(Input, 1);
+    *input->stand_in = (Input){.source = input->source,
+                               .state = input->state,
+                               .beneath = input->beneath,
+                               .position.kind = input->position.kind};
+    point_at(input->stand_in, ahead_origin(input->ahead));
+    if (!ahead_start(input->ahead, fill, input->stand_in))
+        stop_ahead(input);
+}
+
 Input *input_unstack(Input *input)
 {
     Input *beneath = input->beneath;
     if (input->ahead)
-        ahead_stop(input->ahead, input->origin);
+        stop_ahead(input);
     if (input->source && input->source->release)
         input->source->release(input->state);
     if (beneath && input_failed(input))
@@ -117,8 +145,9 @@ static size_t fill_directly(Input *input)
     return added;
 }
 
-static void read_block(Input *input, Buffer *batch)
+static void read_block(void *stand_in, Buffer *batch)
 {
+    Input *input = stand_in;
     ARRAY_RESERVE(batch, HEADROOM + BLOCK_SIZE + INPUT_PADDING);
     const size_t length = input->source->fill(input, batch->at + HEADROOM, BLOCK_SIZE);
     batch->count = length ? HEADROOM + length : 0;
@@ -158,7 +187,7 @@ static bool read_more(Input *input, size_t limit)
     input->position = current_position(input);
     if (input->may_read_ahead && input->position.bytes >= READ_AHEAD_AFTER) {
         input->may_read_ahead = false;
-        input->ahead = ahead_start(input, read_block);
+        input_start_ahead(input, read_block);
     }
     input->ended =
         !(input->ahead ? fill_from_ahead(input) : fill_directly(input)) || input_failed(input);

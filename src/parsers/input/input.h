@@ -6,12 +6,11 @@
 #ifndef PARSERS_INPUT_INPUT_H
 #define PARSERS_INPUT_INPUT_H
 
-#include "parsers/input/origin.h"
+#include "parsers/input/ahead.h"
 #include "parsers/input/position.h"
 #include "parsers/input/storage.h"
 
 typedef struct Input Input;
-typedef struct ReadAhead ReadAhead;
 
 typedef struct {
     /* Produces at most `room` bytes, which is never under INPUT_PADDING. 0 ends the stream. */
@@ -37,6 +36,7 @@ struct Input {
     Input *beneath;
     bool may_read_ahead; /* Only for the top of a stack, once nothing more will go on it. */
     ReadAhead *ahead;
+    Input *stand_in; /* Takes this input's place on the thread of `ahead`. */
 };
 
 /* Reads origin->fd, which stays the caller's to close. */
@@ -45,6 +45,9 @@ Input *input_from_fd(Origin *origin);
 Input *input_from_text(Origin *origin, Text text);
 /* Takes over `beneath` and `state`. */
 Input *input_stack(Input *beneath, const InputSource *source, void *state);
+/* Gives the input's state and all beneath it to a second thread, until the input is freed. `fill`
+ * gets the stand-in as its context. Without a thread to be had, `ahead` stays NULL. */
+void input_start_ahead(Input *input, FillBatch *fill);
 /* Frees the top of a stack, and returns the rest. */
 Input *input_unstack(Input *input);
 /* Frees the whole stack. */
