@@ -4,7 +4,7 @@ static void read_data(Import *import, V8Cpu *cpu, Text text)
 {
     const Cursor outer = import->json;
     Input *data = input_from_text(import->input->origin, text);
-    data->lines_dropped = import->input->lines_dropped;
+    data->position.newlines = import->input->position.newlines;
     import->json = (Cursor){.input = data};
     v8_cpu_read(import, cpu);
     cursor_free(&import->json);

@@ -18,7 +18,7 @@ static void add_file(Source *source, const Input *like, int fd, uint64_t size)
     origin->size = size;
     origin->bytes_read = 0;
     Input *input = input_from_fd(origin);
-    input->is_binary = true;
+    input->position.kind = POSITION_IN_BYTES;
     ARRAY_PUSH(&source->parts, (Part){{.input = input, .end = STREAM_TO_THE_END}, origin, {0}});
 }
 
