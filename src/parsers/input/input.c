@@ -122,7 +122,7 @@ void input_free(Input *input)
         input = input_unstack(input);
 }
 
-static Position current_position(const Input *input)
+static InputPosition current_position(const Input *input)
 {
     return position_after(input->position, text_between(input->buffer, input->at));
 }

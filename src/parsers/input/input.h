@@ -27,8 +27,8 @@ struct Input {
 
     /* Where the window began at the last refill: in `storage`, or in a block that `ahead` lent. */
     const char *buffer;
-    Position position; /* Of `buffer`. */
-    Storage storage;
+    InputPosition position; /* Of `buffer`. */
+    InputStorage storage;
 
     /* What refills it. */
     const InputSource *source;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-Position position_after(Position position, Text passed)
+InputPosition position_after(InputPosition position, Text passed)
 {
     position.bytes += passed.length;
     if (passed.length && position.kind == POSITION_IN_LINES) {
@@ -12,7 +12,7 @@ Position position_after(Position position, Text passed)
     return position;
 }
 
-char *position_describe(Position position)
+char *position_describe(InputPosition position)
 {
     if (position.kind == POSITION_IN_LINES)
         return string_format(":%" PRIu64, position_line(position));

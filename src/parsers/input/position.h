@@ -15,17 +15,17 @@ typedef struct {
     PositionKind kind;
     uint64_t bytes, newlines; /* Passed so far. Only POSITION_IN_LINES counts the latter. */
     bool is_after_newline;
-} Position;
+} InputPosition;
 
-Position position_after(Position position, Text passed);
+InputPosition position_after(InputPosition position, Text passed);
 
 /* The line of the last byte that was passed, from 1. */
-static inline uint64_t position_line(Position position)
+static inline uint64_t position_line(InputPosition position)
 {
     return position.newlines + !position.is_after_newline;
 }
 
 /* What follows the file's name in a message: ":12", ": byte 34" or "". The caller frees it. */
-char *position_describe(Position position);
+char *position_describe(InputPosition position);
 
 #endif

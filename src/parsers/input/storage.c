@@ -1,11 +1,11 @@
 #include "parsers/input/storage.h"
 
-Storage storage_new(size_t capacity)
+InputStorage storage_new(size_t capacity)
 {
-    return (Storage){NEW_UNSET(char, capacity + INPUT_PADDING), capacity};
+    return (InputStorage){NEW_UNSET(char, capacity + INPUT_PADDING), capacity};
 }
 
-void storage_keep(Storage *storage, Text unread, size_t room)
+void storage_keep(InputStorage *storage, Text unread, size_t room)
 {
     const size_t needed = unread.length + room;
     const bool is_in_place = unread.at == storage->bytes;
@@ -13,7 +13,7 @@ void storage_keep(Storage *storage, Text unread, size_t room)
         storage->capacity = MAX(storage->capacity * 2, needed);
         storage->bytes = memory_resize(storage->bytes, storage->capacity + INPUT_PADDING, 1);
     } else if (needed > storage->capacity) {
-        const Storage larger = storage_new(needed);
+        const InputStorage larger = storage_new(needed);
         memcpy(larger.bytes, unread.at, unread.length);
         free(storage->bytes);
         *storage = larger;

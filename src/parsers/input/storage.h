@@ -10,10 +10,10 @@ enum { INPUT_PADDING = 64 };
 typedef struct {
     char *bytes;
     size_t capacity; /* Not counting the padding. */
-} Storage;
+} InputStorage;
 
-Storage storage_new(size_t capacity);
+InputStorage storage_new(size_t capacity);
 /* Moves `unread`, which may lie elsewhere, to the start, with at least `room` bytes after it. */
-void storage_keep(Storage *storage, Text unread, size_t room);
+void storage_keep(InputStorage *storage, Text unread, size_t room);
 
 #endif
