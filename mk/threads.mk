@@ -15,5 +15,3 @@ test-threads:
 			$(THREADS_BUILD)/run-tests || exit; \
 	done
 
-# tests/support/threads.c counts the threads that are started.
-$(BUILD)/run-tests: LIBRARIES += -Wl,--wrap=pthread_create
