@@ -30,6 +30,13 @@ uint32_t id_lists_intern(IdLists *lists, IdSlice list)
     return add(lists, list, hash);
 }
 
+void id_lists_prefetch(const IdLists *lists, IdSlice list)
+{
+    const HashIndex *index = &lists->index;
+    if (index->count)
+        __builtin_prefetch(&index->slots[hash_bytes(list.at, bytes_of(list).length) & index->mask]);
+}
+
 uint32_t id_lists_add(IdLists *lists, IdSlice list)
 {
     return add(lists, list, hash_bytes(list.at, bytes_of(list).length));

@@ -19,6 +19,8 @@ typedef struct {
 
 /* Finds or adds the list, which must not lie within `lists`. */
 uint32_t id_lists_intern(IdLists *lists, IdSlice list);
+/* Fetches into the cache what interning the list will first look at. */
+void id_lists_prefetch(const IdLists *lists, IdSlice list);
 /* Adds it even when it is there already. */
 uint32_t id_lists_add(IdLists *lists, IdSlice list);
 void id_lists_free(IdLists *lists);

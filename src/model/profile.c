@@ -24,6 +24,7 @@ void profile_free(Profile *profile)
     stacks_free(&profile->stacks);
     ARRAY_FREE(&profile->recordings);
     labels_free(&profile->labels);
+    ARRAY_FREE(&profile->record_of_trace);
     hash_free(&profile->record_index);
     ARRAY_FREE(&profile->records);
     matrix_free(&profile->weights);

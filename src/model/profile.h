@@ -97,7 +97,8 @@ typedef struct {
     Stacks stacks;
     Labels labels;
     ARRAY(Record) records;
-    HashIndex record_index; /* Of the records whose stack has others too. */
+    IdArray record_of_trace; /* The first record with each trace, or NONE. */
+    HashIndex record_index;  /* Of the records that are not the first of their trace or stack. */
     Matrix weights;
 
     /* Each of these is empty unless the format has it. */
@@ -144,11 +145,15 @@ static inline bool record_equals(Record a, Record b)
     return a.stack == b.stack && a.labels == b.labels && a.trace == b.trace;
 }
 
-/* Finds or adds the row in `weights` for a record, whose stack is not ROOT. Most stacks have only
- * one, which is found without hashing. */
+/* Finds or adds the row in `weights` for a record, whose stack is not ROOT. Most traces, and stacks
+ * without one, have only one record, which is found without hashing. */
 static inline RecordId profile_record(Profile *profile, Record record)
 {
     RecordId *first = &profile->stacks.links.at[record.stack].record;
+    if (record.trace != NO_TRACE) {
+        ARRAY_EXTEND(&profile->record_of_trace, (size_t)record.trace + 1, ARRAY_FILL_NONE);
+        first = &profile->record_of_trace.at[record.trace];
+    }
     if (*first == NONE) {
         *first = (RecordId)profile->records.count;
         ARRAY_PUSH(&profile->records, record);

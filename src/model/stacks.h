@@ -24,7 +24,7 @@ typedef struct {
     /* A first child often follows its parent. The next few are a list, newest first; only the
      * rest are hashed. */
     StackId last_listed, next_listed;
-    uint32_t record; /* The profile's first record on this stack, or NONE. */
+    uint32_t record; /* The first record on this stack that has no trace, or NONE. */
 } StackLinks;
 
 typedef struct {

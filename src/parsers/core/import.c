@@ -336,6 +336,14 @@ static StackId call_location(Import *import, StackId parent, LocationId id)
                              &import->inlined);
 }
 
+void import_expect_trace(const Import *import, IdSlice locations)
+{
+    const Locations *known = &import->profile->locations;
+    id_lists_prefetch(&known->traces, locations);
+    for (size_t i = 0; i < locations.count; i++)
+        __builtin_prefetch(&known->all.at[locations.at[i]]);
+}
+
 TraceId import_trace(Import *import, IdSlice locations)
 {
     Locations *known = &import->profile->locations;
@@ -392,12 +400,22 @@ void import_add_traced(Import *import, TraceId trace, MetricId metric, double va
     add(import, import->profile->locations.stack_of_trace.at[trace], trace, metric, value);
 }
 
-void import_add_all(Import *import, StackId stack, const double *values)
+ALWAYS_INLINE void add_all(Import *import, StackId stack, TraceId trace, const double *values)
 {
     const size_t count = import->profile->metric_count;
-    double *row = matrix_row(&import->profile->weights, record_of(import, stack, NO_TRACE), count);
+    double *row = matrix_row(&import->profile->weights, record_of(import, stack, trace), count);
     for (size_t metric = 0; metric < count; metric++)
         row[metric] += values[metric];
+}
+
+void import_add_all(Import *import, StackId stack, const double *values)
+{
+    add_all(import, stack, NO_TRACE, values);
+}
+
+void import_add_all_traced(Import *import, TraceId trace, const double *values)
+{
+    add_all(import, import->profile->locations.stack_of_trace.at[trace], trace, values);
 }
 
 RecordId import_sample_record(Import *import, StackId stack, TraceId trace, double start,

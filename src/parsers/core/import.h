@@ -135,6 +135,8 @@ LocationId import_location(Import *import, Location location);
 /* Builds the stack of these locations, which are leaf first, and remembers their lines. It is
  * quickest when neighbouring calls share their outer frames. */
 TraceId import_trace(Import *import, IdSlice locations);
+/* Optional, a step ahead of import_trace(): among a million traces, each waits for memory. */
+void import_expect_trace(const Import *import, IdSlice locations);
 
 /* True for a value that can be a weight. Otherwise the input fails. */
 bool check_weight(Input *input, double value);
@@ -151,6 +153,8 @@ void import_add_all(Import *import, StackId stack, const double *values);
 
 /* import_add(), for the stack of a trace. */
 void import_add_traced(Import *import, TraceId trace, MetricId metric, double value);
+/* The same with a value for each metric, already checked. */
+void import_add_all_traced(Import *import, TraceId trace, const double *values);
 
 /* Private to the two below. NONE when a figure is out of range. */
 RecordId import_sample_record(Import *import, StackId stack, TraceId trace, double start,

@@ -83,31 +83,57 @@ static void read_recording(Import *import, const PprofFile *file)
             import, pprof_string_field(file, file->mappings.messages.at[0], PPROF_MAPPING_FILE));
 }
 
-static void add_sample(Reader *reader, Text *records)
+/* The parts of a record (pprof_samples.h). */
+typedef struct {
+    const PprofSample *head;
+    const PprofLabel *labels;
+    const int64_t *values;
+    IdSlice locations;
+} SampleParts;
+
+static SampleParts take_sample(const Reader *reader, Text *records)
+{
+    SampleParts sample = {.head = RECORD_TAKE(records, PprofSample)};
+    sample.labels = record_take(records, sample.head->label_count * sizeof *sample.labels);
+    sample.values = record_take(records, reader->file.sample_types.count * sizeof *sample.values);
+    sample.locations = (IdSlice){record_take(records, sample.head->depth * sizeof(LocationId)),
+                                 sample.head->depth};
+    return sample;
+}
+
+static void add_sample(Reader *reader, const SampleParts *sample)
 {
     Import *import = reader->import;
-    const size_t type_count = reader->file.sample_types.count;
-    const PprofSample *sample = RECORD_TAKE(records, PprofSample);
-    const PprofLabel *labels = record_take(records, sample->label_count * sizeof *labels);
-    const int64_t *values = record_take(records, type_count * sizeof *values);
-    const LocationId *locations = record_take(records, sample->depth * sizeof *locations);
-
-    if (sample->label_set == reader->label_sets.count) {
+    if (sample->head->label_set == reader->label_sets.count) {
         import->labels = reader->no_labels;
-        ARRAY_PUSH(&reader->label_sets, pprof_import_labels(import, labels, sample->label_count));
+        ARRAY_PUSH(&reader->label_sets,
+                   pprof_import_labels(import, sample->labels, sample->head->label_count));
     }
-    import->labels = reader->label_sets.at[sample->label_set];
-    const TraceId trace = import_trace(import, (IdSlice){locations, sample->depth});
-    for (size_t type = 0; type < type_count; type++) {
+    import->labels = reader->label_sets.at[sample->head->label_set];
+    const TraceId trace = import_trace(import, sample->locations);
+    double values[METRIC_LIMIT];
+    for (size_t type = 0; type < reader->file.sample_types.count; type++) {
         const Column column = reader->columns[type];
-        const double value = (double)values[type] * column.scale;
-        if (value > 0) {
-            import_add_traced(import, trace, column.metric, value);
-        } else if (value < 0) {
+        const double value = (double)sample->values[type] * column.scale;
+        values[column.metric] = value > 0 && import_check_weight(import, value) ? value : 0;
+        if (value < 0) {
             reader->has_base = true;
             import_add_traced(import, trace, import_base_metric(import, column.metric), -value);
         }
     }
+    import_add_all_traced(import, trace, values);
+}
+
+static void add_samples(Reader *reader, Text records)
+{
+    SampleParts sample = take_sample(reader, &records);
+    while (records.length) {
+        const SampleParts next = take_sample(reader, &records);
+        import_expect_trace(reader->import, next.locations);
+        add_sample(reader, &sample);
+        sample = next;
+    }
+    add_sample(reader, &sample);
 }
 
 static void read_samples(Reader *reader)
@@ -117,10 +143,8 @@ static void read_samples(Reader *reader)
     Relay *relay = relay_start(reader->import, pprof_produce_samples, &walk);
     size_t turns = 0;
     for (Text records;
-         relay_next(relay, &records) && input_poll_at(reader->import->input, turns++);) {
-        while (records.length)
-            add_sample(reader, &records);
-    }
+         relay_next(relay, &records) && input_poll_at(reader->import->input, turns++);)
+        add_samples(reader, records);
     relay_stop(relay);
     pprof_walk_free(&walk);
     free(locations);
