@@ -208,7 +208,17 @@ record_jfr() {
     javac -d classes programs/Ledger.java
     java -Xmx64m -cp classes "-XX:StartFlightRecording:filename=ledger.jfr,settings=none,$events" \
         bank.Ledger
-    cp ledger.jfr "$out"
+
+    events=+jdk.ExecutionSample#enabled=true,+jdk.ExecutionSample#period=10ms
+    local event
+    for event in JavaMonitorEnter JavaMonitorWait ThreadPark ThreadSleep SocketRead FileWrite \
+        FileForce GarbageCollection GCPhasePause; do
+        events+=,+jdk.$event#enabled=true,+jdk.$event#stackTrace=true
+    done
+    javac -d classes programs/Depot.java
+    java -XX:+UseG1GC -cp classes \
+        "-XX:StartFlightRecording:filename=depot.jfr,settings=none,$events" depot.Depot
+    cp ledger.jfr depot.jfr "$out"
 }
 
 record_massif() {

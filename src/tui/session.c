@@ -163,13 +163,26 @@ static bool has_weight(const Session *session, MetricId metric)
            (profile->has_base && session->unfiltered[profile_base_column(profile, metric)] > 0);
 }
 
-/* Time goes best with bytes; a count of samples mostly repeats what it was sampled on. */
+/* Waiting goes best with work, and work with waiting if the program waits more than it works. */
+static bool pairs_work_with_waiting(const Session *session, MetricId metric)
+{
+    const MetricId wait = profile_find_metric(session->profile, text_of("wait"));
+    const MetricId work = profile_default_metric(session->profile);
+    if (session->metric == wait)
+        return metric == work;
+    return metric == wait && session->metric == work && session_unit(session, work) != UNIT_BYTES &&
+           session->unfiltered[wait] > session->unfiltered[work];
+}
+
+/* Otherwise time goes best with bytes; a count of samples mostly repeats what it was sampled on. */
 static int interest_beside(const Session *session, MetricId metric)
 {
     const Unit unit = session_unit(session, metric);
     const Unit current = session_unit(session, session->metric);
     if (!has_weight(session, metric))
         return 0;
+    if (pairs_work_with_waiting(session, metric))
+        return 6;
     if (session->profile->metrics[metric].kind == METRIC_SAMPLES)
         return 1;
     if (unit == UNIT_COUNT)

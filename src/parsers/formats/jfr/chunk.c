@@ -192,9 +192,10 @@ static ConstantId follow_constant(Chunk *chunk, ConstantId id, StringId *text)
         return follow_string(chunk, constant->at, text);
     Object object;
     chunk_read_constant(chunk, id, &object);
-    const FieldName name = object.slots[FIELD_STRING].field ? FIELD_STRING
-                           : object.slots[FIELD_NAME].field ? FIELD_NAME
-                                                            : FIELD_DESCRIPTION;
+    const FieldName name = object.slots[FIELD_STRING].field  ? FIELD_STRING
+                           : object.slots[FIELD_NAME].field  ? FIELD_NAME
+                           : object.slots[FIELD_CAUSE].field ? FIELD_CAUSE
+                                                             : FIELD_DESCRIPTION;
     return follow_slot(chunk, &object.slots[name], text);
 }
 

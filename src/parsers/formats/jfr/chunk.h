@@ -46,8 +46,20 @@ Wire chunk_wire_at(const Chunk *chunk, const char *at);
 /* The constant that a field refers to; NONE for null. */
 ConstantId chunk_constant(const Chunk *chunk, const Slot *slot);
 void chunk_read_constant(const Chunk *chunk, ConstantId constant, Object *into);
-/* A string, or the name of the symbol, class or state that the field refers to; empty for anything
- * else. It lasts as long as the profile. */
+/* A string, or the name of the symbol, class, state or cause that the field refers to; empty for
+ * anything else. It lasts as long as the profile. */
 Text chunk_text(Chunk *chunk, const Slot *slot);
+
+/* A field of ticks in nanoseconds: a length of time, and a moment since 1970. */
+static inline double chunk_duration(const Chunk *chunk, const Slot *slot)
+{
+    return (double)(int64_t)slot->number * chunk->nanoseconds_per_tick;
+}
+
+static inline double chunk_time(const Chunk *chunk, const Slot *slot)
+{
+    const double ticks = (double)(int64_t)slot->number - chunk->start_ticks;
+    return chunk->start_nanoseconds + ticks * chunk->nanoseconds_per_tick;
+}
 
 #endif

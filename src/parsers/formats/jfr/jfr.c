@@ -1,47 +1,14 @@
-/* Java Flight Recorder, as the JDK and async-profiler write it. This file says what the events
- * mean; the others here decode them. */
+/* Java Flight Recorder, as the JDK and async-profiler write it. This file turns each chunk's
+ * events into samples; chunk.c, schema.c and wire.c decode them. */
 #include "parsers/core/format.h"
 
+#include "parsers/formats/jfr/kinds.h"
+#include "parsers/formats/jfr/native_memory.h"
 #include "parsers/formats/jfr/settings.h"
 #include "parsers/formats/jfr/traces.h"
+#include "parsers/formats/jfr/waits.h"
 
 #include <math.h>
-
-typedef enum {
-    EXECUTION,
-    CPU_TIME,
-    WALL_CLOCK,
-    ALLOCATION,
-    NEW_BUFFER,
-    OUTSIDE_BUFFER,
-    NATIVE_ALLOCATION,
-    /* These are about the recording. */
-    SETTING,
-    JVM_INFORMATION,
-    LOST_SAMPLES,
-    OTHER_EVENT,
-} EventKind;
-
-static const struct {
-    const char *type;
-    const char *metric;
-    Unit unit;
-    FieldName amount;  /* OTHER_FIELD when each event counts 1. */
-    const char *clock; /* The metric for the time that its samples stand for. */
-} kinds[OTHER_EVENT] = {
-    [EXECUTION] = {"jdk.ExecutionSample", "samples", UNIT_COUNT, OTHER_FIELD, "time"},
-    [CPU_TIME] = {"jdk.CPUTimeSample", "cpu_samples", UNIT_COUNT, OTHER_FIELD, "cpu"},
-    [WALL_CLOCK] = {"profiler.WallClockSample", "wall_samples", UNIT_COUNT, FIELD_SAMPLES, "wall"},
-    [ALLOCATION] = {"jdk.ObjectAllocationSample", "alloc", UNIT_BYTES, FIELD_WEIGHT, NULL},
-    /* The object that opens a thread's allocation buffer stands for all of that buffer. */
-    [NEW_BUFFER] = {"jdk.ObjectAllocationInNewTLAB", "alloc", UNIT_BYTES, FIELD_TLAB_SIZE, NULL},
-    [OUTSIDE_BUFFER] = {"jdk.ObjectAllocationOutsideTLAB", "alloc", UNIT_BYTES,
-                        FIELD_ALLOCATION_SIZE, NULL},
-    [NATIVE_ALLOCATION] = {"profiler.Malloc", "native_alloc", UNIT_BYTES, FIELD_SIZE, NULL},
-    [SETTING] = {.type = "jdk.ActiveSetting"},
-    [JVM_INFORMATION] = {.type = "jdk.JVMInformation"},
-    [LOST_SAMPLES] = {.type = "jdk.CPUTimeSamplesLost"},
-};
 
 /* Where one kind of event is counted. Either is NONE for nowhere. */
 typedef struct {
@@ -52,10 +19,15 @@ typedef struct {
     Import *import;
     JfrSettings settings;
     double start, end; /* Of all the chunks, in nanoseconds since 1970. */
+    JfrWaits waits;
+    NativeCalls native_calls;
+    IntMap trace_of_collection; /* By its id, which its pauses have too. */
 
     /* Of the current chunk. */
     Chunk chunk;
+    Traces traces;
     TypeIndex types[OTHER_EVENT];
+    bool is_read[OTHER_EVENT + 1];
     Metrics metrics[OTHER_EVENT];
 } Reader;
 
@@ -87,7 +59,7 @@ static EventKind kind_of(const Reader *reader, uint64_t type_id)
 static bool read_event(Reader *reader, EventKind kind, Wire *body, Object *event)
 {
     schema_read_object(&reader->chunk.schema, body, reader->types[kind], event);
-    return chunk_check(&reader->chunk, body, kinds[kind].type);
+    return chunk_check(&reader->chunk, body, event_meanings[kind].type);
 }
 
 static void read_fact(Reader *reader, EventKind kind, const Object *event)
@@ -99,6 +71,9 @@ static void read_fact(Reader *reader, EventKind kind, const Object *event)
     else if (kind == JVM_INFORMATION)
         import->recording.command =
             import_string(import, chunk_text(chunk, &event->slots[FIELD_JAVA_ARGUMENTS]));
+    else if (kind == COLLECTION)
+        *intmap_slot(&reader->trace_of_collection, event->slots[FIELD_GC_ID].number) =
+            traces_of_collection(&reader->traces, event);
     else
         import->recording.lost_samples += (uint32_t)event->slots[FIELD_LOST_SAMPLES].number;
 }
@@ -115,17 +90,21 @@ static void note_unread_events(const Reader *reader, Tally *tallies)
     qsort(tallies, schema->types.count, sizeof *tallies, most_first);
     for (size_t i = 0; i < schema->types.count && tallies[i].count; i++) {
         const Type *type = &schema->types.at[tallies[i].type];
-        const EventKind kind = kind_of(reader, type->id);
-        if (kind == OTHER_EVENT || (kinds[kind].metric && reader->metrics[kind].amount == NONE))
+        if (!reader->is_read[kind_of(reader, type->id)])
             import_unread_events(reader->import, type->name, tallies[i].count);
     }
+}
+
+static bool is_of_wall_clock(const Reader *reader, EventKind kind)
+{
+    return kind == WALL_CLOCK || (kind == EXECUTION && reader->settings.trigger == TRIGGER_WALL);
 }
 
 /* Nanoseconds for each sample of a kind; 0 when that is unknown, or is not a matter of time. */
 static double interval_of(const Reader *reader, EventKind kind)
 {
     const JfrSettings *settings = &reader->settings;
-    if (kind == WALL_CLOCK || (kind == EXECUTION && settings->trigger == TRIGGER_WALL))
+    if (is_of_wall_clock(reader, kind))
         return settings->wall_interval;
     return kind == EXECUTION ? settings->cpu_interval : 0;
 }
@@ -133,18 +112,19 @@ static double interval_of(const Reader *reader, EventKind kind)
 static Metrics add_metrics(const Reader *reader, EventKind kind)
 {
     Import *import = reader->import;
-    const Text name = text_of(kinds[kind].metric);
+    const Text name = text_of(event_meanings[kind].metric);
     Metrics metrics = {.time = NONE};
     if (kind == CPU_TIME || interval_of(reader, kind) > 0) {
-        const bool is_wall = kind == EXECUTION && reader->settings.trigger == TRIGGER_WALL;
-        const Text clock = text_of(kinds[is_wall ? WALL_CLOCK : kind].clock);
+        const Text clock =
+            text_of(event_meanings[is_of_wall_clock(reader, kind) ? WALL_CLOCK : kind].clock);
         /* Time that began only in a later chunk would pass for that of the whole recording. */
         if (import_has_metric(import, clock) || !import_has_metric(import, name))
             metrics.time = import_metric(import, clock, UNIT_NANOSECONDS);
     }
-    metrics.amount = kinds[kind].clock
-                         ? import_metric_of_kind(import, name, kinds[kind].unit, METRIC_SAMPLES)
-                         : import_metric(import, name, kinds[kind].unit);
+    metrics.amount =
+        event_meanings[kind].clock
+            ? import_metric_of_kind(import, name, event_meanings[kind].unit, METRIC_SAMPLES)
+            : import_metric(import, name, event_meanings[kind].unit);
     return metrics;
 }
 
@@ -153,7 +133,8 @@ static void survey_events(Reader *reader)
 {
     const Schema *schema = &reader->chunk.schema;
     Tally *tallies = NEW(Tally, schema->types.count);
-    bool occurs[OTHER_EVENT + 1] = {false};
+    bool *is_read = reader->is_read;
+    memset(is_read, 0, sizeof reader->is_read);
     Wire events = reader->chunk.events, body;
     for (uint64_t type_id; chunk_next_event(&events, &type_id, &body);) {
         const TypeIndex type = intmap_get(&schema->type_of_id, type_id);
@@ -161,36 +142,43 @@ static void survey_events(Reader *reader)
             continue;
         tallies[type] = (Tally){type, tallies[type].count + 1};
         const EventKind kind = kind_of(reader, type_id);
-        occurs[kind] = true;
+        is_read[kind] = kind != OTHER_EVENT;
         Object event;
-        if (kind != OTHER_EVENT && !kinds[kind].metric && read_event(reader, kind, &body, &event))
+        if (kind_is_fact(kind) && read_event(reader, kind, &body, &event))
             read_fact(reader, kind, &event);
     }
     /* These would count the same bytes again. */
-    if (occurs[ALLOCATION])
-        occurs[NEW_BUFFER] = occurs[OUTSIDE_BUFFER] = false;
-    occurs[WALL_CLOCK] |= occurs[EXECUTION] && reader->settings.has_second_clock;
+    if (is_read[ALLOCATION])
+        is_read[NEW_BUFFER] = is_read[OUTSIDE_BUFFER] = false;
+    is_read[WALL_CLOCK] |= is_read[EXECUTION] && reader->settings.has_second_clock;
     for (EventKind kind = 0; kind < OTHER_EVENT; kind++)
-        reader->metrics[kind] =
-            occurs[kind] && kinds[kind].metric ? add_metrics(reader, kind) : (Metrics){NONE, NONE};
+        reader->metrics[kind] = is_read[kind] && event_meanings[kind].metric
+                                    ? add_metrics(reader, kind)
+                                    : (Metrics){NONE, NONE};
     note_unread_events(reader, tallies);
     free(tallies);
 }
 
-static void add_sample(Reader *reader, Traces *traces, EventKind kind, const Object *event)
+static void note_native_call(Reader *reader, const Object *event, TraceId trace)
+{
+    const Slot *slots = event->slots;
+    ARRAY_PUSH(&reader->native_calls,
+               (NativeCall){.address = slots[FIELD_ADDRESS].number,
+                            .ticks = (int64_t)slots[FIELD_START_TIME].number,
+                            .time = chunk_time(&reader->chunk, &slots[FIELD_START_TIME]),
+                            .size = (double)slots[FIELD_SIZE].number,
+                            .trace = trace,
+                            .labels = reader->import->labels});
+}
+
+static void add_sample(Reader *reader, EventKind kind, const Object *event, TraceId trace)
 {
     Import *import = reader->import;
     Chunk *chunk = &reader->chunk;
     const Slot *slots = event->slots;
-    if (chunk->is_cut_short && chunk_constant(chunk, &slots[FIELD_STACK_TRACE]) == NONE)
-        return;
-    const TraceId trace = traces_get(traces, &slots[FIELD_STACK_TRACE]);
-    traces_label(traces, event);
-
-    const FieldName amount = kinds[kind].amount;
-    const double ticks = (double)(int64_t)slots[FIELD_START_TIME].number - chunk->start_ticks;
+    const FieldName amount = event_meanings[kind].amount;
     Sample sample = {
-        .start = chunk->start_nanoseconds + ticks * chunk->nanoseconds_per_tick,
+        .start = chunk_time(chunk, &slots[FIELD_START_TIME]),
         .amount = amount != OTHER_FIELD ? (double)(int64_t)slots[amount].number : 1,
         .counter = NO_COUNTER,
     };
@@ -200,10 +188,9 @@ static void add_sample(Reader *reader, Traces *traces, EventKind kind, const Obj
     sample.metric = (uint8_t)metrics.amount;
     if (metrics.time != NONE) {
         /* The JDK adapts its CPU-time sampler to a rate, so each sample states its own period. */
-        const double interval =
-            kind == CPU_TIME
-                ? (double)(int64_t)slots[FIELD_SAMPLING_PERIOD].number * chunk->nanoseconds_per_tick
-                : interval_of(reader, kind);
+        const double interval = kind == CPU_TIME
+                                    ? chunk_duration(chunk, &slots[FIELD_SAMPLING_PERIOD])
+                                    : interval_of(reader, kind);
         sample.duration = sample.amount * interval;
         /* One event may stand for many samples of a thread that slept through them all. */
         sample.measured = sample.amount != 1;
@@ -215,22 +202,66 @@ static void add_sample(Reader *reader, Traces *traces, EventKind kind, const Obj
         sample.amount = sample.duration;
     }
     import_sample_traced(import, trace, sample);
+    if (is_of_wall_clock(reader, kind) &&
+        text_is(chunk_text(chunk, &slots[FIELD_STATE]), "STATE_SLEEPING"))
+        jfr_add_sampled_wait(&reader->waits, trace, sample.start, sample.duration);
 }
 
-static void add_samples(Reader *reader)
+static void add_wait(Reader *reader, const Object *event, TraceId trace, WaitReason reason)
 {
-    Traces traces = traces_start(&reader->chunk);
+    const Chunk *chunk = &reader->chunk;
+    jfr_add_timed_wait(&reader->waits, trace, chunk_time(chunk, &event->slots[FIELD_START_TIME]),
+                       chunk_duration(chunk, &event->slots[FIELD_DURATION]), reason);
+}
+
+/* A pause stops every thread, but counts once. A collection that has not ended has no event yet. */
+static void add_pause(Reader *reader, const Object *event)
+{
+    const TraceId trace =
+        intmap_get(&reader->trace_of_collection, event->slots[FIELD_GC_ID].number);
+    reader->import->labels = NO_LABELS;
+    import_thread(reader->import, text_of("GC"));
+    add_wait(reader, event, trace != NONE ? trace : traces_of_collection(&reader->traces, event),
+             WAIT_GC_PAUSE);
+}
+
+static void add_thread_event(Reader *reader, EventKind kind, const Object *event)
+{
+    const Slot *stack_trace = &event->slots[FIELD_STACK_TRACE];
+    if (reader->chunk.is_cut_short && chunk_constant(&reader->chunk, stack_trace) == NONE)
+        return;
+    const TraceId trace = traces_get(&reader->traces, stack_trace);
+    traces_label(&reader->traces, event);
+    const EventMeaning *meaning = &event_meanings[kind];
+    if (kind == NATIVE_ALLOCATION)
+        note_native_call(reader, event, trace);
+    if (meaning->metric) {
+        add_sample(reader, kind, event, trace);
+        return;
+    }
+    if (meaning->resource != OTHER_FIELD)
+        traces_label_resource(&reader->traces, event, meaning->resource);
+    add_wait(reader, event, trace, meaning->reason);
+}
+
+static void add_events(Reader *reader)
+{
     Wire events = reader->chunk.events, body;
     for (uint64_t type_id, seen = 0; chunk_next_event(&events, &type_id, &body); seen++) {
         if (!input_poll_at(reader->import->input, seen))
             break;
         const EventKind kind = kind_of(reader, type_id);
         Object event;
-        if (kind != OTHER_EVENT && reader->metrics[kind].amount != NONE &&
-            read_event(reader, kind, &body, &event))
-            add_sample(reader, &traces, kind, &event);
+        if (!reader->is_read[kind] || kind_is_fact(kind) ||
+            !read_event(reader, kind, &body, &event))
+            continue;
+        if (kind == GC_PAUSE)
+            add_pause(reader, &event);
+        else if (kind == NATIVE_FREE)
+            note_native_call(reader, &event, NO_TRACE);
+        else
+            add_thread_event(reader, kind, &event);
     }
-    traces_free(&traces);
 }
 
 /* The chunks of the JDK and of async-profiler overlap, so their durations do not add up. */
@@ -250,21 +281,26 @@ static void note_times(Reader *reader)
 
 static void read_jfr(Import *import)
 {
-    Reader reader = {.import = import, .start = INFINITY, .end = -INFINITY};
+    Reader reader = {.import = import, .waits.import = import, .start = INFINITY, .end = -INFINITY};
     while (chunk_read(&reader.chunk, import)) {
         for (EventKind kind = 0; kind < OTHER_EVENT; kind++)
-            reader.types[kind] = schema_find(&reader.chunk.schema, kinds[kind].type);
+            reader.types[kind] = schema_find(&reader.chunk.schema, event_meanings[kind].type);
+        reader.traces = traces_start(&reader.chunk);
         survey_events(&reader);
-        add_samples(&reader);
+        add_events(&reader);
         note_times(&reader);
+        traces_free(&reader.traces);
         chunk_free(&reader.chunk);
     }
     chunk_free(&reader.chunk);
+    intmap_free(&reader.trace_of_collection);
+    native_memory_finish(&reader.native_calls, import);
+    jfr_waits_finish(&reader.waits);
 }
 
 const Format jfr_format = {
     .id = "jfr",
-    .description = "Java Flight Recorder and async-profiler: execution and allocation samples",
+    .description = "Java Flight Recorder and async-profiler: execution, allocation and waiting",
     .probe_binary = probe,
     .read = read_jfr,
 };

@@ -192,3 +192,30 @@ void traces_label(Traces *traces, const Object *event)
     if (type.length)
         import_label(import, text_of("class"), set_type_name(&traces->class_name, type));
 }
+
+void traces_label_resource(Traces *traces, const Object *event, FieldName field)
+{
+    Text resource = chunk_text(traces->chunk, &event->slots[field]);
+    if (field == FIELD_MONITOR_CLASS || field == FIELD_PARKED_CLASS)
+        resource = set_type_name(&traces->class_name, resource);
+    else if (field == FIELD_HOST && !resource.length)
+        resource = chunk_text(traces->chunk, &event->slots[FIELD_ADDRESS]);
+    if (resource.length)
+        import_label(traces->chunk->import, text_of("resource"), resource);
+}
+
+TraceId traces_of_collection(Traces *traces, const Object *event)
+{
+    Import *import = traces->chunk->import;
+    const Text names[] = {chunk_text(traces->chunk, &event->slots[FIELD_CAUSE]),
+                          chunk_text(traces->chunk, &event->slots[FIELD_NAME]),
+                          text_of("(GC pause)")};
+    LocationId locations[COUNT_OF(names)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (names[i].length)
+            locations[count++] =
+                import_location(import, (Location){.function = import_name(import, names[i])});
+    }
+    return import_trace(import, (IdSlice){locations, count});
+}

@@ -22,5 +22,9 @@ void traces_free(Traces *traces);
 TraceId traces_get(Traces *traces, const Slot *stack_trace);
 /* Sets the import's labels to the event's thread, and the class that it allocated if any. */
 void traces_label(Traces *traces, const Object *event);
+/* Adds the label `resource`: the lock's class, the host or the path in this field of a wait. */
+void traces_label_resource(Traces *traces, const Object *event, FieldName field);
+/* "(GC pause)", and beneath it the event's name and cause as far as it has them. */
+TraceId traces_of_collection(Traces *traces, const Object *event);
 
 #endif

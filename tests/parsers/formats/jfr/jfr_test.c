@@ -1,6 +1,7 @@
 #include "support/fixture.h"
 
 #define LEDGER "data/jfr/ledger.jfr"
+#define DEPOT "data/jfr/depot.jfr"
 
 TEST(figures_are_those_of_the_jfr_tool)
 {
@@ -55,6 +56,42 @@ TEST(the_recording_has_its_date_and_duration)
     ck_assert_double_eq_tol(recording->duration, 1.5e9, 0.5e9);
 }
 
+/* The figures are sums of the durations that `jfr print --json` lists. */
+TEST(waits_are_those_of_the_jfr_tool)
+{
+    const Profile *profile = load_file(DEPOT);
+    assert_contains(label_totals_of(profile, "reason", "wait"),
+                    "GC pause 11556913\nfile sync 13949201\nfile write 681432\n"
+                    "monitor 119938912\n");
+    ck_assert_double_eq(self_of(profile, "depot.Depot.pick", "wait"), 119938912);
+    ck_assert_double_eq(total_of(profile, "depot.Depot.pick", "wait"), 119938912 + 729821802);
+    ck_assert_double_eq(total_of(profile, "depot.Depot.askCourier", "wait"), 369535254);
+    assert_contains(stacks_of(profile, "wait"), "(GC pause);G1Full;System.gc() 11556913\n");
+    ck_assert_str_eq(metric_name(profile, profile_default_metric(profile)).at, "samples");
+    ck_assert_uint_eq(profile->recordings.at[0].unread_events, EMPTY_STRING);
+}
+
+TEST(a_wait_names_what_it_was_for)
+{
+    const char *resources = label_totals_of(load_file(DEPOT), "resource", "wait");
+    assert_contains(resources, "depot.Depot$Shelf 119938912\n");
+    assert_contains(resources, "labels.txt 14630633\n");
+    assert_contains(resources, "localhost 369535254\n");
+}
+
+TEST(threads_without_work_are_idle_and_do_not_wait)
+{
+    const Profile *profile = load_file(DEPOT);
+    assert_lacks(stacks_of(profile, "wait"), "getTask");
+    assert_lacks(stacks_of(profile, "wait"), "awaitTermination");
+    assert_contains(stacks_of(profile, "wait"), "ReentrantLock.lock");
+    assert_lacks(stacks_of(profile, "idle"), "Depot.charge");
+    ck_assert_double_eq(total_of(profile, "depot.Depot.main", "idle"), 1022814618);
+    ck_assert_double_eq(self_of(profile, "jdk.internal.misc.Unsafe.park", "idle") +
+                            self_of(profile, "jdk.internal.misc.Unsafe.park", "wait"),
+                        8690259168 + 1022814618);
+}
+
 static Text with_second_chunk(size_t length)
 {
     const Text chunk = file_bytes(LEDGER);
@@ -96,7 +133,10 @@ enum {
     OUTSIDE_BUFFER,
     WALL_CLOCK,
     CPU_TIME,
-    LOST
+    LOST,
+    SLEEP,
+    MALLOC,
+    FREE
 };
 
 static void put_word(JfrWriter *recording, const char *word)
@@ -152,6 +192,16 @@ static void put_metadata(Buffer *into)
     put_element(&recording, false, "samplingPeriod", LONG);
     put_element(&recording, true, "jdk.CPUTimeSamplesLost", LOST);
     put_element(&recording, false, "lostSamples", LONG);
+    put_element(&recording, true, "jdk.ThreadSleep", SLEEP);
+    put_element(&recording, false, "startTime", LONG);
+    put_element(&recording, false, "duration", LONG);
+    put_element(&recording, true, "profiler.Malloc", MALLOC);
+    put_element(&recording, false, "startTime", LONG);
+    put_element(&recording, false, "address", LONG);
+    put_element(&recording, false, "size", LONG);
+    put_element(&recording, true, "profiler.Free", FREE);
+    put_element(&recording, false, "startTime", LONG);
+    put_element(&recording, false, "address", LONG);
 
     Buffer body = {0};
     buffer_append(&body, (Text){"\0\0\0\0", 4});
@@ -232,9 +282,32 @@ TEST(a_recording_of_the_wall_clock_has_no_cpu_time)
 {
     const Profile *profile =
         load_bytes(recording_of(WALL_EVENT DEFAULT_INTERVAL RUNNABLE SLEEPING));
-    ck_assert_uint_eq(profile->metric_count, 2);
+    ck_assert_uint_eq(profile_find_metric(profile, text_of("time")), NONE);
     ck_assert_double_eq(grand_total(profile, "wall"), 2 * 50e6);
+    ck_assert_double_eq(grand_total(profile, "wait"), 50e6);
     ck_assert_double_eq(grand_total(profile, "samples"), 2);
+}
+
+TEST(a_wait_that_was_both_timed_and_sampled_counts_once)
+{
+#define SLEEPING_AT(second) "\15" second "\3\16STATE_SLEEPING;"
+    Buffer file = {0};
+    buffer_append(&file, recording_of(WALL_EVENT DEFAULT_INTERVAL SLEEPING_AT("\1")
+                                          SLEEPING_AT("\3") SLEEPING_AT("\4") SLEEPING_AT("\5")));
+    buffer_append(&file, recording_of("\24\2\3")); /* From 2 s to 5 s. */
+    keep(file.at, free);
+    assert_contains(label_totals_of(load_bytes(buffer_text(&file)), "reason", "wait"),
+                    "blocked 100000000\nsleep 3000000000\n");
+}
+
+TEST(native_blocks_leak_unless_a_later_free_has_their_address)
+{
+    /* Address 1 is freed, by an event that comes first. Address 2 is freed and used again. */
+    const Profile *profile =
+        load_bytes(recording_of("\26\2\1;\25\1\1\20;\25\1\2\40;\25\3\2\100;\26\3\2;\26\4\7"));
+    ck_assert_double_eq(grand_total(profile, "native_alloc"), 16 + 32 + 64);
+    ck_assert_double_eq(grand_total(profile, "native_leaked"), 64);
+    ck_assert_uint_eq(load_bytes(recording_of("\25\1\1\20"))->metric_count, 1);
 }
 
 TEST(each_chunk_has_the_interval_of_its_own_producer)
