@@ -10,6 +10,7 @@ typedef enum {
     SWITCH_INVERT,
     SWITCH_FLATTEN,
     SWITCH_NO_INLINE,
+    SWITCH_OWN_CODE,
     SWITCH_BY_NAME,
     SWITCH_BY_SHARE,
     SWITCH_SUM
@@ -66,6 +67,7 @@ static bool set_switch(Options *options, const OptionSpec *spec, const char *arg
         [SWITCH_INVERT] = &options->query.inverted,
         [SWITCH_FLATTEN] = &options->query.flatten_recursion,
         [SWITCH_NO_INLINE] = &options->query.merges_inlined,
+        [SWITCH_OWN_CODE] = &options->query.own_code,
         [SWITCH_BY_NAME] = &settings->by_name,
         [SWITCH_BY_SHARE] = &settings->by_share,
         [SWITCH_SUM] = &options->sums_inputs,
@@ -253,6 +255,8 @@ const OptionSpec option_specs[] = {
      "remove matching frames and charge their callers", NULL, add_filter, FILTER_HIDE},
     {NULL, "only", 0, TAKES_TEXT, "REGEX",
      "remove all other frames and charge their callers", NULL, add_filter, FILTER_ONLY},
+    {NULL, "own-code", 0, TAKES_NOTHING, NULL,
+     "remove library frames and charge their callers", NULL, set_switch, SWITCH_OWN_CODE},
     {NULL, "thread", 0, TAKES_TEXT, "REGEX",
      "keep only matching threads or input files", NULL, add_thread, 0},
     {NULL, "label", 0, TAKES_TEXT, "KEY=REGEX",
@@ -266,7 +270,7 @@ const OptionSpec option_specs[] = {
     {NULL, "no-inline", 0, TAKES_NOTHING, NULL,
      "charge inlined frames to the function that holds them", NULL, set_switch, SWITCH_NO_INLINE},
     {NULL, "group-by", 0, TAKES_CHOICE, "WHAT",
-     "function, module, file, thread, line or label:KEY", grouping_choice, set_grouping, CHOICE_GROUPING},
+     "module, file, thread, line, template or label:KEY", grouping_choice, set_grouping, CHOICE_GROUPING},
 
     {"Comparing", "base", 0, TAKES_FILE, "FILE|DIR",
      "compare with this earlier profile", NULL, set_text, TEXT_BASE},

@@ -29,6 +29,31 @@ Text name_without_parameters(Text name)
     return rest;
 }
 
+Text name_without_return_type(Text name)
+{
+    const Text head = name_without_parameters(name);
+    if (!text_ends(head, ">"))
+        return name;
+    const char *operator_name = text_find(head, "operator");
+    const size_t end = operator_name ? (size_t)(operator_name - head.at) : head.length;
+    size_t start = 0;
+    size_t depth = 0;
+    for (size_t i = 0; i < end; i++) {
+        const char c = head.at[i];
+        depth += c == '<' || c == '(' || c == '{';
+        depth -= depth && (c == '>' || c == ')' || c == '}');
+        if (c == ' ' && !depth)
+            start = i + 1;
+    }
+    return text_after(name, start);
+}
+
+bool name_is_bookkeeping(Text name)
+{
+    return (text_starts(name, "[") && text_ends(name, "]")) ||
+           (text_starts(name, "(") && text_ends(name, ")") && !text_is(name, "(anonymous)"));
+}
+
 /* The length of the first qualifier with its separator, or 0. Qualifiers are words, so the dots
  * of an operator such as `Main..>` and of anything in brackets separate nothing. */
 static size_t qualifier_length(Text name)
@@ -78,14 +103,19 @@ Text name_namespace(Text name)
     return text_take_until(&space, '<');
 }
 
-/* Only a `<` that follows a word opens arguments: Rust's `<T as U>::f` and operators stay. */
-static void append_without_arguments(Buffer *into, Text name)
+/* Puts `instead` for each list of template arguments, and returns whether there was one. Only a `<`
+ * that follows a word opens a list: Rust's `<T as U>::f` and operators stay. */
+static bool append_without_arguments(Buffer *into, Text name, const char *instead)
 {
+    bool has_arguments = false;
     size_t depth = 0;
     for (size_t i = 0; i < name.length; i++) {
         const char c = name.at[i];
         const bool opens = c == '<' && (depth || (i && is_word_char(name.at[i - 1]) &&
                                                   !text_ends(text_first(name, i), "operator")));
+        if (opens && !depth)
+            buffer_append(into, text_of(instead));
+        has_arguments |= opens;
         if (opens)
             depth++;
         else if (depth)
@@ -93,6 +123,20 @@ static void append_without_arguments(Buffer *into, Text name)
         else
             ARRAY_PUSH(into, c);
     }
+    return has_arguments;
+}
+
+Text name_template(Buffer *into, Text name)
+{
+    into->count = 0;
+    if (!text_find_char(name, '<'))
+        return buffer_text(into);
+    /* Without parameters, a leading word is a trace's, as in `InstantiateClass std::pair<A, B>`. */
+    if (name_without_parameters(name).length < name.length)
+        name = name_without_parameters(name_without_return_type(name));
+    if (!append_without_arguments(into, name, "<>"))
+        into->count = 0;
+    return buffer_text(into);
 }
 
 static bool fits(Text text, size_t width)
@@ -161,7 +205,7 @@ Text name_shorten(Buffer *into, Text name, size_t width)
         return buffer_set(into, shorter);
 
     into->count = 0;
-    append_without_arguments(into, shorter);
+    append_without_arguments(into, shorter, "");
     if (shorter.length < name.length)
         drop_return_type(into);
     shorter = buffer_text(into);

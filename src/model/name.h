@@ -7,6 +7,16 @@
 /* `ns::f<T>(int) const` gives `ns::f<T>`. */
 Text name_without_parameters(Text name);
 
+/* `void ns::f<T>(int)` gives `ns::f<T>(int)`. Only templates are spelled with a return type. */
+Text name_without_return_type(Text name);
+
+/* Replaces `into` with what the instances of a template have in common: `ns::Set<>::add` for
+ * `void ns::Set<int>::add(int)`. Empty for any other name. */
+Text name_template(Buffer *into, Text name);
+
+/* What profilers make up, such as "[unknown]" and "(garbage collector)". */
+bool name_is_bookkeeping(Text name);
+
 /* What qualifies the name: `v8::internal` of `v8::internal::Heap::Collect`, `net/http` of
  * `net/http.(*conn).serve`, `libc.so` of "libc.so`write". Empty when nothing does. */
 Text name_namespace(Text name);

@@ -1,6 +1,7 @@
 /* The function table as JSON. It can have a million rows, so what they repeat is encoded once. */
 #include "report/report.h"
 
+#include "model/package.h"
 #include "model/tree/label_table.h"
 #include "model/tree/table.h"
 #include "report/json_writer.h"
@@ -42,6 +43,16 @@ static void append_shared_string(Report *report, const char *before, StringId st
         json_append(encoded, "", json_from_text(symbols_text(report->tree->symbols, string)));
     buffer_append(&report->row, text_of(before));
     buffer_append(&report->row, buffer_text(encoded));
+}
+
+static void append_module(Report *report, FunctionId id)
+{
+    const Symbols *symbols = report->tree->symbols;
+    const Text package = function_package(symbols, id);
+    if (text_equals(package, function_module(symbols, id)))
+        append_shared_string(report, ", \"module\": ", symbols->functions.at[id].module);
+    else
+        json_append(&report->row, ", \"module\": ", json_from_text(package));
 }
 
 static void start_row(Report *report, bool is_first, const char *key, Text name)
@@ -189,7 +200,7 @@ static void write_functions(Report *report, MetricId metric)
         const Function *function = &report->tree->symbols->functions.at[id];
         const Cost *costs = table_costs(table, id);
         start_row(report, i == 0, "name", function_name(report->tree->symbols, id));
-        append_shared_string(report, ", \"module\": ", function->module);
+        append_module(report, id);
         append_shared_string(report, ", \"file\": ", function->file);
         json_append_value(&report->row, ", \"line\": ", function->line);
         append_costs(report, ", \"self\": ", ", \"total\": ", costs);

@@ -1,6 +1,7 @@
 #include "report/palette.h"
 
 #include "model/name.h"
+#include "model/package.h"
 
 #include <math.h>
 
@@ -38,7 +39,7 @@ static Swatch swatch_of(size_t hue, size_t shade)
     return (Swatch)(hue * SHADES + shade);
 }
 
-/* What profilers make up, such as "[unknown]", "(garbage collector)" and GHC's "GC.GC". */
+/* GHC reports its own work under modules of its own, as in "GC.GC". */
 static bool is_bookkeeping(Text name, Text module)
 {
     static const char *const ghc_modules[] = {"GC", "SYSTEM", "PROFILING", "IDLE", "MAIN"};
@@ -46,8 +47,7 @@ static bool is_bookkeeping(Text name, Text module)
         if (text_is(module, ghc_modules[i]))
             return true;
     }
-    return (text_starts(name, "[") && text_ends(name, "]")) ||
-           (text_starts(name, "(") && text_ends(name, ")") && !text_is(name, "(anonymous)"));
+    return name_is_bookkeeping(name);
 }
 
 static uint32_t hash_of(Text text)
@@ -62,7 +62,7 @@ static Swatch choose(Palette *palette, FunctionId function)
 {
     const size_t module_hues = COUNT_OF(hues) - FIRST_MODULE_HUE;
     const Text name = function_name(palette->symbols, function);
-    const Text module = function_module(palette->symbols, function);
+    const Text module = function_package(palette->symbols, function);
     const uint32_t hash = hash_of(name);
     if (module_is_kernel(module) || text_ends(name, "_[k]"))
         return swatch_of(HUE_KERNEL, hash % SHADES);
@@ -70,9 +70,13 @@ static Swatch choose(Palette *palette, FunctionId function)
         return swatch_of(HUE_GREY, hash % SHADES);
 
     /* One binary can be a whole program, so a namespace within it says more. */
-    Text family = module.length && text_starts(name, module.at) ? module : name_namespace(name);
+    const Text file = function_file(palette->symbols, function);
+    const bool goes_by_module =
+        path_is_script(file) ||
+        (module.length && text_common_prefix(name, module) == module.length);
+    Text family = goes_by_module ? module : name_namespace(name);
     if (!family.length)
-        family = module.length ? module : function_file(palette->symbols, function);
+        family = module.length ? module : file;
     const size_t hue = family.length ? dict_intern(&palette->families, family) : hash / SHADES;
     return swatch_of(FIRST_MODULE_HUE + hue % module_hues, hash % SHADES);
 }

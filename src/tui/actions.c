@@ -50,9 +50,10 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_LABELS] = {{'t'}, "Choose threads or labels", NULL},
     [ACTION_UNDO] = {{'u'}, "Undo a filter or reshaping", NULL},
 
-    [ACTION_INVERT] = {{'i'}, "Invert: innermost first", "Reshape"},
+    [ACTION_OWN_CODE] = {{'o'}, "Own code: hide libraries", "Reshape"},
+    [ACTION_INVERT] = {{'i'}, "Invert: innermost first", NULL},
     [ACTION_FLATTEN] = {{'r'}, "Flatten recursion", NULL},
-    [ACTION_GROUP] = {{'b'}, "By module, file, thread, line", NULL},
+    [ACTION_GROUP] = {{'b'}, "Group by module, file, line", NULL},
     [ACTION_THREAD_ROWS] = {{'T'}, "Show threads as the top row", NULL},
 
     [ACTION_PAN_LEFT] = {{'H'}, "Pan to earlier", "In the Timeline"},

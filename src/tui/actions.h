@@ -80,6 +80,7 @@ typedef enum {
     ACTION_LABELS,
     ACTION_UNDO,
 
+    ACTION_OWN_CODE,
     ACTION_INVERT,
     ACTION_FLATTEN,
     ACTION_GROUP,

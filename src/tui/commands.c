@@ -1,6 +1,7 @@
 #include "tui/commands.h"
 
 #include "base/unicode.h"
+#include "model/query/group.h"
 #include "tui/dialogs.h"
 #include "tui/pages.h"
 
@@ -47,6 +48,17 @@ static void filter_matches(Session *session, FilterKind kind)
         session->selected = NONE;
 }
 
+/* Passes over those that the profile has nothing for. */
+static Grouping next_grouping(const Profile *profile, Grouping grouping)
+{
+    Grouping next = (Grouping)((grouping + 1) % GROUPING_COUNT);
+    if (next == GROUP_BY_LINE && !profile_has_lines(profile))
+        next = GROUP_BY_TEMPLATE;
+    if (next == GROUP_BY_TEMPLATE && !group_has_templates(profile->symbols))
+        next = GROUP_BY_FUNCTION;
+    return next;
+}
+
 static bool change_query(App *app, Action action)
 {
     Query *query = app->session.query;
@@ -71,6 +83,9 @@ static bool change_query(App *app, Action action)
         if (!history_undo(&app->history, query))
             session_say(&app->session, "Nothing to undo.");
         break;
+    case ACTION_OWN_CODE:
+        query->own_code = !query->own_code;
+        break;
     case ACTION_INVERT:
         query->inverted = !query->inverted;
         break;
@@ -78,9 +93,7 @@ static bool change_query(App *app, Action action)
         query->flatten_recursion = !query->flatten_recursion;
         break;
     case ACTION_GROUP:
-        query->grouping = (Grouping)((query->grouping + 1) % GROUPING_COUNT);
-        if (query->grouping == GROUP_BY_LINE && !profile_has_lines(app->session.profile))
-            query->grouping = GROUP_BY_FUNCTION;
+        query->grouping = next_grouping(app->session.profile, query->grouping);
         break;
     case ACTION_THREAD_ROWS:
         query->grouping = query->grouping == GROUP_BY_THREAD ? GROUP_BY_FUNCTION : GROUP_BY_THREAD;
@@ -264,7 +277,7 @@ static void run_general(App *app, Action action)
         dialog_ask_file_name(app);
         break;
     case ACTION_MESSAGES:
-        page_messages(&app->pager, session->profile);
+        page_messages(&app->pager, session);
         app->mode = MODE_PAGER;
         break;
     case ACTION_HELP:

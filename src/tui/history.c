@@ -3,7 +3,7 @@
 static Revision revision_of(const Query *query)
 {
     return (Revision){query->filters.count, query->grouping, query->flatten_recursion,
-                      query->inverted};
+                      query->inverted, query->own_code};
 }
 
 static void set_switches(Query *query, Revision revision)
@@ -11,12 +11,14 @@ static void set_switches(Query *query, Revision revision)
     query->grouping = revision.grouping;
     query->flatten_recursion = revision.flatten_recursion;
     query->inverted = revision.inverted;
+    query->own_code = revision.own_code;
 }
 
 static bool is_same(Revision a, Revision b)
 {
     return a.filter_count == b.filter_count && a.grouping == b.grouping &&
-           a.flatten_recursion == b.flatten_recursion && a.inverted == b.inverted;
+           a.flatten_recursion == b.flatten_recursion && a.inverted == b.inverted &&
+           a.own_code == b.own_code;
 }
 
 static void record(Revisions *revisions, Revision revision)

@@ -10,7 +10,7 @@
 typedef struct {
     size_t filter_count;
     Grouping grouping;
-    bool flatten_recursion, inverted;
+    bool flatten_recursion, inverted, own_code;
 } Revision;
 
 typedef ARRAY(Revision) Revisions;

@@ -1,5 +1,6 @@
 #include "tui/pages.h"
 
+#include "model/query/own_code.h"
 #include "report/units.h"
 #include "tui/widgets/details.h"
 
@@ -99,8 +100,21 @@ static void list_recording(Pager *pager, const Profile *profile, const Recording
     ARRAY_FREE(&text);
 }
 
-void page_messages(Pager *pager, const Profile *profile)
+static void list_own_code(Pager *pager, const Profile *profile)
 {
+    enum { MOST_NAMED = 200 };
+    bool *is_own = own_code_find(profile);
+    Buffer text = {0};
+    own_code_describe(&text, profile->symbols, is_own, MOST_NAMED);
+    pager_heading(pager, "Taken as your own code");
+    pager_line(pager, "in", buffer_text(&text));
+    ARRAY_FREE(&text);
+    free(is_own);
+}
+
+void page_messages(Pager *pager, const Session *session)
+{
+    const Profile *profile = session->profile;
     pager_heading(pager, "About this profile");
     ARRAY_EACH (warning, &profile->warnings)
         pager_line(pager, "-", text_of(*warning));
@@ -110,6 +124,8 @@ void page_messages(Pager *pager, const Profile *profile)
                            "Self values are the file's own."));
     if (pager->lines.count == 1)
         pager_line(pager, "-", text_of("It was read without any warning."));
+    if (session->query->own_code)
+        list_own_code(pager, profile);
     ARRAY_EACH (recording, &profile->recordings)
         list_recording(pager, profile, recording);
 }

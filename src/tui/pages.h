@@ -8,6 +8,6 @@
 void page_help(Pager *pager);
 /* The selection must have its stack. */
 void page_details(Pager *pager, Session *session, const Selection *selection);
-void page_messages(Pager *pager, const Profile *profile);
+void page_messages(Pager *pager, const Session *session);
 
 #endif

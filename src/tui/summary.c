@@ -73,6 +73,9 @@ void summary_query(Buffer *into, const Session *session)
             append_item(into, start, filter_name(filter), caption_of(&scratch, filter));
     }
     ARRAY_FREE(&scratch);
+    if (query->own_code && session->tree->shape.own_code)
+        buffer_format(into, "%sown code (%s)", into->count > start ? ", " : "",
+                      session->tree->shape.own_code);
     if (query->grouping != GROUP_BY_FUNCTION)
         append_item(into, start, "by", text_of(grouping_name(query->grouping)));
     if (query->merges_inlined)

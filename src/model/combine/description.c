@@ -52,25 +52,6 @@ static bool skip_clone_suffix(Text *name)
     return false;
 }
 
-/* A demangled function template starts with its return type, which perf leaves out. */
-static Text without_return_type(Text head)
-{
-    if (!text_ends(head, ">"))
-        return head;
-    const char *operator_name = text_find(head, "operator");
-    const size_t end = operator_name ? (size_t)(operator_name - head.at) : head.length;
-    size_t start = 0;
-    size_t depth = 0;
-    for (size_t i = 0; i < end; i++) {
-        const char c = head.at[i];
-        depth += c == '<' || c == '(' || c == '{';
-        depth -= depth && (c == '>' || c == ')' || c == '}');
-        if (c == ' ' && !depth)
-            start = i + 1;
-    }
-    return text_after(head, start);
-}
-
 static Text plain_path(Text path)
 {
     text_skip(&path, "file://");
@@ -127,7 +108,7 @@ Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
     while (skip_clone_suffix(&signature))
         continue;
     const Text head = name_without_parameters(signature);
-    const Text bare = head.length < signature.length ? without_return_type(head) : head;
+    const Text bare = head.length < signature.length ? name_without_return_type(head) : head;
 
     description.name = intern(texts, name);
     description.signature =

@@ -5,6 +5,7 @@ typedef struct {
     const Stack *from;
     Stacks into;
     FunctionId *group_of; /* NULL to keep the functions. */
+    bool keeps_repeats;   /* A group that calls itself stays two frames. */
     /* What each stack became, valid for the root that it was last copied beneath. */
     struct Copy {
         StackId stack, root_plus_one;
@@ -23,7 +24,8 @@ static StackId copy_stack(Copier *copier, StackId stack, StackId root)
         const FunctionId function = copier->from[stack].function;
         if (!copier->group_of)
             copy = stacks_call(&copier->into, copy, function);
-        else if (copier->group_of[function] != stack_function(&copier->into, copy))
+        else if (copier->keeps_repeats ||
+                 copier->group_of[function] != stack_function(&copier->into, copy))
             copy = stacks_call(&copier->into, copy, copier->group_of[function]);
         copier->copies[stack] = (struct Copy){copy, root + 1};
     }
@@ -35,15 +37,47 @@ FunctionId group_of_hidden(Symbols *symbols)
     return symbols_named(symbols, text_of("[hidden]"));
 }
 
+/* A template's row lies where its first instance does, so that it has a colour and a source. */
+static FunctionId template_row(Symbols *symbols, IdArray *row_of_name, Text name,
+                               FunctionId instance)
+{
+    Function row = symbols->functions.at[instance];
+    row.name = symbols_string(symbols, name);
+    ARRAY_EXTEND(row_of_name, (size_t)row.name + 1, ARRAY_FILL_NONE);
+    if (row_of_name->at[row.name] == NONE)
+        row_of_name->at[row.name] = symbols_function(symbols, row);
+    return row_of_name->at[row.name];
+}
+
 static FunctionId *find_groups(Symbols *symbols, Grouping grouping)
 {
     const FunctionId hidden = group_of_hidden(symbols);
     const size_t count = symbols_count(symbols);
     FunctionId *group_of = NEW_UNSET(FunctionId, count);
-    for (FunctionId function = 0; function < count; function++)
-        group_of[function] = symbols_named(symbols, group_name(symbols, function, grouping));
-    group_of[hidden] = hidden;
+    Buffer scratch = {0};
+    IdArray row_of_name = {0};
+    for (FunctionId function = 0; function < count; function++) {
+        const Text name = group_name(&scratch, symbols, function, grouping);
+        if (!name.length || function == hidden)
+            group_of[function] = function;
+        else if (grouping == GROUP_BY_TEMPLATE)
+            group_of[function] = template_row(symbols, &row_of_name, name, function);
+        else
+            group_of[function] = symbols_named(symbols, name);
+    }
+    ARRAY_FREE(&scratch);
+    ARRAY_FREE(&row_of_name);
     return group_of;
+}
+
+bool group_has_templates(const Symbols *symbols)
+{
+    Buffer scratch = {0};
+    for (FunctionId function = 0; !scratch.count && function < symbols_count(symbols); function++)
+        group_name(&scratch, symbols, function, GROUP_BY_TEMPLATE);
+    const bool is_found = scratch.count > 0;
+    ARRAY_FREE(&scratch);
+    return is_found;
 }
 
 /* For each set of labels, the function that stands for its value of the key. */
@@ -69,6 +103,7 @@ Stacks group_stacks(const StackArray *stacks, const Profile *profile, const Quer
     Copier copier = {
         .from = stacks->at,
         .group_of = query_merges_functions(query) ? find_groups(symbols, query->grouping) : NULL,
+        .keeps_repeats = query->grouping == GROUP_BY_TEMPLATE,
         .copies = NEW(struct Copy, stacks->count),
     };
     stacks_init(&copier.into);

@@ -1,4 +1,5 @@
-/* Turns functions into the modules or files that hold them, and puts a label above them. */
+/* Turns functions into the modules, files or templates that they belong to, and puts a label
+ * above them. */
 #ifndef MODEL_QUERY_GROUP_H
 #define MODEL_QUERY_GROUP_H
 
@@ -9,6 +10,8 @@
  * a function for each group to `symbols`. */
 Stacks group_stacks(const StackArray *stacks, const Profile *profile, const Query *query,
                     Symbols *symbols, Slots *slots);
+
+bool group_has_templates(const Symbols *symbols);
 
 /* Finds or adds the function that takes what hiding leaves without a frame. */
 FunctionId group_of_hidden(Symbols *symbols);

@@ -1,6 +1,7 @@
 #include "model/query/query.h"
 
 #include "model/name.h"
+#include "model/package.h"
 
 bool query_add_pattern(Query *query, FilterKind kind, const char *source, PatternMode mode,
                        Error *error)
@@ -16,10 +17,14 @@ bool query_add_pattern(Query *query, FilterKind kind, const char *source, Patter
 
 void query_add_function(Query *query, FilterKind kind, const Symbols *symbols, FunctionId function)
 {
+    Buffer scratch = {0};
+    const bool is_group = query_merges_functions(query) &&
+                          group_name(&scratch, symbols, function, query->grouping).length;
+    ARRAY_FREE(&scratch);
     Filter filter = {
         .kind = kind,
         .caption = text_copy(function_name(symbols, function)),
-        .names_are = query_merges_functions(query) ? query->grouping : GROUP_BY_FUNCTION,
+        .names_are = is_group ? query->grouping : GROUP_BY_FUNCTION,
         .module = text_copy(function_module(symbols, function)),
         .file = text_copy(function_file(symbols, function)),
         .line = function_line(symbols, function),
@@ -139,23 +144,26 @@ const char *query_top_label(const Query *query)
     return split != NONE ? query->filters.at[split].key : NULL;
 }
 
-Text group_name(const Symbols *symbols, FunctionId function, Grouping grouping)
+Text group_name(Buffer *scratch, const Symbols *symbols, FunctionId function, Grouping grouping)
 {
+    if (grouping == GROUP_BY_TEMPLATE)
+        return name_template(scratch, function_name(symbols, function));
     if (grouping == GROUP_BY_FILE) {
         const Text file = function_file(symbols, function);
         return file.length ? file : text_of("[no file]");
     }
-    Text module = function_module(symbols, function);
+    Text module = function_package(symbols, function);
     if (!module.length)
         module = name_namespace(function_name(symbols, function));
     return module.length ? module : text_of("[no module]");
 }
 
-static bool is_named(const Filter *filter, const Symbols *symbols, FunctionId function)
+static bool is_named(Buffer *scratch, const Filter *filter, const Symbols *symbols,
+                     FunctionId function)
 {
     const Text name = dict_text(&filter->names, 0);
     if (filter->names_are != GROUP_BY_FUNCTION)
-        return text_equals(group_name(symbols, function, filter->names_are), name);
+        return text_equals(group_name(scratch, symbols, function, filter->names_are), name);
     return text_equals(function_name(symbols, function), name) &&
            text_is(function_module(symbols, function), filter->module) &&
            text_is(function_file(symbols, function), filter->file) &&
@@ -169,8 +177,10 @@ bool *filter_match_functions(const Filter *filter, const Symbols *symbols, Error
     if (filter->pattern)
         return pattern_match_functions(filter->pattern, symbols, error);
     bool *matched = NEW(bool, symbols_count(symbols));
+    Buffer scratch = {0};
     for (FunctionId function = 0; function < symbols_count(symbols); function++)
-        matched[function] = is_named(filter, symbols, function);
+        matched[function] = is_named(&scratch, filter, symbols, function);
+    ARRAY_FREE(&scratch);
     return matched;
 }
 
@@ -202,7 +212,7 @@ const char *filter_name(const Filter *filter)
 
 const char *grouping_name(Grouping grouping)
 {
-    static const char *const names[GROUPING_COUNT] = {"function", "module", "file", "thread",
-                                                      "line"};
+    static const char *const names[GROUPING_COUNT] = {"function", "module", "file",
+                                                      "thread",   "line",   "template"};
     return names[grouping];
 }

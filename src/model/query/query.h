@@ -12,9 +12,10 @@ typedef enum {
     GROUP_BY_FILE,
     GROUP_BY_THREAD, /* Functions, beneath a top row of threads. */
     GROUP_BY_LINE,
+    GROUP_BY_TEMPLATE, /* Functions, with the instances of each template as one. */
 } Grouping;
 
-enum { GROUPING_COUNT = GROUP_BY_LINE + 1 };
+enum { GROUPING_COUNT = GROUP_BY_TEMPLATE + 1 };
 
 /* What is shown for the costs that lack a label. */
 #define NO_LABEL_VALUE "[none]"
@@ -45,7 +46,7 @@ typedef struct {
     Pattern *pattern; /* Compiled from the caption. */
     PatternMode mode;
     Dict names;
-    Grouping names_are;  /* Names of functions, modules or files. */
+    Grouping names_are;  /* Names of functions, modules, files or templates. */
     char *module, *file; /* With the name of a function, the rest of its identity. */
     uint32_t line, column;
 
@@ -58,6 +59,7 @@ typedef struct {
     Grouping grouping;
     bool flatten_recursion;
     bool merges_inlined;
+    bool own_code; /* Hides the frames of runtimes and libraries. */
     bool inverted; /* Turns trees and exported stacks over; a function's figures stay the same. */
 } Query;
 
@@ -88,7 +90,8 @@ const char *query_top_label(const Query *query);
 
 static inline bool query_merges_functions(const Query *query)
 {
-    return query->grouping == GROUP_BY_MODULE || query->grouping == GROUP_BY_FILE;
+    return query->grouping == GROUP_BY_MODULE || query->grouping == GROUP_BY_FILE ||
+           query->grouping == GROUP_BY_TEMPLATE;
 }
 
 /* True for a filter that can remove cost, and not only move it. */
@@ -103,8 +106,9 @@ bool *filter_match_functions(const Filter *filter, const Symbols *symbols, Error
 /* By set of labels. */
 bool *filter_match_labels(const Filter *filter, const Profile *profile);
 
-/* The name of the function's module or file, bracketed when it has none. */
-Text group_name(const Symbols *symbols, FunctionId function, Grouping grouping);
+/* The name of the function's module or file, bracketed when it has none; or that of its template,
+ * empty when it has none. It may lie in `scratch`. */
+Text group_name(Buffer *scratch, const Symbols *symbols, FunctionId function, Grouping grouping);
 
 /* "focus" and the like, or the key of a label. */
 const char *filter_name(const Filter *filter);

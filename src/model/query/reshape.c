@@ -2,14 +2,32 @@
 
 #include "model/query/by_line.h"
 #include "model/query/group.h"
+#include "model/query/own_code.h"
 #include "model/query/select.h"
 #include "model/query/splice.h"
 
-/* Sets `hidden` to NULL when the query hides nothing. */
-static bool find_hidden(bool **hidden, const Symbols *symbols, const Query *query, Error *error)
+static void hide_others_code(Reshaped *reshaped, const Profile *profile)
 {
+    enum { MOST_NAMED = 3 };
+    bool *is_own = own_code_find(profile);
+    Buffer description = {0};
+    own_code_describe(&description, profile->symbols, is_own, MOST_NAMED);
+    reshaped->own_code = text_copy(buffer_text(&description));
+    ARRAY_FREE(&description);
+    for (size_t function = 0; function < symbols_count(profile->symbols); function++)
+        reshaped->frames.hidden[function] |= !is_own[function];
+    free(is_own);
+}
+
+/* Leaves the flags NULL when the query hides nothing. */
+static bool find_hidden(Reshaped *reshaped, const Profile *profile, const Query *query,
+                        Error *error)
+{
+    const Symbols *symbols = profile->symbols;
     const size_t count = symbols_count(symbols);
-    *hidden = NEW(bool, count);
+    bool *hidden = reshaped->frames.hidden = NEW(bool, count);
+    if (query->own_code)
+        hide_others_code(reshaped, profile);
     bool is_sound = true;
     ARRAY_EACH (filter, &query->filters) {
         if (!is_sound || filter->key ||
@@ -18,12 +36,12 @@ static bool find_hidden(bool **hidden, const Symbols *symbols, const Query *quer
         bool *matched = filter_match_functions(filter, symbols, error);
         is_sound = matched != NULL;
         for (size_t function = 0; matched && function < count; function++)
-            (*hidden)[function] |= matched[function] == (filter->kind == FILTER_HIDE);
+            hidden[function] |= matched[function] == (filter->kind == FILTER_HIDE);
         free(matched);
     }
-    if (!is_sound || !memchr(*hidden, true, count)) {
-        free(*hidden);
-        *hidden = NULL;
+    if (!is_sound || !memchr(hidden, true, count)) {
+        free(hidden);
+        reshaped->frames.hidden = NULL;
     }
     return is_sound;
 }
@@ -38,7 +56,7 @@ bool reshape_select(Reshaped *reshaped, const Profile *profile, const Query *que
         .stacks = &profile->stacks.all,
     };
     if (!select_stacks(&reshaped->slots.places, profile, query, error) ||
-        !find_hidden(&reshaped->frames.hidden, profile->symbols, query, error)) {
+        !find_hidden(reshaped, profile, query, error)) {
         reshaped_free(reshaped);
         return false;
     }
@@ -201,6 +219,7 @@ void reshaped_free(Reshaped *reshaped)
     reshaped_free_stacks(reshaped);
     slots_free(&reshaped->slots);
     free(reshaped->frames.hidden);
+    free(reshaped->own_code);
     matrix_free(&reshaped->ranged);
     symbols_free(reshaped->symbols);
 }

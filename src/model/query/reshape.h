@@ -22,6 +22,7 @@ static inline bool frame_is_visible(const FrameFilter *filter, const Location *l
 typedef struct {
     Slots slots;
     FrameFilter frames;
+    char *own_code;        /* What was taken as the user's own, in short; NULL unless asked for. */
     const Matrix *weights; /* By record: the profile's, or `ranged`. */
     Matrix ranged;
     double start; /* With a time range, profile_start(). */

@@ -1,5 +1,6 @@
 #include "parsers/formats/javascript/script.h"
 
+#include "model/package.h"
 #include "parsers/formats/javascript/script_path.h"
 #include "parsers/formats/javascript/source_map.h"
 
@@ -45,7 +46,7 @@ ScriptId scripts_url(Import *import, Scripts *scripts, Text url)
     if (is_new) {
         const Text path = script_path(&scripts->path, url);
         ARRAY_LAST(&scripts->all).file = import_string(import, path);
-        ARRAY_LAST(&scripts->all).module = import_string(import, script_module(path));
+        ARRAY_LAST(&scripts->all).module = import_string(import, javascript_package(path));
     }
     return scripts->latest;
 }
@@ -197,7 +198,7 @@ static bool map_function(Import *import, Scripts *scripts, ScriptFrame frame, Fu
         return false;
     const Text path = source_path(import, scripts, script, mapped.start);
     function->file = import_string(import, path);
-    function->module = import_string(import, script_module(path));
+    function->module = import_string(import, javascript_package(path));
     function->line = mapped.start->source_line + 1;
     function->column = mapped.start->source_column + 1;
     if (mapped.name.length)

@@ -21,22 +21,6 @@ Text script_path(Buffer *scratch, Text url)
     return text_skip(&url, "file://") ? decode_path(scratch, url) : url;
 }
 
-Text script_module(Text path)
-{
-    static const char packages[] = "node_modules/";
-    if (text_starts(path, "node:"))
-        return text_of("node");
-    Text rest = path;
-    for (const char *found; (found = text_find(rest, packages)) != NULL;)
-        rest = text_between(found + strlen(packages), text_end(rest));
-    if (rest.length == path.length)
-        return text_base_name(text_take_until(&path, '?'));
-    const char *start = rest.at;
-    if (text_starts(rest, "@") && text_find_char(rest, '/'))
-        text_take_until(&rest, '/');
-    return text_between(start, text_end(text_take_until(&rest, '/')));
-}
-
 /* Appends a relative path to a directory that is empty or ends in a slash, resolving its dots. */
 static void append_relative(Buffer *path, Text rest)
 {

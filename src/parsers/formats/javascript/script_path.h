@@ -1,4 +1,4 @@
-/* The paths and modules of scripts. */
+/* The paths of scripts. */
 #ifndef PARSERS_FORMATS_JAVASCRIPT_SCRIPT_PATH_H
 #define PARSERS_FORMATS_JAVASCRIPT_SCRIPT_PATH_H
 
@@ -6,8 +6,6 @@
 
 /* The path of a file: URL, in `scratch`; any other URL as it is. */
 Text script_path(Buffer *scratch, Text url);
-/* The package that holds the script, or else its base name. */
-Text script_module(Text path);
 /* The path, in `scratch`, of a source that the map of `script` lists under `root`. */
 Text script_source_path(Buffer *scratch, Text script, Text root, Text source);
 
