@@ -120,13 +120,20 @@ static bool read_records(Reader *reader)
     return true;
 }
 
-/* What perf writes to a pipe has no length and no last word, but it does end with a whole round. */
+/* What perf writes to a pipe has no length and no last word, but it does end with a whole round.
+ * Old versions mark no rounds, and `perf inject` moves the marks. */
+static bool ends_within_round(const Reader *reader)
+{
+    const Metadata *metadata = &reader->metadata;
+    return reader->source.is_pipe_mode && reader->is_within_round && !metadata->is_injected &&
+           (reader->has_rounds || metadata->has_features);
+}
+
 static void report_end(Reader *reader)
 {
     Import *import = reader->import;
     const Source *source = &reader->source;
-    bool is_cut = source->is_unfinished || (source->is_pipe_mode && reader->is_within_round &&
-                                            (reader->has_rounds || reader->metadata.has_features));
+    bool is_cut = source->is_unfinished || ends_within_round(reader);
     ARRAY_EACH (part, &source->parts) {
         is_cut |= part->stream.state == STREAM_CUT;
         if (part->stream.state == STREAM_DAMAGED) {

@@ -357,3 +357,21 @@ TEST(a_round_shows_while_the_pipe_is_still_open)
                               &error));
     ck_assert_double_eq(watch.samples_seen, 4);
 }
+
+TEST(a_pipe_from_perf_inject_need_not_end_with_a_round)
+{
+    Tape *tape = busy_tape(1);
+    tape_tick(tape, A);
+    ck_assert(load_bytes(tape_as_pipe(tape))->incomplete);
+    tape_record(tape, RECORD_BUILD_ID, PERF_RECORD_MISC_USER, WORDS(0, 1, 2, 3, 0));
+    ck_assert(!load_bytes(tape_as_pipe(tape))->incomplete);
+}
+
+TEST(chains_that_reach_the_limit_of_the_kernel_are_told)
+{
+    Tape *tape = mapped_tape();
+    tape->events[0].sample_max_stack = 3;
+    tape_sample(tape, (TapeSample){.chain = USER_CHAIN(A, B + 1, B + 1)});
+    tape_sample(tape, (TapeSample){.chain = USER_CHAIN(A, B + 1)});
+    assert_contains(warnings_of(tape_load(tape)), "50% of stacks lack their outer callers");
+}

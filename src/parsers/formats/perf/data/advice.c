@@ -39,7 +39,7 @@ static const struct {
 };
 
 /* Nearly every recording has a little of each, so less than this goes unmentioned. */
-enum { UNNAMED_PERCENT = 2, BROKEN_PERCENT = 10 };
+enum { UNNAMED_PERCENT = 5, BROKEN_PERCENT = 10, TRUNCATED_PERCENT = 2 };
 
 /* CAUSE_COUNT when there is nothing to advise. */
 static Cause why_unnamed(const Images *images, const Image *image)
@@ -107,7 +107,7 @@ void advise(const Walker *walker)
     for (int cause = 0; cause < CAUSE_COUNT; cause++)
         warn_of(walker, (Cause)cause);
     const double truncated = percent_of_samples(walker, walker->truncated);
-    if (truncated >= UNNAMED_PERCENT)
+    if (truncated >= TRUNCATED_PERCENT)
         import_warn(
             import,
             "%.0f%% of stacks lack their outer callers, as only %u bytes of each were recorded%s",
@@ -115,7 +115,7 @@ void advise(const Walker *walker)
             walker->stack_size < LARGEST_STACK_COPY ? "; record with --call-graph dwarf,65528"
                                                     : "");
     const double too_long = percent_of_samples(walker, walker->too_long);
-    if (too_long >= UNNAMED_PERCENT)
+    if (too_long >= TRUNCATED_PERCENT)
         import_warn(import,
                     "%.0f%% of stacks lack their outer callers, as the kernel stopped at its "
                     "limit; raise the sysctl kernel.perf_event_max_stack",

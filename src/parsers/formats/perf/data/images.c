@@ -37,13 +37,17 @@ ImageId images_add(Images *images, ImageKind kind, const BinaryClues *clues)
 static void take_identity(Fields *fields, const DataRecord *record, BinaryClues *clues)
 {
     enum { BUILD_ID_ROOM = 20 };
+    enum {
+        GENERATION_OF_INJECT = 1
+    }; /* `perf inject --jit` states this, whatever the file's is. */
     if (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
         const uint8_t size = (uint8_t)take_u32(fields);
         clues->build_id = text_first(take_bytes(fields, BUILD_ID_ROOM), size);
     } else {
         take_u64(fields); /* The device, whose number differs among a file's mounts. */
         clues->inode = take_u64(fields);
-        clues->inode_generation = take_u64(fields);
+        const uint64_t generation = take_u64(fields);
+        clues->inode_generation = generation == GENERATION_OF_INJECT ? 0 : generation;
     }
     take_u64(fields); /* Protection and flags. */
 }

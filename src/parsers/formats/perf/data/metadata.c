@@ -272,6 +272,7 @@ void metadata_read_record(Metadata *metadata, const DataRecord *record)
     } else if (record->type == RECORD_TRACING_DATA) {
         read_tracing_data(metadata, record->body);
     } else if (record->type == RECORD_BUILD_ID) {
+        metadata->is_injected = true;
         read_build_id(metadata, record);
     } else if (record->type == RECORD_AUXTRACE_INFO) {
         metadata->has_hardware_trace = true;

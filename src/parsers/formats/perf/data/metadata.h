@@ -30,6 +30,7 @@ typedef struct {
     bool has_features;   /* Any of the above was given, as perf has done on pipes since 4.14. */
     bool is_system_wide; /* Every task was watched. */
     bool is_directory;   /* Files data.0, data.1... beside this one hold more records. */
+    bool is_injected;    /* `perf inject` has added build ids to a pipe. */
     bool has_hardware_trace;
     TraceField switch_state, switch_next; /* prev_state and next_pid of sched:sched_switch. */
 

@@ -93,8 +93,10 @@ static void walk_frame_pointers(Walker *walker, const DataSample *sample)
     if (user.mapped_frames == 1)
         walker->images->all.at[user.first_image].broken++;
     const size_t limit = sample->attributes->sample_max_stack;
+    /* A chain that is long because a stray pointer led in a circle has addresses of no code. */
+    const Image *unmapped = &walker->images->all.at[walker->no_image];
     walker->too_long += walker->frames.count == (limit ? limit : PERF_MAX_STACK_DEPTH) &&
-                        ARRAY_LAST(&walker->frames) != walker->frames.at[walker->frames.count / 2];
+                        unmapped->last_unnamed != walker->sample_count;
 }
 
 /* Each entry is a call that has not returned, from its instruction to its target. */
