@@ -2,6 +2,7 @@
 
 #include "base/intmap.h"
 #include "parsers/symbols/demangle.h"
+#include "parsers/symbols/frame_name.h"
 #include "parsers/symbols/native.h"
 
 #include <inttypes.h>
@@ -9,7 +10,7 @@
 struct Symboliser {
     Import *import;
     Binary *binary;
-    StringId module, path;
+    StringId path;
     Function unknown;
     bool found_name;
 
@@ -27,7 +28,7 @@ Symboliser *symboliser_open(Import *import, const BinaryClues *clues)
     symboliser->binary = binary_open(clues);
     symboliser->unknown = native_describe(
         import, &(NativeFrame){.symbol = text_of("[unknown]"), .dso = text_of(clues->path)});
-    symboliser->module = symboliser->unknown.module;
+
     if (symboliser->binary->state == BINARY_FOUND)
         symboliser->path = import_string(import, text_of(symboliser->binary->file.path));
     return symboliser;
@@ -94,7 +95,7 @@ static StringId file_of(Symboliser *symboliser, SourceLine line)
 }
 
 /* Names are as perf shows them, without parameters. */
-static StringId readable_name(Symboliser *symboliser, Text symbol)
+static Text readable_name(Symboliser *symboliser, Text symbol)
 {
     Buffer *name = &symboliser->scratch;
     Text version = symbol;
@@ -102,19 +103,23 @@ static StringId readable_name(Symboliser *symboliser, Text symbol)
         buffer_set(name, symbol);
     else if (text_is(version, "plt"))
         buffer_append(name, text_of("@plt"));
-    return import_string(symboliser->import, text_first(buffer_text(name), NAME_LIMIT));
+    return text_first(buffer_text(name), NAME_LIMIT);
 }
 
-static FunctionId add_function(Symboliser *symboliser, StringId name, SourceLine start)
+static FunctionId add_function(Symboliser *symboliser, Text name, SourceLine start)
 {
     Import *import = symboliser->import;
-    /* A lambda's function often has no more of a name than this. */
-    const bool is_lambda = text_is(import_text(import, name), "operator()");
-    return import_function(import, (Function){.name = name,
-                                              .module = symboliser->module,
-                                              .file = file_of(symboliser, start),
-                                              .line = start.line,
-                                              .is_placed = is_lambda});
+    /* A JIT compiler's symbol may hold the function's place too. */
+    const FrameName parts = frame_name_of_symbol(name);
+    Function function =
+        frame_name_function(import, &parts, import_text(import, symboliser->unknown.module));
+    if (function.file == EMPTY_STRING) {
+        /* A lambda's function often has no more of a name than this. */
+        function.is_placed = text_is(name, "operator()");
+        function.file = file_of(symboliser, start);
+        function.line = start.line;
+    }
+    return import_function(import, function);
 }
 
 static FunctionId inlined_function(Symboliser *symboliser, Dwarf_Die entry)
@@ -128,14 +133,14 @@ static FunctionId inlined_function(Symboliser *symboliser, Dwarf_Die entry)
     return *function;
 }
 
-static StringId name_by_start(Symboliser *symboliser, uint64_t start)
+static Text name_by_start(Symboliser *symboliser, uint64_t start)
 {
-    Text module = import_text(symboliser->import, symboliser->module);
+    Text module = import_text(symboliser->import, symboliser->unknown.module);
     if (text_skip(&module, "["))
         text_skip_suffix(&module, "]");
     symboliser->scratch.count = 0;
     buffer_format(&symboliser->scratch, "[%.*s+0x%" PRIx64 "]", TEXT_ARGS(module), start);
-    return import_string(symboliser->import, buffer_text(&symboliser->scratch));
+    return buffer_text(&symboliser->scratch);
 }
 
 /* The function that the address was compiled into. `frame` may be NULL. */
@@ -151,8 +156,8 @@ static FunctionId outer_function(Symboliser *symboliser, uint64_t address, const
         return import_function(symboliser->import, symboliser->unknown);
     FunctionId *function = intmap_slot(&symboliser->function_at, found.start);
     if (*function == NONE) {
-        const StringId name = found.symbol.length ? readable_name(symboliser, found.symbol)
-                                                  : name_by_start(symboliser, found.start);
+        const Text name = found.symbol.length ? readable_name(symboliser, found.symbol)
+                                              : name_by_start(symboliser, found.start);
         SourceLine start = is_described ? source_function_start(frame->function) : (SourceLine){0};
         if (!start.file && frame)
             start = (SourceLine){frame->line.file, frame->line.directory, 0};

@@ -153,13 +153,24 @@ static void complete_clues(Images *images, BinaryClues *clues)
                                (time_t)((double)metadata->duration / NANOSECONDS_PER_SECOND);
 }
 
+/* Containers map copies of one build, whose debug information should be read only once. */
 static Symboliser *symboliser_of(Images *images, Image *image)
 {
-    if (!image->symboliser) {
-        complete_clues(images, &image->clues);
-        image->symboliser = symboliser_open(images->import, &image->clues);
-    }
-    return image->symboliser;
+    if (image->symboliser)
+        return image->symboliser;
+    complete_clues(images, &image->clues);
+    Symboliser *opened = symboliser_open(images->import, &image->clues);
+    const Binary *binary = symboliser_binary(opened);
+    char *key =
+        string_format("%d %s %s", (int)binary->state, binary->file.elf ? binary->file.path : "",
+                      basename(image->clues.path));
+    const uint32_t index = dict_intern(&images->symboliser_keys, text_of(key));
+    free(key);
+    if (index == images->symbolisers.count)
+        ARRAY_PUSH(&images->symbolisers, opened);
+    else
+        symboliser_close(opened);
+    return image->symboliser = images->symbolisers.at[index];
 }
 
 /* The file `snd-pcm.ko.xz`, or `[snd_pcm]` if perf did not find it, is `snd_pcm` in kallsyms. */
@@ -239,12 +250,16 @@ void images_find_rule(Images *images, ImageId id, Code *code, const Machine *mac
 void images_free(Images *images)
 {
     ARRAY_EACH (image, &images->all) {
-        symboliser_close(image->symboliser);
+
         jit_map_free(&image->jit_map);
         ARRAY_FREE(&image->codes);
         hash_free(&image->code_index);
     }
     ARRAY_FREE(&images->all);
+    ARRAY_EACH (symboliser, &images->symbolisers)
+        symboliser_close(*symboliser);
+    ARRAY_FREE(&images->symbolisers);
+    dict_free(&images->symboliser_keys);
     dict_free(&images->keys);
     ARRAY_FREE(&images->latest_of_key);
     dict_free(&images->texts);

@@ -56,6 +56,8 @@ typedef struct {
     ARRAY(Image) all;
     Dict keys, texts;
     IdArray latest_of_key;
+    Dict symboliser_keys;
+    ARRAY(Symboliser *) symbolisers;
     Code unlisted;
     Unwinder unwinder;
     KernelClues kernel_clues;
