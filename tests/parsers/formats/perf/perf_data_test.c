@@ -375,3 +375,50 @@ TEST(chains_that_reach_the_limit_of_the_kernel_are_told)
     tape_sample(tape, (TapeSample){.chain = USER_CHAIN(A, B + 1)});
     assert_contains(warnings_of(tape_load(tape)), "50% of stacks lack their outer callers");
 }
+
+static Tape *tape_of_every_record(void)
+{
+    Tape *tape = tape_of_a_program();
+    struct perf_event_attr *event = tape_event(tape, "sched:sched_switch", PERF_TYPE_TRACEPOINT, 1);
+    event->sample_type |= PERF_SAMPLE_READ | PERF_SAMPLE_RAW | PERF_SAMPLE_BRANCH_STACK |
+                          PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+    event->read_format = PERF_FORMAT_ID;
+    event->sample_regs_user = 7 << 6;
+    event->context_switch = 1;
+    tape_build_id(tape, "/nowhere/c", text_of("an id"));
+    tape_fork(tape, 8, 8);
+    tape_map(tape, "/nowhere/c", C, PAGE, 0, 1);
+    tape_record(tape, PERF_RECORD_KSYMBOL, 0, WORDS(A, PAGE, 'f'));
+    tape->event = 1;
+    tape_sample(tape, (TapeSample){.chain = KERNEL_CHAIN(A),
+                                   .counters = WORDS(4, FIRST_EVENT_ID),
+                                   .raw = WORDS(1, 2),
+                                   .branches = WORDS(A, B, 0),
+                                   .registers = WORDS(8, 8, C),
+                                   .stack = WORDS(24, A + 1, 0, B + 1)});
+    tape_record(tape, PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT, (Text){0});
+    tape_record(tape, PERF_RECORD_SWITCH, 0, (Text){0});
+    tape_round(tape);
+    return tape;
+}
+
+TEST_EACH(a_spoilt_recording_is_refused_or_adds_up, 10)
+{
+    static const uint8_t likely[] = {0, 1, 2, 7, 8, 9, 16, 64, 68, 80, 81, 128, 255};
+    const Tape *tape = tape_of_every_record();
+    const Text bytes = _i % 2 ? tape_as_pipe(tape) : tape_as_file(tape);
+    ck_assert_str_eq(modules_of(load_bytes(bytes), "wait"), "b;a;c;f 1\n");
+    Random random = random_seeded(_i);
+    for (int i = 0; i < 100; i++) {
+        uint8_t *spoilt = keep(text_copy(bytes), free);
+        for (uint32_t flips = random_below(&random, 8) + 1; flips--;)
+            spoilt[random_below(&random, bytes.length / 4) * 4 +
+                   (flips % 3 ? 0 : random_below(&random, 4))] =
+                likely[random_below(&random, COUNT_OF(likely))];
+        const Profile *profile = try_loading((Text){(const char *)spoilt, bytes.length});
+        for (MetricId metric = 0; profile && metric < profile->metric_count; metric++)
+            ck_assert_double_eq_tol(calltree_total(tree_of(profile, NULL), ROOT, metric),
+                                    profile_total(profile, metric),
+                                    profile_total(profile, metric) * 1e-9 + 1e-9);
+    }
+}
