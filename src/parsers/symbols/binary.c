@@ -16,44 +16,56 @@ static void try_build(ElfFile *file, char *path, Text build_id)
     free(path);
 }
 
+/* What the file at the path is, whatever it holds. */
+typedef struct {
+    bool is_recorded_inode;
+    double modified;
+} Identity;
+
 /* A linker replaces its output, and the new file may well get the old one's inode number. What
  * tells them apart then is the generation, on the file systems that keep one. */
-static bool is_recorded_file(const BinaryClues *clues)
+static Identity identify(const BinaryClues *clues)
 {
     struct stat status;
     const int fd = regular_file_open(clues->path, &status);
     if (fd < 0)
-        return false;
+        return (Identity){0};
     long generation = 0;
-    const bool is_newer_inode = clues->inode_generation &&
-                                ioctl(fd, FS_IOC_GETVERSION, &generation) == 0 &&
-                                (uint32_t)generation != (uint32_t)clues->inode_generation;
-    close(fd);
-    if (is_newer_inode || (clues->recorded_by && status.st_mtime > clues->recorded_by))
-        return false;
+    const bool is_newer = clues->inode_generation &&
+                          ioctl(fd, FS_IOC_GETVERSION, &generation) == 0 &&
+                          (uint32_t)generation != (uint32_t)clues->inode_generation;
     /* An overlay file system puts the layer's number in the upper bits. */
-    return clues->inode ? (uint32_t)status.st_ino == (uint32_t)clues->inode
-                        : !clues->is_from_elsewhere;
+    const Identity identity = {!is_newer && (uint32_t)status.st_ino == (uint32_t)clues->inode,
+                               file_times(fd).modified};
+    close(fd);
+    return identity;
 }
 
-static bool was_replaced_while_recording(const BinaryClues *clues)
+static bool is_recorded_file(const BinaryClues *clues, Identity identity)
 {
-    struct stat status;
-    return clues->recorded_from && clues->inode && stat(clues->path, &status) == 0 &&
-           status.st_mtime >= clues->recorded_from && status.st_mtime <= clues->recorded_by &&
-           !is_recorded_file(clues);
+    if (clues->recorded.modified > 0 && identity.modified > clues->recorded.modified)
+        return false;
+    return clues->inode ? identity.is_recorded_inode : !clues->is_from_elsewhere;
+}
+
+static bool was_replaced_while_recording(const BinaryClues *clues, Identity identity)
+{
+    return clues->inode && !identity.is_recorded_inode && clues->recorded.created > 0 &&
+           identity.modified > clues->recorded.created &&
+           identity.modified < clues->recorded.modified;
 }
 
 static void find_file(Binary *binary, const BinaryClues *clues)
 {
     ElfFile *file = &binary->file;
-    const Text id = was_replaced_while_recording(clues) ? (Text){0} : clues->build_id;
+    const Identity identity = identify(clues);
+    const Text id = was_replaced_while_recording(clues, identity) ? (Text){0} : clues->build_id;
     const bool is_vdso = strcmp(clues->path, BINARY_VDSO) == 0;
     *file = is_vdso ? elf_file_own_vdso() : elf_file_open(clues->path);
     binary->state = file->elf ? BINARY_DIFFERS : BINARY_MISSING;
     if (id.length ? !build_ids_match(elf_build_id(file->elf), id)
         : is_vdso ? clues->is_from_elsewhere
-                  : !is_recorded_file(clues))
+                  : !is_recorded_file(clues, identity))
         elf_file_close(file);
     try_build(file, build_id_cache_path(id, is_vdso ? "/vdso" : "/elf"), id);
     try_build(file, build_id_cache_path(id, ""), id); /* Before perf 4.8. */

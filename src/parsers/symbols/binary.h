@@ -15,10 +15,9 @@ typedef struct {
     const char *path;
     Text build_id; /* Raw bytes. If it is known, it decides. */
     uint64_t inode, inode_generation;
-    time_t recorded_by; /* A file that was modified later is another. */
-    /* Set when the build id was read from the path only as the recording ended. If the file was
-     * replaced after this time, the id is that of the replacement. */
-    time_t recorded_from;
+    /* When the profile was being written. A file that was modified later is another. If the path
+     * got a new file meanwhile, a build id that was read from it at the end is the new one's. */
+    FileTimes recorded;
     bool is_from_elsewhere;
 } BinaryClues;
 

@@ -30,6 +30,8 @@ typedef struct {
 } CompileUnit;
 
 struct DebugInfo {
+    const ElfFile *file;
+    size_t units_touched;
     Dwarf *dwarf, *shared;
     ElfFile shared_file;
     ARRAY(CompileUnit) units;
@@ -84,9 +86,18 @@ static bool open_shared_file(DebugInfo *info, const char *own_path)
     return info->shared != NULL;
 }
 
+/* The kernel maps far more than the few bytes that are read of each unit. */
+static void note_touched_unit(DebugInfo *info)
+{
+    enum { UNITS_PER_DROP = 16 };
+    if (++info->units_touched % UNITS_PER_DROP == 0)
+        elf_file_drop_pages(info->file);
+}
+
 DebugInfo *debug_info_open(ElfFile *file)
 {
     DebugInfo *info = NEW(DebugInfo, 1);
+    info->file = file;
     info->dwarf = debug_sections_open(file);
     if (!info->dwarf || !open_shared_file(info, file->path)) {
         debug_info_close(info);
@@ -98,6 +109,7 @@ DebugInfo *debug_info_open(ElfFile *file)
          dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &entry, NULL) == 0;) {
         if (entry.addr && add_ranges(&info->unit_ranges, &entry, info->units.count))
             ARRAY_PUSH(&info->units, (CompileUnit){.entry = entry});
+        note_touched_unit(info);
     }
     ranges_sort(&info->unit_ranges);
     return info;
@@ -163,6 +175,7 @@ SourceLine source_function_start(Dwarf_Die function)
     return line_of(&function, DW_AT_decl_file, DW_AT_decl_line);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): NESTING_LIMIT bounds it. */
 static void find_subprograms(DebugInfo *info, CompileUnit *unit, Dwarf_Die *parent, int depth)
 {
     Dwarf_Die entry;
@@ -200,6 +213,7 @@ static Subprogram *subprogram_at(DebugInfo *info, CompileUnit *unit, uint64_t ad
 {
     const AddressRange *range;
     while (!(range = ranges_find(&unit->subprograms, address)) && unit->search != SEARCHED_ALL) {
+        note_touched_unit(info);
         unit->search++;
         unit->subprograms.count = 0;
         Dwarf_Die root = full_unit(unit->entry);
@@ -211,6 +225,7 @@ static Subprogram *subprogram_at(DebugInfo *info, CompileUnit *unit, uint64_t ad
 
 static uint32_t add_scope(DebugInfo *info, Dwarf_Die *entry, int depth);
 
+/* NOLINTNEXTLINE(misc-no-recursion): NESTING_LIMIT bounds it. */
 static void add_inlined_calls(DebugInfo *info, Dwarf_Die *parent, int depth)
 {
     Dwarf_Die entry;
@@ -225,6 +240,7 @@ static void add_inlined_calls(DebugInfo *info, Dwarf_Die *parent, int depth)
     }
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): NESTING_LIMIT bounds it. */
 static uint32_t add_scope(DebugInfo *info, Dwarf_Die *entry, int depth)
 {
     const uint32_t index = (uint32_t)info->scopes.count;

@@ -43,10 +43,25 @@ bool regular_file_read(const char *path, uint64_t offset, Buffer *into)
     return true;
 }
 
+static double nanoseconds_of(struct statx_timestamp time)
+{
+    return (double)time.tv_sec * 1e9 + time.tv_nsec;
+}
+
+FileTimes file_times(int fd)
+{
+    struct statx status;
+    if (statx(fd, "", AT_EMPTY_PATH, STATX_TYPE | STATX_MTIME | STATX_BTIME, &status) != 0 ||
+        !S_ISREG(status.stx_mode))
+        return (FileTimes){0};
+    return (FileTimes){status.stx_mask & STATX_BTIME ? nanoseconds_of(status.stx_btime) : 0,
+                       nanoseconds_of(status.stx_mtime)};
+}
+
 static ElfFile checked(Elf *elf, const char *path)
 {
     GElf_Ehdr header;
-    if (gelf_getehdr(elf, &header) && (header.e_type == ET_EXEC || header.e_type == ET_DYN))
+    if (gelf_getehdr(elf, &header) && header.e_type != ET_CORE)
         return (ElfFile){.elf = elf, .path = string_copy(path)};
     elf_end(elf);
     return (ElfFile){0};

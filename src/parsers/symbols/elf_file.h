@@ -13,7 +13,15 @@ int regular_file_open(const char *path, struct stat *status);
  */
 bool regular_file_read(const char *path, uint64_t offset, Buffer *into);
 
-/* A program or a library, mapped into memory. Zeroed for none. */
+/* Nanoseconds since 1970, or 0 when unknown. */
+typedef struct {
+    double created, modified;
+} FileTimes;
+
+/* Zeroed unless it is a regular file. */
+FileTimes file_times(int fd);
+
+/* A program, a library or a debug file, mapped into memory. Zeroed for none. */
 typedef struct {
     Elf *elf;
     char *path;

@@ -166,17 +166,11 @@ static void report_undecoded(const Reader *reader)
     free(how);
 }
 
-static time_t time_of_writing(const Origin *origin)
-{
-    struct stat status;
-    return fstat(origin->fd, &status) == 0 && S_ISREG(status.st_mode) ? status.st_mtime : 0;
-}
-
 static void read_perf_data(Import *import)
 {
     Reader reader = {.import = import};
     source_open(&reader.source, import->input, &reader.metadata);
-    reader.replay = replay_new(import, &reader.metadata, time_of_writing(import->input->origin));
+    reader.replay = replay_new(import, &reader.metadata, file_times(import->input->origin->fd));
     reader.order = (Order){.deliver = deliver, .context = reader.replay};
     if (reader.source.is_other_byte_order ? !hand_over(&reader) : read_records(&reader)) {
         if (reader.undecoded)

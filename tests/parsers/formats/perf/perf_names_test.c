@@ -82,6 +82,7 @@ static const struct {
     {"-gdwarf-4", "true"},
     {"-gsplit-dwarf", "true"},
     {"", "objcopy --compress-debug-sections=zlib app"},
+    {"", "cp app twin && { ! command -v dwz || dwz -m shared.debug app twin; }"},
     {"", "objcopy --only-keep-debug app app.debug && objcopy -S --add-gnu-debuglink=app.debug app"},
     {"",
      "mkdir -p cache/.build-id/01/02030405060708 && mv app cache/.build-id/01/02030405060708/elf"},
@@ -151,6 +152,19 @@ TEST(without_a_build_id_a_binary_must_be_older_than_the_recording)
     const char *recording = scratch_bytes("perf.data", tape_as_file(tape_of_hot_spot(false)));
     run("touch -d '1 hour ago' perf.data");
     assert_lacks(stacks_of(load_file(recording), "samples"), "main");
+}
+
+TEST(the_id_of_a_build_that_came_during_the_recording_names_no_earlier_one)
+{
+    build("");
+    const Text bytes = tape_as_file(tape_of_hot_spot(true));
+    const char *recording = scratch_bytes("perf.data", bytes);
+    run("mv app old && cp old app && touch -d '1 minute' app");
+    ck_assert_str_eq(stacks_of(load_file(recording), "samples"), WHOLE_STACK);
+    run("touch -d '2 minutes' perf.data");
+    const bool knows_creation = !text_starts(text_of(output_of("stat -c %W $T/perf.data")), "0");
+    ck_assert_str_eq(stacks_of(load_file(recording), "samples"),
+                     knows_creation ? "[unknown in app];[unknown in app] 1\n" : WHOLE_STACK);
 }
 
 TEST(builds_that_shared_a_path_are_told_apart_by_inode)

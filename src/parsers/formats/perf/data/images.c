@@ -141,16 +141,11 @@ static bool is_from_elsewhere(Images *images)
 /* Adds what the recording says apart from the mapping. */
 static void complete_clues(Images *images, BinaryClues *clues)
 {
-    enum { SECONDS_TO_FINISH = 60 }; /* perf writes the file for a while after the last sample. */
-    const Metadata *metadata = images->metadata;
-    clues->recorded_by = images->recorded_by;
-    if (clues->build_id.length)
-        return;
-    clues->build_id = metadata_build_id(metadata, text_of(clues->path));
-    clues->is_from_elsewhere = is_from_elsewhere(images);
-    if (images->recorded_by && !clues->is_from_elsewhere)
-        clues->recorded_from = images->recorded_by - SECONDS_TO_FINISH -
-                               (time_t)((double)metadata->duration / NANOSECONDS_PER_SECOND);
+    clues->recorded = images->recorded;
+    if (!clues->build_id.length)
+        clues->build_id = metadata_build_id(images->metadata, text_of(clues->path));
+    clues->is_from_elsewhere =
+        !clues->build_id.length && !clues->inode && is_from_elsewhere(images);
 }
 
 /* Containers map copies of one build, whose debug information should be read only once. */

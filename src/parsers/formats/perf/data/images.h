@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
     Import *import;
     const Metadata *metadata;
-    time_t recorded_by; /* 0 when unknown. */
+    FileTimes recorded;
 
     ARRAY(Image) all;
     Dict keys, texts;

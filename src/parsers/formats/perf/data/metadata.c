@@ -17,7 +17,6 @@ enum {
     FEATURE_COMMAND = 11,
     FEATURE_EVENTS = 12,
     FEATURE_AUXTRACE = 18,
-    FEATURE_SAMPLE_TIMES = 21,
     FEATURE_DIRECTORY = 24,
     FEATURE_CLOCK = 29,
 };
@@ -168,9 +167,6 @@ static void read_feature(Metadata *metadata, uint64_t feature, Fields fields)
         break;
     case FEATURE_EVENTS:
         read_event_names(metadata, fields);
-        break;
-    case FEATURE_SAMPLE_TIMES:
-        metadata->duration = word_at(fields.rest, 1) - word_at(fields.rest, 0);
         break;
     case FEATURE_CLOCK:
         metadata->wall_clock = word_at(fields.rest, 1);

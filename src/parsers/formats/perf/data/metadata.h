@@ -25,7 +25,6 @@ typedef struct {
     Text host, release, architecture, perf_version, command;
     uint32_t cpu_count;
     uint64_t wall_clock; /* Nanoseconds since 1970, at the start. */
-    uint64_t duration;   /* Nanoseconds from the first sample to the last. */
     uint32_t first_task; /* The one that perf started or attached to. */
     bool has_features;   /* Any of the above was given, as perf has done on pipes since 4.14. */
     bool is_system_wide; /* Every task was watched. */

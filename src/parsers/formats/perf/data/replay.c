@@ -29,14 +29,14 @@ struct Replay {
     uint64_t lost_records, lost_samples, unreadable_samples;
 };
 
-Replay *replay_new(Import *import, const Metadata *metadata, time_t recorded_by)
+Replay *replay_new(Import *import, const Metadata *metadata, FileTimes recorded)
 {
     Replay *replay = NEW(Replay, 1);
     *replay = (Replay){
         .import = import,
         .metadata = metadata,
         .tasks.import = import,
-        .images = {.import = import, .metadata = metadata, .recorded_by = recorded_by},
+        .images = {.import = import, .metadata = metadata, .recorded = recorded},
         .walker.images = &replay->images,
         .waits = {.tasks = &replay->tasks, .metadata = metadata},
         .events.import = import,
@@ -69,8 +69,9 @@ static void describe_recording(Replay *replay)
     free(profiler);
     recording->command = import_string(import, metadata->command);
     recording->host = import_string(import, metadata->host);
-    recording->date = metadata->wall_clock ? (double)metadata->wall_clock / NANOSECONDS_PER_SECOND
-                                           : (double)replay->images.recorded_by;
+    const double date =
+        metadata->wall_clock ? (double)metadata->wall_clock : replay->images.recorded.modified;
+    recording->date = floor(date / NANOSECONDS_PER_SECOND);
 }
 
 /* By the first sample or switch, a pipe has announced its events. */

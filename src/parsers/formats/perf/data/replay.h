@@ -4,11 +4,12 @@
 
 #include "parsers/core/import.h"
 #include "parsers/formats/perf/data/metadata.h"
+#include "parsers/symbols/elf_file.h"
 
 typedef struct Replay Replay;
 
-/* The metadata may still grow. `recorded_by` is when the file was last written, or 0. */
-Replay *replay_new(Import *import, const Metadata *metadata, time_t recorded_by);
+/* The metadata may still grow. */
+Replay *replay_new(Import *import, const Metadata *metadata, FileTimes recorded);
 void replay_record(Replay *replay, const DataRecord *record);
 /* Adds the recording's facts, and warns of what is missing. */
 void replay_finish(Replay *replay);
