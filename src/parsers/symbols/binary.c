@@ -109,6 +109,8 @@ static void find_debug_file(Binary *binary, const char *recorded_path)
     try_build(&binary->debug_file, build_id_path(DEBUG_DIRECTORY, id, ".debug"), id);
     follow_debug_link(binary, recorded_path);
     try_build(&binary->debug_file, build_id_cache_path(id, "/debug"), id);
+    /* perf may have kept a copy from before the binary was stripped. */
+    try_build(&binary->debug_file, build_id_cache_path(id, "/elf"), id);
 }
 
 static void read_segments(Binary *binary)
@@ -132,8 +134,11 @@ static void read_symbols(Binary *binary)
     SymbolTable *table = &binary->symbols;
     binary->is_stripped = !elf_add_symbols(table, binary->file.elf, SHT_SYMTAB) &&
                           !elf_add_symbols(table, binary->debug_file.elf, SHT_SYMTAB);
-    if (binary->is_stripped)
+    if (binary->is_stripped) {
+        binary->packed_symbols = elf_file_open_embedded(binary->file.elf, ".gnu_debugdata");
+        binary->is_stripped = !elf_add_symbols(table, binary->packed_symbols.elf, SHT_SYMTAB);
         elf_add_symbols(table, binary->file.elf, SHT_DYNSYM);
+    }
     symbol_table_finish(table);
     binary->stubs = elf_plt_stubs(binary->file.elf, table, &binary->stub_names);
 }
@@ -160,6 +165,7 @@ void binary_close(Binary *binary)
     dwarf_cfi_end(binary->eh_frame);
     elf_file_close(&binary->file);
     elf_file_close(&binary->debug_file);
+    elf_file_close(&binary->packed_symbols);
     ARRAY_FREE(&binary->segments);
     symbol_table_free(&binary->symbols);
     symbol_table_free(&binary->stubs);

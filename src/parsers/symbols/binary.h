@@ -30,6 +30,7 @@ typedef struct {
 
     /* The rest is private. */
     ARRAY(GElf_Phdr) segments;
+    ElfFile packed_symbols; /* Those that are not exported, which Fedora and its kin leave in. */
     SymbolTable symbols, stubs;
     Dict stub_names;
     AddressRanges unnamed_functions;

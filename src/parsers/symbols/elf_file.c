@@ -1,6 +1,7 @@
 #include "parsers/symbols/elf_file.h"
 
 #include "parsers/input/bounds.h"
+#include "parsers/input/decode.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -100,6 +101,24 @@ ElfFile elf_file_own_vdso(void)
     /* The section headers come last. */
     const size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
     return checked(elf_memory((char *)header, size), "");
+}
+
+ElfFile elf_file_open_embedded(Elf *elf, const char *section)
+{
+    GElf_Shdr header;
+    const Elf_Data *data = elf_rawdata(elf_section_named(elf, section, &header), NULL);
+    if (!data)
+        return (ElfFile){0};
+    Error ignored = {0};
+    Origin origin = {.name = section, .fd = -1, .error = &ignored};
+    Input *input = decode_compression(input_from_text(&origin, (Text){data->d_buf, data->d_size}));
+    const Text unpacked = input_take_rest(input);
+    char *bytes = text_copy(unpacked);
+    ElfFile file = checked(elf_memory(bytes, unpacked.length), "");
+    ARRAY_PUSH(&file.unpacked, bytes);
+    input_free(input);
+    error_clear(&ignored);
+    return file;
 }
 
 void elf_file_close(ElfFile *file)

@@ -33,6 +33,8 @@ ElfFile elf_file_open(const char *path);
 ElfFile elf_file_open_build(const char *path, Text build_id);
 /* The vDSO that the running kernel has given this process. It has no path. */
 ElfFile elf_file_own_vdso(void);
+/* The ELF file that is compressed into a section of another. It has no path. */
+ElfFile elf_file_open_embedded(Elf *elf, const char *section);
 void elf_file_close(ElfFile *file);
 /* Gives back the memory of the pages that were looked at. They return when they are needed. */
 void elf_file_drop_pages(const ElfFile *file);

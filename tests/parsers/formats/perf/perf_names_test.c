@@ -124,6 +124,21 @@ TEST(stripped_code_is_split_by_function)
     assert_contains(warnings_of(profile), "no symbols in app (100% of samples)");
 }
 
+static const char *const ways_to_strip[] = {
+    "objcopy --only-keep-debug app mini && strip -g mini && gzip mini && strip app && "
+    "objcopy --add-section .gnu_debugdata=mini.gz app",
+    "mkdir -p cache/.build-id/01/02030405060708 && strip -g app && "
+    "cp app cache/.build-id/01/02030405060708/elf && strip app",
+};
+
+TEST_EACH(a_stripped_binary_may_have_its_names_packed_or_cached, COUNT_OF(ways_to_strip))
+{
+    build("");
+    const Tape *tape = tape_of_hot_spot(true);
+    run(ways_to_strip[_i]);
+    ck_assert_str_eq(stacks_of(tape_load(tape), "samples"), "main;work 1\n");
+}
+
 TEST(a_stub_is_named_after_its_target)
 {
     build("");
