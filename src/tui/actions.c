@@ -26,8 +26,10 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_ZOOM_IN] = {{'+'}, "Zoom in", NULL},
     [ACTION_ZOOM_OUT] = {{'-'}, "Zoom out", NULL},
     [ACTION_ZOOM_RESET] = {{'0'}, "Reset the zoom", NULL},
-    [ACTION_NEXT_PANE] = {{PRESS_TAB}, "Next pane, or Timeline thread", NULL},
+    [ACTION_NEXT_PANE] = {{PRESS_TAB}, "Heaviest list, pane or thread", NULL},
     [ACTION_HEAVIEST_PATH] = {{'*'}, "Follow the heaviest path", NULL},
+    [ACTION_UNFOLD] = {{'z'}, "Unfold or fold all chains", NULL},
+    [ACTION_WHOLE_SCREEN] = {{'Z'}, "Whole screen for the icicle", NULL},
 
     [ACTION_SEARCH] = {{'/'}, "Search names, modules, paths", "Search"},
     [ACTION_NEXT_MATCH] = {{'n'}, "Next match, heaviest first", NULL},

@@ -156,9 +156,10 @@ static void draw_hints(App *app, Canvas row)
         *next++ = (Hint){ACTION_BY_SHARE, session->by_share ? "absolute" : "share"};
         *next++ = (Hint){ACTION_RELOAD, "reload"};
     }
-    chrome_draw_hints(
-        row, now, has_timeline || session->view != VIEW_TIMELINE ? app_view(app)->hints : elsewhere,
-        always);
+    const View *view = app_view(app);
+    const Hint *usual = view->current_hints ? view->current_hints(app_state(app)) : view->hints;
+    chrome_draw_hints(row, now, has_timeline || session->view != VIEW_TIMELINE ? usual : elsewhere,
+                      always);
 }
 
 void app_draw(App *app, int width, int height)

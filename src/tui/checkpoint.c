@@ -16,8 +16,10 @@ Checkpoint checkpoint_take(const App *app)
         .shows_other = session->shows_other,
         .by_name = session->by_name,
         .by_share = session->by_share,
+        .unfolds = session->unfolds,
+        .hides_heaviest = session->hides_heaviest,
         .shows_source = app->shows_source,
-        .came_from_top = app->came_from_top,
+        .opened_sandwich = app->opened_sandwich,
     };
     ARRAY_COPY(&checkpoint.search, &session->search.text);
     return checkpoint;
@@ -30,6 +32,8 @@ static bool has_changed(const Checkpoint *checkpoint, const App *app)
            session->metric != checkpoint->metric || session->other != checkpoint->other ||
            session->shows_other != checkpoint->shows_other ||
            session->by_name != checkpoint->by_name || session->by_share != checkpoint->by_share ||
+           session->unfolds != checkpoint->unfolds ||
+           session->hides_heaviest != checkpoint->hides_heaviest ||
            app->shows_source != checkpoint->shows_source ||
            session->query->inverted != ARRAY_LAST(&app->history.committed).inverted ||
            history_needs_tree(&app->history, session->query);
@@ -62,8 +66,10 @@ bool checkpoint_restore(const Checkpoint *checkpoint, App *app)
     session->selected = checkpoint->selected;
     session->by_name = checkpoint->by_name;
     session->by_share = checkpoint->by_share;
+    session->unfolds = checkpoint->unfolds;
+    session->hides_heaviest = checkpoint->hides_heaviest;
     app->shows_source = checkpoint->shows_source;
-    app->came_from_top = checkpoint->came_from_top;
+    app->opened_sandwich = checkpoint->opened_sandwich;
     dialog_cancel(app);
     if (checkpoint->mode != MODE_SEARCH &&
         !text_equals(buffer_text(&checkpoint->search), buffer_text(&session->search.text))) {

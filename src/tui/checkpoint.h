@@ -11,7 +11,7 @@ typedef struct {
     ViewId view;
     MetricId metric, other;
     FunctionId selected;
-    bool shows_other, by_name, by_share, shows_source, came_from_top;
+    bool shows_other, by_name, by_share, unfolds, hides_heaviest, shows_source, opened_sandwich;
     Buffer search;
 } Checkpoint;
 

@@ -181,11 +181,13 @@ static bool use_selection(App *app, Action action)
 {
     switch (action) {
     case ACTION_OPEN:
-        if (app->session.view == VIEW_TOP && selected_function(app) != NONE) {
+        if ((app->session.view == VIEW_TOP || app->session.view == VIEW_FLAME) &&
+            selected_function(app) != NONE) {
             app->session.selected = selected_function(app);
             app_reset_view(app, VIEW_SANDWICH);
+            app->opener = app->session.view;
             app->session.view = VIEW_SANDWICH;
-            app->came_from_top = true;
+            app->opened_sandwich = true;
         }
         break;
     case ACTION_DETAILS:
@@ -217,17 +219,23 @@ static void switch_view(App *app, ViewId view)
     if (function != NONE)
         app->session.selected = function;
     app->session.view = view;
-    app->came_from_top = app->source_has_focus = false;
+    app->opened_sandwich = app->source_has_focus = false;
 }
 
 static void go_back(App *app)
 {
-    if (app->came_from_top)
-        switch_view(app, VIEW_TOP);
+    if (app->opened_sandwich)
+        switch_view(app, app->opener);
     else if (app->session.search.text.count)
         session_end_search(&app->session);
     else
         app->shows_source = false;
+}
+
+static void switch_part(App *app)
+{
+    if (app_view(app)->switch_part)
+        app_view(app)->switch_part(app_state(app), &app->session);
 }
 
 static void run_general(App *app, Action action)
@@ -245,6 +253,8 @@ static void run_general(App *app, Action action)
         break;
     case ACTION_NEXT_PANE:
         app->source_has_focus = app->shows_source && app->source.listing.rows.count;
+        if (!app->source_has_focus)
+            switch_part(app);
         break;
     case ACTION_NEXT_MATCH:
     case ACTION_PREVIOUS_MATCH:
@@ -257,6 +267,15 @@ static void run_general(App *app, Action action)
     case ACTION_BY_NAME:
         session->by_name = !session->by_name;
         session_say(session, session->by_name ? "Ordered by name." : "Ordered by weight.");
+        break;
+    case ACTION_UNFOLD:
+        session->unfolds = !session->unfolds;
+        session_say(session, session->unfolds ? "Every frame has a row."
+                                              : "Straight chains fold where a view is too tall.");
+        break;
+    case ACTION_WHOLE_SCREEN:
+        session->hides_heaviest = session->view != VIEW_FLAME || !session->hides_heaviest;
+        switch_view(app, VIEW_FLAME);
         break;
     case ACTION_BY_SHARE:
         session->by_share ^= session->profile->has_base;
@@ -294,6 +313,8 @@ static bool act_in_source(App *app, Action action)
     if (source_pane_act(&app->source, &app->session, action))
         return true;
     app->source_has_focus = action != ACTION_NEXT_PANE && action != ACTION_BACK;
+    if (action == ACTION_NEXT_PANE)
+        switch_part(app);
     return !app->source_has_focus;
 }
 

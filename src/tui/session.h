@@ -34,6 +34,8 @@ typedef struct {
 
     ViewId view;
     bool by_name, by_share;
+    bool unfolds;        /* Every frame has a row, however tall that makes a view. */
+    bool hides_heaviest; /* The icicle has all of Flame. */
     MetricId metric, other;
     /* Those of the settings, until a profile has them. */
     const char *wanted_metric, *wanted_other;

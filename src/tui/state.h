@@ -36,7 +36,8 @@ typedef struct {
     void *states[VIEW_COUNT];
     History history;
     uint32_t trees_installed;
-    bool came_from_top;   /* Enter in Top opened the sandwich, so Esc returns. */
+    bool opened_sandwich; /* With Enter in the view `opener`, to which Esc returns. */
+    ViewId opener;
     const char *activity; /* A load's progress, or NULL. */
     bool can_cancel_load;
     /* Until the user chooses, each snapshot of a growing profile starts where it likes. */

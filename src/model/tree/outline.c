@@ -202,3 +202,46 @@ bool outline_within(const Outline *outline, FrameId frame, FrameId ancestor)
         frame = outline_frame(outline, frame)->parent;
     return frame == ancestor;
 }
+
+FrameId outline_heaviest_child(Outline *outline, FrameId frame, MetricId metric)
+{
+    const Children children = outline_children(outline, frame);
+    FrameId heaviest = NONE;
+    double most = 0;
+    for (uint32_t rank = 0; rank < children.count; rank++) {
+        const double weight = outline_width(outline, children.at[rank], metric);
+        if (weight > most) {
+            heaviest = children.at[rank];
+            most = weight;
+        }
+    }
+    return heaviest;
+}
+
+/* What a frame does not pass on to any child. */
+static double width_left(Outline *outline, FrameId frame, MetricId metric)
+{
+    const Children children = outline_children(outline, frame);
+    double left = outline_width(outline, frame, metric);
+    for (uint32_t rank = 0; rank < children.count; rank++)
+        left -= outline_width(outline, children.at[rank], metric);
+    return left;
+}
+
+FrameId outline_hot_spot(Outline *outline, FrameId from, MetricId metric)
+{
+    const double least_of_parent = 1.0 / 3;
+    const double least_of_start = 0.1;
+    const double least = outline_width(outline, from, metric) * least_of_start;
+    FrameId frame = from;
+    for (FrameId child; (child = outline_heaviest_child(outline, frame, metric)) != NONE;) {
+        const double weight = outline_width(outline, child, metric);
+        const bool is_concentrated =
+            weight >= least && weight >= width_left(outline, frame, metric) &&
+            weight >= outline_width(outline, frame, metric) * least_of_parent;
+        if (!is_concentrated && frame != from)
+            break;
+        frame = child;
+    }
+    return frame;
+}

@@ -33,6 +33,16 @@ FrameId outline_find(Outline *outline, FunctionId function, MetricId metric);
 /* True when `frame` is `ancestor` or lies beneath it. */
 bool outline_within(const Outline *outline, FrameId frame, FrameId ancestor);
 
+/* NONE when no child has any of the metric. */
+FrameId outline_heaviest_child(Outline *outline, FrameId frame, MetricId metric);
+/* Follows the heaviest children for at least one step, to where the cost divides or is spent. */
+FrameId outline_hot_spot(Outline *outline, FrameId from, MetricId metric);
+
+static inline bool outline_is_top_down(const Outline *outline)
+{
+    return outline->direction == TO_CALLEES && outline_frame(outline, ROOT)->function == NONE;
+}
+
 static inline double outline_width(const Outline *outline, FrameId frame, MetricId metric)
 {
     const Measure width = {.kind = MEASURE_WIDTH, .inclusive = true, .metric = metric};

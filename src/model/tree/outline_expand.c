@@ -36,6 +36,7 @@ static void gather_children(Outline *outline, FrameId parent)
         const FrameId child =
             outline_gather_child(outline, parent, first_child, tree.nodes.function[item->next]);
         outline->frames.at[child].item_count++;
+        outline->frames.at[child].node = item->next;
         costs_add_item(&outline->costs.at[(size_t)child * tree.column_count], &tree, *item,
                        is_bottom_up);
     }

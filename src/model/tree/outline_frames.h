@@ -14,6 +14,7 @@ typedef struct {
     FunctionId function;
     FrameId parent;
     uint32_t depth;
+    NodeId node; /* Only in a whole tree, top down, where a frame is one node. */
 
     /* Private. */
     FrameId first_child; /* NONE until expanded. */

@@ -53,16 +53,6 @@ static bool attach(SandwichView *view, Session *session)
     return view->has_subject;
 }
 
-static int rows_wanted(Icicle *icicle, int most)
-{
-    uint32_t rows = 1;
-    for (int pane = 0; pane < icicle->pane_count; pane++) {
-        const uint32_t depth = layout_depth(&icicle->layouts[pane], (uint32_t)MAX(most, 0));
-        rows = MAX(rows, depth);
-    }
-    return (int)rows;
-}
-
 static void draw_caption(Canvas canvas, uint32_t arrow, const char *caption)
 {
     canvas = canvas_rule(canvas);
@@ -71,15 +61,20 @@ static void draw_caption(Canvas canvas, uint32_t arrow, const char *caption)
     canvas_fill(canvas_take_left(&canvas, 1), ' ', STYLE(DIM));
 }
 
-/* Each half gets what it needs, and at least half of the rows if it needs them. */
+/* Each half gets what it needs, and at least half of the rows if it needs them. A half folds its
+ * chains when the other leaves it too few. */
 static void place(SandwichView *view, Session *session, Canvas *panes, int pane_count)
 {
-    for (int half = 0; half < HALVES; half++)
-        icicle_place(&view->halves[half], session, panes);
     const int captions = session->shows_other ? 0 : 1;
-    const int rows = panes[0].height - 1 - 2 * captions;
-    const int callers_want = rows_wanted(&view->halves[CALLERS], rows);
-    const int callees_want = rows_wanted(&view->halves[CALLEES], rows);
+    const int rows = MAX(panes[0].height - 1 - 2 * captions, 0);
+    int room[HALVES];
+    for (int half = 0; half < HALVES; half++)
+        room[!half] =
+            MAX(rows / 2, rows - icicle_unfolded_rows(&view->halves[half], session, panes, rows));
+    for (int half = 0; half < HALVES; half++)
+        icicle_place(&view->halves[half], session, panes, room[half]);
+    const int callers_want = icicle_rows(&view->halves[CALLERS], rows);
+    const int callees_want = icicle_rows(&view->halves[CALLEES], rows);
     const int callers_get = MIN(callers_want, MAX(rows / 2, rows - callees_want));
     for (int pane = 0; pane < pane_count; pane++) {
         draw_caption(canvas_take_top(&panes[pane], captions), GLYPH_DOWN, "callers");
@@ -107,7 +102,7 @@ static void draw(void *state, Session *session, Canvas canvas)
         Icicle *icicle = &view->halves[half];
         if (on_subject && !icicle->scrolled_by_hand)
             icicle->scroll = 0;
-        icicle_draw(icicle, session, half == view->half);
+        icicle_draw(icicle, session, half == view->half, NONE);
         for (int pane = 0; pane < pane_count; pane++) {
             Canvas empty = icicle->panes[pane];
             if (!layout_depth(&icicle->layouts[pane], 1))
@@ -166,7 +161,7 @@ static bool act(void *state, Session *session, Action action)
     if (!view->has_subject)
         return false;
     const FunctionId function = icicle_function(current(view));
-    if (action == ACTION_OPEN && function != NONE) {
+    if (action == ACTION_OPEN && function != NONE && !icicle_can_unfold(current(view))) {
         if (function != view->subject) {
             ARRAY_PUSH(&view->earlier_subjects, view->subject);
             set_subject(view, function);

@@ -49,11 +49,14 @@ static inline void select_function(Selection *selection, Session *session, Funct
 typedef struct {
     const char *name;
     const Hint *hints;
-    size_t state_size; /* The state starts zeroed. */
+    const Hint *(*current_hints)(const void *state); /* Optional, for hints that change. */
+    size_t state_size;                               /* The state starts zeroed. */
 
     void (*draw)(void *state, Session *session, Canvas canvas);
     /* False when the action means nothing here, which leaves it to the application. */
     bool (*act)(void *state, Session *session, Action action);
+    /* Optional. Moves the focus to the view's other part, once Tab has been through the panes. */
+    void (*switch_part)(void *state, Session *session);
     /* Takes the grid's coordinates. True when the click was on what was selected already. */
     bool (*click)(void *state, Session *session, int x, int y);
     void (*describe)(void *state, Session *session, Selection *selection, bool with_stack);

@@ -29,7 +29,8 @@ char glyph_stand_in(uint32_t character)
     } glyphs[] = {
         {GLYPH_EDGE, '|'},    {GLYPH_CURSOR, '>'}, {GLYPH_ELLIPSIS, '~'}, {GLYPH_UP, '^'},
         {GLYPH_DOWN, 'v'},    {GLYPH_CLOSED, '+'}, {GLYPH_OPEN, 'v'},     {GLYPH_RULE, '-'},
-        {GLYPH_DIVIDER, '|'}, {GLYPH_BODY, '.'},
+        {GLYPH_DIVIDER, '|'}, {GLYPH_BODY, '.'},   {GLYPH_CALLS, '>'},    {GLYPH_CALLED_BY, '<'},
+        {GLYPH_TIMES, 'x'},   {GLYPH_DOT, '.'},
     };
     if (character >= GLYPH_LOWEST && character < GLYPH_EDGE)
         return "___::==###==::"[character - GLYPH_LOWEST];

@@ -48,6 +48,10 @@ enum {
     GLYPH_DOWN = 0x25bc,
     GLYPH_CLOSED = 0x25b8,
     GLYPH_OPEN = 0x25be,
+    GLYPH_CALLS = 0x203a,
+    GLYPH_CALLED_BY = 0x2039,
+    GLYPH_TIMES = 0xd7,
+    GLYPH_DOT = 0xb7,
     GLYPH_RULE = 0x2500,
     GLYPH_DIVIDER = 0x2502,
     /* The body of a frame: a blank where colour or underlining shows it. A noncharacter. */

@@ -1,11 +1,15 @@
 /* The icicle on the screen and in the details. */
 #include "tui/widgets/icicle.h"
 
+#include "tui/widgets/chain_label.h"
 #include "tui/widgets/change.h"
 #include "tui/widgets/paint.h"
 
-void icicle_paint(Canvas canvas, Session *session, const Outline *outline, FrameId frame,
-                  MetricId metric, Role role)
+#include <math.h>
+
+/* Paints a chain in the colour and with the figure of one of its frames. */
+static void paint_chain(Canvas canvas, Session *session, const Outline *outline, Chain chain,
+                        FrameId frame, MetricId metric, Role role)
 {
     const FunctionId function = outline_frame(outline, frame)->function;
     const Cost *costs = outline_costs(outline, frame);
@@ -21,35 +25,79 @@ void icicle_paint(Canvas canvas, Session *session, const Outline *outline, Frame
         if (palette_change(change.before, change.after) != SWATCH_NEUTRAL)
             mark = change.after > change.before ? '+' : '-';
     }
-    paint_frame(canvas, role == ROLE_FRAME ? own_style : (Style){.role = role}, mark, session,
-                function, figure.text);
-}
-
-static bool block_has_match(Icicle *icicle, const Session *session, const Box *block)
-{
-    const Children siblings =
-        outline_children(icicle->outline, outline_frame(icicle->outline, block->frame)->parent);
-    for (uint32_t rank = block->first; rank < block->end; rank++) {
-        if (session_matches(session, outline_frame(icicle->outline, siblings.at[rank])->function))
-            return true;
+    const Style style = role == ROLE_FRAME ? own_style : (Style){.role = role};
+    if (chain.first == chain.last) {
+        paint_frame(canvas, style, mark, session, function, figure.text);
+        return;
     }
-    return false;
+    ChainLabel label = chain_label(outline, chain, frame);
+    chain_paint(canvas, style, mark, session, &label, figure.text);
+    ARRAY_FREE(&label.functions);
 }
 
-static void paint_block(Icicle *icicle, const Session *session, Canvas canvas, const Box *block,
-                        Role role)
+void icicle_paint(Canvas canvas, Session *session, const Outline *outline, FrameId frame,
+                  MetricId metric, Role role)
 {
-    if (role == ROLE_FRAME && session->search.matched)
-        role = block_has_match(icicle, session, block) ? ROLE_MATCH : ROLE_FADED;
+    paint_chain(canvas, session, outline, (Chain){frame, frame}, frame, metric, role);
+}
+
+/* A count where it can be read as one, and otherwise dots. */
+static void paint_block(Canvas canvas, const Box *block, Role role)
+{
+    enum { DOTS = 3 };
     const Style style = {role, SWATCH_NEUTRAL};
-    char label[16];
-    if (snprintf(label, sizeof label, "+%u", block->count) > canvas.width)
-        label[1] = '\0';
-    canvas_fill(canvas, GLYPH_BODY, style);
-    if ((int)strlen(label) < canvas.width)
-        canvas_fill(canvas_take_left(&canvas, 1), role == ROLE_CURSOR ? GLYPH_CURSOR : GLYPH_EDGE,
-                    style);
-    canvas_write(&canvas, style, text_of(label));
+    char label[32];
+    const int length = snprintf(label, sizeof label, "%u more", block->count);
+    if (canvas.width > 1 || role == ROLE_CURSOR)
+        paint_body(&canvas, style, 0);
+    if (length <= canvas.width)
+        canvas_write(&canvas, style, text_of(label));
+    else
+        canvas_fill(canvas_take_left(&canvas, DOTS), GLYPH_DOT, style);
+}
+
+/* The weight of the lit frames that are in or beneath a box, and not drawn themselves. */
+static double hidden_light(const Icicle *icicle, const Layout *layout, const Box *box,
+                           bool is_last_row)
+{
+    if (box->count == 1)
+        return spotlight_width(&icicle->spotlight, icicle->outline, box->frame,
+                               box->is_shut || is_last_row ? NONE : box->last, layout->metric);
+    const Children siblings =
+        outline_children(icicle->outline, outline_frame(icicle->outline, box->frame)->parent);
+    double weight = 0;
+    for (uint32_t rank = box->first; rank < box->end; rank++)
+        weight += spotlight_width(&icicle->spotlight, icicle->outline, siblings.at[rank], NONE,
+                                  layout->metric);
+    return weight;
+}
+
+/* `role` is ROLE_FRAME unless the cursor or the zoom decides the box's look. */
+static void paint_box(const Icicle *icicle, Session *session, const Layout *layout, const Box *box,
+                      Canvas cells, Role role, bool is_last_row)
+{
+    const Spotlight *spotlight = &icicle->spotlight;
+    const bool has_cursor = role == ROLE_CURSOR || role == ROLE_ECHO;
+    const FrameId shown = chain_shown_frame(icicle->outline, box_chain(box),
+                                            has_cursor ? icicle->cursor : NONE, spotlight->is_lit);
+    const bool takes_light = spotlight->is_lit && role == ROLE_FRAME;
+    const bool is_lit = takes_light && box->count == 1 &&
+                        spotlight->is_lit[outline_frame(icicle->outline, shown)->function];
+    const bool is_search = spotlight->chosen == NONE;
+    if (takes_light && (!is_search || box->count > 1))
+        role = is_lit ? ROLE_CHOSEN : ROLE_FADED;
+    if (box->count > 1)
+        paint_block(cells, box, role);
+    else
+        paint_chain(cells, session, icicle->outline, box_chain(box), shown, layout->metric, role);
+
+    /* As many columns light up as the hidden frames would have, and at least one. */
+    const double hidden =
+        takes_light && !is_lit ? hidden_light(icicle, layout, box, is_last_row) : 0;
+    if (hidden > 0)
+        canvas_restyle(
+            canvas_take_right(&cells, (int)fmax(round(hidden * layout->columns_per_unit), 1)),
+            (Style){is_search ? ROLE_MATCH : ROLE_CHOSEN, SWATCH_NEUTRAL});
 }
 
 static void follow_cursor(Icicle *icicle, bool has_cursor)
@@ -59,10 +107,14 @@ static void follow_cursor(Icicle *icicle, bool has_cursor)
     if (!has_cursor || icicle->scrolled_by_hand)
         return;
     const uint32_t index = layout_find(layout, icicle->cursor);
-    const uint32_t depth = outline_frame(icicle->outline, layout_box(layout, index)->frame)->depth;
+    const uint32_t depth = layout_box(layout, index)->row;
     /* Keep a little in sight beyond the cursor, as far as there is anything. */
     const uint32_t margin = height / 5;
     const uint32_t deepest = layout_depth(layout, depth + margin);
+    /* Folding can leave fewer rows than were scrolled past. */
+    const uint32_t last = layout_depth(layout, icicle->scroll + height);
+    const uint32_t above_zoom = icicle_rows_above_zoom(icicle);
+    icicle->scroll = MIN(icicle->scroll, MAX(last - MIN(last, height), above_zoom));
     icicle->scroll =
         CLAMP(icicle->scroll, deepest - MIN(deepest, height), depth - MIN(depth, margin + 1));
 }
@@ -85,12 +137,20 @@ static uint32_t widest_box_of(Layout *layout, FunctionId function, uint32_t dept
     for (uint32_t index = 0; index < end; index++) {
         const Box *box = layout_box(layout, index);
         if (box->count == 1 && box->right - box->left > most &&
-            outline_frame(layout->outline, box->frame)->function == function) {
+            outline_frame(layout->outline, chain_face(layout->outline, box_chain(box)))->function ==
+                function) {
             widest = index;
             most = box->right - box->left;
         }
     }
     return widest;
+}
+
+/* False for a box that only stands in for the cursor's frame. */
+static bool is_cursor_itself(const Icicle *icicle, const Box *box)
+{
+    return icicle->on_block ||
+           (box->count == 1 && chain_holds(icicle->outline, box_chain(box), icicle->cursor));
 }
 
 static void draw_pane(Icicle *icicle, Session *session, int pane, bool has_cursor)
@@ -101,8 +161,7 @@ static void draw_pane(Icicle *icicle, Session *session, int pane, bool has_curso
     if (has_cursor && pane != icicle->active_pane && icicle_is_foreign(icicle, layout->metric))
         cursor = widest_box_of(layout, icicle_function(icicle),
                                icicle->scroll + (uint32_t)canvas.height);
-    const uint32_t zoom_depth =
-        outline_frame(icicle->outline, icicle->zoom.frame)->depth + (icicle->zoom.end != NONE);
+    const uint32_t zoom_row = layout->zoom_row + (icicle->zoom.end != NONE);
     for (int line = 0; line < canvas.height; line++) {
         const uint32_t depth = icicle->scroll + (uint32_t)line + 1;
         const LayoutRow row = layout_row(layout, depth);
@@ -111,26 +170,21 @@ static void draw_pane(Icicle *icicle, Session *session, int pane, bool has_curso
             const Box *box = layout_box(layout, index);
             const int left = box->left - (index == cursor && box->left == box->right);
             const Canvas cells = canvas_part(canvas, left, y, box->right - left, 1);
-            const bool is_exact =
-                icicle->on_block || (box->frame == icicle->cursor && box->count == 1);
-            Role role = depth < zoom_depth ? ROLE_FADED : ROLE_FRAME;
+            Role role = depth < zoom_row ? ROLE_FADED : ROLE_FRAME;
             if (index == cursor)
-                role = is_exact && pane == icicle->active_pane ? ROLE_CURSOR : ROLE_ECHO;
-            if (box->count > 1)
-                paint_block(icicle, session, cells, box, role);
-            else
-                icicle_paint(cells, session, icicle->outline, box->frame, layout->metric, role);
+                role = pane == icicle->active_pane && is_cursor_itself(icicle, box) ? ROLE_CURSOR
+                                                                                    : ROLE_ECHO;
+            paint_box(icicle, session, layout, box, cells, role, line == canvas.height - 1);
         }
     }
     mark_hidden_rows(icicle, layout, canvas);
 }
 
-void icicle_draw(Icicle *icicle, Session *session, bool has_cursor)
+void icicle_draw(Icicle *icicle, Session *session, bool has_cursor, FunctionId chosen)
 {
-    for (int pane = 0; pane < icicle->pane_count; pane++) {
-        Layout *layout = &icicle->layouts[pane];
-        layout_prepare(layout, icicle->outline, layout->metric, icicle->zoom, layout->width);
-    }
+    for (int pane = 0; pane < icicle->pane_count; pane++)
+        icicle_layout(icicle, pane);
+    spotlight_aim(&icicle->spotlight, session, chosen);
     follow_cursor(icicle, has_cursor);
     for (int pane = 0; pane < icicle->pane_count; pane++)
         draw_pane(icicle, session, pane, has_cursor);
@@ -162,6 +216,12 @@ void outline_describe(const Outline *outline, FrameId frame, Selection *selectio
         ids_reverse(&selection->stack);
 }
 
+void note_folded(Selection *selection)
+{
+    snprintf(selection->note, sizeof selection->note, "%sEnter unfolds",
+             selection->is_caller ? "as a caller; " : "");
+}
+
 static bool hides_children(Icicle *icicle)
 {
     Layout *layout = &icicle->layouts[icicle->active_pane];
@@ -174,7 +234,9 @@ void icicle_describe(Icicle *icicle, Selection *selection, bool with_stack)
 {
     if (!icicle->on_block) {
         outline_describe(icicle->outline, icicle->cursor, selection, with_stack);
-        if (hides_children(icicle))
+        if (icicle_can_unfold(icicle))
+            note_folded(selection);
+        else if (hides_children(icicle))
             snprintf(selection->note, sizeof selection->note, "+ zooms to what is deeper");
         return;
     }

@@ -30,61 +30,31 @@ static double sum_widths(const Layout *layout, Children children, uint32_t first
     return sum;
 }
 
-/* The zoomed frame and its ancestors each fill a row. */
-static void place_ancestors(Layout *layout)
-{
-    const uint32_t depth = outline_frame(layout->outline, layout->zoom.frame)->depth;
-    layout->boxes.count = layout->row_ends.count = 0;
-    ARRAY_EXTEND(&layout->boxes, (size_t)depth + 1, 0);
-    FrameId frame = layout->zoom.frame;
-    for (uint32_t row = depth + 1; row--; frame = outline_frame(layout->outline, frame)->parent)
-        layout->boxes.at[row] =
-            (Box){.frame = frame, .count = 1, .parent = row - 1, .right = layout->width};
-    for (uint32_t row = 0; row <= depth; row++)
-        ARRAY_PUSH(&layout->row_ends, row + 1);
-}
-
-void layout_prepare(Layout *layout, Outline *outline, MetricId metric, Zoom zoom, int width)
-{
-    if (layout->outline == outline && measure_equals(layout->order, outline->order) &&
-        layout->metric == metric && layout->width == width &&
-        memcmp(&layout->zoom, &zoom, sizeof zoom) == 0)
-        return;
-    layout->outline = outline;
-    layout->order = outline->order;
-    layout->metric = metric;
-    layout->zoom = zoom;
-    layout->width = width;
-    const double whole =
-        zoom.end == NONE
-            ? width_of(layout, zoom.frame)
-            : sum_widths(layout, outline_children(outline, zoom.frame), zoom.first, zoom.end);
-    layout->columns_per_unit = share_of(width, whole);
-    place_ancestors(layout);
-}
-
 /* Each box starts where its predecessor ends, and wants at least one column. That can push the
  * last ones out of their parent, so the others give way; where they cannot, the last ones join.
  * A parent that has itself given way gives no more, or the error would grow with every row: its
  * last sliver then has no column, and shows only under the cursor. */
 static void fit_within_parent(Layout *layout, size_t first, const Box *parent)
 {
-    const double exact = width_of(layout, parent->frame) * layout->columns_per_unit;
-    const bool gives_way =
-        parent->right - parent->left > exact - 0.5 || parent->frame == layout->zoom.frame;
+    const int columns = parent->last_right - parent->last_left;
+    const double exact = width_of(layout, parent->last) * layout->columns_per_unit;
+    const bool gives_way = columns > exact - 0.5 || parent->last == layout->zoom.frame;
     Box *boxes = layout->boxes.at;
-    while (layout->boxes.count - first > (size_t)(parent->right - parent->left)) {
+    while (layout->boxes.count - first > (size_t)columns) {
         const Box last = ARRAY_POP(&layout->boxes);
         Box *block = &ARRAY_LAST(&layout->boxes);
         block->end = last.end;
         block->count += last.count;
         block->is_shut = true;
     }
-    int edge = parent->left;
+    int edge = parent->last_left;
     for (size_t i = first; i < layout->boxes.count; i++) {
         const int still_to_come = gives_way ? (int)(layout->boxes.count - i - 1) : 0;
         boxes[i].left = edge;
-        boxes[i].right = edge = MIN(MAX(boxes[i].right, edge + 1), parent->right - still_to_come);
+        boxes[i].right = edge =
+            MIN(MAX(boxes[i].right, edge + 1), parent->last_right - still_to_come);
+        boxes[i].last_left = boxes[i].left;
+        boxes[i].last_right = edge;
         boxes[i].is_shut |= boxes[i].left == edge;
     }
 }
@@ -92,19 +62,19 @@ static void fit_within_parent(Layout *layout, size_t first, const Box *parent)
 static void place_children(Layout *layout, uint32_t parent_index)
 {
     const Box parent = *layout_box(layout, parent_index);
-    const Children children = outline_children(layout->outline, parent.frame);
-    const bool is_block_zoom = parent.frame == layout->zoom.frame && layout->zoom.end != NONE;
+    const Children children = outline_children(layout->outline, parent.last);
+    const bool is_block_zoom = parent.last == layout->zoom.frame && layout->zoom.end != NONE;
     const uint32_t first = is_block_zoom ? layout->zoom.first : 0;
     const uint32_t end = is_block_zoom ? layout->zoom.end : children.count;
     /* Children share out what their parent got after rounding. In a call graph's cycles they can
      * add up to more than it. */
     const double sum = sum_widths(layout, children, first, end);
-    const double whole = is_block_zoom ? sum : fmax(sum, width_of(layout, parent.frame));
-    const double scale = share_of(parent.right - parent.left, whole);
+    const double whole = is_block_zoom ? sum : fmax(sum, width_of(layout, parent.last));
+    const double scale = share_of(parent.last_right - parent.last_left, whole);
     const double widest_block = fmax((double)layout->width / BLOCKS_PER_SCREEN, 1);
 
     const size_t first_box = layout->boxes.count;
-    double position = parent.left;
+    double position = parent.last_left;
     double block_start = -INFINITY;
     for (uint32_t rank = first; rank < end; rank++) {
         const double weight = width_of(layout, children.at[rank]);
@@ -114,7 +84,9 @@ static void place_children(Layout *layout, uint32_t parent_index)
         if (!is_narrow || position - block_start >= widest_block) {
             block_start = is_narrow ? position : -INFINITY;
             ARRAY_PUSH(&layout->boxes, (Box){.frame = children.at[rank],
+                                             .last = children.at[rank],
                                              .first = rank,
+                                             .row = parent.row + 1,
                                              .parent = parent_index,
                                              .is_shut = is_narrow});
         }
@@ -127,14 +99,99 @@ static void place_children(Layout *layout, uint32_t parent_index)
     fit_within_parent(layout, first_box, &parent);
 }
 
-static LayoutRow row_at(const Layout *layout, size_t depth)
+/* Places each frame of the chain as if it had a row, so that folding changes no width. */
+static void fold(Layout *layout, uint32_t index)
 {
-    return (LayoutRow){depth ? layout->row_ends.at[depth - 1] : 0, layout->row_ends.at[depth]};
+    const size_t count = layout->boxes.count;
+    ChainWalk walk =
+        chain_start(layout->folding, layout->outline, layout_box(layout, index)->frame);
+    while (!layout_box(layout, index)->is_shut && chain_extend(&walk)) {
+        place_children(layout, index);
+        Box *box = &layout->boxes.at[index];
+        box->last = walk.chain.last;
+        box->is_shut = true;
+        for (size_t i = count; i < layout->boxes.count; i++) {
+            const Box *child = &layout->boxes.at[i];
+            if (child->frame == box->last && child->count == 1) {
+                box->last_left = child->left;
+                box->last_right = child->right;
+                box->is_shut = child->is_shut;
+            }
+        }
+        layout->boxes.count = count;
+    }
+    /* A recursion can dwindle to nothing, but its count should be whole. */
+    while (layout_box(layout, index)->last != walk.chain.first && chain_extend(&walk))
+        layout->boxes.at[index].last = walk.chain.last;
 }
 
-LayoutRow layout_row(Layout *layout, uint32_t depth)
+static void push_full_row(Layout *layout, Chain chain)
 {
-    while (layout->row_ends.count <= depth) {
+    const uint32_t row = (uint32_t)layout->boxes.count;
+    ARRAY_PUSH(&layout->boxes, (Box){.frame = chain.first,
+                                     .last = chain.last,
+                                     .count = 1,
+                                     .parent = row - 1,
+                                     .row = row,
+                                     .right = layout->width,
+                                     .last_right = layout->width});
+    ARRAY_PUSH(&layout->row_ends, row + 1);
+}
+
+/* The zoomed frame fills a row, and so does each chain of its ancestors. */
+static void place_ancestors(Layout *layout)
+{
+    const FrameId zoomed = layout->zoom.frame;
+    IdArray path = {0};
+    for (FrameId frame = zoomed; frame != NONE;
+         frame = outline_frame(layout->outline, frame)->parent)
+        ARRAY_PUSH(&path, frame);
+    layout->boxes.count = layout->row_ends.count = 0;
+    while (path.count > 1) {
+        ChainWalk walk = chain_start(layout->folding, layout->outline, ARRAY_POP(&path));
+        Chain chain = walk.chain;
+        while (path.count > 1 && chain_extend(&walk) && walk.chain.last == ARRAY_LAST(&path))
+            chain.last = ARRAY_POP(&path);
+        push_full_row(layout, chain);
+    }
+    ARRAY_FREE(&path);
+    layout->zoom_row = (uint32_t)layout->boxes.count;
+    push_full_row(layout, (Chain){zoomed, zoomed});
+    if (layout->zoom.end == NONE && layout->width)
+        fold(layout, layout->zoom_row);
+}
+
+void layout_prepare(Layout *layout, Outline *outline, const Folding *folding, MetricId metric,
+                    Zoom zoom, int width)
+{
+    if (layout->outline == outline && measure_equals(layout->order, outline->order) &&
+        layout->folding == folding && layout->folding_generation == folding->generation &&
+        layout->metric == metric && layout->width == width &&
+        memcmp(&layout->zoom, &zoom, sizeof zoom) == 0)
+        return;
+    layout->outline = outline;
+    layout->folding = folding;
+    layout->folding_generation = folding->generation;
+    layout->order = outline->order;
+    layout->metric = metric;
+    layout->zoom = zoom;
+    layout->width = width;
+    const double whole =
+        zoom.end == NONE
+            ? width_of(layout, zoom.frame)
+            : sum_widths(layout, outline_children(outline, zoom.frame), zoom.first, zoom.end);
+    layout->columns_per_unit = share_of(width, whole);
+    place_ancestors(layout);
+}
+
+static LayoutRow row_at(const Layout *layout, size_t row)
+{
+    return (LayoutRow){row ? layout->row_ends.at[row - 1] : 0, layout->row_ends.at[row]};
+}
+
+LayoutRow layout_row(Layout *layout, uint32_t row)
+{
+    while (layout->row_ends.count <= row) {
         const LayoutRow last = row_at(layout, layout->row_ends.count - 1);
         if (last.first == last.end || !layout->width)
             return (LayoutRow){0};
@@ -142,9 +199,11 @@ LayoutRow layout_row(Layout *layout, uint32_t depth)
             if (!layout_box(layout, index)->is_shut)
                 place_children(layout, index);
         }
+        for (uint32_t index = last.end; index < layout->boxes.count; index++)
+            fold(layout, index);
         ARRAY_PUSH(&layout->row_ends, (uint32_t)layout->boxes.count);
     }
-    return row_at(layout, depth);
+    return row_at(layout, row);
 }
 
 uint32_t layout_depth(Layout *layout, uint32_t most)
@@ -156,12 +215,12 @@ uint32_t layout_depth(Layout *layout, uint32_t most)
     return depth;
 }
 
-static bool block_holds(const Layout *layout, const Box *box, FrameId frame)
+static bool box_holds(const Layout *layout, const Box *box, FrameId frame)
 {
-    const FrameId parent = outline_frame(layout->outline, frame)->parent;
-    if (box->count == 1 || outline_frame(layout->outline, box->frame)->parent != parent)
-        return false;
-    const Children siblings = outline_children(layout->outline, parent);
+    if (box->count == 1)
+        return box->frame == frame;
+    const Children siblings =
+        outline_children(layout->outline, outline_frame(layout->outline, frame)->parent);
     for (uint32_t rank = box->first; rank < box->end; rank++) {
         if (siblings.at[rank] == frame)
             return true;
@@ -169,17 +228,34 @@ static bool block_holds(const Layout *layout, const Box *box, FrameId frame)
     return false;
 }
 
+/* The box beneath `parent` that starts with a child of its last frame, or NONE. */
+static uint32_t find_child(Layout *layout, uint32_t parent, FrameId child)
+{
+    const LayoutRow row = layout_row(layout, layout_box(layout, parent)->row + 1);
+    for (uint32_t index = row.first; index < row.end; index++) {
+        const Box *box = layout_box(layout, index);
+        if (box->parent == parent && box_holds(layout, box, child))
+            return index;
+    }
+    return NONE;
+}
+
 uint32_t layout_find(Layout *layout, FrameId frame)
 {
-    for (;; frame = outline_frame(layout->outline, frame)->parent) {
-        const LayoutRow row = layout_row(layout, outline_frame(layout->outline, frame)->depth);
-        for (uint32_t index = row.first; index < row.end; index++) {
-            if (layout_box(layout, index)->frame == frame)
-                return index;
-        }
-        for (uint32_t index = row.first; index < row.end; index++) {
-            if (block_holds(layout, layout_box(layout, index), frame))
-                return index;
-        }
+    IdArray path = {0};
+    for (; frame != NONE; frame = outline_frame(layout->outline, frame)->parent)
+        ARRAY_PUSH(&path, frame);
+    ids_reverse(&path);
+    uint32_t found = ROOT;
+    for (;;) {
+        const FrameId last = layout_box(layout, found)->last;
+        const uint32_t depth = outline_frame(layout->outline, last)->depth;
+        const bool goes_on = depth + 1 < path.count && path.at[depth] == last;
+        const uint32_t child = goes_on ? find_child(layout, found, path.at[depth + 1]) : NONE;
+        if (child == NONE)
+            break;
+        found = child;
     }
+    ARRAY_FREE(&path);
+    return found;
 }

@@ -89,7 +89,7 @@ void paint_cursor_row(Canvas row)
 
 /* A function whose name does not identify it gets its place too: `run app.js:12`. Where room is
  * short, that becomes `run:12`, or for an anonymous function `app.js:12` and then `:12`. */
-static Text label_of(Buffer *label, const Session *session, FunctionId function, size_t width)
+Text paint_label(Buffer *label, const Session *session, FunctionId function, size_t width)
 {
     const Symbols *symbols = session->symbols;
     const Text name = function_name(symbols, function);
@@ -125,16 +125,21 @@ static Text label_of(Buffer *label, const Session *session, FunctionId function,
     return result;
 }
 
+void paint_body(Canvas *canvas, Style style, char mark)
+{
+    canvas_fill(*canvas, GLYPH_BODY, style);
+    canvas_fill(canvas_take_left(canvas, 1), style.role == ROLE_CURSOR ? GLYPH_CURSOR : GLYPH_EDGE,
+                style);
+    if (mark)
+        canvas_write(canvas, style, (Text){&mark, 1});
+}
+
 void paint_frame(Canvas canvas, Style style, char mark, const Session *session, FunctionId function,
                  const char *figure)
 {
     /* A name beats a figure, but a long one can give up its qualifiers for it. */
-    enum { ROOMY = 32, FEWEST_FOR_ELLIPSIS = 5 };
-    canvas_fill(canvas, GLYPH_BODY, style);
-    canvas_fill(canvas_take_left(&canvas, 1), style.role == ROLE_CURSOR ? GLYPH_CURSOR : GLYPH_EDGE,
-                style);
-    if (mark)
-        canvas_write(&canvas, style, (Text){&mark, 1});
+    enum { ROOMY = 32 };
+    paint_body(&canvas, style, mark);
     const Symbols *symbols = session->symbols;
     const size_t wanted = symbols->functions.at[function].anonymous ||
                                   session->distinctions[function] >= DISTINCT_BY_LINE
@@ -146,8 +151,10 @@ void paint_frame(Canvas canvas, Style style, char mark, const Session *session, 
         canvas_take_right(&canvas, 1);
     }
     Buffer scratch = {0};
-    Text label = label_of(&scratch, session, function, (size_t)canvas.width);
-    canvas_write(&canvas, style,
-                 canvas.width < FEWEST_FOR_ELLIPSIS ? take_columns(&label, canvas.width) : label);
+    Text label = paint_label(&scratch, session, function, (size_t)canvas.width);
+    if (canvas.width >= FEWEST_LETTERS || unicode_text_width(label) <= (size_t)canvas.width)
+        canvas_write(&canvas, style,
+                     canvas.width < FEWEST_FOR_ELLIPSIS ? take_columns(&label, canvas.width)
+                                                        : label);
     ARRAY_FREE(&scratch);
 }

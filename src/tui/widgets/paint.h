@@ -9,6 +9,13 @@
  * over. `costs` may be NULL for the function's colour always. */
 Style paint_style(Session *session, FunctionId function, const Cost *costs, MetricId metric);
 
+/* Fewer letters of a name say nothing, so a frame without room for these stays blank. */
+enum { FEWEST_LETTERS = 3, FEWEST_FOR_ELLIPSIS = 5 };
+
+/* Draws a frame without its name, and leaves the canvas as the room for that. */
+void paint_body(Canvas *canvas, Style style, char mark);
+/* What a frame says in this many columns, or its shortest form. The text may lie in `label`. */
+Text paint_label(Buffer *label, const Session *session, FunctionId function, size_t width);
 /* Fills a one-row canvas with an edge, the name as far as it fits, and at the right `figure` if
  * there is room to spare. `mark` is a character to stand before the name, or 0. */
 void paint_frame(Canvas canvas, Style style, char mark, const Session *session, FunctionId function,

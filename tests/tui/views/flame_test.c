@@ -34,14 +34,14 @@ TEST(enter_zooms_and_escape_goes_back_but_never_quits)
 {
     App *app = screen_of_example("");
     press(app, "jl<Enter>");
-    assert_hides(app, "parse");
+    assert_hides(app, "|parse");
     ck_assert_int_eq(cell_at(app, "|main")->style.role, ROLE_FADED);
     press(app, "j<Enter><Esc>");
-    assert_hides(app, "parse");
+    assert_hides(app, "|parse");
     press(app, "<Esc>");
-    assert_shows(app, "parse");
+    assert_shows(app, "|parse");
     press(app, "<Enter>k<Enter>0<Esc><Esc>");
-    assert_shows(app, "parse");
+    assert_shows(app, "|parse");
     ck_assert_int_eq(app->request, REQUEST_NOTHING);
 }
 
@@ -87,7 +87,7 @@ TEST(a_deep_stack_scrolls_in_every_view_that_has_depth)
         buffer_format(&text, "%sf%d", i ? ";" : "", i);
     buffer_format(&text, " 1\n");
     App *app = screen_of(load_text(buffer_string(&text)), "");
-    press(app, "<PgDn>");
+    press(app, "z<PgDn>");
     assert_hides(app, "|f0.");
     press(app, "G");
     assert_shows(app, ">f2999");
@@ -118,7 +118,7 @@ TEST(two_metrics_share_one_cursor_and_one_zoom)
     ck_assert_int_eq(echo->style.role, ROLE_ECHO);
     ck_assert_int_gt(echo - cursor, app->grid.width);
     press(app, "<Enter>");
-    assert_hides(app, "parse");
+    assert_hides(app, "|parse");
     app_draw(app, 200, 24);
     ck_assert_int_lt(cell_at(app, "|render") - cell_at(app, ">render"), app->grid.width);
 }
@@ -138,11 +138,11 @@ TEST(a_click_selects_a_second_zooms_and_the_right_button_goes_back)
     App *app = screen_of_example("");
     point_at(app, PRESS_CLICK, "render");
     assert_cursor(app, "render");
-    assert_shows(app, "parse");
+    assert_shows(app, "|parse");
     point_at(app, PRESS_CLICK, "render");
-    assert_hides(app, "parse");
+    assert_hides(app, "|parse");
     point_at(app, PRESS_RIGHT_CLICK, "render");
-    assert_shows(app, "parse");
+    assert_shows(app, "|parse");
     point_at(app, PRESS_CLICK, "alloc");
     point_at(app, PRESS_CLICK, "2 Top");
     assert_shows(app, "[alloc 100 B]");

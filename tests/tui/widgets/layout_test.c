@@ -46,7 +46,8 @@ TEST_EACH(children_lie_within_their_parent_true_to_their_weights_and_none_is_los
     if (_i % 2)
         outline_set_order(outline, (Measure){.kind = MEASURE_WIDTH, .inclusive = true});
     Layout layout = {0};
-    layout_prepare(&layout, outline, 0, zoom_on(ROOT), 1 + (int)random_below(&random, 300));
+    layout_prepare(&layout, outline, &(Folding){0}, 0, zoom_on(ROOT),
+                   1 + (int)random_below(&random, 300));
     const uint32_t deepest = layout_depth(&layout, UINT32_MAX);
     ck_assert_uint_gt(deepest, 0);
     for (uint32_t depth = 0; depth <= deepest; depth++) {
@@ -68,6 +69,7 @@ TEST(slivers_on_every_row_do_not_wear_a_wide_frame_down)
     }
     buffer_format(&text, "%sleaf 100000\n", buffer_string(&stack));
     App *app = screen_of(load_bytes(buffer_text(&text)), "");
+    press(app, "Zg");
     ck_assert_uint_ge(strlen(row_with(app, "leaf")), 79);
     press(app, "jjjjl");
     assert_cursor(app, "sliver");

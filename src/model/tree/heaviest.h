@@ -1,0 +1,29 @@
+/* The few functions with the most self cost, and who calls them. The first screen needs these, so
+ * they are found for one metric and without the totals that make a whole Table slow. */
+#ifndef MODEL_TREE_HEAVIEST_H
+#define MODEL_TREE_HEAVIEST_H
+
+#include "model/tree/measure.h"
+
+typedef struct {
+    FunctionId function;
+    Change self;
+    /* The direct caller, other than itself, that accounts for most of it; NONE for the root. In a
+     * comparison, that is most of the change. */
+    FunctionId caller;
+    double caller_share;
+} Heavy;
+
+enum { HEAVIEST_LIMIT = 100 };
+
+typedef struct {
+    Heavy at[HEAVIEST_LIMIT];
+    size_t count;
+    double idle; /* The self cost of the functions that stand for idle time. */
+} Heaviest;
+
+/* Ranks by self cost, or with a measure of change, by the size of that. Idle time is left out, and
+ * so is whatever measures zero. */
+void heaviest_find(Heaviest *heaviest, const CallTree *tree, Measure measure);
+
+#endif

@@ -1,0 +1,247 @@
+#include "tui/widgets/heaviest_list.h"
+
+#include "tui/widgets/change.h"
+#include "tui/widgets/paint.h"
+
+#include <math.h>
+
+enum { GAP = 2 };
+
+int heaviest_list_height(int view_height)
+{
+    enum { FEWEST_FUNCTIONS = 3, FEWEST_ICICLE_ROWS = 3, VIEW_ROWS_PER_FUNCTION = 6 };
+    const int height = 1 + MAX(FEWEST_FUNCTIONS, view_height / VIEW_ROWS_PER_FUNCTION);
+    return view_height - height >= FEWEST_ICICLE_ROWS ? height : 0;
+}
+
+/* Time and bytes go well together. A count mostly repeats what it was sampled on. */
+static bool has_second_list(const Session *session, int width)
+{
+    enum { WIDE_ENOUGH = 70 };
+    if (session->other == NONE || width < WIDE_ENOUGH)
+        return false;
+    const Unit unit = session_unit(session, session->metric);
+    const Unit other = session_unit(session, session->other);
+    return session->shows_other || (unit != other && unit != UNIT_COUNT && other != UNIT_COUNT &&
+                                    session_total(session, session->other) > 0);
+}
+
+static const Heaviest *current(const HeaviestList *list)
+{
+    return &list->columns[list->column].heaviest;
+}
+
+static void keep_cursor_on_a_row(HeaviestList *list)
+{
+    if (list->column >= list->column_count || !current(list)->count)
+        list->column = 0;
+    list->scroller.cursor = MIN(list->scroller.cursor, MAX(current(list)->count, 1) - 1);
+    list->has_focus &= heaviest_list_function(list) != NONE;
+}
+
+void heaviest_list_update(HeaviestList *list, const Session *session, int width)
+{
+    list->column_count = !width ? 0 : has_second_list(session, width) ? HEAVIEST_COLUMNS : 1;
+    for (int i = 0; i < list->column_count; i++) {
+        HeaviestColumn *column = &list->columns[i];
+        const Measure measure = {
+            .kind = session->profile->has_base ? session_change_kind(session) : MEASURE_VALUE,
+            .metric = i ? session->other : session->metric,
+        };
+        if (!column->is_ranked || !measure_equals(column->measure, measure))
+            heaviest_find(&column->heaviest, session->tree, measure);
+        column->is_ranked = true;
+        column->measure = measure;
+    }
+    keep_cursor_on_a_row(list);
+}
+
+int heaviest_list_rows(const HeaviestList *list)
+{
+    size_t longest = 1;
+    for (int i = 0; i < list->column_count; i++)
+        longest = MAX(longest, list->columns[i].heaviest.count);
+    return list->column_count ? 1 + (int)longest : 0;
+}
+
+void heaviest_list_detach(HeaviestList *list)
+{
+    for (int i = 0; i < HEAVIEST_COLUMNS; i++)
+        list->columns[i].is_ranked = false;
+}
+
+static void draw_caption(const Session *session, Canvas row, const HeaviestColumn *column)
+{
+    const MetricId metric = column->measure.metric;
+    const double idle = column->heaviest.idle;
+    row = canvas_rule(row);
+    canvas_print(&row, STYLE(DIM), " %s self ",
+                 session->profile->has_base ? "largest changes in" : "heaviest by");
+    canvas_print(&row, STYLE(STRONG), "%s ", metric_name(session->profile, metric).at);
+    if (idle > 0 && !session->profile->has_base)
+        canvas_print(&row, STYLE(DIM), "(%s is idle) ",
+                     human_share(share_of(idle, session_total(session, metric))).text);
+}
+
+/* As values, or as shares where the user compares by those. */
+static Change change_of_heavy(const Session *session, const Heavy *heavy, MetricId metric)
+{
+    Cost costs[COLUMN_LIMIT] = {0};
+    costs[metric].self = heavy->self.after;
+    if (session->profile->has_base)
+        costs[profile_base_column(session->profile, metric)].self = heavy->self.before;
+    return change_of(session, costs, metric, false);
+}
+
+static void draw_figure(Canvas *row, int width, Style style, Human figure)
+{
+    Canvas cell = canvas_take_left(row, width);
+    canvas_write_right(&cell, style, text_of(figure.text));
+}
+
+static void draw_figures(Session *session, const HeaviestColumn *column, size_t rank, Canvas *row)
+{
+    enum { SHARE = 7, VALUE = 10, BAR = 6, ROOM_FOR_MORE = 60 };
+    const MetricId metric = column->measure.metric;
+    const Heavy *heavy = &column->heaviest.at[rank];
+    const Change change = change_of_heavy(session, heavy, metric);
+    const bool is_roomy = row->width >= ROOM_FOR_MORE;
+    Swatch swatch = palette_function(&session->palette, heavy->function);
+    if (session->profile->has_base) {
+        const Style style = change.after > change.before ? STYLE(GREW) : STYLE(SHRANK);
+        swatch = palette_change(change.before, change.after);
+        draw_figure(row, VALUE + 1, style, change_text(session, change, metric));
+        if (is_roomy)
+            draw_figure(row, SHARE + 1, style,
+                        change.after == 0 ? (Human){"gone"} : change_ratio(change));
+    } else {
+        draw_figure(row, SHARE, STYLE(STRONG),
+                    human_share(share_of(change.after, session_total(session, metric))));
+        if (is_roomy)
+            draw_figure(row, VALUE, STYLE(PLAIN),
+                        human_value(change.after, session_unit(session, metric)));
+    }
+    canvas_take_left(row, 1);
+    const Change first = change_of_heavy(session, &column->heaviest.at[0], metric);
+    canvas_bar(canvas_take_left(row, is_roomy ? BAR : BAR / 2), (Style){ROLE_BAR, swatch},
+               fabs(share_of(change.after - change.before, fabs(first.after - first.before))));
+    canvas_take_left(row, 1);
+}
+
+static void draw_caller(const Session *session, const Heavy *heavy, Canvas row)
+{
+    enum { SHORTEST_NAME = 8 };
+    const double nearly_all = 0.95;
+    char lead[sizeof "~100% from "] = "from ";
+    if (heavy->caller_share < nearly_all)
+        snprintf(lead, sizeof lead, "%s%d%% from ", session->profile->estimated_tree ? "~" : "",
+                 (int)CLAMP(round(heavy->caller_share * 100), 1, 99));
+    if (heavy->caller == NONE || row.width < (int)strlen(lead) + SHORTEST_NAME)
+        return;
+    Buffer name = {0};
+    canvas_write(&row, STYLE(DIM), text_of(lead));
+    canvas_write(&row, STYLE(DIM), paint_label(&name, session, heavy->caller, (size_t)row.width));
+    ARRAY_FREE(&name);
+}
+
+/* Callers line up after the longest name, but leave the names most of the room. */
+static int width_of_names(const Session *session, const Heaviest *heaviest, size_t first,
+                          size_t end, int room)
+{
+    enum { FEWEST_FOR_CALLER = 22, FEWEST_FOR_NAME = 24, PLACE = 20 };
+    size_t longest = 0;
+    for (size_t rank = first; rank < end; rank++) {
+        const FunctionId function = heaviest->at[rank].function;
+        const bool needs_place = session->symbols->functions.at[function].anonymous ||
+                                 session->distinctions[function] != DISTINCT_BY_NAME;
+        longest = MAX(longest,
+                      function_name(session->symbols, function).length + (needs_place ? PLACE : 0));
+    }
+    const int wanted = (int)MIN(longest, (size_t)room);
+    const int most = MIN(room - FEWEST_FOR_CALLER - GAP, room * 3 / 5);
+    return most >= MIN(wanted, FEWEST_FOR_NAME) ? MIN(MAX(wanted, room * 2 / 5), most) : room;
+}
+
+static void draw_column(HeaviestList *list, Session *session, int index)
+{
+    const HeaviestColumn *column = &list->columns[index];
+    const Heaviest *heaviest = &column->heaviest;
+    Canvas rows = column->rows;
+    const size_t top = list->scroller.top;
+    const size_t end = MIN(heaviest->count, top + (size_t)rows.height);
+    if (!heaviest->count)
+        canvas_print(&rows, STYLE(DIM), session->profile->has_base ? "  No change." : "  None.");
+    for (size_t rank = top; rank < end; rank++) {
+        const Heavy *heavy = &heaviest->at[rank];
+        const Canvas whole = canvas_take_top(&rows, 1);
+        Canvas row = whole;
+        draw_figures(session, column, rank, &row);
+        Canvas name =
+            canvas_take_left(&row, width_of_names(session, heaviest, top, end, row.width));
+        paint_name_and_place(&name, session, heavy->function,
+                             session_matches(session, heavy->function) ? STYLE(ACCENT)
+                                                                       : STYLE(PLAIN));
+        canvas_take_left(&row, GAP);
+        draw_caller(session, heavy, row);
+        if (list->has_focus && index == list->column && rank == list->scroller.cursor)
+            paint_cursor_row(whole);
+    }
+}
+
+void heaviest_list_draw(HeaviestList *list, Session *session, Canvas canvas)
+{
+    for (int i = 0; i < list->column_count; i++) {
+        HeaviestColumn *column = &list->columns[i];
+        column->rows = canvas_take_left(&canvas, canvas.width / (list->column_count - i));
+        draw_caption(session, canvas_take_top(&column->rows, 1), column);
+    }
+    /* Left alone, the list shows its top again. */
+    if (!list->has_focus) {
+        list->scroller = (Scroller){0};
+        list->column = 0;
+    }
+    scroller_show(&list->scroller, current(list)->count, list->columns[list->column].rows);
+    for (int i = 0; i < list->column_count; i++)
+        draw_column(list, session, i);
+}
+
+FunctionId heaviest_list_function(const HeaviestList *list)
+{
+    return list->column_count && list->scroller.cursor < current(list)->count
+               ? current(list)->at[list->scroller.cursor].function
+               : NONE;
+}
+
+void heaviest_list_seek(HeaviestList *list, FunctionId function)
+{
+    for (size_t rank = 0; rank < current(list)->count; rank++) {
+        if (current(list)->at[rank].function == function)
+            list->scroller.cursor = rank;
+    }
+}
+
+bool heaviest_list_act(HeaviestList *list, Action action)
+{
+    if (action != ACTION_LEFT && action != ACTION_RIGHT)
+        return scroller_act(&list->scroller, action);
+    list->column = action == ACTION_LEFT ? 0 : list->column_count - 1;
+    keep_cursor_on_a_row(list);
+    return true;
+}
+
+Click heaviest_list_click(HeaviestList *list, int x, int y)
+{
+    for (int i = 0; i < list->column_count; i++) {
+        const HeaviestColumn *column = &list->columns[i];
+        const size_t rank = list->scroller.top + (size_t)(y - column->rows.y);
+        if (!canvas_contains(column->rows, x, y) || rank >= column->heaviest.count)
+            continue;
+        const bool is_repeated =
+            list->has_focus && list->column == i && list->scroller.cursor == rank;
+        list->has_focus = true;
+        list->column = i;
+        list->scroller.cursor = rank;
+        return is_repeated ? CLICK_REPEATED : CLICK_SELECTED;
+    }
+    return CLICK_MISSED;
+}

@@ -1,0 +1,114 @@
+#include "support/screen.h"
+
+static int count_cells(const App *app, int y, Role role)
+{
+    int count = 0;
+    for (int x = 0; x < app->grid.width; x++)
+        count += grid_cell(&app->grid, x, y)->style.role == role;
+    return count;
+}
+
+/* A ladder that is too tall for any screen and has no straight chain, with three heavy leaves. */
+static const Profile *tall_profile(void)
+{
+    Buffer text = {0};
+    Buffer stack = {0};
+    for (int depth = 0; depth < 40; depth++) {
+        buffer_format(&stack, "step%d;", depth);
+        buffer_format(&text, "%sside%d %d\n", buffer_string(&stack), depth, 100 - depth);
+    }
+    for (int i = 1; i <= 3; i++)
+        buffer_format(&text, "%sleaf%d %d\n", buffer_string(&stack), i, 400 - 50 * i);
+    const Profile *profile = load_bytes(buffer_text(&text));
+    ARRAY_FREE(&text);
+    ARRAY_FREE(&stack);
+    return profile;
+}
+
+TEST(a_tall_icicle_leaves_room_for_three_and_one_key_takes_it_back)
+{
+    App *app = screen_of(tall_profile(), "");
+    assert_contains(row_with(app, "leaf1"), "8.5% 350");
+    assert_contains(row_with(app, "leaf3"), "from step39");
+    press(app, "Z");
+    assert_hides(app, "heaviest by");
+    press(app, "Z");
+    assert_shows(app, "heaviest by self samples");
+}
+
+TEST(spare_rows_list_more_with_time_beside_allocation)
+{
+    App *app = screen_of_example("");
+    assert_contains(row_with(app, "heaviest by"), "self time ");
+    assert_contains(row_with(app, "heaviest by"), "self alloc ");
+    assert_contains(row_with(app, "40.0% #"), "scan");
+    assert_contains(row_with(app, "40.0% #"), "95.0% ### copy");
+    assert_contains(row_with(app, " 5.0% :"), "render");
+}
+
+TEST(tab_and_enter_show_the_callers_and_escape_returns_step_by_step)
+{
+    App *app = screen_of_example("");
+    press(app, "<Tab>");
+    assert_cursor(app, "scan");
+    press(app, "l<Enter>");
+    assert_shows(app, "[3 Sandwich]");
+    assert_cursor(app, "copy");
+    press(app, "<Esc>");
+    assert_shows(app, "Enter callers");
+    assert_cursor(app, "copy");
+    press(app, "<Esc>");
+    assert_cursor(app, "main");
+    press(app, "<Tab>j*");
+    assert_shows(app, ">copy");
+    assert_shows(app, "time 25 ns");
+}
+
+TEST(the_list_follows_filters_metrics_clicks_and_reloads)
+{
+    App *app =
+        screen_of(sketch("folded", "time alloc", "parse;scan=40 0\nparse=5 0\ncopy=30 9"), "");
+    press(app, "<Tab>x");
+    assert_cursor(app, "parse");
+    press(app, "m");
+    assert_cursor(app, "copy");
+    press(app, "<Esc>u");
+    point_at(app, PRESS_CLICK, " scan");
+    assert_cursor(app, "scan");
+    screen_reload(app, sketch("folded", "time alloc", "new=90 1\nparse;scan=9 1"));
+    assert_cursor(app, "scan");
+}
+
+TEST(the_chosen_function_lights_up_in_frames_in_blocks_and_below_the_last_row)
+{
+    Buffer text = {0};
+    buffer_format(&text, "main;wide;copy 200\nmain;wide 100\nmain;other 180\n");
+    for (int i = 0; i < 100; i++)
+        buffer_format(&text, "main;f%d;deep;copy 1\nmain;f%d 1\n", i, i);
+    App *app = screen_of(load_bytes(buffer_text(&text)), "");
+    ARRAY_FREE(&text);
+    press(app, "<Tab>");
+    ck_assert_int_eq(cell_at(app, "|copy")->style.role, ROLE_CHOSEN);
+    ck_assert_int_eq(cell_at(app, "|other")->style.role, ROLE_FADED);
+    /* 100 of 680 samples are in the blocks, and each block rounds its part. */
+    ck_assert_int_le(abs(count_cells(app, 3, ROLE_CHOSEN) - 80 * 100 / 680), 2);
+
+    app = screen_of(tall_profile(), "");
+    press(app, "<Tab>");
+    const int last_row = (int)(cell_at(app, "- heaviest") - app->grid.cells.at) / 80 - 1;
+    ck_assert_int_ge(count_cells(app, last_row, ROLE_CHOSEN), 6);
+    ck_assert_int_eq(count_cells(app, last_row - 1, ROLE_CHOSEN), 0);
+}
+
+TEST(idle_time_is_mentioned_but_takes_no_row)
+{
+    Profile *profile = load_text("sleep 90\nmain;work 10\n");
+    profile->symbols->functions.at[symbols_named(profile->symbols, text_of("sleep"))].is_idle =
+        true;
+    App *app = screen_of(profile, "");
+    assert_shows(app, "(90.0% is idle)");
+    press(app, "<Tab>G");
+    assert_cursor(app, "work");
+    press(app, "g");
+    assert_cursor(app, "work");
+}
