@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from . import binary, documents, graphs, stacks, trees
+from . import binary, documents, graphs, heaps, stacks, trees
 from .model import BLOCK_BYTES, TICK_NS, Recording
 
 
@@ -20,10 +20,12 @@ WRITERS = {
     "bpftrace": Writer(stacks.bpftrace, "samples", 1),
     "callgrind": Writer(graphs.callgrind, "Ir", 100),
     "chrome-timeline": Writer(documents.chrome_timeline, "samples", 1),
+    "dhat": Writer(heaps.dhat, "alloc", BLOCK_BYTES),
     "dtrace": Writer(stacks.dtrace, "samples", 1),
     "firefox": Writer(documents.firefox, "time", TICK_NS, 20),
     "folded": Writer(stacks.folded, "samples", 1, 130),
     "ghc-eventlog": Writer(binary.ghc_eventlog, "time", TICK_NS),
+    "ghc-hp": Writer(heaps.ghc_hp, "peak", BLOCK_BYTES),
     "ghc-json": Writer(documents.ghc_json, "time", TICK_NS),
     "ghc-prof": Writer(trees.ghc_prof, "time", TICK_NS),
     "ghc-timings": Writer(stacks.ghc_timings, "time", TICK_NS, 20),

@@ -29,6 +29,9 @@ void profile_free(Profile *profile)
     ARRAY_FREE(&profile->records);
     matrix_free(&profile->weights);
     ARRAY_FREE(&profile->samples);
+    ARRAY_EACH (heap, &profile->heaps)
+        series_free(heap);
+    ARRAY_FREE(&profile->heaps);
     locations_free(&profile->locations);
     line_costs_free(&profile->lines);
     ARRAY_FREE(&profile->graph.edges);
@@ -112,7 +115,21 @@ double profile_start(const Profile *profile)
     double start = profile->samples.count ? profile->samples.at[0].start : 0;
     ARRAY_EACH (sample, &profile->samples)
         start = MIN(start, sample->start);
+    ARRAY_EACH (heap, &profile->heaps)
+        start = heap->has_samples ? MIN(start, 0) : start;
     return start;
+}
+
+const Series *profile_heap(const Profile *profile, MetricId metric)
+{
+    const Series *first = NULL;
+    ARRAY_EACH (heap, &profile->heaps) {
+        if (heap->live == metric || heap->peak == metric)
+            return heap;
+        if (!first && heap->live < profile->metric_count)
+            first = heap;
+    }
+    return first;
 }
 
 bool profile_has_lines(const Profile *profile)

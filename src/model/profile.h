@@ -6,6 +6,7 @@
 #include "model/labels.h"
 #include "model/line_costs.h"
 #include "model/locations.h"
+#include "model/series.h"
 
 typedef uint32_t RecordId;
 
@@ -103,6 +104,7 @@ typedef struct {
 
     /* Each of these is empty unless the format has it. */
     ARRAY(Sample) samples;
+    ARRAY(Series) heaps; /* One for each run, those of the base too. */
     Locations locations;
     LineCosts lines;
     CallGraph graph;
@@ -123,8 +125,12 @@ double profile_total(const Profile *profile, MetricId column);
 /* True for a row of a comparison's figures that has cost in the base, and none after it. */
 bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row);
 
-/* The time of the first sample, from which time ranges count; 0 without any. */
+/* The time among the samples' from which time ranges count: that of the first, or 0 when they
+ * share the clock of a heap. */
 double profile_start(const Profile *profile);
+/* The first heap that is measured in this metric, else the first of all; never the base's. NULL
+ * when there is none. */
+const Series *profile_heap(const Profile *profile, MetricId metric);
 bool profile_has_lines(const Profile *profile);
 
 /* The keys of these sets of labels: the thread first, and the rest by name. The caller frees them.

@@ -57,6 +57,11 @@ Profile *profile_snapshot(const Profile *profile)
     ARRAY_COPY(&copy->stacks.links, &profile->stacks.links);
     ARRAY_COPY(&copy->records, &profile->records);
     ARRAY_COPY(&copy->samples, &profile->samples);
+    ARRAY_EACH (heap, &profile->heaps) {
+        ARRAY_PUSH(&copy->heaps, series_copy(heap));
+        if (heap->is_loading)
+            series_weigh_all(heap, copy->records.count, &copy->weights);
+    }
     ARRAY_COPY(&copy->locations.all, &profile->locations.all);
     ARRAY_COPY(&copy->locations.stack_of_trace, &profile->locations.stack_of_trace);
     ARRAY_COPY(&copy->lines.lines, &profile->lines.lines);

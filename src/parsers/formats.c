@@ -10,6 +10,7 @@
     ROW(pprof)                         \
     /* JSON */                         \
     ROW(ghc_json)                      \
+    ROW(dhat)                          \
     ROW(speedscope)                    \
     ROW(firefox)                       \
     ROW(safari)                        \
@@ -21,6 +22,7 @@
     ROW(chrome_timeline)               \
     /* Text with a header */           \
     ROW(ghc_prof)                      \
+    ROW(ghc_hp)                        \
     ROW(gprof)                         \
     ROW(instruments)                   \
     ROW(callgrind)                     \

@@ -8,8 +8,9 @@ static const double noise = 1e-9;
 /* Lists with neither an end mark nor a total over all of them, so that a part can be a profile. */
 static bool may_end_anywhere(const Format *format)
 {
-    static const char *const ids[] = {"bpftrace",  "dtrace",      "folded",  "ghc-timings", "gprof",
-                                      "ninja-log", "perf-script", "pmcstat", "vtune"};
+    static const char *const ids[] = {"bpftrace", "dtrace", "folded",    "ghc-timings",
+                                      "gprof",    "massif", "ninja-log", "perf-script",
+                                      "pmcstat",  "vtune"};
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         if (format == format_find(ids[i]))
             return true;
@@ -23,11 +24,11 @@ static double total_in(const Profile *profile, Text name)
     return metric == NONE ? 0 : profile_total(profile, metric);
 }
 
-/* What has not been freed yet counts as leaked, and without its time stamps, which come last,
- * stackprof's time is the nominal interval. */
+/* What has not been freed yet counts as leaked, a mean is of the time so far, and without its time
+ * stamps, which come last, stackprof's time is the nominal interval. */
 static bool may_exceed(const Profile *whole, Text metric)
 {
-    return text_is(metric, "leaked") ||
+    return text_is(metric, "leaked") || text_is(metric, "live") ||
            (strcmp(whole->format, "stackprof") == 0 && text_is(metric, "time"));
 }
 

@@ -188,6 +188,25 @@ static void move_samples(const Transfer *transfer, const RecordId *records)
     }
 }
 
+static void move_heaps(const Transfer *transfer, const RecordId *records)
+{
+    ARRAY_EACH (original, &transfer->from->heaps) {
+        if (original->live >= transfer->from->metric_count ||
+            transfer->columns[original->live] == NONE || transfer->columns[original->peak] == NONE)
+            continue;
+        Series heap = series_copy(original);
+        heap.live = transfer->columns[heap.live];
+        heap.peak = transfer->columns[heap.peak];
+        heap.has_samples &= !transfer->as_base;
+        for (size_t i = 0; i < heap.records.count; i++) {
+            const RecordId record = records[heap.records.at[i]];
+            heap.records.at[i] = record != NONE ? record : 0;
+            heap.changes.at[i] = record != NONE ? heap.changes.at[i] : 0;
+        }
+        ARRAY_PUSH(&transfer->into->heaps, heap);
+    }
+}
+
 static void move_lines(const Transfer *transfer)
 {
     const LineCosts *from = &transfer->from->lines;
@@ -277,6 +296,7 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
     move_graph(transfer);
     move_lines(transfer);
     move_recordings(transfer);
+    move_heaps(transfer, records);
     /* A base's times belong to another run. */
     if (!transfer->as_base)
         move_samples(transfer, records);

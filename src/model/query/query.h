@@ -51,6 +51,7 @@ typedef struct {
     uint32_t line, column;
 
     double from, to; /* FILTER_RANGE, in nanoseconds from profile_start(). */
+    bool is_growth;  /* Of a heap, it keeps only what each stack gained between the two. */
 } Filter;
 
 /* Starts zeroed. */

@@ -74,6 +74,17 @@ static double amount_within(const Sample *sample, double from, double to)
     return round(sample->amount * overlap / sample->duration);
 }
 
+static void weigh_heaps(const Profile *profile, const Filter *range, Matrix *weights, bool *inside)
+{
+    ARRAY_EACH (heap, &profile->heaps) {
+        (range->is_growth ? series_weigh_growth : series_weigh)(
+            heap, (Period){range->from, range->to}, profile->records.count, weights);
+        for (size_t record = 0; record < profile->records.count; record++)
+            inside[record] |= matrix_get(weights, record, heap->live) > 0 ||
+                              matrix_get(weights, record, heap->peak) > 0;
+    }
+}
+
 bool select_range(IdArray *places, const Profile *profile, const Query *query, Matrix *weights)
 {
     const uint32_t index = query_find(query, FILTER_RANGE);
@@ -91,6 +102,7 @@ bool select_range(IdArray *places, const Profile *profile, const Query *query, M
             matrix_add(weights, sample->record, sample->counter, 1);
         inside[sample->record] |= starts_inside || amount > 0;
     }
+    weigh_heaps(profile, &query->filters.at[index], weights, inside);
     for (size_t record = 0; record < places->count; record++) {
         if (!inside[record])
             places->at[record] = NONE;

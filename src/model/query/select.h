@@ -8,8 +8,8 @@
 /* Applies focus and drop. False when a pattern is too slow. */
 bool select_stacks(IdArray *places, const Profile *profile, const Query *query, Error *error);
 void select_labels(IdArray *places, const Profile *profile, const Query *query);
-/* Applies the time range, and sums in `weights` what each record spent within it. False, with
- * nothing done, when the query has none. */
+/* Applies the time range, and sums in `weights` what each record spent or held within it.
+ * False, with nothing done, when the query has none. */
 bool select_range(IdArray *places, const Profile *profile, const Query *query, Matrix *weights);
 
 /* By set of labels: true when the query keeps it. The values that were chosen for `ignored_key`,

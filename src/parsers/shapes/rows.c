@@ -22,7 +22,6 @@ typedef struct {
     Parts *parts; /* For each row. */
     double carry; /* Left over from rounding to whole units, so that the amounts still add up. */
     bool has_unlisted;
-    IdArray locations;
 } ColumnImport;
 
 Row *rows_add(Rows *rows, size_t indent, FunctionId function)
@@ -178,32 +177,11 @@ static void add_remainder(ColumnImport *state, const Row *row, Parts *parts)
 }
 
 /* In an inverted tree, the top row above this one is the leaf. */
-static TraceId inverted_trace(ColumnImport *state, const Row *row)
-{
-    IdArray *locations = &state->locations;
-    locations->count = 0;
-    for (; row; row = row->parent == NONE ? NULL : &state->rows->all.at[row->parent]) {
-        if (row->location != NO_LOCATION)
-            import_push_frame(state->import, locations, row->location);
-    }
-    for (size_t low = 0, high = locations->count - 1; low < high; low++, high--) {
-        const LocationId outer = locations->at[low];
-        locations->at[low] = locations->at[high];
-        locations->at[high] = outer;
-    }
-    return import_trace(state->import, (IdSlice){locations->at, locations->count});
-}
-
 static void add_inverted(ColumnImport *state, const Row *row, Parts *parts)
 {
     const double self = take_remainder(state, row, parts);
     if (!(self > 0))
         return;
-    if (row->location != NO_LOCATION) {
-        import_add_traced(state->import, inverted_trace(state, row), state->column.metric,
-                          whole_units(state, self));
-        return;
-    }
     StackId stack = call(state->import, ROOT, row);
     while (row->parent != NONE) {
         row = &state->rows->all.at[row->parent];
@@ -253,5 +231,4 @@ void rows_import(Rows *rows, Import *import, RowRule rule, RowColumn column)
     if (state.has_unlisted && !import_is_incomplete(import))
         import_warn(import, "some rows have more than the rows beneath them; see [not listed]");
     free(state.parts);
-    ARRAY_FREE(&state.locations);
 }

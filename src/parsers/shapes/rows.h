@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
     uint32_t parent;     /* An earlier row, or NONE. */
     FunctionId function; /* NONE for a heading, which is no frame. */
-    LocationId location; /* For ROWS_INVERTED: either every frame has one, or none. */
     StackId stack;       /* Set by rows_place(). */
     Figure figures[ROW_COLUMNS];
 } Row;

@@ -33,11 +33,13 @@ static bool attach(Chart *chart, const Session *session)
         if (chart->chose_thread && *thread == chart->thread && *thread != timeline->thread)
             timeline_show_thread(timeline, *thread);
     }
+    chart->window.whole = (TimeSpan){timeline->start, timeline->end};
+    chart->window.origin = timeline->origin;
     if (!chart->is_zoomed)
-        chart->window.span = (TimeSpan){timeline->start, timeline->end};
+        chart->window.span = chart->window.whole;
     if (chart->window.cursor < timeline->start || chart->window.cursor > timeline->end)
         chart->has_cursor = false;
-    window_show(&chart->window, timeline, chart->window.span);
+    window_show(&chart->window, chart->window.span);
     return true;
 }
 
@@ -111,8 +113,8 @@ static void keep_range(Chart *chart, Session *session, Action action)
     range.to = range.to < timeline->end ? range.to : INFINITY;
     const double precision = here.to - here.from;
     char *label = string_format(
-        "%s to %s", timeline_time(timeline, fmax(range.from, timeline->start), precision).text,
-        timeline_time(timeline, fmin(range.to, timeline->end), precision).text);
+        "%s to %s", window_time(&chart->window, fmax(range.from, timeline->start), precision).text,
+        window_time(&chart->window, fmin(range.to, timeline->end), precision).text);
     query_add_range(session->query, range.from - timeline->origin, range.to - timeline->origin,
                     label);
     free(label);
@@ -121,35 +123,33 @@ static void keep_range(Chart *chart, Session *session, Action action)
 static bool change_span(Chart *chart, Action action)
 {
     const double pan_part = 0.25;
-    const Timeline *timeline = chart->timeline;
     TimeWindow *window = &chart->window;
-    const TimeSpan whole = {timeline->start, timeline->end};
+    const TimeSpan whole = window->whole;
     const Slice *slice = chart_cursor_slice(chart);
     switch (action) {
     case ACTION_OPEN:
         ARRAY_PUSH(&chart->earlier_spans, window->span);
-        window_show(window, timeline, chart_cursor_extent(chart));
+        window_show(window, chart_cursor_extent(chart));
         break;
     case ACTION_BACK:
         if (!chart->is_zoomed)
             return false;
-        window_show(window, timeline,
-                    chart->earlier_spans.count ? ARRAY_POP(&chart->earlier_spans) : whole);
+        window_show(window, chart->earlier_spans.count ? ARRAY_POP(&chart->earlier_spans) : whole);
         break;
     case ACTION_ZOOM_IN:
         /* There is no more to see once one sample fills the screen. */
         if (!slice || slice->start > window->span.from || slice->end < window->span.to)
-            window_zoom(window, timeline, 1.0 / 2);
+            window_zoom(window, 1.0 / 2);
         break;
     case ACTION_ZOOM_OUT:
-        window_zoom(window, timeline, 2);
+        window_zoom(window, 2);
         break;
     case ACTION_ZOOM_RESET:
-        window_show(window, timeline, whole);
+        window_show(window, whole);
         break;
     case ACTION_PAN_LEFT:
     case ACTION_PAN_RIGHT:
-        window_pan(window, timeline, action == ACTION_PAN_LEFT ? -pan_part : pan_part);
+        window_pan(window, action == ACTION_PAN_LEFT ? -pan_part : pan_part);
         chart_point_at(chart, window->cursor);
         break;
     default:
@@ -224,8 +224,7 @@ static bool click(void *state, Session *session, int x, int y)
     const bool is_on_overview = canvas_contains(chart->overview, x, y);
     if (!chart->timeline || !(is_on_overview || canvas_contains(chart->rows, x, y)))
         return false;
-    const TimeWindow whole = {
-        {chart->timeline->start, chart->timeline->end}, 0, chart->overview.width};
+    const TimeWindow whole = {.span = chart->window.whole, .width = chart->overview.width};
     const TimeSpan column =
         window_column(is_on_overview ? &whole : &chart->window, x - chart->rows.x);
     const Slice *before = chart_cursor_slice(chart);
@@ -248,7 +247,7 @@ static void describe(void *state, Session *session, Selection *selection, bool w
     const TimeSpan extent = chart_cursor_extent(chart);
     const TimeSpan column = window_column(&chart->window, 0);
     snprintf(selection->note, sizeof selection->note, "at %s for %s",
-             timeline_time(chart->timeline, extent.from, column.to - column.from).text,
+             window_time(&chart->window, extent.from, column.to - column.from).text,
              human_value(extent.to - extent.from, UNIT_NANOSECONDS).text);
     for (uint32_t row = 0; with_stack && row <= chart_cursor_row(chart); row++)
         ARRAY_PUSH(&selection->stack, chart_function_in_row(chart, row));

@@ -31,7 +31,7 @@ static const Slice *picked_slice(Chart *chart, int x)
 void chart_point_at(Chart *chart, double time)
 {
     TimeWindow *window = &chart->window;
-    window_move_cursor(window, chart->timeline, time);
+    window_move_cursor(window, time);
     const int x = window_x(window, window->cursor);
     const TimeSpan column = window_column(window, x);
     const Slice *slice = picked_slice(chart, x);
@@ -110,7 +110,7 @@ void chart_seek(Chart *chart, const Session *session, FunctionId function, int s
         leaving = ROOT;
         if (rows[slice->node] == NONE)
             continue;
-        window_move_cursor(&chart->window, timeline, slice->start);
+        window_move_cursor(&chart->window, slice->start);
         chart->row = rows[slice->node];
         break;
     }
@@ -183,7 +183,7 @@ void chart_draw_heading(Chart *chart, const Session *session, Canvas *canvas, in
     chart->window.width = canvas->width;
     chart->overview = canvas_take_top(canvas, 1);
     window_draw_overview(&chart->window, timeline, chart->overview);
-    window_draw_axis(&chart->window, timeline, canvas_take_top(canvas, 1), cursor_x);
+    window_draw_axis(&chart->window, canvas_take_top(canvas, 1), cursor_x);
     chart->rows = *canvas;
 }
 

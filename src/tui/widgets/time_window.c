@@ -8,36 +8,36 @@ static double length_of(TimeSpan span)
     return span.to - span.from;
 }
 
-void window_show(TimeWindow *window, const Timeline *timeline, TimeSpan span)
+void window_show(TimeWindow *window, TimeSpan span)
 {
     /* Times far from zero, such as those since 1970, are coarse in a double. */
-    const double grain = fmax(fabs(timeline->start), fabs(timeline->end)) * 0x1p-48;
-    const double whole = timeline->end - timeline->start;
+    const double grain = fmax(fabs(window->whole.from), fabs(window->whole.to)) * 0x1p-48;
+    const double whole = window->whole.to - window->whole.from;
     const double length = fmin(fmax(length_of(span), fmax(grain, 1)), whole);
-    const double from = fmax(fmin(span.from, timeline->end - length), timeline->start);
-    window->span = (TimeSpan){from, length < whole ? from + length : timeline->end};
+    const double from = fmax(fmin(span.from, window->whole.to - length), window->whole.from);
+    window->span = (TimeSpan){from, length < whole ? from + length : window->whole.to};
     window->cursor = fmax(fmin(window->cursor, nextafter(window->span.to, from)), from);
 }
 
-void window_zoom(TimeWindow *window, const Timeline *timeline, double factor)
+void window_zoom(TimeWindow *window, double factor)
 {
     const double from = window->cursor - (window->cursor - window->span.from) * factor;
-    window_show(window, timeline, (TimeSpan){from, from + length_of(window->span) * factor});
+    window_show(window, (TimeSpan){from, from + length_of(window->span) * factor});
 }
 
-void window_pan(TimeWindow *window, const Timeline *timeline, double part)
+void window_pan(TimeWindow *window, double part)
 {
     const double shift = length_of(window->span) * part;
     window->cursor += shift;
-    window_show(window, timeline, (TimeSpan){window->span.from + shift, window->span.to + shift});
+    window_show(window, (TimeSpan){window->span.from + shift, window->span.to + shift});
 }
 
-void window_move_cursor(TimeWindow *window, const Timeline *timeline, double time)
+void window_move_cursor(TimeWindow *window, double time)
 {
     const double length = length_of(window->span);
     const bool is_inside = time >= window->span.from && time < window->span.to;
     window->cursor = time;
-    window_show(window, timeline,
+    window_show(window,
                 is_inside ? window->span : (TimeSpan){time - length / 2, time + length / 2});
 }
 
@@ -53,24 +53,30 @@ int window_x(const TimeWindow *window, double time)
     return (int)fmax(fmin(x, window->width - 1), 0);
 }
 
-Human timeline_time(const Timeline *timeline, double time, double precision)
+Human window_time(const TimeWindow *window, double time, double precision)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    size_t unit = 0;
-    double size = 1;
-    for (; unit + 1 < COUNT_OF(units) && timeline->end - timeline->origin >= size * 1e3; unit++)
+    /* Massif may count instructions, or bytes allocated and freed, in place of time. */
+    static const char *const units[][5] = {
+        [SERIES_SECONDS] = {"ns", "us", "ms", "s"},
+        [SERIES_INSTRUCTIONS] = {"instr", "k instr", "M instr", "G instr"},
+        [SERIES_BYTES] = {"B", "kB", "MB", "GB"},
+    };
+    const double smallest = window->clock == SERIES_SECONDS ? 1 : SERIES_TICKS;
+    const char *const *unit = units[window->clock];
+    double size = smallest;
+    for (; unit[1] && window->whole.to - window->origin >= size * 1e3; unit++)
         size *= 1e3;
-    const double decimals = ceil(log10(size / fmax(precision, 1)) - 1e-9);
+    const double decimals = ceil(log10(size / fmax(precision, smallest)) - 1e-9);
     Human human;
     snprintf(human.text, sizeof human.text, "%.*f %s", (int)CLAMP(decimals, 0, 9),
-             (time - timeline->origin) / size, units[unit]);
+             (time - window->origin) / size, *unit);
     return human;
 }
 
 void window_draw_overview(const TimeWindow *window, const Timeline *timeline, Canvas canvas)
 {
     enum { LEVELS = GLYPH_FULL - GLYPH_LOWEST };
-    const TimeWindow whole = {{timeline->start, timeline->end}, 0, canvas.width};
+    const TimeWindow whole = {.span = window->whole, .width = canvas.width};
     /* A full bar is a column that is busy throughout, or else the one with the most events. */
     double full_bar = timeline->weighs_time ? length_of(window_column(&whole, 0)) : 0;
     for (int x = 0; !timeline->weighs_time && x < canvas.width; x++) {
@@ -98,15 +104,14 @@ static double round_step(double least)
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-void window_draw_axis(const TimeWindow *window, const Timeline *timeline, Canvas canvas,
-                      int cursor_x)
+void window_draw_axis(const TimeWindow *window, Canvas canvas, int cursor_x)
 {
     enum { COLUMNS_PER_TICK = 14 };
     const double step = round_step(fmax(length_of(window_column(window, 0)) * COLUMNS_PER_TICK, 1));
-    const double first = ceil((window->span.from - timeline->origin) / step);
+    const double first = ceil((window->span.from - window->origin) / step);
     for (int tick = 0; tick <= canvas.width / COLUMNS_PER_TICK; tick++) {
-        const double time = timeline->origin + (first + tick) * step;
-        const Human label = timeline_time(timeline, time, step);
+        const double time = window->origin + (first + tick) * step;
+        const Human label = window_time(window, time, step);
         const int x = window_x(window, time);
         Canvas cells = canvas_part(canvas, x, 0, canvas.width, 1);
         if (time >= window->span.to || (int)strlen(label.text) >= cells.width)

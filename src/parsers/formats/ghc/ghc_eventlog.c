@@ -6,12 +6,17 @@
 #include "base/intmap.h"
 #include "base/number.h"
 #include "parsers/formats/ghc/cost_centre.h"
+#include "parsers/formats/ghc/gc_pauses.h"
+#include "parsers/shapes/snapshots.h"
 
 enum {
+    EVENT_GC_START = 9,
+    EVENT_GC_END = 10,
     EVENT_BLOCK = 18,
     EVENT_RUNTIME_NAME = 29,
     EVENT_PROGRAM_ARGUMENTS = 30,
     EVENT_WALL_CLOCK = 43,
+    EVENT_GC_STATISTICS = 53,
     EVENT_HEAP_PROFILE_BEGIN = 160,
     EVENT_COST_CENTRE = 161,
     EVENT_CENSUS_BEGIN = 162,
@@ -21,21 +26,11 @@ enum {
     EVENT_BIOGRAPHY_BEGIN = 166,
     EVENT_TICK = 167,
     EVENT_PROFILE_BEGIN = 168,
+    EVENT_INFO_TABLE = 169,
     END_OF_EVENTS = 0xffff,
 };
 
 enum { VARIABLE_SIZE = 0xffff, DEEPEST_LOGGED = 255 };
-
-/* What one stack or label holds of the heap. */
-typedef struct {
-    StackId stack;
-    double bytes;
-} Holding;
-
-typedef struct {
-    ARRAY(Holding) holdings;
-    double bytes;
-} Census;
 
 /* What the header says of a type of event. */
 typedef struct {
@@ -54,7 +49,16 @@ typedef struct {
     StackId main;
     double tick; /* Nanoseconds; 0 until the profile begins. */
     MetricId time, samples;
-    Census census, peak;
+    GcPauses pauses;
+
+    Series *series; /* NULL until a census holds something. */
+    HeapCensus census;
+    double census_time; /* NAN between censuses. */
+    LabelSetId heap_labels;
+    Buffer info_tables; /* The texts of their events, as few of them ever hold anything. */
+    IntMap info_starts; /* Within those, by a table's address. */
+    Dict labels;
+    IdArray label_stacks;
 } Reader;
 
 static bool probe(const Head *head)
@@ -161,6 +165,12 @@ static void choose_capability(Reader *reader, uint32_t capability)
     reader->import->labels = *thread;
 }
 
+static void add_time_metrics(Reader *reader)
+{
+    reader->time = import_metric(reader->import, text_of("time"), UNIT_NANOSECONDS);
+    reader->samples = import_sample_count(reader->import);
+}
+
 static void read_tick(Reader *reader, Text event, double time)
 {
     Import *import = reader->import;
@@ -168,10 +178,8 @@ static void read_tick(Reader *reader, Text event, double time)
         input_fail(import->input, "a time sample comes before the tick interval");
         return;
     }
-    if (reader->time == NONE) {
-        reader->time = import_metric(import, text_of("time"), UNIT_NANOSECONDS);
-        reader->samples = import_sample_count(import);
-    }
+    if (reader->time == NONE)
+        add_time_metrics(reader);
     choose_capability(reader, (uint32_t)take_field(reader, &event, 4));
     take_field(reader, &event, 8); /* The number of the tick. */
     import_sample(import, take_stack(reader, &event),
@@ -182,28 +190,73 @@ static void read_tick(Reader *reader, Text event, double time)
                            .counter = (uint8_t)reader->samples});
 }
 
+static void read_info_table(Reader *reader, Text event)
+{
+    const uint64_t address = take_field(reader, &event, 8);
+    *intmap_slot(&reader->info_starts, address) = (uint32_t)reader->info_tables.count;
+    buffer_append(&reader->info_tables, event);
+}
+
+/* -hi names an info table by its address. It is shown as the definition that made the closure. */
+static FunctionId function_of_label(Reader *reader, Text label)
+{
+    Text digits = label;
+    uint64_t address;
+    const uint32_t start = text_starts(label, "0x") && number_take_hex(&digits, &address)
+                               ? intmap_get(&reader->info_starts, address)
+                               : NONE;
+    if (start == NONE)
+        return import_name(reader->import, label);
+    Text fields = text_after(buffer_text(&reader->info_tables), start);
+    const Text table = text_take_until(&fields, '\0');
+    text_take_until(&fields, '\0'); /* The kind of closure. */
+    text_take_until(&fields, '\0'); /* Its type. */
+    const Text definition = text_take_until(&fields, '\0');
+    const Text module = text_take_until(&fields, '\0');
+    return cost_centre_function(reader->import, definition.length ? definition : table, module,
+                                text_take_until(&fields, '\0'));
+}
+
+static StackId stack_of_label(Reader *reader, Text label)
+{
+    const uint32_t id = dict_intern(&reader->labels, label);
+    if (id == reader->label_stacks.count)
+        ARRAY_PUSH(&reader->label_stacks,
+                   import_call(reader->import, ROOT, function_of_label(reader, label)));
+    return reader->label_stacks.at[id];
+}
+
 /* -hc holds by stack; -hT, -hy and the others by a label. */
 static void read_holding(Reader *reader, Text event, bool has_stack)
 {
     Import *import = reader->import;
     take_field(reader, &event, 1); /* The number of the heap profile, always 0. */
     const double bytes = (double)take_field(reader, &event, 8);
-    const StackId stack =
-        has_stack ? take_stack(reader, &event)
-                  : import_call(import, ROOT, import_name(import, text_take_until(&event, '\0')));
-    ARRAY_PUSH(&reader->census.holdings, (Holding){stack, bytes});
-    reader->census.bytes += bytes;
+    const StackId stack = has_stack ? take_stack(reader, &event)
+                                    : stack_of_label(reader, text_take_until(&event, '\0'));
+    if (!reader->series) {
+        if (reader->tick > 0)
+            add_time_metrics(reader);
+        reader->series = snapshots_start(import);
+        /* The heap belongs to no one capability. */
+        reader->heap_labels = import_thread(import, text_of(reader->tick > 0 ? "heap" : ""));
+    }
+    import->labels = reader->heap_labels;
+    census_hold(&reader->census, snapshots_record(import, stack), bytes);
 }
 
 static void end_census(Reader *reader)
 {
-    if (reader->census.bytes > reader->peak.bytes) {
-        const Census smaller = reader->peak;
-        reader->peak = reader->census;
-        reader->census = smaller;
-    }
-    reader->census.holdings.count = 0;
-    reader->census.bytes = 0;
+    if (reader->series && !isnan(reader->census_time))
+        census_commit(&reader->census, reader->series, reader->census_time);
+    reader->census_time = NAN;
+}
+
+/* Before GHC 8.10, nothing but the next census marks the end of one. */
+static void begin_census(Reader *reader, double time)
+{
+    end_census(reader);
+    reader->census_time = time;
 }
 
 static void read_arguments(Import *import, Text arguments)
@@ -224,8 +277,23 @@ static bool read_event(Reader *reader, uint64_t type, double time, Text event)
     /* Events about the process start with the number of its set of capabilities. */
     Text after_set = text_after(event, 4);
     switch (type) {
-    case EVENT_BLOCK:
     case EVENT_HEAP_PROFILE_BEGIN:
+        break;
+    case EVENT_BLOCK:
+        take_field(reader, &after_set, 8); /* When the block ends. */
+        reader->pauses.capability = (uint16_t)take_field(reader, &after_set, 2);
+        break;
+    case EVENT_GC_START:
+        gc_pauses_start(&reader->pauses, time);
+        break;
+    case EVENT_GC_STATISTICS:
+        gc_pauses_set_generation(&reader->pauses, (uint16_t)take_field(reader, &after_set, 2));
+        break;
+    case EVENT_GC_END:
+        gc_pauses_end(&reader->pauses, time);
+        break;
+    case EVENT_INFO_TABLE:
+        read_info_table(reader, event);
         break;
     case EVENT_RUNTIME_NAME:
         import->recording.profiler = import_string(import, text_take_until(&after_set, '\0'));
@@ -250,7 +318,13 @@ static bool read_event(Reader *reader, uint64_t type, double time, Text event)
         read_holding(reader, event, type == EVENT_CENSUS_STACK);
         break;
     case EVENT_CENSUS_BEGIN:
+        begin_census(reader, time);
+        break;
     case EVENT_BIOGRAPHY_BEGIN:
+        /* These are all logged at exit, so each has its era and then its own time. */
+        take_field(reader, &event, 8);
+        begin_census(reader, (double)take_field(reader, &event, 8));
+        break;
     case EVENT_CENSUS_END:
         end_census(reader);
         break;
@@ -284,27 +358,17 @@ static bool read_events(Reader *reader)
     return false;
 }
 
-static void import_peak(Reader *reader)
-{
-    Import *import = reader->import;
-    const MetricId peak = import_metric_of_kind(import, text_of("peak"), UNIT_BYTES, METRIC_LEVEL);
-    /* The heap belongs to no one capability. */
-    if (reader->threads.entries.count > 1)
-        import_thread(import, text_of("heap"));
-    ARRAY_EACH (holding, &reader->peak.holdings)
-        import_add(import, holding->stack, peak, holding->bytes);
-}
-
 static void read_eventlog(Import *import)
 {
-    Reader reader = {import, .time = NONE};
+    Reader reader = {import, .time = NONE, .census_time = NAN};
     const bool is_whole = read_header(&reader) && read_events(&reader);
     if (is_whole)
         end_census(&reader);
     else
         import_incomplete(import, "its events have no end mark");
-    if (reader.peak.holdings.count)
-        import_peak(&reader);
+    gc_pauses_import(&reader.pauses, import);
+    if (reader.series)
+        snapshots_finish(import, reader.series, import->recording.duration);
     if (is_whole && import_is_empty(import))
         input_refuse(import->input, "this eventlog has no samples; build with -prof and run with "
                                     "+RTS -p -l-au, or run with +RTS -hT -l");
@@ -317,13 +381,17 @@ static void read_eventlog(Import *import)
     intmap_free(&reader.functions);
     intmap_free(&reader.threads);
     ARRAY_FREE(&reader.frames);
-    ARRAY_FREE(&reader.census.holdings);
-    ARRAY_FREE(&reader.peak.holdings);
+    gc_pauses_free(&reader.pauses);
+    census_free(&reader.census);
+    ARRAY_FREE(&reader.info_tables);
+    intmap_free(&reader.info_starts);
+    dict_free(&reader.labels);
+    ARRAY_FREE(&reader.label_stacks);
 }
 
 const Format ghc_eventlog_format = {
     .id = "ghc-eventlog",
-    .description = "GHC's eventlog: time samples (+RTS -p -l) and the heap at its peak (-h)",
+    .description = "GHC's eventlog: GC pauses (+RTS -l), time samples (-p) and the heap (-h)",
     .probe_binary = probe,
     .read = read_eventlog,
 };

@@ -4,6 +4,7 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
+#include "parsers/shapes/snapshots.h"
 #include "parsers/symbols/function_files.h"
 #include "parsers/symbols/native.h"
 
@@ -29,8 +30,10 @@ typedef struct {
 /* What one trace has allocated. */
 typedef struct {
     TraceId trace;
+    RecordId record;
+    bool is_active;
     double calls, bytes; /* Since the last time stamp. */
-    double live;
+    double live, live_at_stamp;
     /* `live` as it was at peak number `peak`. Any later peak found `live` as it is now. */
     double live_at_peak;
     uint64_t peak;
@@ -45,7 +48,8 @@ typedef struct {
 typedef struct {
     Import *import;
     uint64_t version;
-    MetricId allocations, alloc;
+    MetricId allocations, alloc, leaked;
+    Series *series;
     /* In these three, number 0 stands for none. */
     IdArray strings;
     ARRAY(Address) addresses;
@@ -55,9 +59,10 @@ typedef struct {
     IdArray locations;       /* Of the stack being spelled out. */
     ARRAY(Kind) kinds;
     ARRAY(Site) sites;
-    IdArray active; /* The sites that have allocated since the last time stamp. */
-    double time, live, highest;
-    uint64_t peaks;
+    IdArray active; /* The sites that have allocated or freed since the last time stamp. */
+    double time, live;
+    double highest;                 /* Since the last time stamp. */
+    uint64_t peaks, peaks_at_stamp; /* Counts the rises of `highest`. */
 } Reader;
 
 /* The release has a byte for each of its three numbers. */
@@ -201,7 +206,7 @@ static bool read_kind(Reader *reader, Text line)
     Trace *trace = &reader->traces.at[index];
     if (trace->site == NONE) {
         trace->site = (uint32_t)reader->sites.count;
-        ARRAY_PUSH(&reader->sites, (Site){.trace = spell_out(reader, index)});
+        ARRAY_PUSH(&reader->sites, (Site){.trace = spell_out(reader, index), .record = NONE});
     }
     ARRAY_PUSH(&reader->kinds, (Kind){.size = (double)size, .site = trace->site});
     return true;
@@ -222,9 +227,10 @@ static bool read_change(Reader *reader, Text line, bool allocates)
         return false;
     Kind *kind = &reader->kinds.at[index];
     Site *site = &reader->sites.at[kind->site];
+    if (!site->is_active)
+        ARRAY_PUSH(&reader->active, kind->site);
+    site->is_active = true;
     if (allocates) {
-        if (site->calls == 0)
-            ARRAY_PUSH(&reader->active, kind->site);
         site->calls++;
         site->bytes += kind->size;
         kind->live++;
@@ -242,12 +248,44 @@ static bool read_change(Reader *reader, Text line, bool allocates)
     return true;
 }
 
+static void add_level(Reader *reader, Site *site, double level)
+{
+    if (site->record == NONE)
+        site->record = snapshots_traced_record(reader->import, site->trace);
+    series_change(reader->series, site->record, level - site->live_at_stamp);
+    site->live_at_stamp = level;
+}
+
+/* A spike between two time stamps gets a moment of its own, so that any range has its exact peak.
+ * The file does not say how long it lasted, so it is too brief to count towards a mean. */
+static void add_moments(Reader *reader, double time)
+{
+    if (reader->peaks != reader->peaks_at_stamp) {
+        ARRAY_EACH (index, &reader->active) {
+            Site *site = &reader->sites.at[*index];
+            catch_up_with_peak(reader, site);
+            add_level(reader, site, site->live_at_peak);
+        }
+        series_add_moment(reader->series, fmax(time - 1, 0));
+    }
+    ARRAY_EACH (index, &reader->active)
+        add_level(reader, &reader->sites.at[*index], reader->sites.at[*index].live);
+    series_add_moment(reader->series, time);
+    reader->highest = reader->live;
+    reader->peaks_at_stamp = reader->peaks;
+}
+
 static void end_interval(Reader *reader, double time)
 {
     Sample sample = {
         .start = reader->time, .duration = MAX(time - reader->time, 0), .counter = NO_COUNTER};
+    if (reader->active.count)
+        add_moments(reader, time);
     ARRAY_EACH (index, &reader->active) {
         Site *site = &reader->sites.at[*index];
+        site->is_active = false;
+        if (site->calls == 0)
+            continue;
         sample.metric = (uint8_t)reader->alloc;
         sample.amount = site->bytes;
         import_sample_traced(reader->import, site->trace, sample);
@@ -319,18 +357,11 @@ static bool read_records(Reader *reader)
     return false;
 }
 
-static void add_peak_and_leaks(Reader *reader)
+static void add_leaks(Reader *reader)
 {
-    Import *import = reader->import;
-    const MetricId peak = import_metric_of_kind(import, text_of("peak"), UNIT_BYTES, METRIC_LEVEL);
-    const MetricId leaked =
-        import_metric_of_kind(import, text_of("leaked"), UNIT_BYTES, METRIC_LEVEL);
     ARRAY_EACH (site, &reader->sites) {
-        catch_up_with_peak(reader, site);
-        if (site->live_at_peak > 0)
-            import_add_traced(import, site->trace, peak, site->live_at_peak);
         if (site->live > 0)
-            import_add_traced(import, site->trace, leaked, site->live);
+            import_add_traced(reader->import, site->trace, reader->leaked, site->live);
     }
 }
 
@@ -354,6 +385,8 @@ static void read_heaptrack(Import *import)
     Reader reader = {.import = import, .files.lists_inlined_calls = true};
     reader.alloc = import_metric(import, text_of("alloc"), UNIT_BYTES);
     reader.allocations = import_metric(import, text_of("allocations"), UNIT_COUNT);
+    reader.series = snapshots_start(import);
+    reader.leaked = import_metric_of_kind(import, text_of("leaked"), UNIT_BYTES, METRIC_LEVEL);
     ARRAY_PUSH(&reader.strings, EMPTY_STRING);
     ARRAY_PUSH(&reader.addresses, (Address){0});
     ARRAY_PUSH(&reader.traces, (Trace){.site = NONE});
@@ -362,7 +395,8 @@ static void read_heaptrack(Import *import)
         import_incomplete(import, "it ends early, so `leaked` is what was in use at that point");
     end_interval(&reader, reader.time);
     import->recording.duration = reader.time;
-    add_peak_and_leaks(&reader);
+    snapshots_finish(import, reader.series, reader.time);
+    add_leaks(&reader);
     ARRAY_FREE(&reader.strings);
     ARRAY_FREE(&reader.addresses);
     ARRAY_FREE(&reader.traces);
@@ -376,7 +410,7 @@ static void read_heaptrack(Import *import)
 
 const Format heaptrack_format = {
     .id = "heaptrack",
-    .description = "heaptrack's data: bytes allocated, allocations, peak and leaks",
+    .description = "heaptrack's data: bytes allocated, allocations, leaks and the heap over time",
     .probe_text = probe,
     .read = read_heaptrack,
 };

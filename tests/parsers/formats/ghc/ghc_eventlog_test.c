@@ -1,4 +1,4 @@
-#include "support/fixture.h"
+#include "support/heaps.h"
 
 static const char time_sample[] = "data/ghc-eventlog/time.eventlog";
 
@@ -64,4 +64,105 @@ TEST(the_log_gives_the_facts_of_the_run)
     ck_assert_double_ge(recording.duration, 1004e6);
     ck_assert_double_gt(recording.date, 1e9);
     ck_assert_uint_ne(recording.unread_events, EMPTY_STRING);
+}
+
+static void append_number(Buffer *log, uint64_t number, int size)
+{
+    while (size--)
+        ARRAY_PUSH(log, (char)(number >> 8 * size));
+}
+
+typedef struct {
+    uint16_t type;
+    uint64_t time;
+    Text fields;
+} Event;
+
+#define FIELDS(bytes)           \
+    {                           \
+        bytes, sizeof bytes - 1 \
+    }
+
+/* Every type is declared with a size of its own in each event. */
+static const Profile *load_events(const Event *events, size_t count)
+{
+    Buffer log = {0};
+    buffer_append(&log, text_of("hdrbhetb"));
+    for (const Event *event = events; event < events + count; event++) {
+        buffer_append(&log, (Text){"etb", 4});
+        append_number(&log, event->type, 2);
+        buffer_append(&log, (Text)FIELDS("\xff\xff" NO_TEXTS "ete\0"));
+    }
+    buffer_append(&log, text_of("hetehdredatb"));
+    for (const Event *event = events; event < events + count; event++) {
+        append_number(&log, event->type, 2);
+        append_number(&log, event->time, 8);
+        append_number(&log, event->fields.length, 2);
+        buffer_append(&log, event->fields);
+    }
+    append_number(&log, 0xffff, 2);
+    keep(log.at, free);
+    return load_bytes(buffer_text(&log));
+}
+
+enum { GC_START = 9, GC_END, BLOCK = 18, GC_STATISTICS = 53 };
+enum { BEGIN = 162, LABEL = 164, END, BIOGRAPHY, INFO_TABLE = 169 };
+
+#define HOLDS(bytes, label) FIELDS("\0\0\0\0\0\0\0\0" bytes label "\0")
+
+TEST(an_info_table_is_named_by_its_place_in_the_source)
+{
+    const Event events[] = {
+        {INFO_TABLE, 0,
+         FIELDS("\0\0\0\0\0\0\x4a\x10"
+                "sat_s1_info\0"
+                "15\0Int\0tally\0Main\0Leak.hs:16:9-40\0")},
+        {BEGIN, 0, {0}},
+        {LABEL, 0, HOLDS("\7", "0x4a10")},
+        {LABEL, 0, HOLDS("\2", "0x5000")},
+    };
+    const Profile *profile = load_events(events, COUNT_OF(events));
+    ck_assert_double_eq(self_of(profile, "Main.tally", "peak"), 7);
+    ck_assert_uint_eq(function_line(profile->symbols, function_of(profile, "Main.tally")), 16);
+    ck_assert_double_eq(self_of(profile, "0x5000", "peak"), 2);
+}
+
+TEST(a_biography_has_the_times_of_its_eras_not_of_the_exit)
+{
+    const Event events[] = {
+        {BIOGRAPHY, 100, FIELDS(AT_ZERO "\0\0\0\0\0\0\0\x19")},
+        {LABEL, 100, HOLDS("\x08", "DRAG")},
+        {END, 100, {0}},
+    };
+    ck_assert_double_eq(grand_total(load_events(events, COUNT_OF(events)), "live"), 6);
+}
+
+TEST(a_pause_counts_once_however_many_capabilities_log_it)
+{
+    const Event events[] = {
+        {BLOCK, 0, FIELDS("\0\0\0\0" AT_ZERO "\0\1")},
+        {GC_START, 12, {0}},
+        {GC_END, 31, {0}},
+        {BLOCK, 0, FIELDS("\0\0\0\0" AT_ZERO "\0\0")},
+        {GC_START, 10, {0}},
+        {GC_STATISTICS, 30, FIELDS("\0\0\0\0\0\1")},
+        {GC_END, 30, {0}},
+        {GC_START, 50, {0}},
+        {GC_STATISTICS, 54, FIELDS("\0\0\0\0\0\0")},
+        {GC_END, 54, {0}},
+        {GC_START, 70, {0}},
+    };
+    const Profile *profile = load_events(events, COUNT_OF(events));
+    ck_assert_str_eq(stacks_of(profile, "wait"),
+                     "(GC pause);generation 0 4\n(GC pause);generation 1 21\n");
+    ck_assert_str_eq(label_totals_of(profile, "reason", "wait"), "GC pause 25\n");
+}
+
+TEST(a_plain_log_has_pauses_and_lists_what_was_not_read)
+{
+    const Profile *profile = load_file("data/ghc-eventlog/plain.eventlog.gz");
+    ck_assert_uint_eq(profile->metric_count, 1);
+    ck_assert_double_gt(self_of(profile, "generation 1", "wait"), 0);
+    assert_contains(profile_text(profile, profile->recordings.at[0].unread_events).at,
+                    "Run thread (");
 }

@@ -1,4 +1,4 @@
-#include "support/fixture.h"
+#include "support/heaps.h"
 
 /* Kinds 0 and 1: 16 bytes for `a` through operator new, and 100 for `b`, inlined in main. */
 #define PRELUDE                                                                                   \
@@ -80,4 +80,17 @@ TEST(a_stack_far_deeper_than_heaptrack_records_is_refused)
     buffer_format(&text, "a 10 %x\n", 2000U);
     assert_contains(refusal_of(buffer_string(&text)), "deeper than the limit of 1024");
     ARRAY_FREE(&text);
+}
+
+TEST(a_spike_between_time_stamps_is_a_peak_but_no_part_of_the_mean)
+{
+    const Profile *profile =
+        load_text("v 10400 3\nX kiln\ns 1 f\ns 1 g\ni 10 0 1\ni 20 0 2\n"
+                  "t 1 0\nt 2 0\na 10 1\na 100 2\n"
+                  "+ 0\n+ 1\n+ 1\n- 1\n- 1\nc 3e8\n+ 0\n+ 1\n- 1\nc 7d0\nc bb8\n"
+                  "# strings: 2\n");
+    ck_assert_str_eq(stacks_of(profile, "peak"), "f 16\ng 512\n");
+    const CallTree *later = tree_of_range(profile, 1, 3, false);
+    ck_assert_str_eq(stacks_of_tree(later, metric_of(profile, "peak")), "f 32\ng 256\n");
+    ck_assert_str_eq(stacks_of_tree(later, metric_of(profile, "live")), "f 24\n");
 }

@@ -1,4 +1,4 @@
-#include "support/fixture.h"
+#include "support/heaps.h"
 
 #define HEADER "desc: (none)\ncmd: ./kiln 3\ntime_unit: i\n"
 #define SNAPSHOT(bytes, kind) "snapshot=0\nmem_heap_B=" bytes "\nheap_tree=" kind "\n"
@@ -69,4 +69,29 @@ TEST(each_frame_keeps_its_line)
     ck_assert_str_eq(lines_of(profile, "f", "peak"), "3 4 4\n5 3 3\n");
     ck_assert_str_eq(lines_of(profile, "main", "peak"), "20 0 4\n21 0 3\n");
     ck_assert_str_eq(profile_text(profile, profile->recordings.at[0].command).at, "./kiln 3");
+}
+
+#define AT(time) "time=" time "\n"
+
+TEST(a_snapshot_without_a_tree_keeps_what_both_its_neighbours_hold)
+{
+    const Profile *profile =
+        load_text(HEADER AT("0") SNAPSHOT("3", "empty") AT("10") ONE_CALLER("5", "detailed")
+                      AT("20") SNAPSHOT("8", "empty") AT("30") SNAPSHOT("4", "empty") AT("40")
+                          ONE_CALLER("9", "peak"));
+    const MetricId live = metric_of(profile, "live");
+    ck_assert_int_eq(profile->heaps.at[0].clock, SERIES_INSTRUCTIONS);
+    ck_assert_str_eq(stacks_of_tree(tree_of_range(profile, 0, 0, false), live), "[no detail] 3\n");
+    ck_assert_str_eq(stacks_of_tree(tree_of_range(profile, 20, 20, false), live),
+                     "[no detail] 3\nf 5\n");
+    ck_assert_str_eq(stacks_of_tree(tree_of_range(profile, 30, 30, false), live),
+                     "[no detail] 4\n");
+    ck_assert_double_eq(held_by(tree_of_range(profile, 0, 15, false), "f", "peak"), 5);
+}
+
+TEST(milliseconds_are_time)
+{
+    const Profile *profile =
+        load_text("time_unit: i\ntime_unit: ms\n" AT("250") ONE_CALLER("5", "peak"));
+    ck_assert_double_eq(profile->heaps.at[0].moments.at[0].time, 250e6);
 }
