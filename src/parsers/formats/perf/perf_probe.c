@@ -1,5 +1,6 @@
 #include "parsers/formats/perf/perf_probe.h"
 
+#include "parsers/formats/perf/perf_switches.h"
 #include "parsers/symbols/native.h"
 
 bool perf_is_side_band(const PerfHeader *header)
@@ -82,6 +83,8 @@ bool perf_probe(const Head *head)
         if (is_padded_frame(line))
             return false;
         previous = perf_header_parse(line);
+        if (perf_is_switch_record(&previous))
+            return true;
         if (perf_is_evident(&previous) &&
             (previous.fields & PERF_TIME || !text_starts(line, "\t"))) {
             if (confirms(&previous, &evident))

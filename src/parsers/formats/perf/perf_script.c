@@ -8,6 +8,7 @@
 #include "parsers/formats/perf/perf_facts.h"
 #include "parsers/formats/perf/perf_plain.h"
 #include "parsers/formats/perf/perf_probe.h"
+#include "parsers/formats/perf/perf_switches.h"
 #include "parsers/symbols/native.h"
 
 /* The sample being read. */
@@ -21,6 +22,7 @@ typedef struct {
     Import *import;
     PerfChain chain;
     PerfEvents events;
+    PerfSwitches switches;
     /* Each task's text in a header, from its command to its CPU, and the labels for it. */
     Dict tasks;
     IdArray labels_of_task;
@@ -34,10 +36,15 @@ static void add_sample(Reader *reader, CallPath *path)
 {
     const PerfCost *cost = &reader->sample.cost;
     reader->sample.is_open = false;
-    if (call_path_needs_trace(path))
-        perf_add_traced(&reader->events, call_path_trace(path, reader->import), cost);
+    const bool is_traced = call_path_needs_trace(path);
+    const TraceId trace = is_traced ? call_path_trace(path, reader->import) : NO_TRACE;
+    const StackId stack = is_traced ? ROOT : call_path_stack(path);
+    if (is_traced)
+        perf_add_traced(&reader->events, trace, cost);
     else
-        perf_add(&reader->events, call_path_stack(path), cost);
+        perf_add(&reader->events, stack, cost);
+    if (reader->switches.wants_stack)
+        perf_switches_stack(&reader->switches, stack, trace);
 }
 
 static void close_sample(Reader *reader)
@@ -70,6 +77,7 @@ static void open_sample(Reader *reader, const PerfHeader *header)
 {
     close_sample(reader);
     label_sample(reader, header);
+    perf_switches_sample(&reader->switches, header);
     const Text event = header->event.length ? header->event : text_of("period");
     reader->sample = (Pending){
         .is_open = true,
@@ -77,6 +85,14 @@ static void open_sample(Reader *reader, const PerfHeader *header)
         .cost = {perf_event(&reader->events, event), header->fields & PERF_PERIOD,
                  header->fields & PERF_TIME, (double)header->period, header->time},
     };
+}
+
+static void read_switch(Reader *reader, const PerfHeader *header)
+{
+    if (!perf_is_switch_record(header))
+        return;
+    label_sample(reader, header);
+    perf_switches_record(&reader->switches, header);
 }
 
 static bool add_frame(Reader *reader, Text line)
@@ -149,6 +165,7 @@ static bool read_line(Reader *reader, Text line)
     if (perf_is_side_band(&header)) {
         perf_read_facts(reader->import, line);
         close_sample(reader);
+        read_switch(reader, &header);
         return true;
     }
     if (is_header(reader, &header, line)) {
@@ -170,8 +187,10 @@ static void find_first_sample(Reader *reader)
     for (Text line; input_line(reader->import->input, &line);) {
         perf_read_facts(reader->import, line);
         const bool is_frame = perf_starts_chain(&header, line);
-        if (!is_frame)
+        if (!is_frame) {
             header = perf_header_parse(buffer_set(&previous, line));
+            read_switch(reader, &header);
+        }
         if (is_frame || (perf_is_evident(&header) && !perf_is_side_band(&header))) {
             reader->fields = header.fields;
             reader->has_headers = previous.count > 0;
@@ -300,9 +319,13 @@ static void read_samples(Reader *reader)
 
 static void read_perf_script(Import *import)
 {
-    Reader reader = {.import = import, .chain.import = import, .events.import = import};
+    Reader reader = {.import = import,
+                     .chain.import = import,
+                     .events.import = import,
+                     .switches.import = import};
     find_first_sample(&reader);
     read_samples(&reader);
+    perf_switches_finish(&reader.switches);
     perf_chain_free(&reader.chain);
     perf_events_free(&reader.events);
     dict_free(&reader.tasks);

@@ -1,25 +1,14 @@
 #include "parsers/formats/perf/data/waits.h"
 
+#include "parsers/formats/perf/perf_waits.h"
+
 #define OFF_CPU_EVENT "offcpu-time"
-#define SWITCH_EVENT "sched:sched_switch"
-
-typedef enum {
-    REASON_BLOCKED, /* It gave up the CPU, and nothing says why. */
-    REASON_PREEMPTED,
-    REASON_SLEEPING,
-    REASON_UNINTERRUPTIBLE,
-    REASON_STOPPED,
-    REASON_NO_WAIT, /* It has ended, or is one of the kernel's and has no work. */
-} Reason;
-
-static const char *const reason_names[] = {"blocked", "preempted", "sleeping", "uninterruptible",
-                                           "stopped"};
 
 /* Zeroed for a thread that runs. */
 typedef struct Sleep {
     uint64_t since;
     TraceId trace;
-    Reason reason;
+    PerfWaitReason reason;
 } Sleep;
 
 void waits_choose_source(Waits *waits)
@@ -29,7 +18,7 @@ void waits_choose_source(Waits *waits)
     ARRAY_EACH (event, &metadata->events) {
         const WaitSource source = text_is(event->name, OFF_CPU_EVENT) ? WAITS_FROM_OFF_CPU
                                   : event->attributes.context_switch  ? WAITS_FROM_SWITCHES
-                                  : text_starts(event->name, SWITCH_EVENT) &&
+                                  : text_starts(event->name, PERF_SWITCH_EVENT) &&
                                           metadata->is_system_wide && !event->attributes.freq &&
                                           event->attributes.sample_period == 1
                                       ? WAITS_FROM_TRACEPOINT
@@ -47,16 +36,10 @@ static Sleep *sleep_of(Waits *waits, TaskId task)
 static void add_wait(Waits *waits, TaskId task, const Sleep *sleep, uint64_t end, uint64_t amount)
 {
     Import *import = waits->tasks->import;
-    const MetricId metric = import_metric(import, text_of("wait"), UNIT_NANOSECONDS);
     import->labels = tasks_labels(waits->tasks, task, NONE);
-    import_label(import, text_of("reason"), text_of(reason_names[sleep->reason]));
-    import_sample_traced(import, sleep->trace,
-                         (Sample){.start = (double)sleep->since,
-                                  .duration = (double)(end - sleep->since),
-                                  .amount = (double)amount,
-                                  .metric = (uint8_t)metric,
-                                  .counter = NO_COUNTER,
-                                  .measured = true});
+    import_sample_traced(
+        import, sleep->trace,
+        perf_wait(import, sleep->reason, (double)sleep->since, (double)end, (double)amount));
 }
 
 static void fall_asleep(Waits *waits, TaskId id, uint64_t time)
@@ -65,9 +48,8 @@ static void fall_asleep(Waits *waits, TaskId id, uint64_t time)
     const Task *task = &waits->tasks->all.at[id];
     const bool is_kernels =
         waits->metadata->is_system_wide && !tasks_mappings(waits->tasks, id)->count;
-    const bool is_held_up =
-        sleep->reason == REASON_PREEMPTED || sleep->reason == REASON_UNINTERRUPTIBLE;
-    if (!task->tid || task->tid == NONE || task->has_exited || (is_kernels && !is_held_up))
+    if (!task->tid || task->tid == NONE || task->has_exited ||
+        (is_kernels && !perf_is_held_up(sleep->reason)))
         sleep->reason = REASON_NO_WAIT;
     sleep->since = time;
 }
@@ -103,7 +85,7 @@ static uint64_t field_of(const DataSample *sample, TraceField field)
 
 /* The bits are those of the letters S, D, T and t in ps; the next four are for dead and idle tasks.
  */
-static Reason reason_of_state(uint64_t state)
+static PerfWaitReason reason_of_state(uint64_t state)
 {
     enum { SLEEPING = 0x1, UNINTERRUPTIBLE = 0x2, STOPPED = 0xc, NOT_WAITING = 0xf0 };
     return state & SLEEPING          ? REASON_SLEEPING
@@ -119,7 +101,7 @@ void waits_sample(Waits *waits, const DataSample *sample, TaskId task, TraceId t
         return;
     const Metadata *metadata = waits->metadata;
     const bool is_tracepoint =
-        text_starts(metadata->events.at[sample->stamp.event].name, SWITCH_EVENT);
+        text_starts(metadata->events.at[sample->stamp.event].name, PERF_SWITCH_EVENT);
     Sleep *sleep = sleep_of(waits, task);
     if (is_tracepoint || (sample->attributes->type == PERF_TYPE_SOFTWARE &&
                           sample->attributes->config == PERF_COUNT_SW_CONTEXT_SWITCHES))
