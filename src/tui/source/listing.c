@@ -81,6 +81,18 @@ static void list_own_file(Listing *listing, const SourceFile *file, const LineTa
     }
 }
 
+/* Where the place of definition is unknown, the first line with a cost stands in. */
+static size_t first_row(const Listing *listing, uint32_t line, const SourceFile *file)
+{
+    if (line && line <= file->lines.count)
+        return line - 1;
+    for (size_t row = 0; row < listing->rows.count; row++) {
+        if (listing->rows.at[row].costs != NONE)
+            return row;
+    }
+    return 0;
+}
+
 Listing listing_of_source(const CallTree *tree, FunctionId id, SourceFiles *files,
                           const Directories *directories)
 {
@@ -95,7 +107,7 @@ Listing listing_of_source(const CallTree *tree, FunctionId id, SourceFiles *file
         describe_file(&listing, source_files_open(files, symbols_text(symbols, own), directories),
                       function_name(symbols, id));
     list_own_file(&listing, file, table, own);
-    listing.start = function->line && function->line <= file->lines.count ? function->line - 1 : 0;
+    listing.start = first_row(&listing, function->line, file);
 
     StringId latest = own;
     for (uint32_t row = 0; row < table->lines.count; row++) {

@@ -112,7 +112,8 @@ static bool *choose_rows(const Listing *listing)
         is_chosen[row] |= each->kind != LISTING_LINE || listing->address_digits;
         if (each->costs == NONE)
             continue;
-        const size_t first = row >= end && row - end <= LONGEST_GAP ? end : row - MIN(row, CONTEXT);
+        const size_t context = row - MIN(row, CONTEXT);
+        const size_t first = row >= end && row - end <= LONGEST_GAP ? MIN(end, context) : context;
         end = row + CONTEXT + 1;
         memset(is_chosen + first, true, end - first);
     }
