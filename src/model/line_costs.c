@@ -5,6 +5,14 @@ static bool is_same(const CostedLine *a, const CostedLine *b)
     return memcmp(a, b, sizeof *a) == 0;
 }
 
+static uint32_t hash_line(const CostedLine *line)
+{
+    const Place *place = &line->place;
+    return hash_integer(
+        pair_key(place->function, place->line) ^
+        pair_key(hash_integer(pair_key(line->callee, place->file)), hash_integer(place->stack)));
+}
+
 static uint32_t find(const LineCosts *table, const CostedLine *line, uint32_t hash)
 {
     HashProbe probe = hash_probe(&table->index, hash);
@@ -16,14 +24,14 @@ static uint32_t find(const LineCosts *table, const CostedLine *line, uint32_t ha
 
 uint32_t line_costs_find(const LineCosts *table, CostedLine line)
 {
-    return find(table, &line, hash_bytes(&line, sizeof line));
+    return find(table, &line, hash_line(&line));
 }
 
 uint32_t line_costs_row(LineCosts *table, CostedLine line)
 {
     if (table->lines.count && is_same(&table->lines.at[table->latest], &line))
         return table->latest;
-    const uint32_t hash = hash_bytes(&line, sizeof line);
+    const uint32_t hash = hash_line(&line);
     table->latest = find(table, &line, hash);
     if (table->latest == NONE) {
         table->latest = (uint32_t)table->lines.count;

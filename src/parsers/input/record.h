@@ -39,6 +39,13 @@ static inline const void *record_take(Text *records, size_t size)
     return part;
 }
 
+/* A part of a text that was copied from `from` to `to`, within the copy. */
+static inline Text record_moved(Text part, const char *from, const char *to)
+{
+    return part.length ? (Text){to + ((uintptr_t)part.at - (uintptr_t)from), part.length}
+                       : (Text){0};
+}
+
 #define RECORD_ADD(records, type) ((type *)record_add(records, sizeof(type)))
 #define RECORD_TAKE(records, type) ((const type *)record_take(records, sizeof(type)))
 

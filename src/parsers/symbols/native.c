@@ -27,10 +27,21 @@ NativeFrame native_parse_symbol(Text text)
     return (NativeFrame){.symbol = native_without_offset(text), .dso = dso};
 }
 
+static bool take_address(Text *text, uint64_t *address)
+{
+    return number_take_hex(text, address) && (!text->length || is_blank(*text->at));
+}
+
+bool native_is_frame(Text text)
+{
+    uint64_t address;
+    return take_address(&text, &address);
+}
+
 bool native_parse_frame(Text text, NativeFrame *frame)
 {
     uint64_t address;
-    if (!number_take_hex(&text, &address) || (text.length && !is_blank(*text.at)))
+    if (!take_address(&text, &address))
         return false;
     *frame = native_parse_symbol(text);
     frame->address = address;

@@ -25,6 +25,8 @@ Text native_without_offset(Text symbol);
 NativeFrame native_parse_symbol(Text text);
 /* Parses the same after a hexadecimal address. False when there is no address. */
 bool native_parse_frame(Text text, NativeFrame *frame);
+/* True when that would succeed. */
+bool native_is_frame(Text text);
 
 /* The function's module is the same in every run: the binary's name without its directory, "[jit]"
  * for generated code, and a name that starts with "[kernel" for the kernel and its modules. */

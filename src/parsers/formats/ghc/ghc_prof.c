@@ -14,8 +14,6 @@
 #include "parsers/shapes/rows.h"
 #include "parsers/shapes/trailing_lines.h"
 
-#include <inttypes.h>
-
 /* Percentages have one decimal, so they are read as whole thousandths. */
 enum { WHOLE_SHARE = 1000 };
 
@@ -159,21 +157,35 @@ static void add_line(Reader *reader, const ProfLine *line)
     import_add(reader->import, stack, reader->entries, (double)line->entries);
 }
 
-static bool read_tree_line(Reader *reader, Text text)
+static void take_tree_line(Reader *reader, ProfLine *line)
+{
+    Report *report = &reader->report;
+    if (!line->label.length)
+        line->indent = prof_path_find_indent(&report->path, line);
+    report->is_over = is_leftover(report, line);
+    if (report->is_over)
+        import_warn(reader->import, "ignored the rest, as the tree before it is whole");
+    else
+        add_line(reader, line);
+}
+
+/* After one line of the tree, those that follow it are parsed on a second core. */
+static bool read_tree_lines(Reader *reader, Text first)
 {
     Report *report = &reader->report;
     ProfLine line;
-    if (!report->in_tree || report->is_over || !prof_line_parse(text, &report->columns, &line))
+    if (!report->in_tree || report->is_over || !prof_line_parse(first, &report->columns, &line))
         return false;
-    if (!line.label.length)
-        line.indent = prof_path_find_indent(&report->path, &line);
-    report->is_over = is_leftover(report, &line);
-    if (report->is_over)
-        import_warn(reader->import,
-                    "ignored the rest from line %" PRIu64 ", as the tree above it is whole",
-                    input_line_number(reader->import->input));
-    else
-        add_line(reader, &line);
+    take_tree_line(reader, &line);
+    ProfColumns columns = report->columns;
+    Relay *relay = relay_start(reader->import, prof_produce_lines, &columns);
+    for (Text records; relay_next(relay, &records);) {
+        while (records.length && !report->is_over) {
+            line = prof_take_line(&records);
+            take_tree_line(reader, &line);
+        }
+    }
+    relay_stop(relay);
     return true;
 }
 
@@ -256,7 +268,7 @@ static void read_ghc_prof(Import *import)
     reader.entries =
         import_metric_of_kind(import, text_of("entries"), UNIT_COUNT, METRIC_OWN_COUNT);
     for (Text line; input_line(import->input, &line);) {
-        if (line.length && !read_tree_line(&reader, line))
+        if (line.length && !read_tree_lines(&reader, line))
             read_other_line(&reader, line);
     }
     finish_report(&reader);

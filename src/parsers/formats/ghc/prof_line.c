@@ -104,3 +104,36 @@ bool prof_line_parse(Text text, const ProfColumns *columns, ProfLine *line)
     }
     return line->origin.length > 0;
 }
+
+static Text names_of(const ProfLine *line)
+{
+    return text_between(line->label.at, text_end(line->origin));
+}
+
+/* A record is a ProfLine and a copy of its names. */
+void prof_produce_lines(void *state, Cursor *json, Buffer *records, size_t enough)
+{
+    const ProfColumns columns = *(const ProfColumns *)state;
+    Input *input = json->input;
+    while (records->count < enough) {
+        const char *newline = text_find_char(input_window(input), '\n');
+        if (!newline && input_more(input))
+            continue;
+        ProfLine line;
+        if (!newline ||
+            !prof_line_parse(text_trim_end(text_between(input->at, newline)), &columns, &line))
+            return;
+        *RECORD_ADD(records, ProfLine) = line;
+        record_add_text(records, names_of(&line));
+        input->at = newline + 1;
+    }
+}
+
+ProfLine prof_take_line(Text *records)
+{
+    ProfLine line = *RECORD_TAKE(records, ProfLine);
+    const Text names = names_of(&line);
+    line.label.at = record_take(records, names.length);
+    line.origin = record_moved(line.origin, names.at, line.label.at);
+    return line;
+}

@@ -2,7 +2,7 @@
 #ifndef PARSERS_FORMATS_GHC_PROF_LINE_H
 #define PARSERS_FORMATS_GHC_PROF_LINE_H
 
-#include "parsers/input/input.h"
+#include "parsers/core/relay.h"
 
 enum { PROF_TIME, PROF_ALLOC, PROF_COSTS };
 
@@ -23,5 +23,11 @@ typedef struct {
 ProfColumns prof_columns(Text header);
 /* `text` lies in an input's window. */
 bool prof_line_parse(Text text, const ProfColumns *columns, ProfLine *line);
+
+/* A relay's producer, whose state is the ProfColumns. It ends before the first line that is not of
+ * the tree. */
+Produce prof_produce_lines;
+/* The result points into the records. */
+ProfLine prof_take_line(Text *records);
 
 #endif

@@ -51,7 +51,7 @@ ScriptId scripts_url(Import *import, Scripts *scripts, Text url)
     return scripts->latest;
 }
 
-ScriptFrameId scripts_frame(Scripts *scripts, ScriptFrame frame)
+static ScriptFrameId intern_frame(Scripts *scripts, ScriptFrame frame)
 {
     const ScriptFrameId id =
         dict_intern(&scripts->frame_keys, (Text){(const char *)&frame, sizeof frame});
@@ -63,6 +63,16 @@ ScriptFrameId scripts_frame(Scripts *scripts, ScriptFrame frame)
         scripts->all.at[frame.script].last_frame = id;
     }
     return id;
+}
+
+/* A name seldom belongs to two frames, so the last one that had it is tried first. */
+ScriptFrameId scripts_frame(Scripts *scripts, ScriptFrame frame)
+{
+    ARRAY_EXTEND(&scripts->latest_of_name, (size_t)frame.name + 1, ARRAY_FILL_NONE);
+    ScriptFrameId *latest = &scripts->latest_of_name.at[frame.name];
+    if (*latest == NONE || memcmp(&scripts->frames.at[*latest].frame, &frame, sizeof frame) != 0)
+        *latest = intern_frame(scripts, frame);
+    return *latest;
 }
 
 ScriptFrame script_take_position(Text *position)
@@ -284,6 +294,7 @@ void scripts_free(Scripts *scripts)
     dict_free(&scripts->map_paths);
     ARRAY_FREE(&scripts->all);
     ARRAY_FREE(&scripts->frames);
+    ARRAY_FREE(&scripts->latest_of_name);
     ARRAY_FREE(&scripts->maps);
     ARRAY_FREE(&scripts->path);
 }

@@ -29,6 +29,7 @@ typedef struct {
     Dict urls, frame_keys, map_paths;
     ARRAY(struct Script) all;
     ARRAY(struct NotedFrame) frames;
+    IdArray latest_of_name;
     ARRAY(struct LoadedMap) maps;
     Buffer path;
     ScriptId latest;

@@ -18,16 +18,9 @@ typedef struct PerfMemo {
 
 /* A symbol and its binary, which the lines of many addresses share. */
 typedef struct PerfSymbol {
-    Function function;
     FunctionId id; /* NONE until it is needed. It stays so for an inlined one. */
     bool was_outermost, was_called;
 } Symbol;
-
-typedef struct PerfLine {
-    Text text;
-    uint64_t key;
-    PerfFrame frame;
-} Line;
 
 /* A hash that is never 0. */
 static uint64_t key_of(Text text)
@@ -77,8 +70,8 @@ static uint32_t symbol_of(PerfChain *chain, const NativeFrame *native)
     uint32_t *index = intmap_slot(&chain->symbol_index, key);
     if (*index == NONE) {
         *index = (uint32_t)chain->symbols.count;
-        ARRAY_PUSH(&chain->symbols,
-                   (Symbol){.function = native_describe(chain->import, native), .id = NONE});
+        ARRAY_PUSH(&chain->symbols, (Symbol){.id = NONE});
+        ARRAY_PUSH(&chain->descriptions, native_describe(chain->import, native));
     }
     return *index;
 }
@@ -90,8 +83,7 @@ static const PerfFrame *learn(PerfChain *chain, Text line, uint64_t key)
         return NULL;
     const PerfFrame frame = {native.address, symbol_of(chain, &native), native.dso.length > 0,
                              text_is(native.dso, "inlined")};
-    perf_modules_note(&chain->modules, chain->symbols.at[frame.symbol].function.module,
-                      frame.address);
+    perf_modules_note(&chain->modules, chain->descriptions.at[frame.symbol].module, frame.address);
     make_room(chain);
     chain->memos_used++;
     Memo *memo = find_memo(chain, key);
@@ -110,7 +102,7 @@ static inline const PerfFrame *frame_of(PerfChain *chain, Text line, uint64_t ke
 static CallFrame resolve(PerfChain *chain, const PerfLane *lane, const PerfSourceFrame *source)
 {
     const PerfFrame *frame = &source->frame;
-    Function function = chain->symbols.at[frame->symbol].function;
+    Function function = chain->descriptions.at[frame->symbol];
     CallFrame call = {.file = source->file, .line = source->line};
     if (frame->is_marked_inlined) {
         const size_t depth = lane->path.levels.count;
@@ -138,12 +130,13 @@ static inline void descend(PerfChain *chain, PerfLane *lane, const PerfSourceFra
                            size_t position)
 {
     Symbol *symbol = &chain->symbols.at[source->frame.symbol];
+    const Function *description = &chain->descriptions.at[source->frame.symbol];
     CallFrame call = {.function = symbol->id};
     if (source->line || source->frame.is_marked_inlined)
         call = resolve(chain, lane, source);
     else if (symbol->id == NONE)
-        call.function = symbol->id = symbol->function.file
-                                         ? import_function(chain->import, symbol->function)
+        call.function = symbol->id = description->file
+                                         ? import_function(chain->import, *description)
                                          : resolve(chain, lane, source).function;
     lane->addresses.count = lane->path.levels.count;
     symbol->was_called |= lane->addresses.count > 0;
@@ -152,63 +145,41 @@ static inline void descend(PerfChain *chain, PerfLane *lane, const PerfSourceFra
     call_path_push(&lane->path, chain->import, call, position);
 }
 
-/* The length of the whole lines that both end in. A line is shared only together with the newline
- * before it, which even the first has. */
-static size_t shared_lines(Text text, Text previous)
+PerfLine perf_line(Text text)
 {
-    if (!previous.length)
-        return 0;
-    const size_t same = text_common_suffix(text_between(text.at - 1, text_end(text)),
-                                           text_between(previous.at - 1, text_end(previous)));
-    const char *newline = memchr(text_end(text) - same, '\n', same);
-    return (size_t)(text_end(text) - newline) - 1;
+    return (PerfLine){key_of(text), text.length};
 }
 
-/* All the lines are looked up before any is followed. That overlaps their cache misses, and an
- * inner frame may be the first to name the binary of an outer one. */
-static bool read_lines(PerfChain *chain, Text text, size_t shared)
+void perf_chain_expect(const PerfChain *chain, const PerfChainChange *change)
 {
-    chain->lines.count = 0;
-    for (const char *at = text.at; at < text_end(text) - shared;) {
-        const char *newline = memchr(at, '\n', (size_t)(text_end(text) - at));
-        const Text line = text_between(at, newline);
-        const uint64_t key = key_of(line);
-        if (chain->memos.count)
-            __builtin_prefetch(&chain->memos.at[key & (chain->memos.count - 1)]);
-        ARRAY_PUSH(&chain->lines, (Line){.text = line, .key = key});
-        at = newline + 1;
-    }
-    ARRAY_EACH (line, &chain->lines) {
-        const PerfFrame *frame = frame_of(chain, line->text, line->key);
-        if (!frame)
-            return false;
-        line->frame = *frame;
-        __builtin_prefetch(&chain->symbols.at[frame->symbol]);
-    }
-    return true;
+    for (size_t i = 0; chain->memos.count && i < change->line_count; i++)
+        __builtin_prefetch(&chain->memos.at[change->lines[i].key & (chain->memos.count - 1)]);
 }
 
-CallPath *perf_chain_take(PerfChain *chain, Text text, uint32_t thread)
+/* All the lines are looked up before any is followed, since an inner frame may be the first to
+ * name the binary of an outer one. */
+static void look_up_lines(PerfChain *chain, const PerfChainChange *change)
 {
-    PerfLane *lane = &chain->lanes[thread % PERF_LANES];
-    const size_t shared = shared_lines(text, lane->text);
-    if (!read_lines(chain, text, shared))
-        return NULL;
-    while (lane->path.levels.count && ARRAY_LAST(&lane->path.levels).position > shared)
+    chain->taken.count = 0;
+    const char *at = change->text;
+    for (size_t i = 0; i < change->line_count; at += change->lines[i++].length + 1) {
+        const PerfLine line = change->lines[i];
+        ARRAY_PUSH(&chain->taken, *frame_of(chain, (Text){at, line.length}, line.key));
+    }
+}
+
+CallPath *perf_chain_take(PerfChain *chain, const PerfChainChange *change)
+{
+    PerfLane *lane = &chain->lanes[change->lane];
+    look_up_lines(chain, change);
+    size_t position = change->shared;
+    while (lane->path.levels.count && ARRAY_LAST(&lane->path.levels).position > position)
         lane->path.levels.count--;
-    while (chain->lines.count) {
-        const Line line = ARRAY_POP(&chain->lines);
-        descend(chain, lane, &(PerfSourceFrame){.frame = line.frame},
-                (size_t)(text_end(text) - line.text.at));
+    for (size_t i = change->line_count; i--;) {
+        position += change->lines[i].length + 1;
+        descend(chain, lane, &(PerfSourceFrame){.frame = chain->taken.at[i]}, position);
     }
-    lane->text = text;
     return &lane->path;
-}
-
-void perf_chain_forget_texts(PerfChain *chain)
-{
-    for (size_t lane = 0; lane < PERF_LANES; lane++)
-        chain->lanes[lane].text = (Text){0};
 }
 
 static bool push(PerfChain *chain, const PerfFrame *frame)
@@ -239,9 +210,10 @@ CallPath *perf_chain_finish(PerfChain *chain)
 /* A process that is exiting has kernel frames alone. */
 bool perf_chain_lacks_usual_callers(const PerfChain *chain)
 {
-    const Symbol *symbol = &chain->symbols.at[ARRAY_LAST(&chain->frames).frame.symbol];
+    const uint32_t outermost = ARRAY_LAST(&chain->frames).frame.symbol;
+    const Symbol *symbol = &chain->symbols.at[outermost];
     return symbol->was_called && !symbol->was_outermost &&
-           !module_is_kernel(import_text(chain->import, symbol->function.module));
+           !module_is_kernel(import_text(chain->import, chain->descriptions.at[outermost].module));
 }
 
 static void free_lane(PerfLane *lane)
@@ -254,8 +226,9 @@ void perf_chain_free(PerfChain *chain)
 {
     ARRAY_FREE(&chain->memos);
     ARRAY_FREE(&chain->frames);
-    ARRAY_FREE(&chain->lines);
+    ARRAY_FREE(&chain->taken);
     ARRAY_FREE(&chain->symbols);
+    ARRAY_FREE(&chain->descriptions);
     intmap_free(&chain->symbol_index);
     perf_modules_free(&chain->modules);
     function_files_free(&chain->files);

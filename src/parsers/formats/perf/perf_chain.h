@@ -27,8 +27,7 @@ typedef struct {
 } PerfSourceFrame;
 
 typedef struct {
-    Text text;     /* Of the chain, within the input's window; empty when that has moved. */
-    CallPath path; /* A level's position is the length of the text from its line on. */
+    CallPath path;             /* A level's position is the length of the text from its line on. */
     ARRAY(uint64_t) addresses; /* Of each level. */
 } PerfLane;
 
@@ -40,19 +39,35 @@ typedef struct {
     ARRAY(struct PerfMemo) memos; /* A hash table of the lines that have been parsed. */
     size_t memos_used;
     ARRAY(struct PerfSymbol) symbols;
+    ARRAY(Function) descriptions; /* Of the symbols. They lie apart, as they are seldom needed. */
     IntMap symbol_index;
     PerfModules modules;
     FunctionFiles files;
-    ARRAY(struct PerfLine) lines; /* Of the chain being taken, leaf first. */
+    ARRAY(PerfFrame) taken; /* Of the chain being taken, leaf first. */
     PerfLane lanes[PERF_LANES];
     PerfLane gathered;
 } PerfChain;
 
-/* Reads whole lines that each start with a tab, and that follow a newline. NULL if one is no frame;
- * then they are to be gathered one by one. */
-CallPath *perf_chain_take(PerfChain *chain, Text text, uint32_t thread);
-/* Call it before the texts that were taken go away. */
-void perf_chain_forget_texts(PerfChain *chain);
+/* A frame's line, without its newline. */
+typedef struct {
+    uint64_t key;
+    size_t length;
+} PerfLine;
+
+PerfLine perf_line(Text text);
+
+/* A chain, as it differs from the previous one of its lane. */
+typedef struct {
+    const char *text; /* Its first lines, which are all frames. */
+    const PerfLine *lines;
+    size_t line_count;
+    size_t shared; /* The length of the text after them, which both chains end in. */
+    uint32_t lane;
+} PerfChainChange;
+
+/* Starts fetching from memory what taking the chain will look up. */
+void perf_chain_expect(const PerfChain *chain, const PerfChainChange *change);
+CallPath *perf_chain_take(PerfChain *chain, const PerfChainChange *change);
 
 /* False when the line is no frame. */
 bool perf_chain_push(PerfChain *chain, Text text);

@@ -1,6 +1,26 @@
 #include "parsers/formats/perf/perf_plain.h"
 
 #include "base/scan.h"
+#include "parsers/symbols/native.h"
+
+/* A batch has the text of its samples' new lines, then their records, then where those start. The
+ * builder seldom needs the text, and whatever it touches has to move between the cores' caches.
+ *
+ * A record is this, the text of the header, and a PerfLine for each new line. */
+typedef struct {
+    PerfHeader header; /* Its texts point to where `header_text` was in the window. */
+    Text header_text;
+    size_t text_start, shared;
+    uint32_t line_count, lane;
+} PlainRecord;
+
+typedef struct {
+    Text header; /* Empty if there is none. */
+    Text chain;
+    const char *end; /* Past the blank line. */
+} Extent;
+
+typedef enum { PLAIN, NOT_PLAIN, PAST_THE_WINDOW } Layout;
 
 /* Where a line ends and the one after it has no tab. */
 static inline ScanBytes chain_ends(const char *at)
@@ -34,17 +54,158 @@ static const char *skip_blank_line(const char *at)
     return *at == '\n' ? at + 1 : NULL;
 }
 
-bool perf_find_plain_sample(Text window, PerfPlainSample *sample)
+/* Pasting can put blank lines inside call chains, so with headers it takes the start of the next
+ * one to show that a chain has ended. */
+static Layout find_sample(Text window, bool has_headers, Extent *sample)
 {
     const char *newline = text_find_char(window, '\n');
-    if (!newline || skip_blank_line(window.at))
-        return false;
+    if (!newline || newline + 1 == text_end(window))
+        return PAST_THE_WINDOW;
     const char *chain = *window.at == '\t' ? window.at : newline + 1;
-    if (*chain != '\t')
-        return false;
+    if (*chain != '\t' || skip_blank_line(window.at))
+        return NOT_PLAIN;
     sample->header =
         chain > window.at ? text_trim_end(text_between(window.at, newline)) : (Text){0};
     sample->chain = text_between(chain, skip_tabbed_lines(chain, text_end(window)));
+    if (text_end(window) - text_end(sample->chain) <= (ptrdiff_t)strlen("\r\n"))
+        return PAST_THE_WINDOW;
     sample->end = skip_blank_line(text_end(sample->chain));
-    return sample->end != NULL;
+    return sample->end && (!has_headers || (unsigned char)*sample->end >= ' ') ? PLAIN : NOT_PLAIN;
+}
+
+/* The length of the whole lines that both end in. Unless the texts are equal, a line counts only
+ * together with the newline before it. */
+static size_t shared_lines(Text text, Text previous)
+{
+    const size_t same = text_common_suffix(text, previous);
+    if (same == text.length && same == previous.length)
+        return same;
+    const char *newline = same ? memchr(text_end(text) - same, '\n', same) : NULL;
+    return newline ? (size_t)(text_end(text) - newline) - 1 : 0;
+}
+
+/* perf writes a tab, an address that blanks pad to its width, and a blank. Checking for just that
+ * is several times quicker than parsing the address. */
+static inline bool has_padded_address(Text line)
+{
+    _Static_assert((int)SCAN_WIDTH == (int)PERF_ADDRESS_WIDTH, "one scan covers an address");
+    const ScanBytes field = scan_load(line.at + 1);
+    const uint32_t blanks = scan_hits(field == ' ');
+    const uint32_t digits =
+        scan_hits(((field >= '0') & (field <= '9')) | ((field >= 'a') & (field <= 'f')));
+    return digits + blanks == (1U << SCAN_WIDTH) - 1 && digits && !(blanks & (blanks + 1)) &&
+           line.at[1 + PERF_ADDRESS_WIDTH] == ' ';
+}
+
+/* Returns their number, or NONE if one is no frame. */
+static uint32_t add_lines(Buffer *records, Text lines)
+{
+    uint32_t count = 0;
+    for (const char *at = lines.at; at < text_end(lines); count++) {
+        const Text line = text_between(at, memchr(at, '\n', (size_t)(text_end(lines) - at)));
+        if (!has_padded_address(line) && !native_is_frame(line))
+            return NONE;
+        *RECORD_ADD(records, PerfLine) = perf_line(line);
+        at = text_end(line) + 1;
+    }
+    return count;
+}
+
+static bool add_sample(PerfPlainScan *scan, const Extent *sample, Buffer *batch)
+{
+    PlainRecord record = {.header_text = sample->header, .text_start = batch->count};
+    if (sample->header.length)
+        record.header = perf_header_parse(sample->header);
+    if (!scan->accepts(scan->context, &record.header, sample->header))
+        return false;
+    const Text thread = record.header.ids.length ? record.header.ids : record.header.command;
+    record.lane = hash_bytes(thread.at, thread.length) % PERF_LANES;
+    record.shared = shared_lines(sample->chain, scan->chains[record.lane]);
+    const Text new_lines = text_first(sample->chain, sample->chain.length - record.shared);
+
+    Buffer *records = &scan->records;
+    const size_t start = records->count;
+    RECORD_ADD(records, PlainRecord);
+    record_add_text(records, sample->header);
+    record.line_count = add_lines(records, new_lines);
+    if (record.line_count == NONE) {
+        records->count = start;
+        return false;
+    }
+    memcpy(records->at + start, &record, sizeof record);
+    record_add_text(batch, new_lines);
+    scan->chains[record.lane] = sample->chain;
+    return true;
+}
+
+/* Before the window moves on. */
+static void copy_chains(PerfPlainScan *scan)
+{
+    for (size_t lane = 0; lane < PERF_LANES; lane++) {
+        if (scan->chains[lane].at != scan->copies[lane].at)
+            scan->chains[lane] = buffer_set(&scan->copies[lane], scan->chains[lane]);
+    }
+}
+
+/* A pipe may stall, and then the sample at its end must not be held back. */
+static void scan_samples(PerfPlainScan *scan, Input *input, Buffer *batch, size_t enough)
+{
+    while (batch->count + scan->records.count < enough) {
+        Extent sample;
+        const Layout layout = find_sample(input_window(input), scan->has_headers, &sample);
+        if (layout == PLAIN && add_sample(scan, &sample, batch)) {
+            input->at = sample.end;
+            continue;
+        }
+        if (layout != PAST_THE_WINDOW || !input->origin->size)
+            return;
+        copy_chains(scan);
+        if (!input_more(input))
+            return;
+    }
+}
+
+void perf_produce_plain_samples(void *state, Cursor *json, Buffer *batch, size_t enough)
+{
+    PerfPlainScan *scan = state;
+    scan->records.count = 0;
+    scan_samples(scan, json->input, batch, enough);
+    if (!scan->records.count)
+        return;
+    const size_t start = batch->count;
+    record_add_text(batch, buffer_text(&scan->records));
+    *RECORD_ADD(batch, size_t) = start;
+}
+
+void perf_plain_scan_free(PerfPlainScan *scan)
+{
+    for (size_t lane = 0; lane < PERF_LANES; lane++)
+        free(scan->copies[lane].at);
+    ARRAY_FREE(&scan->records);
+}
+
+Text perf_plain_records(Text batch)
+{
+    const size_t *start = (const size_t *)text_end(batch) - 1;
+    return text_between(batch.at + *start, (const char *)start);
+}
+
+PerfPlainSample perf_take_plain_sample(Text batch, Text *records)
+{
+    const PlainRecord *record = RECORD_TAKE(records, PlainRecord);
+    const char *header_text = record_take(records, record->header_text.length);
+    PerfPlainSample sample = {
+        .header = record->header,
+        .chain = {.text = batch.at + record->text_start,
+                  .lines = record_take(records, record->line_count * sizeof(PerfLine)),
+                  .line_count = record->line_count,
+                  .shared = record->shared,
+                  .lane = record->lane},
+    };
+    PerfHeader *header = &sample.header;
+    Text *const parts[] = {&header->command, &header->ids,   &header->cpu,    &header->event,
+                           &header->task,    &header->frame, &header->details};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        *parts[i] = record_moved(*parts[i], record->header_text.at, header_text);
+    return sample;
 }

@@ -26,10 +26,11 @@ typedef struct {
     /* Each task's text in a header, from its command to its CPU, and the labels for it. */
     Dict tasks;
     IdArray labels_of_task;
-    Dict threads; /* Numbers them, for their lanes. */
     Pending sample;
-    unsigned fields; /* Of the first header. */
-    bool has_headers, has_chains, has_dsos, has_annotations;
+    bool has_chains, has_dsos, has_annotations;
+    /* Of the first header. They are apart, because a second core reads them. */
+    _Alignas(CACHE_LINE) unsigned fields;
+    bool has_headers;
 } Reader;
 
 static void add_sample(Reader *reader, CallPath *path)
@@ -120,7 +121,8 @@ static void add_source_line(Reader *reader, Text line)
         source->file = import_string(reader->import, text_trim(line));
 }
 
-static bool is_header(const Reader *reader, const PerfHeader *header, Text line)
+static bool is_header(const Reader *reader, const PerfHeader *header, Text line,
+                      bool may_precede_frame)
 {
     if (reader->fields & PERF_ANCHORS)
         return (header->fields & PERF_ANCHORS) == (reader->fields & PERF_ANCHORS) &&
@@ -128,10 +130,9 @@ static bool is_header(const Reader *reader, const PerfHeader *header, Text line)
     if (reader->fields & PERF_FRAME)
         return header->fields & PERF_FRAME;
     /* A bare command could be any line, so it takes a frame after it. */
-    const Input *input = reader->import->input;
     return reader->has_headers && !text_starts(line, "#") &&
            (reader->fields ? header->fields == reader->fields
-                           : !is_blank(*line.at) && (*input->at == '\t' || !input->ended));
+                           : !is_blank(*line.at) && may_precede_frame);
 }
 
 /* What -F adds below a frame or a sample: source lines and code, instructions and registers. */
@@ -168,7 +169,8 @@ static bool read_line(Reader *reader, Text line)
         read_switch(reader, &header);
         return true;
     }
-    if (is_header(reader, &header, line)) {
+    const Input *input = reader->import->input;
+    if (is_header(reader, &header, line, *input->at == '\t' || !input->ended)) {
         open_sample(reader, &header);
         return true;
     }
@@ -253,43 +255,42 @@ static bool blank_line_ends_sample(const Reader *reader, const char *next)
     return !reader->has_headers || (unsigned char)*next >= ' ';
 }
 
-/* False, with nothing consumed, if the next sample has to be read line by line. */
-static bool take_plain_sample(Reader *reader)
+/* It runs on the producer's core, and reads only what the first sample settled. */
+static bool accepts_header(const void *context, const PerfHeader *header, Text line)
 {
-    Input *input = reader->import->input;
-    PerfPlainSample sample;
-    if (!perf_find_plain_sample(input_window(input), &sample) ||
-        !blank_line_ends_sample(reader, sample.end))
-        return false;
-    const char *start = input->at;
-    input->at = sample.chain.at;
-    const PerfHeader header =
-        sample.header.length ? perf_header_parse(sample.header) : (PerfHeader){0};
-    const bool fits = sample.header.length
-                          ? !perf_is_side_band(&header) && is_header(reader, &header, sample.header)
-                          : !reader->has_headers;
-    const Text thread = header.ids.length ? header.ids : header.command;
-    CallPath *path =
-        fits ? perf_chain_take(&reader->chain, sample.chain, dict_intern(&reader->threads, thread))
-             : NULL;
-    if (path) {
-        open_sample(reader, &header);
-        reader->chain.frames.count = 0;
-        reader->has_chains = true;
-        add_sample(reader, path);
-    }
-    input->at = input_failed(input) ? input->end : path ? sample.end : start;
-    return path != NULL;
+    const Reader *reader = context;
+    return line.length ? !perf_is_side_band(header) && is_header(reader, header, line, true)
+                       : !reader->has_headers;
+}
+
+static void add_plain_sample(Reader *reader, const PerfPlainSample *sample)
+{
+    CallPath *path = perf_chain_take(&reader->chain, &sample->chain);
+    open_sample(reader, &sample->header);
+    reader->chain.frames.count = 0;
+    reader->has_chains = true;
+    add_sample(reader, path);
 }
 
 /* At the start of a line that follows a blank one. */
 static void take_plain_samples(Reader *reader)
 {
-    if (!take_plain_sample(reader))
-        return;
-    while (take_plain_sample(reader))
-        continue;
-    perf_chain_forget_texts(&reader->chain);
+    PerfPlainScan scan = {
+        .accepts = accepts_header, .context = reader, .has_headers = reader->has_headers};
+    Relay *relay = relay_start(reader->import, perf_produce_plain_samples, &scan);
+    for (Text batch; relay_next(relay, &batch);) {
+        Text records = perf_plain_records(batch);
+        PerfPlainSample sample = perf_take_plain_sample(batch, &records);
+        while (records.length) {
+            const PerfPlainSample next = perf_take_plain_sample(batch, &records);
+            perf_chain_expect(&reader->chain, &next.chain);
+            add_plain_sample(reader, &sample);
+            sample = next;
+        }
+        add_plain_sample(reader, &sample);
+    }
+    relay_stop(relay);
+    perf_plain_scan_free(&scan);
 }
 
 static void read_samples(Reader *reader)
@@ -330,7 +331,6 @@ static void read_perf_script(Import *import)
     perf_events_free(&reader.events);
     dict_free(&reader.tasks);
     ARRAY_FREE(&reader.labels_of_task);
-    dict_free(&reader.threads);
 }
 
 const Format perf_script_format = {
