@@ -12,7 +12,8 @@ PACKAGES := ncursesw jansson zlib libzstd liblzma libpcre2-8 expat libdw libdefl
 TERMINALS := xterm-256color xterm tmux-256color tmux screen-256color screen linux vt220 vt100 dumb
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla
-SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE := -O1 -g -DCHECK_CONTRACTS \
+	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 # Set with `=`, so that pkg-config runs only after `make deps` has had its turn.
 COMPILE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -Isrc -I$(BUILD)/generated $(WARNINGS) \

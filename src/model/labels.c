@@ -1,5 +1,7 @@
 #include "model/labels.h"
 
+#include <assert.h>
+
 void labels_init(Labels *labels)
 {
     *labels = (Labels){0};
@@ -39,6 +41,7 @@ static IdSlice list_with(Labels *labels, LabelSetId set, Label label)
 
 LabelSetId labels_with(Labels *labels, LabelSetId set, Label label)
 {
+    assert(set < labels_set_count(labels));
     if (labels_value(labels, set, label.key) == label.value)
         return set;
     return id_lists_intern(&labels->sets, list_with(labels, set, label));

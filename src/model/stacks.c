@@ -1,5 +1,7 @@
 #include "model/stacks.h"
 
+#include <assert.h>
+
 /* A hash lookup is a cache miss, while the siblings in a printed tree were all seen a moment ago.
  * The list is short, since in a sampled profile each step along it can be a miss as well. */
 enum { MOST_LISTED = 4 };
@@ -47,6 +49,7 @@ StackId stacks_find(const Stacks *stacks, StackId parent, FunctionId function)
 
 StackId stacks_add(Stacks *stacks, StackId parent, FunctionId function)
 {
+    assert(parent < stacks->all.count && function != NONE);
     const StackId added = (StackId)stacks->all.count;
     StackLinks *caller = &stacks->links.at[parent];
     StackLinks links = {.depth = caller->depth, .record = NONE};

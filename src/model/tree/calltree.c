@@ -33,6 +33,9 @@ static bool keeps_all_costs(const CallTree *tree)
 
 CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
 {
+#ifdef CHECK_CONTRACTS
+    profile_assert_contract(profile);
+#endif
     CallTree *tree = NEW(CallTree, 1);
     Reshaped *shape = &tree->shape;
     if (!reshape_select(shape, profile, query, error)) {

@@ -85,3 +85,39 @@ TEST(the_second_thread_has_stack_enough_for_a_long_symbol)
     ck_assert(strstr(stacks_of(load_file_on_two_threads(scratch_file("long", trace)), "time"),
                      "f(int, int, "));
 }
+
+static void write_ghc_prof(Buffer *text, Random *random)
+{
+    buffer_format(text,
+                  "\tFri Jan  1 05:07 2027 Time and Allocation Profiling Report  (Final)\n\n"
+                  "\t   app +RTS -P\n\n\ttotal time  = %d secs (%d ticks @ 1000 us, 1 processor)\n"
+                  "\ttotal alloc = 0 bytes\n\n"
+                  "COST CENTRE MODULE SRC no. entries %%time %%alloc %%time %%alloc ticks bytes\n\n"
+                  "MAIN MAIN <built-in> 1 0 0.0 0.0 100.0 0.0 0 0\n",
+                  ENTRIES / 1000, ENTRIES);
+    for (int i = 0; i < ENTRIES; i++)
+        buffer_format(text, "%*sf%u Main a.hs:1:1 %d 1 0.0 0.0 0.0 0.0 1 0\n", 1 + i % 3, "",
+                      random_below(random, 99), i + 2);
+}
+
+static void write_perf_script(Buffer *text, Random *random)
+{
+    for (int i = 0; i < ENTRIES; i++) {
+        buffer_format(text, "app %u 5.%06d: 1 cpu-clock:\n", random_below(random, 99), i);
+        for (uint32_t depth = 1 + random_below(random, 5); depth--;)
+            buffer_format(text, "\t%16x f%u (/bin/app)\n", depth, random_below(random, 2));
+        ARRAY_PUSH(text, '\n');
+    }
+}
+
+TEST_EACH(lines_that_a_second_thread_scans_give_the_same_stacks, 2)
+{
+    Random random = random_seeded(_i);
+    Buffer text = {0};
+    (_i ? write_perf_script : write_ghc_prof)(&text, &random);
+    const char *metric = _i ? "cpu-clock" : "time";
+    const Profile *profile = load_file_on_two_threads(scratch_file("long", buffer_string(&text)));
+    ck_assert_double_eq(grand_total(profile, metric), _i ? ENTRIES : ENTRIES * 1e6);
+    ck_assert(strcmp(stacks_of(profile, metric), stacks_of(load_text(text.at), metric)) == 0);
+    ARRAY_FREE(&text);
+}

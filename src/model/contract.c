@@ -1,0 +1,54 @@
+#include "model/contract.h"
+
+#include <assert.h>
+
+static void assert_stacks(const Profile *profile)
+{
+    const Stacks *stacks = &profile->stacks;
+    for (StackId stack = ROOT + 1; stack < stacks->all.count; stack++) {
+        assert(stack_parent(stacks, stack) < stack);
+        assert(stack_function(stacks, stack) < symbols_count(profile->symbols));
+    }
+}
+
+/* The functions of a trace are those of its stack. */
+static void assert_trace(const Profile *profile, TraceId trace)
+{
+    const Locations *locations = &profile->locations;
+    const IdSlice frames = id_lists_get(&locations->traces, trace);
+    StackId stack = locations->stack_of_trace.at[trace];
+    for (size_t i = 0; i < frames.count; i++) {
+        for (LocationId id = frames.at[i]; id != NO_LOCATION;
+             id = locations->all.at[id].inlined_into) {
+            assert(stack != ROOT);
+            assert(stack_function(&profile->stacks, stack) == locations->all.at[id].function);
+            stack = stack_parent(&profile->stacks, stack);
+        }
+    }
+    assert(stack == ROOT);
+}
+
+static void assert_record(const Profile *profile, RecordId id)
+{
+    const Record record = profile->records.at[id];
+    assert(record.stack != ROOT && record.stack < profile->stacks.all.count);
+    assert(record_label(profile, id, KEY_THREAD) != EMPTY_STRING);
+    assert(record.trace == NO_TRACE ||
+           profile->locations.stack_of_trace.at[record.trace] == record.stack);
+    for (MetricId column = 0; column < profile->weights.width; column++)
+        assert(matrix_get(&profile->weights, id, column) >= 0);
+}
+
+void profile_assert_contract(const Profile *profile)
+{
+    assert(profile->metric_count <= METRIC_LIMIT);
+    assert_stacks(profile);
+    for (TraceId trace = NO_TRACE + 1; trace < id_lists_count(&profile->locations.traces); trace++)
+        assert_trace(profile, trace);
+    for (RecordId record = 0; record < profile->records.count; record++)
+        assert_record(profile, record);
+    ARRAY_EACH (sample, &profile->samples)
+        assert(sample->record < profile->records.count && sample->metric < profile->metric_count);
+    ARRAY_EACH (edge, &profile->graph.edges)
+        assert(edge->caller != edge->callee);
+}
