@@ -1,7 +1,7 @@
 #include "cli/gate.h"
 
 #include "model/combine/compare.h"
-#include "model/tree/table.h"
+#include "report/findings.h"
 #include "report/units.h"
 
 static bool exceeds(Change change, double limit_percent)
@@ -11,23 +11,12 @@ static bool exceeds(Change change, double limit_percent)
     return change.after - change.before > change.before * (limit_percent / 100 + rounding);
 }
 
-static void blame(Verdict *verdict, const CallTree *tree)
+/* Single runs are judged by the limit alone, as their noise is unknown. */
+static VerdictKind judge_totals(const Margin *change, double limit_percent)
 {
-    Table *table = table_new(tree);
-    const Measure growth = {.kind = MEASURE_CHANGE, .metric = verdict->metric};
-    IdArray grown = {0};
-    ARRAY_EACH (function, &table->functions) {
-        if (measure_value(growth, tree, table_costs(table, *function)) > 0 &&
-            !tree->symbols->functions.at[*function].is_idle)
-            ARRAY_PUSH(&grown, *function);
-    }
-    table_sort(table, &grown, growth);
-    verdict->grew_count = MIN(grown.count, (size_t)MOST_BLAMED);
-    for (size_t i = 0; i < verdict->grew_count; i++)
-        verdict->grew[i] =
-            (Blame){grown.at[i], measure_value(growth, tree, table_costs(table, grown.at[i]))};
-    ARRAY_FREE(&grown);
-    table_free(table);
+    if (!exceeds(change->totals, limit_percent))
+        return VERDICT_WITHIN;
+    return margin_has_runs(change) && margin_covers_change(change) ? VERDICT_NOISE : VERDICT_ABOVE;
 }
 
 static bool has_new_cost(const CallTree *tree)
@@ -46,9 +35,9 @@ static double with_lost_samples(const Verdict *verdict, const Profile *profile)
     double kept = 0;
     for (MetricId metric = 0; lost > 0 && metric < profile->metric_count; metric++) {
         if (profile->metrics[metric].kind == METRIC_SAMPLES)
-            kept += profile_total(profile, metric);
+            kept += profile_total(profile, metric) * profile_run_count(profile, metric);
     }
-    return verdict->totals.after * (1 + share_of(lost, kept));
+    return verdict->change.totals.after * (1 + share_of(lost, kept));
 }
 
 /* A processor with two kinds of core has a metric for each, and work moves between them. */
@@ -74,63 +63,101 @@ static char *find_doubt(const Gate *gate, const Verdict *verdict, const CallTree
         return string_format("the profile has no %s at all", metric_name(profile, gate->metric).at);
     /* A misspelt or outdated filter would otherwise let everything through for good. */
     if (!has_new_cost(tree))
-        return string_copy(verdict->totals.before > 0 ? "the filters match only in the base"
-                                                      : "the filters leave nothing to compare");
+        return string_copy(verdict->change.totals.before > 0
+                               ? "the filters match only in the base"
+                               : "the filters leave nothing to compare");
     if (profile->lost_metric && !gate->metric_was_named)
         return string_format("only the base has the metric '%s', and --metric names no other",
                              profile_text(profile, profile->lost_metric).at);
+    Margin cycles = verdict->change;
+    cycles.totals = all_cycles(tree);
     if (!gate->metric_was_named && profile->metrics[gate->metric].unit == UNIT_CYCLES &&
-        exceeds(all_cycles(tree), gate->limit_percent))
+        judge_totals(&cycles, gate->limit_percent) == VERDICT_ABOVE)
         return string_copy("the metrics of cycles together grew above the limit; choose one with "
                            "--metric");
-    if (exceeds((Change){verdict->totals.before, with_lost_samples(verdict, profile)},
-                gate->limit_percent))
+    Margin corrected = verdict->change;
+    corrected.totals.after = with_lost_samples(verdict, profile);
+    if (judge_totals(&corrected, gate->limit_percent) == VERDICT_ABOVE)
         return string_copy("the profiler lost enough samples to hide a growth above the limit");
     return NULL;
 }
 
 Verdict gate_judge(const Gate *gate, const CallTree *tree)
 {
+    Noise noise = {.tree = tree};
     Verdict verdict = {
         .metric = gate->metric,
         .limit_percent = gate->limit_percent,
-        .totals = busy_change(tree, gate->metric),
+        .change = *noise_margin(&noise, gate->metric),
         .doubt = comparison_mismatch(tree->profile, gate->metric),
     };
     verdict.has_totals = !verdict.doubt && has_new_cost(tree);
-    if (!verdict.doubt && exceeds(verdict.totals, gate->limit_percent)) {
-        verdict.kind = VERDICT_ABOVE;
-        blame(&verdict, tree);
-        return verdict;
-    }
-    if (!verdict.doubt)
+    verdict.kind = judge_totals(&verdict.change, gate->limit_percent);
+    if (!verdict.doubt && verdict.kind == VERDICT_ABOVE)
+        verdict.causes = blame(&noise, gate->metric, false);
+    else if (!verdict.doubt)
         verdict.doubt = find_doubt(gate, &verdict, tree);
-    verdict.kind = verdict.doubt ? VERDICT_UNSURE : VERDICT_WITHIN;
+    if (verdict.doubt)
+        verdict.kind = VERDICT_UNSURE;
+
+    const double limit = gate->limit_percent / 100;
+    verdict.is_coarse = verdict.has_totals && margin_has_runs(&verdict.change) && limit > 0 &&
+                        margin_fraction(&verdict.change) > limit;
+    if (verdict.is_coarse)
+        verdict.runs_needed = margin_runs_needed(&verdict.change, limit);
+    noise_free(&noise);
     return verdict;
 }
 
-static void say(char *message)
+/* Prints the words after a start, unless there are none, and empties them. */
+static void say(const char *start, Buffer *words)
 {
-    error_print(message);
-    free(message);
+    char *line = string_format("%s%s", start, buffer_string(words));
+    if (words->count)
+        error_print(line);
+    free(line);
+    words->count = 0;
+}
+
+#define INDENT "              "
+
+static void explain_cause(const CallTree *tree, const Cause *cause, MetricId metric)
+{
+    const Unit unit = tree->profile->metrics[metric].unit;
+    Buffer words = {0};
+    buffer_format(&words, "%12s  %s", human_change(cause_growth(cause), unit).text,
+                  function_name(tree->symbols, cause->function).at);
+    say("", &words);
+    Buffer place = {0};
+    findings_place(&place, tree, cause, metric);
+    buffer_format(&words, "from %s to %s%s%s%s", human_value(cause->values.before, unit).text,
+                  human_value(cause->values.after, unit).text,
+                  cause->is_noise ? ", within noise" : "", place.count ? ", at " : "",
+                  buffer_string(&place));
+    say(INDENT, &words);
+    findings_path(&words, tree, cause->node);
+    say(INDENT "called from ", &words);
+    findings_parts(&words, tree, cause, metric);
+    say(INDENT "grew in ", &words);
+    ARRAY_FREE(&place);
+    ARRAY_FREE(&words);
 }
 
 void gate_explain(const Verdict *verdict, const CallTree *tree)
 {
-    const Unit unit = tree->profile->metrics[verdict->metric].unit;
-    const Change totals = verdict->totals;
-    const bool is_above = verdict->kind == VERDICT_ABOVE;
-    if (verdict->has_totals)
-        say(string_format("%s%s went from %s to %s (%s), %s the limit of +%g%%%s",
-                          has_idle_time(tree, verdict->metric) ? "busy " : "",
-                          metric_name(tree->profile, verdict->metric).at,
-                          human_value(totals.before, unit).text,
-                          human_value(totals.after, unit).text, change_ratio(totals).text,
-                          is_above ? "above" : "within", verdict->limit_percent,
-                          is_above ? "; what grew most:" : ""));
-    for (size_t i = 0; i < verdict->grew_count; i++)
-        say(string_format("%12s  %s", human_change(verdict->grew[i].growth, unit).text,
-                          function_name(tree->symbols, verdict->grew[i].function).at));
-    if (verdict->doubt)
-        say(string_format("--fail-above cannot pass: %s", verdict->doubt));
+    Buffer words = {0};
+    if (verdict->has_totals) {
+        findings_verdict(&words, tree, verdict);
+        buffer_append(&words, text_of(verdict->causes.count ? "; what grew most:" : ""));
+        say("", &words);
+        for (size_t i = 0; i < verdict->causes.count; i++)
+            explain_cause(tree, &verdict->causes.at[i], verdict->metric);
+        findings_margin(&words, &verdict->change);
+        say("", &words);
+        findings_advice(&words, verdict);
+        say("", &words);
+    }
+    buffer_set(&words, text_of(verdict->doubt ? verdict->doubt : ""));
+    say("--fail-above cannot pass: ", &words);
+    ARRAY_FREE(&words);
 }

@@ -13,7 +13,8 @@ typedef enum {
     SWITCH_OWN_CODE,
     SWITCH_BY_NAME,
     SWITCH_BY_SHARE,
-    SWITCH_SUM
+    SWITCH_SUM,
+    SWITCH_RUNS
 } Switch;
 typedef enum { TEXT_METRIC, TEXT_AGAINST, TEXT_OUTPUT, TEXT_BASE, TEXT_SOURCE_PATH } TextOption;
 typedef enum { CHOICE_VIEW, CHOICE_GROUPING, CHOICE_FORMAT, CHOICE_EXPORT } ChoiceOption;
@@ -71,6 +72,7 @@ static bool set_switch(Options *options, const OptionSpec *spec, const char *arg
         [SWITCH_BY_NAME] = &settings->by_name,
         [SWITCH_BY_SHARE] = &settings->by_share,
         [SWITCH_SUM] = &options->sums_inputs,
+        [SWITCH_RUNS] = &options->averages_inputs,
     };
     return *switches[spec->code] = true;
 }
@@ -276,6 +278,8 @@ const OptionSpec option_specs[] = {
      "compare with this earlier profile", NULL, set_text, TEXT_BASE},
     {NULL, "by-share", 0, TAKES_NOTHING, NULL,
      "show changes in share, not absolute changes", NULL, set_switch, SWITCH_BY_SHARE},
+    {NULL, "runs", 0, TAKES_NOTHING, NULL,
+     "each file is one run: show means, and mark noise", NULL, set_switch, SWITCH_RUNS},
     {NULL, "sum", 0, TAKES_NOTHING, NULL,
      "the files of each side are parts of one job", NULL, set_switch, SWITCH_SUM},
     {NULL, "fail-above", 0, TAKES_TEXT, "PERCENT",
@@ -290,7 +294,7 @@ const OptionSpec option_specs[] = {
     {NULL, "json", 0, TAKES_NOTHING, NULL,
      "write every function with every metric as JSON", NULL, set_task, TASK_JSON},
     {NULL, "export", 0, TAKES_CHOICE, "FORMAT",
-     "convert to folded, speedscope, pprof or svg", export_choice, set_choice, CHOICE_EXPORT},
+     "write folded, speedscope, pprof, svg or markdown", export_choice, set_choice, CHOICE_EXPORT},
     {NULL, "output", 'o', TAKES_FILE, "FILE",
      "write to this file, not to standard output", NULL, set_text, TEXT_OUTPUT},
 

@@ -23,7 +23,7 @@ typedef struct {
     const Format *format;
     const Exporter *exporter;
     const char *output;
-    bool sums_inputs, has_gate;
+    bool sums_inputs, averages_inputs, has_gate;
     double limit_percent;
     Query query;
     Settings settings;

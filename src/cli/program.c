@@ -1,7 +1,6 @@
 #include "cli/program.h"
 
 #include "base/file_set.h"
-#include "base/job.h"
 #include "cli/gate.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
@@ -22,18 +21,19 @@ static bool is_pasted(const Paths *paths)
 static Profile *load(const Options *options, const Paths *paths, const Watcher *watcher,
                      Error *error)
 {
-    Profile *profile =
-        load_profile(paths, options->format, is_pasted(paths) ? NULL : watcher, error);
-    if (profile && options->sums_inputs) {
-        ARRAY_EACH (recording, &profile->recordings)
-            recording->is_part = true;
-    }
-    return profile;
+    const Joining joining = options->averages_inputs
+                                ? (options->sums_inputs ? JOIN_RUNS_OF_PARTS : JOIN_RUNS)
+                                : (options->sums_inputs ? JOIN_PARTS : JOIN_FILES);
+    return load_joined(paths, options->format, joining, is_pasted(paths) ? NULL : watcher, error);
 }
 
 static Profile *load_current(void *options, const Watcher *watcher, Error *error)
 {
-    return load(options, &((Options *)options)->paths, watcher, error);
+    Profile *profile = load(options, &((Options *)options)->paths, watcher, error);
+    if (profile && profile->title == EMPTY_STRING)
+        profile->title =
+            symbols_string(profile->symbols, text_of(((Options *)options)->settings.title));
+    return profile;
 }
 
 static Profile *load_base(void *options, const Watcher *watcher, Error *error)
@@ -54,17 +54,22 @@ static bool can_reload(const Paths *paths)
     return !names_standard_input(paths);
 }
 
-static Status view(Options *options, Error *error)
+static Loader loader_of(Options *options)
 {
-    static const Status statuses[] = {
-        [RUN_DONE] = STATUS_SUCCESS, [RUN_FAILED] = STATUS_FAILURE, [RUN_MISUSED] = STATUS_USAGE};
-    const Loader loader = {
+    return (Loader){
         .load = load_current,
         .load_base = options->base_paths.count ? load_base : NULL,
         .can_reload = can_reload(&options->paths),
         .reads_terminal = is_pasted(&options->paths) || is_pasted(&options->base_paths),
         .context = options,
     };
+}
+
+static Status view(Options *options, Error *error)
+{
+    static const Status statuses[] = {
+        [RUN_DONE] = STATUS_SUCCESS, [RUN_FAILED] = STATUS_FAILURE, [RUN_MISUSED] = STATUS_USAGE};
+    const Loader loader = loader_of(options);
     return statuses[run_viewer(&options->settings, &options->query, options->print, &loader,
                                error)];
 }
@@ -77,12 +82,15 @@ static bool write_report(const Options *options, Session *session, const Verdict
     FILE *out = output_open(options->output, error);
     if (!out)
         return false;
+    const Reporting reporting = {verdict, options->print.limit};
     if (options->exporter && options->exporter->is_binary && isatty(fileno(out)))
         error_set(error, "%s is binary, so not for a terminal; use -o FILE", options->exporter->id);
+    else if (options->exporter && options->exporter->write == write_markdown)
+        write_markdown_report(out, session->tree, session->metric, reporting);
     else if (options->exporter)
         options->exporter->write(out, session->tree, session->metric);
     else if (options->task == TASK_JSON)
-        write_json_with_verdict(out, session->tree, session->metric, verdict);
+        write_json_report(out, session->tree, session->metric, reporting);
     else
         print_view(session, NULL, options->print, out, error);
     if (options->exporter)
@@ -93,6 +101,7 @@ static bool write_report(const Options *options, Session *session, const Verdict
 static Status report_and_judge(const Options *options, Session *session, Error *error)
 {
     static const Status statuses[] = {[VERDICT_WITHIN] = STATUS_SUCCESS,
+                                      [VERDICT_NOISE] = STATUS_SUCCESS,
                                       [VERDICT_ABOVE] = STATUS_GREW,
                                       [VERDICT_UNSURE] = STATUS_FAILURE};
     const Gate gate = {session->metric, options->settings.metric != NULL, options->limit_percent};
@@ -124,42 +133,23 @@ static Status report_on(Options *options, Session *session, Error *error)
     return write_report(options, session, NULL, error) ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
-typedef struct {
-    Options *options;
-    Profile *base;
-    Error error;
-} BaseLoad;
-
-static void run_base_load(void *context)
+/* NULL on failure. */
+static Profile *load_all(Options *options, Error *error)
 {
-    BaseLoad *load = context;
-    load->base = load_base(load->options, NULL, &load->error);
-}
-
-/* The two sides are read at the same time. NULL on failure. */
-static Profile *load_comparison(Options *options, Error *error)
-{
-    BaseLoad side = {.options = options};
-    Job job;
-    job_start(&job, run_base_load, &side);
-    Profile *profile = load_current(options, NULL, error);
-    job_join(&job);
-    if (!side.base) {
-        error_clear(error);
-        *error = side.error;
-    }
-    if (error->message || !profile_compare(profile, side.base, error)) {
+    const Loader loader = loader_of(options);
+    Profile *base = NULL;
+    Profile *profile = loader_read(&loader, NULL, &base, error);
+    if (profile && base && !profile_compare(profile, base, error)) {
         profile_free(profile);
         profile = NULL;
     }
-    profile_free(side.base);
+    profile_free(base);
     return profile;
 }
 
 static Status report(Options *options, Error *error)
 {
-    Profile *profile = options->base_paths.count ? load_comparison(options, error)
-                                                 : load_current(options, NULL, error);
+    Profile *profile = load_all(options, error);
     CallTree *tree = profile ? calltree_new(profile, &options->query, error) : NULL;
     Status status = STATUS_FAILURE;
     if (tree) {

@@ -28,6 +28,7 @@ void profile_free(Profile *profile)
     hash_free(&profile->record_index);
     ARRAY_FREE(&profile->records);
     matrix_free(&profile->weights);
+    runs_free(&profile->runs);
     ARRAY_FREE(&profile->samples);
     ARRAY_EACH (heap, &profile->heaps)
         series_free(heap);

@@ -6,6 +6,7 @@
 #include "model/labels.h"
 #include "model/line_costs.h"
 #include "model/locations.h"
+#include "model/runs.h"
 #include "model/series.h"
 
 typedef uint32_t RecordId;
@@ -101,6 +102,7 @@ typedef struct {
     IdArray record_of_trace; /* The first record with each trace, or NONE. */
     HashIndex record_index;  /* Of the records that are not the first of their trace or stack. */
     Matrix weights;
+    PackedRuns runs; /* Those whose means the figures are; empty when they are sums. */
 
     /* Each of these is empty unless the format has it. */
     ARRAY(Sample) samples;
@@ -203,6 +205,12 @@ static inline bool is_own_count(const Metric *metric)
 static inline uint32_t profile_column_count(const Profile *profile)
 {
     return profile->metric_count * (profile->has_base ? 2 : 1);
+}
+
+static inline uint32_t profile_run_count(const Profile *profile, MetricId column)
+{
+    const uint32_t count = runs_count(&profile->runs, column);
+    return MAX(count, 1U);
 }
 
 static inline const Metric *column_metric(const Profile *profile, MetricId column)

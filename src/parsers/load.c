@@ -2,6 +2,7 @@
 
 #include "base/file_set.h"
 #include "base/source_mark.h"
+#include "model/combine/means.h"
 #include "model/combine/merge.h"
 #include "parsers/core/detect.h"
 #include "parsers/core/directory.h"
@@ -18,12 +19,18 @@ typedef struct {
     const Watcher *watcher;
     Error *error;
     Progress progress;
+    Joining joining;
     bool is_lone, cancelled;
 
     Profile *sum;
     Merger *merger;
     Dict files_seen, fingerprints, originals;
 } Load;
+
+static bool joins_runs(Joining joining)
+{
+    return joining == JOIN_RUNS || joining == JOIN_RUNS_OF_PARTS;
+}
 
 /* A second document would be lost without a word. */
 static void warn_of_more_json(Import *import)
@@ -180,7 +187,9 @@ static bool add_profile(Load *load, Profile *profile, const char *path, const ch
             load->sum->files_skipped++;
         }
     } else {
-        if (!load->is_lone)
+        if (joins_runs(load->joining) && !profile->has_base)
+            profile_make_run(profile);
+        else if (!load->is_lone)
             label_file(profile, label);
         if (!load->sum) {
             load->sum = profile;
@@ -265,6 +274,22 @@ static void add_directory(Load *load, const char *directory)
     listing_free(&listing);
 }
 
+static void add_directory_as_run(Load *load, const char *directory)
+{
+    Profile *run = load_joined(&(Paths){&directory, 1, 1}, load->format, JOIN_PARTS, load->watcher,
+                               load->error);
+    if (!run)
+        return;
+    size_t new_files = 0;
+    ARRAY_EACH (identity, &run->files.texts) {
+        const uint32_t known = dict_count(&load->files_seen);
+        new_files += dict_intern(&load->files_seen, *identity) == known;
+    }
+    if (!new_files)
+        profile_free(run);
+    add_profile(load, new_files ? run : NULL, directory, directory);
+}
+
 static bool is_directory(const char *path)
 {
     struct stat status;
@@ -288,7 +313,8 @@ static void add_paths(Load *load, const Paths *paths)
         if (source && file_set_has(&named, source))
             ARRAY_PUSH(&exports, path);
         else if (is_directory(path) && !perf_data)
-            add_directory(load, path);
+            (load->joining == JOIN_RUNS_OF_PARTS ? add_directory_as_run : add_directory)(load,
+                                                                                         path);
         else
             add_file(load, perf_data ? perf_data : path, false);
         free(perf_data);
@@ -303,7 +329,14 @@ static void add_paths(Load *load, const Paths *paths)
 Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
                       Error *error)
 {
+    return load_joined(paths, format, JOIN_FILES, watcher, error);
+}
+
+Profile *load_joined(const Paths *paths, const Format *format, Joining joining,
+                     const Watcher *watcher, Error *error)
+{
     Load load = {
+        .joining = joining,
         .format = format,
         .watcher = watcher,
         .error = error,
@@ -316,7 +349,12 @@ Profile *load_profile(const Paths *paths, const Format *format, const Watcher *w
     dict_free(&load.fingerprints);
     dict_free(&load.originals);
     if (load.sum && !error->message) {
+        dict_free(&load.sum->files);
         load.sum->files = load.files_seen;
+        ARRAY_EACH (recording, &load.sum->recordings)
+            recording->is_part |= joining == JOIN_PARTS || joining == JOIN_RUNS_OF_PARTS;
+        if (joins_runs(joining))
+            profile_take_means(load.sum);
         return load.sum;
     }
     dict_free(&load.files_seen);

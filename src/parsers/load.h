@@ -7,7 +7,18 @@
 
 typedef ARRAY(const char *) Paths;
 
+/* What several files are to each other. */
+typedef enum {
+    JOIN_FILES,         /* Unknown; they add up. */
+    JOIN_PARTS,         /* Parts of one job, which add up. */
+    JOIN_RUNS,          /* Runs of one job, whose figures are means. */
+    JOIN_RUNS_OF_PARTS, /* Each path is a run, and a directory's files are its parts. */
+} Joining;
+
 /* "-" is standard input. `format` and `watcher` may be NULL. NULL on failure. */
+Profile *load_joined(const Paths *paths, const Format *format, Joining joining,
+                     const Watcher *watcher, Error *error);
+/* The same with JOIN_FILES. */
 Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
                       Error *error);
 

@@ -3,11 +3,9 @@
 #include "base/source_mark.h"
 
 const Exporter exporters[] = {
-    {"folded", ".folded", write_folded, false},
-    {"speedscope", ".json", write_speedscope, false},
-    {"pprof", ".pb.gz", write_pprof, true},
-    {"svg", ".svg", write_svg, false},
-    {0},
+    {"folded", ".folded", write_folded, false}, {"speedscope", ".json", write_speedscope, false},
+    {"pprof", ".pb.gz", write_pprof, true},     {"svg", ".svg", write_svg, false},
+    {"markdown", ".md", write_markdown, false}, {0},
 };
 
 const Exporter *exporter_find(const char *id)

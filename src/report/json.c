@@ -14,6 +14,7 @@ typedef struct {
     Buffer keys[METRIC_LIMIT]; /* What comes before each metric's value in a set of values. */
     ARRAY(Buffer) strings;     /* Modules and files, by StringId. */
     Buffer row;
+    Noise noise;
 } Report;
 
 static void encode_keys(Report *report)
@@ -189,12 +190,30 @@ static void append_costs(Report *report, const char *self_key, const char *total
     append_values(report, total_key, total);
 }
 
-static void write_functions(Report *report, MetricId metric)
+/* For the metric that orders the functions, and for their totals. */
+static void append_noise(Report *report, FunctionId function, const Cost *costs, MetricId metric)
+{
+    const Profile *profile = report->tree->profile;
+    const Comparand total = {.function = function,
+                             .metric = metric,
+                             .inclusive = true,
+                             .values = costs_change(report->tree, costs, metric, true)};
+    const Change spread = noise_spread(&report->noise, total);
+    if (spread.after > 0)
+        json_append_value(&report->row, ", \"spread\": ", spread.after);
+    if (spread.before > 0)
+        json_append_value(&report->row, ", \"base_spread\": ", spread.before);
+    if (profile->has_base && noise_explains(&report->noise, total))
+        buffer_append(&report->row, text_of(", \"within_noise\": true"));
+}
+
+static void write_functions(Report *report, MetricId metric, size_t limit)
 {
     const Profile *profile = report->tree->profile;
     Table *table = table_new(report->tree);
     IdArray rows = table_rows(table);
     table_sort(table, &rows, (Measure){.kind = MEASURE_VALUE, .metric = metric});
+    rows.count = limit ? MIN(rows.count, limit) : rows.count;
     for (size_t i = 0; i < rows.count && !ferror(report->out); i++) {
         const FunctionId id = rows.at[i];
         const Function *function = &report->tree->symbols->functions.at[id];
@@ -207,39 +226,73 @@ static void write_functions(Report *report, MetricId metric)
         if (profile->has_base)
             append_costs(report,
                          ", \"base_self\": ", ", \"base_total\": ", costs + profile->metric_count);
+        append_noise(report, id, costs, metric);
         end_row(report);
     }
     ARRAY_FREE(&rows);
     table_free(table);
 }
 
+static json_t *name_of(const CallTree *tree, FunctionId function)
+{
+    return json_from_text(function_name(tree->symbols, function));
+}
+
+static json_t *describe_cause(const CallTree *tree, const Cause *cause, MetricId metric)
+{
+    IdArray callers = {0};
+    calltree_path(tree, tree->nodes.parent[cause->node], &callers);
+    json_t *path = json_array();
+    ARRAY_EACH (caller, &callers)
+        json_array_append_new(path, name_of(tree, *caller));
+    ARRAY_FREE(&callers);
+    json_t *parts = json_array();
+    for (const Part *part = cause->parts; part < cause->parts + cause->part_count; part++) {
+        const FunctionId function = part->function != NONE ? part->function : cause->function;
+        json_array_append_new(parts, json_pack("{so so}", "name", name_of(tree, function), "change",
+                                               json_from_value(part->growth)));
+    }
+    const Place place = cause_place(tree, cause, metric);
+    return json_pack("{so so si so so sb so so}", "name", name_of(tree, cause->function), "file",
+                     json_from_text(symbols_text(tree->symbols, place.file)), "line",
+                     (int)MIN(place.line, (uint32_t)INT32_MAX), "base_total",
+                     json_from_value(cause->values.before), "total",
+                     json_from_value(cause->values.after), "within_noise", cause->is_noise, "path",
+                     path, "grew_in", parts);
+}
+
 static json_t *describe_verdict(const CallTree *tree, const Verdict *verdict)
 {
-    const Change totals = verdict->totals;
+    const Change totals = verdict->change.totals;
+    const bool has_percent = verdict->has_totals && totals.before > 0;
     json_t *grew = json_array();
-    for (size_t i = 0; i < verdict->grew_count; i++)
-        json_array_append_new(
-            grew, json_from_text(function_name(tree->symbols, verdict->grew[i].function)));
-    return json_pack("{so so so ss so so*}", "metric",
-                     json_from_text(metric_name(tree->profile, verdict->metric)), "change_percent",
-                     verdict->has_totals && totals.before > 0
-                         ? json_from_value((totals.after - totals.before) * 100 / totals.before)
-                         : json_null(),
-                     "limit_percent", json_from_value(verdict->limit_percent), "verdict",
-                     verdict->kind == VERDICT_WITHIN ? "pass" : "fail", "grew", grew, "doubt",
-                     verdict->doubt ? json_from_text(text_of(verdict->doubt)) : NULL);
+    json_t *causes = verdict->causes.count ? json_array() : NULL;
+    for (size_t i = 0; i < verdict->causes.count; i++) {
+        json_array_append_new(grew, name_of(tree, verdict->causes.at[i].function));
+        json_array_append_new(causes,
+                              describe_cause(tree, &verdict->causes.at[i], verdict->metric));
+    }
+    return json_pack(
+        "{so so so ss so so* so* so* so*}", "metric",
+        json_from_text(metric_name(tree->profile, verdict->metric)), "change_percent",
+        has_percent ? json_from_value((totals.after - totals.before) * 100 / totals.before)
+                    : json_null(),
+        "limit_percent", json_from_value(verdict->limit_percent), "verdict",
+        verdict_passes(verdict) ? "pass" : "fail", "grew", grew, "doubt",
+        verdict->doubt ? json_from_text(text_of(verdict->doubt)) : NULL, "noise_percent",
+        optional_value(has_percent ? margin_fraction(&verdict->change) * 100 : 0), "runs_needed",
+        optional_value(verdict->runs_needed), "causes", causes);
 }
 
 void write_json(FILE *out, const CallTree *tree, MetricId metric)
 {
-    write_json_with_verdict(out, tree, metric, NULL);
+    write_json_report(out, tree, metric, (Reporting){0});
 }
 
-void write_json_with_verdict(FILE *out, const CallTree *tree, MetricId metric,
-                             const Verdict *verdict)
+void write_json_report(FILE *out, const CallTree *tree, MetricId metric, Reporting reporting)
 {
     const Profile *profile = tree->profile;
-    Report report = {.out = out, .tree = tree};
+    Report report = {.out = out, .tree = tree, .noise.tree = tree};
     encode_keys(&report);
     json_t *warnings = json_array();
     ARRAY_EACH (warning, &profile->warnings)
@@ -249,12 +302,17 @@ void write_json_with_verdict(FILE *out, const CallTree *tree, MetricId metric,
     json_write(out, ",\n \"estimated_tree\": ", json_boolean(profile->estimated_tree));
     json_write(out, ",\n \"incomplete\": ", json_boolean(profile->incomplete));
     json_write(out, ",\n \"metrics\": ", describe_metrics(tree));
-    if (verdict)
-        json_write(out, ",\n \"gate\": ", describe_verdict(tree, verdict));
+    if (profile->runs.count)
+        fprintf(out, ",\n \"runs\": %u", profile_run_count(profile, metric));
+    if (profile->runs.count && profile->has_base)
+        fprintf(out, ", \"base_runs\": %u",
+                profile_run_count(profile, profile_base_column(profile, metric)));
+    if (reporting.verdict)
+        json_write(out, ",\n \"gate\": ", describe_verdict(tree, reporting.verdict));
     json_write(out, ",\n \"recordings\": ", describe_recordings(profile));
     write_threads_and_labels(&report, metric);
     fputs(",\n \"functions\": [", out);
-    write_functions(&report, metric);
+    write_functions(&report, metric, reporting.limit);
     json_write(out, "],\n \"warnings\": ", warnings);
     fputs("}\n", out);
 
@@ -264,4 +322,5 @@ void write_json_with_verdict(FILE *out, const CallTree *tree, MetricId metric,
         ARRAY_FREE(string);
     ARRAY_FREE(&report.strings);
     ARRAY_FREE(&report.row);
+    noise_free(&report.noise);
 }

@@ -9,11 +9,18 @@
 /* `metric` sets the order, or the weights where a format has room for only one. */
 typedef void Writer(FILE *out, const CallTree *tree, MetricId metric);
 
+/* What a report takes from the command line. Starts zeroed. */
+typedef struct {
+    const Verdict *verdict; /* Of --fail-above, or NULL. */
+    size_t limit;           /* Of a table's rows; 0 for the report's own default. */
+} Reporting;
+
 /* The function table, as --json. */
 Writer write_json;
-/* The same with the key `gate`, unless `verdict` is NULL. */
-void write_json_with_verdict(FILE *out, const CallTree *tree, MetricId metric,
-                             const Verdict *verdict);
+void write_json_report(FILE *out, const CallTree *tree, MetricId metric, Reporting reporting);
+/* A comparison's totals and causes, or the summary of one profile. */
+Writer write_markdown;
+void write_markdown_report(FILE *out, const CallTree *tree, MetricId metric, Reporting reporting);
 
 Writer write_folded;
 /* These two hold every metric and thread, and open on `metric`. */

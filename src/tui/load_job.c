@@ -97,9 +97,9 @@ static void read_profiles(LoadJob *load)
     const Loader *loader = load->loader;
     const Watcher watcher = {answer_questions, load};
     LoadNews *result = &load->result;
-    if (load->kind == LOAD_FIRST && loader->load_base)
-        result->base = loader->load_base(loader->context, &watcher, &result->error);
-    if (!result->error.message)
+    if (load->kind == LOAD_FIRST)
+        result->profile = loader_read(loader, &watcher, &result->base, &result->error);
+    else
         result->profile = loader->load(loader->context, &watcher, &result->error);
 }
 

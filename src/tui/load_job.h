@@ -3,19 +3,9 @@
 #ifndef TUI_LOAD_JOB_H
 #define TUI_LOAD_JOB_H
 
-#include "base/error.h"
-#include "model/progress.h"
+#include "tui/loader.h"
 
 #include <limits.h>
-
-/* Where profiles come from. The callbacks run on the job's thread, and return NULL on failure. */
-typedef struct {
-    Profile *(*load)(void *context, const Watcher *watcher, Error *error);
-    Profile *(*load_base)(void *context, const Watcher *watcher, Error *error); /* Optional. */
-    bool can_reload;
-    bool reads_terminal; /* The profile is pasted, so the screen must wait. */
-    void *context;
-} Loader;
 
 typedef enum {
     LOAD_FIRST,   /* The profile, and the loader's base if it has one. */

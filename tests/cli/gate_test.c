@@ -88,7 +88,7 @@ TEST(idle_time_hides_no_growth)
     assert_contains(outcome.err, "busy time went from 2.00 ms to 8.00 ms");
     assert_contains(outcome.out, "\"gate\": {\"metric\": \"time\", \"change_percent\": 300, "
                                  "\"limit_percent\": 7, \"verdict\": \"fail\", "
-                                 "\"grew\": [\"serve\"]}");
+                                 "\"grew\": [\"serve\"], ");
     assert_contains(output_of("flametop --base $T/old $T/new"), "time 8.00 ms busy x4.0");
     ck_assert_int_eq(shell("flametop --fail-above 7 --base $T/new $T/old").status, 0);
     output_of("cd $T; flametop old -o old.folded; flametop new -o new.folded");

@@ -175,6 +175,17 @@ SideFacts comparison_side(const Profile *profile, MetricId metric, bool of_base)
     return side;
 }
 
+bool comparison_has_unequal_sums(const Profile *profile, MetricId metric)
+{
+    const SideFacts old = comparison_side(profile, metric, true);
+    const SideFacts new = comparison_side(profile, metric, false);
+    /* Each side's files per run, multiplied out. */
+    return old.files && !(old.are_parts && new.are_parts) &&
+           (uint64_t)old.files * profile_run_count(profile, metric) !=
+               (uint64_t) new.files *profile_run_count(profile,
+                                                       profile_base_column(profile, metric));
+}
+
 char *comparison_mismatch(const Profile *profile, MetricId metric)
 {
     const double interval_slack = 1.05;
@@ -182,10 +193,11 @@ char *comparison_mismatch(const Profile *profile, MetricId metric)
     const SideFacts new = comparison_side(profile, metric, false);
     if (!old.files)
         return NULL;
-    if (old.files != new.files && !(old.are_parts && new.are_parts))
-        return string_format("the base is a sum of %u file%s and the profile of %u; give as many "
-                             "runs on each side, or --sum if the files are parts of one job",
-                             old.files, old.files == 1 ? "" : "s", new.files);
+    if (comparison_has_unequal_sums(profile, metric))
+        return string_format(
+            "the base is a sum of %u file%s and the profile of %u, so only shares "
+            "compare; give --runs if each is a run, or --sum if they are parts of one job",
+            old.files, old.files == 1 ? "" : "s", new.files);
     if (profile->metrics[metric].kind == METRIC_SAMPLES && old.interval > 0 && new.interval > 0 &&
         !is_within(old.interval, new.interval, interval_slack))
         return string_copy("the two sides were sampled at different rates, so their counts of "

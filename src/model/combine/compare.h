@@ -24,6 +24,10 @@ typedef struct {
 
 SideFacts comparison_side(const Profile *profile, MetricId metric, bool of_base);
 
+/* True when the sides add up different numbers of files, which may be runs or parts of one. Their
+ * shares compare either way. */
+bool comparison_has_unequal_sums(const Profile *profile, MetricId metric);
+
 /* Why a metric's two totals say nothing of which side is faster, for the caller to free; NULL when
  * they do compare. */
 char *comparison_mismatch(const Profile *profile, MetricId metric);

@@ -1,5 +1,6 @@
 #include "model/combine/merge.h"
 
+#include "model/combine/pair_labels.h"
 #include "model/combine/transfer.h"
 #include "model/metric_lookup.h"
 
@@ -117,7 +118,12 @@ bool merger_add(Merger *merger, const Profile *from, Error *error)
     if (!text_equals(symbols_text(into->symbols, into->title),
                      symbols_text(from->symbols, from->title)))
         into->title = EMPTY_STRING;
+    /* Runs share their threads, and so their records. Their means have no order in time. */
+    transfer.as_run = into->runs.count > 0;
+    IntMap paired = transfer.as_run ? pair_labels(into, from) : (IntMap){0};
+    transfer.label_values = transfer.as_run ? &paired : NULL;
     transfer_all(&transfer, merger->matcher);
+    intmap_free(&paired);
     if (from->preferred_metric != NONE)
         reconsider_preference(into, transfer.columns[from->preferred_metric]);
     into->files_read += from->files_read;

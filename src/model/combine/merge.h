@@ -14,8 +14,9 @@ void merger_free(Merger *merger);
 
 /* Metrics add up only when name, unit and format agree, and for a count of samples also what was
  * sampled; another metric whose name is taken gets the difference after it, as in NAME:FORMAT.
- * Threads stay apart. Only an empty sum takes a comparison, and takes its newer side. False, with
- * the sum unchanged, otherwise or when there would be too many metrics. */
+ * Threads stay apart, except those of runs (model/combine/means.h). Only an empty sum takes a
+ * comparison, and takes its newer side. False, with the sum unchanged, otherwise or when there
+ * would be too many metrics. */
 bool merger_add(Merger *merger, const Profile *from, Error *error);
 
 /* A copy, for the caller to free; of a comparison, of its newer side. */

@@ -220,6 +220,25 @@ static void move_lines(const Transfer *transfer)
     }
 }
 
+static void forget_times(Profile *profile)
+{
+    ARRAY_FREE(&profile->samples);
+    ARRAY_EACH (heap, &profile->heaps)
+        series_free(heap);
+    ARRAY_FREE(&profile->heaps);
+}
+
+static void move_runs(const Transfer *transfer, const RecordId *records)
+{
+    ARRAY_EACH (run, &transfer->from->runs) {
+        const bool is_wanted =
+            run->column < transfer->from->metric_count && transfer->columns[run->column] != NONE;
+        if (is_wanted && !cancel_requested())
+            ARRAY_PUSH(&transfer->into->runs,
+                       run_moved(run, transfer->columns[run->column], records));
+    }
+}
+
 static void move_recordings(const Transfer *transfer)
 {
     ARRAY_EACH (original, &transfer->from->recordings) {
@@ -296,9 +315,13 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
     move_graph(transfer);
     move_lines(transfer);
     move_recordings(transfer);
-    move_heaps(transfer, records);
+    move_runs(transfer, records);
+    if (transfer->as_run)
+        forget_times(into);
+    else
+        move_heaps(transfer, records);
     /* A base's times belong to another run. */
-    if (!transfer->as_base)
+    if (!transfer->as_base && !transfer->as_run)
         move_samples(transfer, records);
     free(transfer->stacks);
     free(transfer->shifts);

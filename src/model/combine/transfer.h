@@ -13,6 +13,7 @@ typedef struct {
     const Profile *from;
     MetricId columns[METRIC_LIMIT]; /* NONE for a metric that is left behind. */
     bool as_base;
+    bool as_run; /* One more of the runs that `into` has, which then keeps no times. */
     /* Optional: by the key and value of a label of `from`, the string of `into` that takes the
      * value's place. */
     const IntMap *label_values;

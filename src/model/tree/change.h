@@ -2,17 +2,26 @@
 #ifndef MODEL_TREE_CHANGE_H
 #define MODEL_TREE_CHANGE_H
 
+#include "base/number.h"
 #include "model/tree/calltree.h"
 
 typedef struct {
     double before, after;
 } Change;
 
+/* Means are fractions, whose sums round differently on the two sides. That is no change. */
+static inline Change change_of_values(double before, double after)
+{
+    const double rounding = 1e-13;
+    return (Change){fabs(after - before) <= after * rounding ? after : before, after};
+}
+
 /* `row` has a value for each of the tree's columns. */
 static inline Change row_change(const CallTree *tree, const double *row, MetricId metric)
 {
     const Profile *profile = tree->profile;
-    return (Change){profile->has_base ? row[profile_base_column(profile, metric)] : 0, row[metric]};
+    return change_of_values(profile->has_base ? row[profile_base_column(profile, metric)] : 0,
+                            row[metric]);
 }
 
 static inline Change self_change(const CallTree *tree, NodeId node, MetricId metric)
@@ -23,6 +32,13 @@ static inline Change self_change(const CallTree *tree, NodeId node, MetricId met
 static inline Change total_change(const CallTree *tree, NodeId node, MetricId metric)
 {
     return row_change(tree, calltree_row(tree, tree->total_row[node]), metric);
+}
+
+/* What the base's values are multiplied by, for the two sides to have the same total. */
+static inline double base_scale(const CallTree *tree, MetricId metric)
+{
+    const Change whole = total_change(tree, ROOT, metric);
+    return whole.before > 0 ? whole.after / whole.before : 1;
 }
 
 /* The whole without idle time, which shrinks by as much as the work grows and so would hide it. */

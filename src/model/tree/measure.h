@@ -31,8 +31,8 @@ static inline Change costs_change(const CallTree *tree, const Cost *costs, Metri
 {
     const Profile *profile = tree->profile;
     const Cost before = profile->has_base ? costs[profile_base_column(profile, metric)] : (Cost){0};
-    return inclusive ? (Change){before.total, costs[metric].total}
-                     : (Change){before.self, costs[metric].self};
+    return inclusive ? change_of_values(before.total, costs[metric].total)
+                     : change_of_values(before.self, costs[metric].self);
 }
 
 typedef enum {

@@ -1,0 +1,335 @@
+/* A cause is found by starting at the function that grew most, and moving down for as long as one
+ * function beneath it explains its growth. Its stacks are then set aside, and the search repeats.
+ */
+#include "model/tree/blame.h"
+
+#include "model/query/own_code.h"
+#include "model/tree/line_table.h"
+
+/* A function explains its caller's growth when it has most of it, or else a fair part of it that is
+ * clearly more than its part of the cost. Callees that all grew alike were only called more. */
+#define MOST_OF_IT (2.0 / 3)
+#define FAIR_PART 0.25
+#define CLEARLY_MORE 1.5
+/* Beside the largest cause, one of less than this fraction is not worth naming. */
+#define MINOR_CAUSE 0.1
+
+/* A step passes over any chain of callers, so real profiles take two or three. */
+enum { MOST_STEPS = 12 };
+enum { MOST_GUESSES = 2 };
+
+typedef struct {
+    Change values;
+    NodeId best;          /* The node that grew most. */
+    NodeId covered_until; /* Where the subtree of its latest outermost node ends. */
+} Tally;
+
+typedef struct {
+    Noise *noise;
+    const CallTree *tree;
+    Comparand kind;
+    double scale; /* For the base's values. */
+    size_t function_count;
+    bool *is_suspect, *is_set_aside; /* By function. */
+    bool is_guessing;                /* Nothing grew beyond noise. */
+    Change *totals;                  /* By node, without what is set aside. */
+    Tally *tallies;                  /* By function. */
+} Search;
+
+static double growth_of(const Search *search, Change values)
+{
+    const Change scaled = change_of_values(values.before * search->scale, values.after);
+    return scaled.after - scaled.before;
+}
+
+static void add_change(Change *sum, Change values)
+{
+    sum->before += values.before;
+    sum->after += values.after;
+}
+
+static void sum_totals(Search *search)
+{
+    const Preorder *nodes = &search->tree->nodes;
+    memset(search->totals, 0, nodes->count * sizeof *search->totals);
+    for (NodeId node = nodes->count; --node;) {
+        if (search->is_set_aside[nodes->function[node]])
+            continue;
+        add_change(&search->totals[node], self_change(search->tree, node, search->kind.metric));
+        add_change(&search->totals[nodes->parent[node]], search->totals[node]);
+    }
+}
+
+/* Sums the functions beneath one function, or with NONE all. That one's own tally is its total. */
+static void tally_beneath(Search *search, FunctionId scope)
+{
+    const Preorder *nodes = &search->tree->nodes;
+    memset(search->tallies, 0, search->function_count * sizeof *search->tallies);
+    for (NodeId node = 1; node < nodes->count; node++) {
+        const FunctionId function = nodes->function[node];
+        Tally *tally = &search->tallies[function];
+        if (search->is_set_aside[function]) {
+            node = nodes->end[node] - 1;
+            continue;
+        }
+        const bool is_in_scope =
+            scope == NONE || function == scope || node < search->tallies[scope].covered_until;
+        if (!is_in_scope || node < tally->covered_until)
+            continue;
+        tally->covered_until = nodes->end[node];
+        add_change(&tally->values, search->totals[node]);
+        if (tally->best == ROOT || growth_of(search, search->totals[node]) >
+                                       growth_of(search, search->totals[tally->best]))
+            tally->best = node;
+    }
+}
+
+static Comparand figure_of(const Search *search, FunctionId function)
+{
+    Comparand figure = search->kind;
+    figure.function = function;
+    figure.values = search->tallies[function].values;
+    return figure;
+}
+
+/* 0 for a function that cannot be blamed. Among guesses it is the growth in standard errors, so
+ * that a heavy function does not lead on its noise alone. */
+static double evidence_against(const Search *search, FunctionId function)
+{
+    const double growth = growth_of(search, search->tallies[function].values);
+    if (!search->is_suspect[function] || growth <= 0)
+        return 0;
+    const Comparand figure = figure_of(search, function);
+    if (!search->is_guessing)
+        return noise_explains(search->noise, figure) ? 0 : growth;
+    const double whole = growth_of(search, busy_change(search->tree, figure.metric));
+    return whole > 0 && growth >= FAIR_PART * whole
+               ? share_of(growth, noise_error(search->noise, figure))
+               : 0;
+}
+
+static FunctionId likeliest(const Search *search)
+{
+    FunctionId found = NONE;
+    double most = 0;
+    for (FunctionId function = 0; function < search->function_count; function++) {
+        const double evidence = evidence_against(search, function);
+        if (evidence > most) {
+            found = function;
+            most = evidence;
+        }
+    }
+    return found;
+}
+
+/* The function beneath `scope` that explains its growth, or NONE. Of a chain that has most of the
+ * growth it is the last, since a node comes after its callers. */
+static FunctionId step_down(Search *search, FunctionId scope)
+{
+    const Preorder *nodes = &search->tree->nodes;
+    const Tally *whole = &search->tallies[scope];
+    /* In a recursion its callers lie beneath it too, but are no step down. */
+    for (NodeId node = nodes->parent[whole->best]; node != ROOT; node = nodes->parent[node])
+        search->tallies[nodes->function[node]] = (Tally){0};
+    FunctionId deepest = NONE;
+    FunctionId largest = NONE;
+    double most = 0;
+    for (FunctionId function = 0; function < search->function_count; function++) {
+        const Tally *tally = &search->tallies[function];
+        const double part = growth_of(search, tally->values) / growth_of(search, whole->values);
+        if (function == scope || part < FAIR_PART)
+            continue;
+        const double evidence = evidence_against(search, function);
+        if (evidence > 0 && part >= MOST_OF_IT &&
+            (deepest == NONE || tally->best > search->tallies[deepest].best))
+            deepest = function;
+        if (evidence > most &&
+            part >= CLEARLY_MORE * share_of(tally->values.before, whole->values.before)) {
+            largest = function;
+            most = evidence;
+        }
+    }
+    return deepest != NONE ? deepest : largest;
+}
+
+static void keep_if_large(Cause *cause, Part part)
+{
+    size_t place = cause->part_count;
+    for (; place && cause->parts[place - 1].growth < part.growth; place--) {
+        if (place < MOST_PARTS)
+            cause->parts[place] = cause->parts[place - 1];
+    }
+    if (place < MOST_PARTS)
+        cause->parts[place] = part;
+    cause->part_count = MIN(cause->part_count + 1, (size_t)MOST_PARTS);
+}
+
+/* Each stack counts once, for what the cause's innermost frame on it called. */
+static void find_parts(const Search *search, Cause *cause)
+{
+    const Preorder *nodes = &search->tree->nodes;
+    FunctionId *part_of_node = ids_new(nodes->count);
+    double *growths = NEW(double, search->function_count);
+    for (NodeId node = 1; node < nodes->count; node++) {
+        const FunctionId function = nodes->function[node];
+        const FunctionId above = part_of_node[nodes->parent[node]];
+        if (search->is_set_aside[function]) {
+            node = nodes->end[node] - 1;
+            continue;
+        }
+        part_of_node[node] =
+            function == cause->function || above == cause->function ? function : above;
+        if (part_of_node[node] != NONE)
+            growths[part_of_node[node]] +=
+                growth_of(search, self_change(search->tree, node, search->kind.metric));
+    }
+    for (FunctionId function = 0; function < search->function_count; function++) {
+        if (growths[function] >= MINOR_CAUSE * cause_growth(cause))
+            keep_if_large(cause,
+                          (Part){function == cause->function ? NONE : function, growths[function]});
+    }
+    free(part_of_node);
+    free(growths);
+}
+
+/* False when nothing is left that grew. */
+static bool find_cause(Search *search, Cause *cause)
+{
+    sum_totals(search);
+    tally_beneath(search, NONE);
+    size_t steps = 0;
+    for (FunctionId next = likeliest(search); next != NONE && steps < MOST_STEPS;) {
+        tally_beneath(search, next);
+        const Tally *tally = &search->tallies[next];
+        /* It grew beneath its caller only by as much as it shrank elsewhere. */
+        if (growth_of(search, tally->values) <= 0)
+            break;
+        *cause = (Cause){
+            .function = next,
+            .values = {tally->values.before * search->scale, tally->values.after},
+            .is_noise = noise_explains(search->noise, figure_of(search, next)),
+            .node = tally->best,
+        };
+        steps++;
+        next = step_down(search, next);
+    }
+    if (steps)
+        find_parts(search, cause);
+    return steps > 0;
+}
+
+static double largest_growth(const Causes *causes)
+{
+    double largest = 0;
+    for (size_t i = 0; i < causes->count; i++)
+        largest = fmax(largest, cause_growth(&causes->at[i]));
+    return largest;
+}
+
+static int compare_causes(const void *a, const void *b)
+{
+    return ORDER(cause_growth(b), cause_growth(a));
+}
+
+static void add_causes(Search *search, Causes *causes)
+{
+    const size_t first = causes->count;
+    const size_t most = search->is_guessing ? MOST_GUESSES : MOST_CAUSES;
+    for (Cause cause; causes->count < most && find_cause(search, &cause);) {
+        if (cause_growth(&cause) < MINOR_CAUSE * largest_growth(causes))
+            break;
+        causes->at[causes->count++] = cause;
+        search->is_set_aside[cause.function] = true;
+    }
+    /* Guesses keep the order of their evidence. */
+    if (!search->is_guessing)
+        qsort(causes->at + first, causes->count - first, sizeof(Cause), compare_causes);
+}
+
+/* The user's own code comes first. Then come the stacks that have none of it, such as a garbage
+ * collector's, whose growth mostly follows from the former. */
+static Causes find_causes(Search *search, const bool *is_own)
+{
+    const Function *functions = search->tree->symbols->functions.at;
+    Causes causes = {0};
+    for (FunctionId id = 0; id < search->function_count; id++) {
+        search->is_set_aside[id] = functions[id].is_idle;
+        const FunctionId origin = calltree_origin(search->tree, id);
+        search->is_suspect[id] = origin < search->tree->profile_function_count && is_own[origin];
+    }
+    add_causes(search, &causes);
+    for (FunctionId id = 0; id < search->function_count; id++) {
+        search->is_set_aside[id] |= search->is_suspect[id];
+        search->is_suspect[id] = !functions[id].is_label;
+    }
+    add_causes(search, &causes);
+
+    const double least = MINOR_CAUSE * largest_growth(&causes);
+    size_t kept = 0;
+    for (size_t i = 0; i < causes.count; i++) {
+        if (cause_growth(&causes.at[i]) >= least)
+            causes.at[kept++] = causes.at[i];
+    }
+    causes.count = kept;
+    return causes;
+}
+
+static bool has_growth(const Search *search)
+{
+    for (NodeId node = 1; node < search->tree->nodes.count; node++) {
+        if (growth_of(search, self_change(search->tree, node, search->kind.metric)) > 0)
+            return true;
+    }
+    return false;
+}
+
+Causes blame(Noise *noise, MetricId metric, bool by_share)
+{
+    const CallTree *tree = noise->tree;
+    Search search = {
+        .noise = noise,
+        .tree = tree,
+        .kind = {.metric = metric, .inclusive = true, .by_share = by_share},
+        .scale = by_share ? base_scale(tree, metric) : 1,
+        .function_count = symbols_count(tree->symbols),
+    };
+    if (!has_growth(&search))
+        return (Causes){0};
+    search.is_suspect = NEW(bool, search.function_count);
+    search.is_set_aside = NEW(bool, search.function_count);
+    search.totals = NEW_UNSET(Change, tree->nodes.count);
+    search.tallies = NEW_UNSET(Tally, search.function_count);
+    bool *is_own = own_code_find(tree->profile);
+    Causes causes = find_causes(&search, is_own);
+    if (!causes.count) {
+        search.is_guessing = true;
+        causes = find_causes(&search, is_own);
+    }
+    free(is_own);
+    free(search.is_suspect);
+    free(search.is_set_aside);
+    free(search.totals);
+    free(search.tallies);
+    return causes;
+}
+
+Place cause_place(const CallTree *tree, const Cause *cause, MetricId metric)
+{
+    const Function *function = &tree->symbols->functions.at[cause->function];
+    Place found = {.function = cause->function, .file = function->file, .line = function->line};
+    if (cause->function >= tree->profile_function_count)
+        return found;
+    LineTable *table = line_table_new(tree, cause->function);
+    double most = 0;
+    for (size_t row = 0; row < table->lines.count; row++) {
+        const double growth =
+            row_cost(&table->costs, row, metric).total -
+            row_cost(&table->costs, row, profile_base_column(tree->profile, metric)).total;
+        if (growth > most && table->lines.at[row].line) {
+            found = table->lines.at[row];
+            most = growth;
+        }
+    }
+    line_table_free(table);
+    return found;
+}

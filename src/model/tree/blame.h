@@ -1,0 +1,42 @@
+/* Finds what caused a comparison's growth: the deepest functions of the user's own code whose
+ * totals explain it. Leaves are mostly a library's, and the outermost callers grow with anything.
+ */
+#ifndef MODEL_TREE_BLAME_H
+#define MODEL_TREE_BLAME_H
+
+#include "model/tree/noise.h"
+
+enum { MOST_CAUSES = 5, MOST_PARTS = 3 };
+
+typedef struct {
+    FunctionId function; /* A callee, or NONE for the cause's own code. */
+    double growth;
+} Part;
+
+typedef struct {
+    FunctionId function;
+    Change values;          /* Its total, less what lies in the causes that were found before it. */
+    bool is_noise;          /* Nothing grew beyond noise, and this is only the best guess. */
+    NodeId node;            /* Where it grew most, whose callers are the path to it. */
+    Part parts[MOST_PARTS]; /* What grew most beneath it. */
+    size_t part_count;
+} Cause;
+
+/* Likeliest first. */
+typedef struct {
+    Cause at[MOST_CAUSES];
+    size_t count;
+} Causes;
+
+/* With `by_share`, the base's values are scaled to the profile's total. */
+Causes blame(Noise *noise, MetricId metric, bool by_share);
+
+/* The line of a cause whose total grew most, or else where the function is. */
+Place cause_place(const CallTree *tree, const Cause *cause, MetricId metric);
+
+static inline double cause_growth(const Cause *cause)
+{
+    return cause->values.after - cause->values.before;
+}
+
+#endif
