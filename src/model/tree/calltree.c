@@ -2,6 +2,8 @@
 
 #include "base/cancel.h"
 
+#include "model/contract.h"
+
 #include <assert.h>
 
 static void sum_idle(CallTree *tree)
