@@ -21,8 +21,10 @@ static bool is_unsafe(uint32_t character)
 
 static uint32_t take_character(Text *text)
 {
-    ucs4_t character;
-    *text = text_after(*text, (size_t)u8_mbtouc(&character, (const void *)text->at, text->length));
+    ucs4_t character = (unsigned char)*text->at;
+    const int length =
+        is_plain_ascii(character) ? 1 : u8_mbtouc(&character, (const void *)text->at, text->length);
+    *text = text_after(*text, (size_t)length);
     return character;
 }
 

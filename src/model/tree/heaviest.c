@@ -23,12 +23,15 @@ static double weigh(Change weights, Change self)
 static Change *sum_selves(const CallTree *tree, MetricId metric)
 {
     Change *selves = NEW(Change, symbols_count(tree->symbols));
-    for (NodeId node = 1; node < tree->nodes.count; node++) {
-        const Change self = self_change(tree, node, metric);
-        Change *sum = &selves[tree->nodes.function[node]];
-        sum->before += self.before;
-        sum->after += self.after;
-    }
+    /* A copy, which the compiler knows that the sums do not change. */
+    const CallTree copy = *tree;
+    for (NodeId node = 1; node < copy.nodes.count; node++)
+        selves[copy.nodes.function[node]].after += calltree_self(&copy, node, metric);
+    if (!tree->profile->has_base)
+        return selves;
+    const MetricId base = profile_base_column(tree->profile, metric);
+    for (NodeId node = 1; node < copy.nodes.count; node++)
+        selves[copy.nodes.function[node]].before += calltree_self(&copy, node, base);
     return selves;
 }
 
@@ -82,7 +85,7 @@ static Calls sum_calls(Heaviest *heaviest, const CallTree *tree, MetricId metric
 {
     const Preorder *nodes = &tree->nodes;
     uint8_t *rank_plus_one = NEW(uint8_t, symbols_count(tree->symbols));
-    for (size_t rank = 0; rank < heaviest->count; rank++)
+    for (size_t rank = 0; rank < heaviest->callers_known; rank++)
         rank_plus_one[heaviest->at[rank].function] = (uint8_t)(rank + 1);
     Calls calls = {0};
     IntMap index = {0};
@@ -117,7 +120,14 @@ void heaviest_find(Heaviest *heaviest, const CallTree *tree, Measure measure)
     Change *selves = sum_selves(tree, measure.metric);
     choose(heaviest, tree, selves, measure);
     free(selves);
+    heaviest->measure = measure;
+    heaviest->callers_known = 0;
+}
 
+void heaviest_find_callers(Heaviest *heaviest, const CallTree *tree, size_t count)
+{
+    const Measure measure = heaviest->measure;
+    heaviest->callers_known = MIN(count, heaviest->count);
     const Change weights = weights_of(tree, measure);
     Calls calls = sum_calls(heaviest, tree, measure.metric, weights);
     ARRAY_EACH (call, &calls) {

@@ -65,15 +65,15 @@ static void follow_in_list(FlameView *view, Session *session)
     follower_select(&view->follower, session, heaviest_list_function(list));
 }
 
-/* A tree that is too tall anyway needs no rows for frames that are too narrow to name, but for one
- * that shows that they are there. The rows above a zoom are out of sight. */
+/* A tree that is too tall anyway gives up some of its last rows, if no frame there is wide enough
+ * for a name. The rows above a zoom are out of sight. */
 static int rows_worth_showing(Icicle *icicle, int most)
 {
     const int hidden = (int)icicle_rows_above_zoom(icicle);
     int rows = icicle_rows(icicle, hidden + most);
     if (icicle->folding.column_count) {
         const int named = icicle_named_rows(icicle, hidden + most);
-        rows = MIN(rows, named + 1);
+        rows = MIN(rows, MAX(named + 1, hidden + most * 2 / 3));
     }
     return MIN(MAX(rows - hidden, 1), most);
 }

@@ -108,9 +108,11 @@ static void draw_identity(const Session *session, const Selection *selection, Ca
     ARRAY_FREE(&text);
 }
 
-/* The metrics in use come first, in case not all fit. */
+/* The metrics in use come first, in case not all fit. Of many metrics the others are brief and in
+ * one style, since every move sends them all to the terminal. */
 static void draw_figures(const Session *session, const Selection *selection, Canvas canvas)
 {
+    enum { MANY_METRICS = 5 };
     Buffer figures = {0};
     Canvas row = canvas_take_top(&canvas, 1);
     const int width = row.width;
@@ -120,12 +122,14 @@ static void draw_figures(const Session *session, const Selection *selection, Can
             continue;
         const Text name = metric_name(session->profile, metric);
         buffer_set(&figures, text_of(" "));
-        details_append_figures(&figures, session, selection->costs, metric, !selection->is_caller);
+        const bool is_brief = turn > 1 && session->profile->metric_count >= MANY_METRICS;
+        details_append_figures(&figures, session, selection->costs, metric,
+                               !selection->is_caller && !is_brief);
         if (name.length + figures.count > (size_t)row.width && row.width < width)
             row = canvas_take_top(&canvas, 1);
         canvas_write(&row, turn == 0 ? STYLE(ACCENT) : STYLE(DIM), name);
-        canvas_write(&row, STYLE(PLAIN), buffer_text(&figures));
-        canvas_take_left(&row, GAP);
+        canvas_write(&row, is_brief ? STYLE(DIM) : STYLE(PLAIN), buffer_text(&figures));
+        canvas_fill(canvas_take_left(&row, GAP), ' ', is_brief ? STYLE(DIM) : STYLE(PLAIN));
     }
     ARRAY_FREE(&figures);
 }

@@ -166,9 +166,27 @@ static void add_mark(Cell *cell, uint32_t mark)
         cell->marks[count] = mark;
 }
 
+/* Most text is ASCII, which can be written as a run. Returns the last cell, or NULL. */
+static Cell *write_ascii(Canvas *canvas, Style style, Text *text)
+{
+    const int most = canvas->height ? (int)MIN(text->length, (size_t)canvas->width) : 0;
+    int count = 0;
+    while (count < most && text->at[count] >= ' ' && text->at[count] <= '~')
+        count++;
+    if (!count)
+        return NULL;
+    Cell *cells = grid_cell(canvas->grid, canvas->x, canvas->y);
+    canvas_fill((Canvas){canvas->grid, canvas->x, canvas->y, count, 1}, ' ', style);
+    for (int i = 0; i < count; i++)
+        cells[i].character = (uint32_t)text->at[i];
+    canvas_take_left(canvas, count);
+    *text = text_after(*text, (size_t)count);
+    return &cells[count - 1];
+}
+
 void canvas_write(Canvas *canvas, Style style, Text text)
 {
-    Cell *last = NULL;
+    Cell *last = write_ascii(canvas, style, &text);
     while (text.length && canvas->height) {
         const uint32_t character = unicode_take_printable(&text);
         const int width = unicode_width(character);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { GAP = 2 };
+enum { GAP = 2, ROOMY = 60 }; /* A roomy list has values and callers too. */
 
 int heaviest_list_height(int view_height)
 {
@@ -48,10 +48,9 @@ void heaviest_list_update(HeaviestList *list, const Session *session, int width)
             .kind = session->profile->has_base ? session_change_kind(session) : MEASURE_VALUE,
             .metric = i ? session->other : session->metric,
         };
-        if (!column->is_ranked || !measure_equals(column->measure, measure))
+        if (!column->is_ranked || !measure_equals(column->heaviest.measure, measure))
             heaviest_find(&column->heaviest, session->tree, measure);
         column->is_ranked = true;
-        column->measure = measure;
     }
     keep_cursor_on_a_row(list);
 }
@@ -72,7 +71,7 @@ void heaviest_list_detach(HeaviestList *list)
 
 static void draw_caption(const Session *session, Canvas row, const HeaviestColumn *column)
 {
-    const MetricId metric = column->measure.metric;
+    const MetricId metric = column->heaviest.measure.metric;
     const double idle = column->heaviest.idle;
     row = canvas_rule(row);
     canvas_print(&row, STYLE(DIM), " %s self ",
@@ -101,11 +100,11 @@ static void draw_figure(Canvas *row, int width, Style style, Human figure)
 
 static void draw_figures(Session *session, const HeaviestColumn *column, size_t rank, Canvas *row)
 {
-    enum { SHARE = 7, VALUE = 10, BAR = 6, ROOM_FOR_MORE = 60 };
-    const MetricId metric = column->measure.metric;
+    enum { SHARE = 7, VALUE = 10, BAR = 6 };
+    const MetricId metric = column->heaviest.measure.metric;
     const Heavy *heavy = &column->heaviest.at[rank];
     const Change change = change_of_heavy(session, heavy, metric);
-    const bool is_roomy = row->width >= ROOM_FOR_MORE;
+    const bool is_roomy = row->width >= ROOMY;
     Swatch swatch = palette_function(&session->palette, heavy->function);
     if (session->profile->has_base) {
         const Style style = change.after > change.before ? STYLE(GREW) : STYLE(SHRANK);
@@ -128,18 +127,26 @@ static void draw_figures(Session *session, const HeaviestColumn *column, size_t 
     canvas_take_left(row, 1);
 }
 
+/* "from parse", "62% from parse" or "from many". With room to spare, the words line up. */
 static void draw_caller(const Session *session, const Heavy *heavy, Canvas row)
 {
-    enum { SHORTEST_NAME = 8 };
+    enum { SHARE = sizeof "~99% " - 1, ROOM_TO_ALIGN = 36 };
     const double nearly_all = 0.95;
-    char lead[sizeof "~100% from "] = "from ";
-    if (heavy->caller_share < nearly_all)
-        snprintf(lead, sizeof lead, "%s%d%% from ", session->profile->estimated_tree ? "~" : "",
-                 (int)CLAMP(round(heavy->caller_share * 100), 1, 99));
-    if (heavy->caller == NONE || row.width < (int)strlen(lead) + SHORTEST_NAME)
+    const double little = 0.1;
+    if (heavy->caller == NONE)
+        return;
+    Buffer share = {0};
+    if (heavy->caller_share >= little && heavy->caller_share < nearly_all)
+        buffer_format(&share, "%s%.0f%% ", session->profile->estimated_tree ? "~" : "",
+                      heavy->caller_share * 100);
+    if (row.width >= ROOM_TO_ALIGN)
+        canvas_take_left(&row, SHARE - (int)share.count);
+    canvas_print(&row, STYLE(DIM), "%sfrom %s", buffer_string(&share),
+                 heavy->caller_share < little ? "many places" : "");
+    ARRAY_FREE(&share);
+    if (heavy->caller_share < little)
         return;
     Buffer name = {0};
-    canvas_write(&row, STYLE(DIM), text_of(lead));
     canvas_write(&row, STYLE(DIM), paint_label(&name, session, heavy->caller, (size_t)row.width));
     ARRAY_FREE(&name);
 }
@@ -164,20 +171,27 @@ static int width_of_names(const Session *session, const Heaviest *heaviest, size
 
 static void draw_column(HeaviestList *list, Session *session, int index)
 {
-    const HeaviestColumn *column = &list->columns[index];
-    const Heaviest *heaviest = &column->heaviest;
+    HeaviestColumn *column = &list->columns[index];
+    Heaviest *heaviest = &column->heaviest;
     Canvas rows = column->rows;
     const size_t top = list->scroller.top;
     const size_t end = MIN(heaviest->count, top + (size_t)rows.height);
     if (!heaviest->count)
         canvas_print(&rows, STYLE(DIM), session->profile->has_base ? "  No change." : "  None.");
+    const bool has_callers = rows.width >= ROOMY;
+    if (has_callers && heaviest->callers_known < end)
+        heaviest_find_callers(heaviest, session->tree,
+                              heaviest->callers_known ? HEAVIEST_LIMIT : end);
+    int name_width = 0;
     for (size_t rank = top; rank < end; rank++) {
         const Heavy *heavy = &heaviest->at[rank];
         const Canvas whole = canvas_take_top(&rows, 1);
         Canvas row = whole;
         draw_figures(session, column, rank, &row);
-        Canvas name =
-            canvas_take_left(&row, width_of_names(session, heaviest, top, end, row.width));
+        if (rank == top)
+            name_width =
+                has_callers ? width_of_names(session, heaviest, top, end, row.width) : row.width;
+        Canvas name = canvas_take_left(&row, name_width);
         paint_name_and_place(&name, session, heavy->function,
                              session_matches(session, heavy->function) ? STYLE(ACCENT)
                                                                        : STYLE(PLAIN));

@@ -11,7 +11,6 @@ enum { HEAVIEST_COLUMNS = 2 };
 
 typedef struct {
     bool is_ranked;
-    Measure measure;
     Heaviest heaviest;
     Canvas rows; /* As last drawn. */
 } HeaviestColumn;

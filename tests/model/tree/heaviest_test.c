@@ -40,6 +40,7 @@ TEST(the_caller_is_summed_over_all_stacks_and_found_beyond_a_recursion)
                                    NULL);
     Heaviest heaviest;
     heaviest_find(&heaviest, tree, (Measure){.kind = MEASURE_VALUE});
+    heaviest_find_callers(&heaviest, tree, HEAVIEST_LIMIT);
     ck_assert_uint_eq(heaviest.count, 2);
     ck_assert_str_eq(name_of(tree, heaviest.at[0].caller), "sort");
     ck_assert_double_eq(heaviest.at[0].caller_share, 0.6);
@@ -68,6 +69,7 @@ TEST(a_comparison_ranks_by_the_size_of_the_change_and_blames_the_caller_that_cha
     const CallTree *tree = tree_of(profile, NULL);
     Heaviest heaviest;
     heaviest_find(&heaviest, tree, (Measure){.kind = MEASURE_CHANGE});
+    heaviest_find_callers(&heaviest, tree, HEAVIEST_LIMIT);
     ck_assert_uint_eq(heaviest.count, 2);
     ck_assert_str_eq(name_of(tree, heaviest.at[0].function), "old");
     ck_assert_str_eq(name_of(tree, heaviest.at[1].caller), "small");
