@@ -1,11 +1,12 @@
 #include "tui/widgets/heaviest_list.h"
 
+#include "model/name.h"
 #include "tui/widgets/change.h"
 #include "tui/widgets/paint.h"
 
 #include <math.h>
 
-enum { GAP = 2, ROOMY = 60 }; /* A roomy list has values and callers too. */
+enum { GAP = 2, ROOMY = 60 }; /* A roomy list has values, bars and callers too. */
 
 int heaviest_list_height(int view_height)
 {
@@ -121,13 +122,15 @@ static void draw_figures(Session *session, const HeaviestColumn *column, size_t 
                         human_value(change.after, session_unit(session, metric)));
     }
     canvas_take_left(row, 1);
+    if (!is_roomy)
+        return;
     const Change first = change_of_heavy(session, &column->heaviest.at[0], metric);
-    canvas_bar(canvas_take_left(row, is_roomy ? BAR : BAR / 2), (Style){ROLE_BAR, swatch},
+    canvas_bar(canvas_take_left(row, BAR), (Style){ROLE_BAR, swatch},
                fabs(share_of(change.after - change.before, fabs(first.after - first.before))));
     canvas_take_left(row, 1);
 }
 
-/* "from parse", "62% from parse" or "from many". With room to spare, the words line up. */
+/* "from parse", "62% from parse" or "from many places". With room to spare, the words line up. */
 static void draw_caller(const Session *session, const Heavy *heavy, Canvas row)
 {
     enum { SHARE = sizeof "~99% " - 1, ROOM_TO_ALIGN = 36 };
@@ -151,22 +154,16 @@ static void draw_caller(const Session *session, const Heavy *heavy, Canvas row)
     ARRAY_FREE(&name);
 }
 
-/* Callers line up after the longest name, but leave the names most of the room. */
-static int width_of_names(const Session *session, const Heaviest *heaviest, size_t first,
-                          size_t end, int room)
+/* Callers line up, but a long name pushes its caller aside or out. */
+static int room_for_name(const Session *session, FunctionId function, int room)
 {
-    enum { FEWEST_FOR_CALLER = 22, FEWEST_FOR_NAME = 24, PLACE = 20 };
-    size_t longest = 0;
-    for (size_t rank = first; rank < end; rank++) {
-        const FunctionId function = heaviest->at[rank].function;
-        const bool needs_place = session->symbols->functions.at[function].anonymous ||
-                                 session->distinctions[function] != DISTINCT_BY_NAME;
-        longest = MAX(longest,
-                      function_name(session->symbols, function).length + (needs_place ? PLACE : 0));
-    }
-    const int wanted = (int)MIN(longest, (size_t)room);
-    const int most = MIN(room - FEWEST_FOR_CALLER - GAP, room * 3 / 5);
-    return most >= MIN(wanted, FEWEST_FOR_NAME) ? MIN(MAX(wanted, room * 2 / 5), most) : room;
+    enum { USUAL_LIMIT = 64, FEWEST_FOR_CALLER = 16 };
+    const Text name = name_without_parameters(function_name(session->symbols, function));
+    Buffer scratch = {0};
+    const size_t needed = name_shorten(&scratch, name, (size_t)room).length;
+    ARRAY_FREE(&scratch);
+    const int width = MAX(MIN(room / 2, USUAL_LIMIT), (int)MIN(needed, (size_t)room));
+    return room - width - GAP < FEWEST_FOR_CALLER ? room : width;
 }
 
 static void draw_column(HeaviestList *list, Session *session, int index)
@@ -182,16 +179,13 @@ static void draw_column(HeaviestList *list, Session *session, int index)
     if (has_callers && heaviest->callers_known < end)
         heaviest_find_callers(heaviest, session->tree,
                               heaviest->callers_known ? HEAVIEST_LIMIT : end);
-    int name_width = 0;
     for (size_t rank = top; rank < end; rank++) {
         const Heavy *heavy = &heaviest->at[rank];
         const Canvas whole = canvas_take_top(&rows, 1);
         Canvas row = whole;
         draw_figures(session, column, rank, &row);
-        if (rank == top)
-            name_width =
-                has_callers ? width_of_names(session, heaviest, top, end, row.width) : row.width;
-        Canvas name = canvas_take_left(&row, name_width);
+        Canvas name = canvas_take_left(
+            &row, has_callers ? room_for_name(session, heavy->function, row.width) : row.width);
         paint_name_and_place(&name, session, heavy->function,
                              session_matches(session, heavy->function) ? STYLE(ACCENT)
                                                                        : STYLE(PLAIN));

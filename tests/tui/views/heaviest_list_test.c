@@ -41,9 +41,8 @@ TEST(spare_rows_list_more_with_time_beside_allocation)
     App *app = screen_of_example("");
     assert_contains(row_with(app, "heaviest by"), "self time ");
     assert_contains(row_with(app, "heaviest by"), "self alloc ");
-    assert_contains(row_with(app, "40.0% #"), "scan");
-    assert_contains(row_with(app, "40.0% #"), "95.0% ### copy");
-    assert_contains(row_with(app, " 5.0% :"), "render");
+    assert_contains(row_with(app, "40.0% scan"), "95.0% copy");
+    assert_contains(row_with(app, "35.0% copy"), " 5.0% render");
 }
 
 TEST(tab_and_enter_show_the_callers_and_escape_returns_step_by_step)
