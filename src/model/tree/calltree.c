@@ -1,7 +1,6 @@
 #include "model/tree/calltree.h"
 
 #include "base/cancel.h"
-
 #include "model/contract.h"
 
 #include <assert.h>
