@@ -150,7 +150,7 @@ static void list_line(Disassembly *code, SourceLine source, ListingRow *previous
         return;
     text->count = 0;
     buffer_format(
-        text, "%.*s: %.*s", TEXT_ARGS(text_base_name(text_of(source.file))),
+        text, "%.*s:%u  %.*s", TEXT_ARGS(text_base_name(text_of(source.file))), source.line,
         TEXT_ARGS(file->is_guess ? (Text){0} : text_trim(source_line(file, source.line))));
     *previous =
         (ListingRow){LISTING_LINE, NONE, file, source.line, 0, keep_text(&code->listing, text)};

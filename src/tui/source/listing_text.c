@@ -68,8 +68,10 @@ void listing_append_number(Buffer *into, const Listing *listing, size_t index)
     const ListingRow *row = &listing->rows.at[index];
     if (row->kind == LISTING_INSTRUCTION)
         buffer_format(into, " %*" PRIx64 " ", listing->address_digits, row->address);
+    else if (row->kind == LISTING_LINE && listing->address_digits)
+        buffer_format(into, " %*s ", listing->address_digits, "");
     else if (row->kind == LISTING_LINE)
-        buffer_format(into, " %*u ", MAX(listing->address_digits, LINE_DIGITS), row->line);
+        buffer_format(into, " %*u ", LINE_DIGITS, row->line);
 }
 
 void listing_append_text(Buffer *into, const Listing *listing, const Session *session, size_t index)

@@ -4,6 +4,9 @@
 #include "tui/source/disassembly.h"
 #include "tui/source/listing_text.h"
 
+/* A first row that is far from any cursor, so that the scroller puts the cursor in the middle. */
+#define CENTRED (SIZE_MAX / 2)
+
 void source_pane_free(SourcePane *pane)
 {
     listing_clear(&pane->listing);
@@ -28,7 +31,7 @@ static double heat_of(const SourcePane *pane, const Session *session, size_t row
 static void centre(SourcePane *pane, size_t row)
 {
     pane->scroller.cursor = row;
-    pane->scroller.top = SIZE_MAX / 2; /* Far from the cursor, which makes it a jump. */
+    pane->scroller.top = CENTRED;
 }
 
 static void show(SourcePane *pane, const Session *session, FunctionId row_of_tree)
@@ -193,20 +196,17 @@ static void draw_caption(const SourcePane *pane, const Session *session, const F
     const Listing *listing = &pane->listing;
     canvas_fill(row, GLYPH_RULE, STYLE(DIM));
     Buffer text = {0};
-    for (size_t i = 0; i < figures->count; i++) {
-        Canvas cells = canvas_take_left(&row, figures->at[i].width);
-        text.count = 0;
-        buffer_format(&text, " %s", figures->at[i].heading);
-        if (*figures->at[i].heading)
-            canvas_write_right(&cells, STYLE(DIM), buffer_text(&text));
-    }
+    for (size_t i = 0; i < figures->count; i++)
+        canvas_print(&row, STYLE(DIM), "%*s", figures->at[i].width, figures->at[i].heading);
+    canvas_write(&row, STYLE(DIM), text_of(figures->count ? " " : ""));
     canvas_take_left(&row, 1);
     canvas_take_right(&row, 1);
     if (listing->is_scaled)
         canvas_write_right(&row, STYLE(GREW), text_of(" estimated "));
-    if (cursor_callee(pane, session) != NONE)
-        canvas_write_right(&row, STYLE(DIM),
-                           text_of(has_focus ? " Enter callee " : " Tab, Enter callee "));
+    if (!has_focus && listing->rows.count)
+        canvas_write_right(&row, STYLE(DIM), text_of(" Tab to enter "));
+    else if (cursor_callee(pane, session) != NONE)
+        canvas_write_right(&row, STYLE(DIM), text_of(" Enter callee "));
     text.count = 0;
     buffer_format(&text, " %s ",
                   listing->caption && *listing->caption ? listing->caption : "source");
@@ -223,6 +223,10 @@ void source_pane_draw(SourcePane *pane, const Session *session, Canvas canvas, b
         Canvas row = canvas_take_top(&canvas, 1);
         canvas_print(&row, listing->rows.count ? STYLE(GREW) : STYLE(DIM), " %s", listing->caveat);
     }
+    /* Where the hot line is in sight from the function's start, that is the better view. */
+    if (pane->scroller.top == CENTRED &&
+        pane->scroller.cursor - listing->start < (size_t)canvas.height)
+        pane->scroller.top = listing->start;
     scroller_show(&pane->scroller, listing->rows.count, canvas);
     draw_caption(pane, session, &figures, caption, has_focus);
     draw_rows(pane, session, &figures, has_focus);

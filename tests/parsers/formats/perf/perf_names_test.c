@@ -289,7 +289,7 @@ TEST(disassembly_has_the_cost_of_each_instruction_and_the_lines_between)
 
     const char *caller = disassembly_of(tape, "--select ^main$");
     assert_contains(caller, keep_string(string_format(
-                                " 14 app.c: work();\n 1 4 100%% %" PRIx64 " call", call - BASE)));
+                                " app.c:14 work();\n 1 4 100%% %" PRIx64 " call", call - BASE)));
     assert_contains(disassembly_of(tape, "--select ^work$"),
                     keep_string(string_format(" 3 3 75.0%% %" PRIx64 " ", hot - BASE)));
 }
