@@ -70,3 +70,14 @@ TEST_EACH(no_escape_sequence_reaches_the_output_or_a_message, COUNT_OF(ways_out)
     ck_assert_ptr_null(strpbrk(all, "\033\a\r"));
     assert_lacks(all, "\xc2\x9b");
 }
+
+TEST(a_timeline_prints_its_lanes_or_the_unfolded_stacks_of_a_chosen_thread)
+{
+    const char *lanes = output_of("flametop --view timeline data/perf-script/threads.txt");
+    assert_contains(lanes, "3 threads, busiest first: 1.4 busy on average");
+    assert_contains(lanes, " loader 4453   23.0% ");
+    const char *stacks = output_of(
+        "flametop --view timeline --thread loader --limit 2 data/perf-script/threads.txt");
+    assert_contains(stacks, "|start_thread");
+    assert_lacks(stacks, "touch_pages");
+}

@@ -24,7 +24,8 @@ static const struct {
     {"sandwich-call-graph", "data/callgrind/calc.callgrind", "3k"},
     {"tree", DEMO, "4*"},
     {"tree-inverted", DEMO, "4i<Enter>"},
-    {"timeline", THREADS, "5j"},
+    {"timeline-lanes", THREADS, "5j"},
+    {"timeline", THREADS, "5<Enter>"},
     {"timeline-range", "data/ghc-eventlog/time.eventlog", "5++=0"},
     {"timeline-allocations", "data/heaptrack/orders.heaptrack.zst", "5"},
 };

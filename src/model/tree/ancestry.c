@@ -38,15 +38,34 @@ void ancestry_free(Ancestry *ancestry)
     *ancestry = (Ancestry){0};
 }
 
+NodeId ancestry_last_within(const Ancestry *ancestry, NodeId node, const uint32_t *levels,
+                            uint32_t limit)
+{
+    while (levels[node] > limit) {
+        const NodeId far = ancestry->jump[node];
+        node = levels[far] > limit ? far : ancestry->nodes->parent[node];
+    }
+    return node;
+}
+
 NodeId ancestry_above(const Ancestry *ancestry, NodeId node, uint32_t levels)
 {
     assert(levels <= ancestry->depth[node]);
-    const uint32_t goal = ancestry->depth[node] - levels;
-    while (ancestry->depth[node] > goal) {
-        const NodeId far = ancestry->jump[node];
-        node = ancestry->depth[far] >= goal ? far : ancestry->nodes->parent[node];
+    return ancestry_last_within(ancestry, node, ancestry->depth, ancestry->depth[node] - levels);
+}
+
+static bool leads_to(const Ancestry *ancestry, NodeId caller, NodeId node)
+{
+    return node >= caller && node < ancestry->nodes->end[caller];
+}
+
+NodeId ancestry_common_caller(const Ancestry *ancestry, NodeId a, NodeId b)
+{
+    while (!leads_to(ancestry, a, b)) {
+        const NodeId far = ancestry->jump[a];
+        a = leads_to(ancestry, far, b) ? ancestry->nodes->parent[a] : far;
     }
-    return node;
+    return a;
 }
 
 static uint64_t hash_of_end(const Ancestry *ancestry, NodeId node, uint32_t count)

@@ -3,36 +3,30 @@
 #include <assert.h>
 #include <math.h>
 
-static int compare_busy(const void *a, const void *b, void *busy)
+static double first_moment(const Lane *lane)
 {
-    const StringId left = *(const StringId *)a;
-    const StringId right = *(const StringId *)b;
-    const int order = ORDER(((const double *)busy)[right], ((const double *)busy)[left]);
-    return order ? order : ORDER(left, right);
+    return lane->slices.count ? lane->slices.at[0].start : INFINITY;
 }
 
-static void survey_threads(Timeline *timeline)
+static int compare_lanes(const void *left, const void *right, void *context)
 {
-    const Profile *profile = timeline->profile;
-    double *busy = NEW(double, dict_count(&profile->symbols->strings));
-    bool *is_listed = NEW(bool, dict_count(&profile->symbols->strings));
-    timeline->start = INFINITY;
-    timeline->end = -INFINITY;
-    ARRAY_EACH (sample, &profile->samples) {
-        if (!is_of_metric(timeline, sample) || timeline->slots.places.at[sample->record] == NONE)
-            continue;
-        const StringId thread = record_label(profile, sample->record, KEY_THREAD);
-        if (!is_listed[thread])
-            ARRAY_PUSH(&timeline->threads, thread);
-        is_listed[thread] = true;
-        if (!record_is_idle(profile, sample->record))
-            busy[thread] += sample->amount;
-        timeline->start = MIN(timeline->start, sample->start);
-        timeline->end = MAX(timeline->end, sample->start + sample->duration);
-    }
-    ARRAY_SORT(&timeline->threads, compare_busy, busy);
-    free(busy);
-    free(is_listed);
+    const Timeline *timeline = context;
+    const Lane *a = left, *b = right;
+    const int order = timeline->order == LANES_BUSIEST_FIRST ? ORDER(b->work, a->work)
+                      : timeline->order == LANES_EARLIEST_FIRST
+                          ? ORDER(first_moment(a), first_moment(b))
+                          : strverscmp(profile_text(timeline->profile, a->thread).at,
+                                       profile_text(timeline->profile, b->thread).at);
+    return order ? order : ORDER(a->thread, b->thread);
+}
+
+void timeline_sort_lanes(Timeline *timeline, LaneOrder order)
+{
+    const StringId thread = timeline->lane ? timeline->lane->thread : NONE;
+    timeline->order = order;
+    ARRAY_SORT(&timeline->lanes, compare_lanes, timeline);
+    timeline->lane = timeline->lanes.at;
+    timeline_show_thread(timeline, thread);
 }
 
 static bool is_clock(const Metric *metric)
@@ -55,7 +49,6 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     timeline->origin = profile_start(profile);
     timeline->is_inverted = query->inverted;
     timeline->weighs_time = is_clock(&profile->metrics[metric]);
-    timeline->sample_count = profile->samples.count;
     reshape_stacks(&reshaped, profile, query);
     timeline->slots = reshaped.slots;
     timeline->nodes = preorder_build(reshaped.stacks, &timeline->slots.places);
@@ -64,13 +57,12 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
         symbols_count(reshaped.symbols ? reshaped.symbols : profile->symbols);
     reshaped.slots = (Slots){0};
     reshaped_free(&reshaped);
-    survey_threads(timeline);
-    if (!timeline->threads.count) {
+    timeline_cut_slices(timeline);
+    if (!timeline->lanes.count) {
         timeline_free(timeline);
         return NULL;
     }
-    timeline->period = timeline_find_period(timeline);
-    timeline_show_thread(timeline, timeline->threads.at[0]);
+    timeline_sort_lanes(timeline, LANES_BUSIEST_FIRST);
     return timeline;
 }
 
@@ -81,46 +73,27 @@ void timeline_free(Timeline *timeline)
     ancestry_free(&timeline->ancestry);
     preorder_free(&timeline->nodes);
     slots_free(&timeline->slots);
-    ARRAY_FREE(&timeline->threads);
-    ARRAY_FREE(&timeline->slices);
+    ARRAY_EACH (lane, &timeline->lanes)
+        ARRAY_FREE(&lane->slices);
+    ARRAY_FREE(&timeline->lanes);
     free(timeline);
 }
 
 void timeline_show_thread(Timeline *timeline, StringId thread)
 {
-    timeline->thread = thread;
-    timeline_cut_slices(timeline);
-    timeline->end = MAX(timeline->end, nextafter(timeline->start + 1, INFINITY));
-}
-
-StringId timeline_thread_with(const Timeline *timeline, FunctionId function)
-{
-    const Preorder *nodes = &timeline->nodes;
-    const Profile *profile = timeline->profile;
-    bool *passes = NEW(bool, nodes->count);
-    for (NodeId node = 1; node < nodes->count; node++)
-        passes[node] = passes[nodes->parent[node]] || nodes->function[node] == function;
-    bool *has_it = NEW(bool, dict_count(&profile->symbols->strings));
-    for (size_t i = 0; i < timeline->sample_count; i++) {
-        const RecordId record = profile->samples.at[i].record;
-        const NodeId node = timeline->slots.places.at[record];
-        has_it[record_label(profile, record, KEY_THREAD)] |= node != NONE && passes[node];
+    ARRAY_EACH (lane, &timeline->lanes) {
+        if (lane->thread == thread)
+            timeline->lane = lane;
     }
-    StringId found = timeline->thread;
-    for (size_t rank = timeline->threads.count; !has_it[timeline->thread] && rank--;)
-        found = has_it[timeline->threads.at[rank]] ? timeline->threads.at[rank] : found;
-    free(passes);
-    free(has_it);
-    return found;
 }
 
-size_t timeline_find(const Timeline *timeline, double time)
+size_t lane_find(const Lane *lane, double time)
 {
     size_t low = 0;
-    size_t high = timeline->slices.count;
+    size_t high = lane->slices.count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (timeline->slices.at[middle].end > time)
+        if (lane->slices.at[middle].end > time)
             high = middle;
         else
             low = middle + 1;
@@ -128,34 +101,31 @@ size_t timeline_find(const Timeline *timeline, double time)
     return low;
 }
 
-const Slice *timeline_slice_at(const Timeline *timeline, double time)
+const Slice *lane_slice_at(const Lane *lane, double time)
 {
-    const size_t index = timeline_find(timeline, time);
-    const bool is_within =
-        index < timeline->slices.count && timeline->slices.at[index].start <= time;
-    return is_within ? &timeline->slices.at[index] : NULL;
+    const size_t index = lane_find(lane, time);
+    const bool is_within = index < lane->slices.count && lane->slices.at[index].start <= time;
+    return is_within ? &lane->slices.at[index] : NULL;
 }
 
-double slice_weight_within(const Timeline *timeline, const Slice *slice, double from, double to)
+double slice_weight_within(const Lane *lane, const Slice *slice, double from, double to)
 {
-    const double weight_after =
-        slice == &ARRAY_LAST(&timeline->slices) ? timeline->weight : slice[1].weight_before;
     const double overlap = MIN(to, slice->end) - MAX(from, slice->start);
-    return (weight_after - slice->weight_before) * MAX(overlap, 0) / (slice->end - slice->start);
+    return slice_weight(lane, slice) * MAX(overlap, 0) / (slice->end - slice->start);
 }
 
-static double weight_until(const Timeline *timeline, double time)
+static double weight_until(const Lane *lane, double time)
 {
-    const size_t index = timeline_find(timeline, time);
-    if (index == timeline->slices.count)
-        return timeline->weight;
-    const Slice *slice = &timeline->slices.at[index];
-    return slice->weight_before + slice_weight_within(timeline, slice, -INFINITY, time);
+    const size_t index = lane_find(lane, time);
+    if (index == lane->slices.count)
+        return lane->weight;
+    const Slice *slice = &lane->slices.at[index];
+    return slice->weight_before + slice_weight_within(lane, slice, -INFINITY, time);
 }
 
-double timeline_weight(const Timeline *timeline, double from, double to)
+double lane_weight(const Lane *lane, double from, double to)
 {
-    return weight_until(timeline, to) - weight_until(timeline, from);
+    return weight_until(lane, to) - weight_until(lane, from);
 }
 
 NodeId timeline_frame(const Timeline *timeline, NodeId stack, uint32_t row)
@@ -194,21 +164,13 @@ void timeline_extent(const Timeline *timeline, const Slice *slice, uint32_t row,
     const NodeId frame = timeline_frame(timeline, slice->node, row);
     assert(frame != ROOT);
     const Slice *first = slice;
-    while (first > timeline->slices.at && touches_next(first - 1) &&
+    while (first > timeline->lane->slices.at && touches_next(first - 1) &&
            has_frame(timeline, first[-1].node, slice->node, frame, row))
         first--;
     const Slice *last = slice;
-    while (last < &ARRAY_LAST(&timeline->slices) && touches_next(last) &&
+    while (last < &ARRAY_LAST(&timeline->lane->slices) && touches_next(last) &&
            has_frame(timeline, last[1].node, slice->node, frame, row))
         last++;
     *from = first->start;
     *to = last->end;
-}
-
-size_t timeline_thread_rank(const Timeline *timeline)
-{
-    size_t rank = 0;
-    while (timeline->threads.at[rank] != timeline->thread)
-        rank++;
-    return rank;
 }

@@ -13,18 +13,17 @@ typedef struct {
     NodeId node;
     uint32_t winner; /* The candidate beneath it that wins so far. */
     double weight;
-    double
-        winning_part; /* Its self weight or the weight of a callee, whichever holds the winner. */
+    double winning_part; /* Its self weight or a callee's weight, whichever holds the winner. */
 } Branch;
 
-typedef struct {
+struct StackPicker {
     const Timeline *timeline;
     ARRAY(Candidate) candidates;
     ARRAY(Branch) branches;
     /* These two are all zeros between uses. */
     uint32_t *index_plus_one;   /* By node. */
     double *weight_of_function; /* Only for an inverted timeline. */
-} Picker;
+};
 
 static double middle_of(double from, double to)
 {
@@ -33,15 +32,16 @@ static double middle_of(double from, double to)
 
 /* False for a gap. A column that only the fringe of a neighbour's slice reaches is a gap too, or
  * short slices would be drawn two columns wide. */
-static bool gather(Picker *picker, double from, double to)
+static bool gather(StackPicker *picker, const Lane *lane, PickScope scope, double from, double to)
 {
-    const Timeline *timeline = picker->timeline;
     const double middle = middle_of(from, to);
     bool is_occupied = false;
     picker->candidates.count = 0;
-    for (size_t i = timeline_find(timeline, from);
-         i < timeline->slices.count && timeline->slices.at[i].start < to; i++) {
-        const Slice *slice = &timeline->slices.at[i];
+    for (size_t i = lane_find(lane, from); i < lane->slices.count && lane->slices.at[i].start < to;
+         i++) {
+        const Slice *slice = &lane->slices.at[i];
+        if (slice->is_idle && scope == PICK_WORK)
+            continue;
         const double centre = middle_of(slice->start, slice->end);
         is_occupied |=
             (centre >= from && centre < to) || (middle >= slice->start && middle < slice->end);
@@ -51,7 +51,7 @@ static bool gather(Picker *picker, double from, double to)
             *index = (uint32_t)picker->candidates.count;
         }
         Candidate *candidate = &picker->candidates.at[*index - 1];
-        const double weight = slice_weight_within(timeline, slice, from, to);
+        const double weight = slice_weight_within(lane, slice, from, to);
         candidate->weight += weight;
         if (weight > candidate->slice_weight) {
             candidate->slice = slice;
@@ -63,13 +63,13 @@ static bool gather(Picker *picker, double from, double to)
     return is_occupied;
 }
 
-static Branch *branch_of(const Picker *picker, NodeId node)
+static Branch *branch_of(const StackPicker *picker, NodeId node)
 {
     return &picker->branches.at[picker->index_plus_one[node] - 1];
 }
 
 /* Lists a node and those of its callers that are not listed yet, outermost first. */
-static void add_branches(Picker *picker, NodeId innermost)
+static void add_branches(StackPicker *picker, NodeId innermost)
 {
     const NodeId *parent = picker->timeline->nodes.parent;
     size_t end = picker->branches.count;
@@ -93,7 +93,7 @@ static void offer(Branch *branch, double weight, uint32_t candidate)
     }
 }
 
-static const Slice *heaviest_from_outside(Picker *picker)
+static const Slice *heaviest_from_outside(StackPicker *picker)
 {
     picker->branches.count = 0;
     for (uint32_t i = 0; i < picker->candidates.count; i++) {
@@ -112,14 +112,14 @@ static const Slice *heaviest_from_outside(Picker *picker)
 }
 
 /* The stacks that have run out of frames are summed in the first entry. */
-static double *function_weight(const Picker *picker, NodeId node)
+static double *function_weight(const StackPicker *picker, NodeId node)
 {
     const size_t index = node == ROOT ? 0 : (size_t)picker->timeline->nodes.function[node] + 1;
     return &picker->weight_of_function[index];
 }
 
 /* Keeps the candidates that are at the heaviest function, and moves them on to their callers. */
-static void keep_heaviest_function(Picker *picker)
+static void keep_heaviest_function(StackPicker *picker)
 {
     const double *heaviest = function_weight(picker, picker->candidates.at[0].node);
     ARRAY_EACH (candidate, &picker->candidates) {
@@ -143,7 +143,7 @@ static void keep_heaviest_function(Picker *picker)
 
 /* The stacks of a deep recursion stay alike for thousands of rows. Beyond a tall screen of them,
  * the heaviest single stack decides, which keeps the work linear. */
-static const Slice *heaviest_from_inside(Picker *picker)
+static const Slice *heaviest_from_inside(StackPicker *picker)
 {
     enum { ROWS_WEIGHED = 128 };
     for (int row = 0; row < ROWS_WEIGHED && picker->candidates.count > 1; row++)
@@ -156,27 +156,40 @@ static const Slice *heaviest_from_inside(Picker *picker)
     return heaviest->slice;
 }
 
-void timeline_pick(const Timeline *timeline, double from, double to, size_t count,
+StackPicker *stack_picker_new(const Timeline *timeline)
+{
+    StackPicker *picker = NEW(StackPicker, 1);
+    picker->timeline = timeline;
+    picker->index_plus_one = NEW(uint32_t, timeline->nodes.count);
+    picker->weight_of_function =
+        NEW(double, timeline->is_inverted ? timeline->function_count + 1 : 1);
+    return picker;
+}
+
+void stack_picker_free(StackPicker *picker)
+{
+    if (!picker)
+        return;
+    ARRAY_FREE(&picker->candidates);
+    ARRAY_FREE(&picker->branches);
+    free(picker->index_plus_one);
+    free(picker->weight_of_function);
+    free(picker);
+}
+
+void timeline_pick(StackPicker *picker, const Lane *lane, TimeColumns columns, PickScope scope,
                    const Slice **picks)
 {
-    Picker picker = {
-        .timeline = timeline,
-        .index_plus_one = NEW(uint32_t, timeline->nodes.count),
-        .weight_of_function = NEW(double, timeline->is_inverted ? timeline->function_count + 1 : 1),
-    };
-    const double step = (to - from) / (double)MAX(count, 1U);
-    for (size_t x = 0; x < count; x++) {
-        if (!gather(&picker, from + step * (double)x, from + step * (double)(x + 1)))
+    const double step = (columns.to - columns.from) / (double)MAX(columns.count, 1U);
+    for (size_t x = 0; x < columns.count; x++) {
+        if (!gather(picker, lane, scope, columns.from + step * (double)x,
+                    columns.from + step * (double)(x + 1)))
             picks[x] = NULL;
-        else if (picker.candidates.count == 1)
-            picks[x] = picker.candidates.at[0].slice;
-        else if (timeline->is_inverted)
-            picks[x] = heaviest_from_inside(&picker);
+        else if (picker->candidates.count == 1)
+            picks[x] = picker->candidates.at[0].slice;
+        else if (picker->timeline->is_inverted)
+            picks[x] = heaviest_from_inside(picker);
         else
-            picks[x] = heaviest_from_outside(&picker);
+            picks[x] = heaviest_from_outside(picker);
     }
-    ARRAY_FREE(&picker.candidates);
-    ARRAY_FREE(&picker.branches);
-    free(picker.index_plus_one);
-    free(picker.weight_of_function);
 }

@@ -7,6 +7,11 @@
 /* The length of an event that has none, such as an allocation, and of a lone sample. */
 static const double instant_nanoseconds = 1e6;
 
+static bool is_of_metric(const Timeline *timeline, const Sample *sample)
+{
+    return sample->metric == timeline->metric || sample->counter == timeline->metric;
+}
+
 static int compare_gaps(const void *a, const void *b, void *context)
 {
     (void)context;
@@ -21,14 +26,14 @@ static double median_gap(const Timeline *timeline)
     const Sample **latest = NEW(const Sample *, dict_count(&profile->symbols->strings));
     ARRAY(double) gaps = {0};
     size_t next_probe = 0;
-    for (size_t i = 0; i < timeline->sample_count; i++) {
+    for (size_t i = 0; i < profile->samples.count; i++) {
         const Sample *sample = &profile->samples.at[i];
         if (!is_of_metric(timeline, sample))
             continue;
         const Sample **previous = &latest[record_label(profile, sample->record, KEY_THREAD)];
         if (i >= next_probe && *previous && sample->start > (*previous)->start) {
             ARRAY_PUSH(&gaps, sample->start - (*previous)->start);
-            next_probe = i + timeline->sample_count / PROBES;
+            next_probe = i + profile->samples.count / PROBES;
         }
         *previous = sample;
     }
@@ -39,7 +44,8 @@ static double median_gap(const Timeline *timeline)
     return median;
 }
 
-double timeline_find_period(const Timeline *timeline)
+/* The time between two samples of a running thread, for files whose samples are only instants. */
+static double find_period(const Timeline *timeline)
 {
     double stated = 0;
     ARRAY_EACH (recording, &timeline->profile->recordings)
@@ -66,27 +72,56 @@ static double length_of(const Timeline *timeline, const Sample *sample)
     }
 }
 
-/* Until the slices are settled, `weight_before` holds a slice's own weight. */
-static void list_samples(Timeline *timeline)
+/* Gives each thread that has a sample under the filters a lane, with room for all its samples.
+ * Returns the lane for each thread's name, or NONE; the caller frees them. */
+static uint32_t *make_lanes(Timeline *timeline)
 {
     const Profile *profile = timeline->profile;
-    timeline->slices.count = 0;
-    for (size_t i = 0; i < timeline->sample_count; i++) {
-        const Sample *sample = &profile->samples.at[i];
-        if (!is_of_metric(timeline, sample) ||
-            record_label(profile, sample->record, KEY_THREAD) != timeline->thread ||
-            (sample->measured && sample->duration == 0))
+    const size_t name_count = dict_count(&profile->symbols->strings);
+    uint32_t *lane_of_thread = ids_new(name_count);
+    size_t *sample_counts = NEW(size_t, name_count);
+    ARRAY_EACH (sample, &profile->samples) {
+        if (!is_of_metric(timeline, sample))
             continue;
+        const StringId thread = record_label(profile, sample->record, KEY_THREAD);
+        sample_counts[thread]++;
+        if (timeline->slots.places.at[sample->record] == NONE)
+            continue;
+        if (lane_of_thread[thread] == NONE) {
+            lane_of_thread[thread] = (uint32_t)timeline->lanes.count;
+            ARRAY_PUSH(&timeline->lanes, (Lane){.thread = thread});
+        }
+        if (!record_is_idle(profile, sample->record))
+            timeline->lanes.at[lane_of_thread[thread]].work += sample->amount;
+        timeline->start = MIN(timeline->start, sample->start);
+        timeline->end = MAX(timeline->end, sample->start + sample->duration);
+    }
+    ARRAY_EACH (lane, &timeline->lanes)
+        ARRAY_RESERVE(&lane->slices, sample_counts[lane->thread]);
+    free(sample_counts);
+    return lane_of_thread;
+}
+
+/* Until the slices are settled, `weight_before` holds a slice's own weight. */
+static void list_samples(Timeline *timeline, const uint32_t *lane_of_thread)
+{
+    const Profile *profile = timeline->profile;
+    ARRAY_EACH (sample, &profile->samples) {
+        if (!is_of_metric(timeline, sample) || (sample->measured && sample->duration == 0))
+            continue;
+        const uint32_t lane = lane_of_thread[record_label(profile, sample->record, KEY_THREAD)];
         const double weight = sample->metric == timeline->metric ? sample->amount : 1;
         /* Times since 1970 are so coarse in a double that a short length would vanish. */
-        const double end =
-            fmax(sample->start + length_of(timeline, sample), nextafter(sample->start, INFINITY));
-        if (weight > 0)
-            ARRAY_PUSH(&timeline->slices, (Slice){.start = sample->start,
-                                                  .end = end,
-                                                  .weight_before = weight,
-                                                  .node = timeline->slots.places.at[sample->record],
-                                                  .is_measured = sample->measured});
+        const double end = sample->start + length_of(timeline, sample);
+        if (lane != NONE && weight > 0)
+            ARRAY_PUSH(
+                &timeline->lanes.at[lane].slices,
+                (Slice){.start = sample->start,
+                        .end = end > sample->start ? end : nextafter(sample->start, INFINITY),
+                        .weight_before = weight,
+                        .node = timeline->slots.places.at[sample->record],
+                        .is_measured = sample->measured,
+                        .is_idle = record_is_idle(profile, sample->record)});
     }
 }
 
@@ -121,27 +156,38 @@ static void share_time(Slice *group, size_t count, double next)
 }
 
 /* Filtered samples take their time like the others, and only then go, so that they leave gaps. */
-void timeline_cut_slices(Timeline *timeline)
+static void settle_slices(Timeline *timeline, Lane *lane)
 {
-    list_samples(timeline);
-    ARRAY_SORT_NEARLY_SORTED(&timeline->slices, compare_starts);
-    Slice *slices = timeline->slices.at;
-    const size_t count = timeline->slices.count;
+    ARRAY_SORT_NEARLY_SORTED(&lane->slices, compare_starts);
+    Slice *slices = lane->slices.at;
+    const size_t count = lane->slices.count;
     for (size_t first = 0, end; first < count; first = end) {
         for (end = first + 1; end < count && slices[end].start == slices[first].start;)
             end++;
         share_time(&slices[first], end - first, end < count ? slices[end].start : INFINITY);
     }
-    timeline->slices.count = 0;
-    timeline->weight = 0;
+    lane->slices.count = 0;
     for (size_t i = 0; i < count; i++) {
         Slice slice = slices[i];
         if (slice.node == NONE || slice.end <= slice.start)
             continue;
         const double weight = timeline->weighs_time ? slice.end - slice.start : slice.weight_before;
-        slice.weight_before = timeline->weight;
-        timeline->weight += weight;
+        slice.weight_before = lane->weight;
+        lane->weight += weight;
         timeline->end = MAX(timeline->end, slice.end);
-        slices[timeline->slices.count++] = slice;
+        slices[lane->slices.count++] = slice;
     }
+}
+
+void timeline_cut_slices(Timeline *timeline)
+{
+    timeline->start = INFINITY;
+    timeline->end = -INFINITY;
+    timeline->period = find_period(timeline);
+    uint32_t *lane_of_thread = make_lanes(timeline);
+    list_samples(timeline, lane_of_thread);
+    free(lane_of_thread);
+    ARRAY_EACH (lane, &timeline->lanes)
+        settle_slices(timeline, lane);
+    timeline->end = MAX(timeline->end, nextafter(timeline->start + 1, INFINITY));
 }

@@ -1,4 +1,4 @@
-/* What a timeline holds, and how much time each sample takes up. The functions are private to
+/* What a timeline holds, and how much time each sample takes up. The function is private to
  * model/tree/timeline.c. */
 #ifndef MODEL_TREE_TIMELINE_SLICES_H
 #define MODEL_TREE_TIMELINE_SLICES_H
@@ -12,7 +12,18 @@ typedef struct {
     double weight_before; /* The weight of all earlier slices. */
     NodeId node;          /* The innermost frame of its stack. */
     bool is_measured;     /* Its end was recorded, rather than inferred from a sampler's period. */
+    bool is_idle;
 } Slice;
+
+/* One thread's time. */
+typedef struct {
+    StringId thread;
+    ARRAY(Slice) slices;
+    double weight; /* Of all its slices. */
+    double work;   /* The metric's sum over its samples, without idle time. */
+} Lane;
+
+typedef enum { LANES_BUSIEST_FIRST, LANES_EARLIEST_FIRST, LANES_BY_NAME } LaneOrder;
 
 typedef struct {
     const Profile *profile;
@@ -23,25 +34,16 @@ typedef struct {
     Ancestry ancestry;
     size_t function_count;
     Slots slots;
-    size_t sample_count;
-    IdArray threads;   /* Those with samples, busiest first. */
     double start, end; /* Of all threads together. */
     double origin;     /* What times are shown from, as in a range filter. */
     double period;     /* The usual time between the samples of a running thread. */
 
-    StringId thread;
-    ARRAY(Slice) slices;
-    double weight; /* Of all slices. */
+    ARRAY(Lane) lanes; /* Of the threads that have samples. */
+    LaneOrder order;
+    const Lane *lane; /* The one that is shown, or has the cursor. */
 } Timeline;
 
-static inline bool is_of_metric(const Timeline *timeline, const Sample *sample)
-{
-    return sample->metric == timeline->metric || sample->counter == timeline->metric;
-}
-
-/* The time between two samples of a running thread, for files whose samples are only instants. */
-double timeline_find_period(const Timeline *timeline);
-/* Replaces the slices with those of the timeline's thread. */
+/* Makes the lanes, in no order, and sets `start`, `end` and `period`. */
 void timeline_cut_slices(Timeline *timeline);
 
 #endif

@@ -1,45 +1,60 @@
-/* Timeline: one thread's stacks in the order they ran. */
+/* Timeline: all threads as lanes, or one thread's stacks, in the order that they ran. */
 #include "tui/print.h"
-#include "tui/widgets/chart.h"
+#include "tui/views/follower.h"
+#include "tui/widgets/chart_draw.h"
+#include "tui/widgets/chart_keys.h"
+#include "tui/widgets/chart_seek.h"
+#include "tui/widgets/lanes.h"
 
-#include <math.h>
+typedef struct {
+    Chart chart;
+    Lanes lanes;
+    Follower follower;
+    bool is_attached;    /* Even if there turned out to be no timeline. */
+    bool has_open_lane;  /* Its stacks are shown in place of the lanes. */
+    TimeSpan lanes_span; /* What was on screen when it was opened. */
+    bool earliest_first;
+} State;
 
-static void detach(void *state, Renaming renaming)
+static bool shows_lanes(const State *state)
 {
-    Chart *chart = state;
-    timeline_free(chart->timeline);
-    chart->timeline = NULL;
-    chart->is_attached = false;
-    chart->picks.count = 0;
-    chart->follower.seen = renamed(renaming, chart->follower.seen);
+    return !state->has_open_lane && state->chart.timeline->lanes.count > 1;
+}
+
+static void detach(void *view_state, Renaming renaming)
+{
+    State *state = view_state;
+    Chart *chart = &state->chart;
+    chart_detach(chart);
+    lanes_forget(&state->lanes);
+    state->is_attached = false;
+    state->follower.seen = renamed(renaming, state->follower.seen);
     if (renaming.successor) {
         chart->is_zoomed = false;
         chart->earlier_spans.count = 0;
     }
 }
 
-static bool attach(Chart *chart, const Session *session)
+static bool attach(State *state, const Session *session)
 {
-    if (chart->is_attached && (!chart->timeline || chart->timeline->metric != session->metric))
-        detach(chart, (Renaming){0});
-    if (chart->is_attached)
-        return true;
-    chart->is_attached = true;
-    Timeline *timeline = chart->timeline =
-        timeline_new(session->profile, session->query, session->metric);
-    if (!timeline)
-        return false;
-    ARRAY_EACH (thread, &timeline->threads) {
-        if (chart->chose_thread && *thread == chart->thread && *thread != timeline->thread)
-            timeline_show_thread(timeline, *thread);
+    Chart *chart = &state->chart;
+    if (state->is_attached && (!chart->timeline || chart->timeline->metric != session->metric))
+        detach(state, (Renaming){0});
+    if (!state->is_attached) {
+        state->is_attached = true;
+        Timeline *timeline = timeline_new(session->profile, session->query, session->metric);
+        if (!timeline)
+            return false;
+        chart_attach(chart, timeline);
     }
-    chart->window.whole = (TimeSpan){timeline->start, timeline->end};
-    chart->window.origin = timeline->origin;
-    if (!chart->is_zoomed)
-        chart->window.span = chart->window.whole;
-    if (chart->window.cursor < timeline->start || chart->window.cursor > timeline->end)
-        chart->has_cursor = false;
-    window_show(&chart->window, chart->window.span);
+    const LaneOrder order = session->by_name        ? LANES_BY_NAME
+                            : state->earliest_first ? LANES_EARLIEST_FIRST
+                                                    : LANES_BUSIEST_FIRST;
+    if (order != chart->timeline->order) {
+        timeline_sort_lanes(chart->timeline, order);
+        lanes_forget(&state->lanes);
+    }
+    chart_set_scope(chart, shows_lanes(state) ? PICK_WORK : PICK_ALL);
     return true;
 }
 
@@ -53,194 +68,225 @@ static bool explain_absence(const Session *session, Error *error)
                      metric_name(profile, session->metric).at);
 }
 
-static void show_function(Chart *chart, const Session *session)
+static void settle_cursor(State *state, const Session *session)
 {
-    const StringId thread = timeline_thread_with(chart->timeline, session->selected);
-    if (thread != chart->timeline->thread)
-        chart_choose_thread(chart, thread);
-    chart_seek(chart, session, session->selected, 1, true);
+    if (shows_lanes(state))
+        lanes_settle_cursor(&state->lanes, &state->chart, session);
 }
 
-static void draw(void *state, Session *session, Canvas canvas)
+static void place_cursor(State *state, const Session *session)
 {
-    Chart *chart = state;
-    if (!attach(chart, session)) {
+    Chart *chart = &state->chart;
+    if (!chart->has_cursor && chart->timeline->lane->slices.count) {
+        chart_point_at(chart, chart->timeline->lane->slices.at[0].start);
+        settle_cursor(state, session);
+        chart->has_cursor = true;
+        state->follower = (Follower){0};
+    }
+    if (follower_notice(&state->follower, session) &&
+        session->selected != chart_cursor_function(chart))
+        chart_seek_function(chart, session->selected);
+}
+
+/* Where the lanes leave room, the stacks of the cursor's thread stand beneath them. */
+static void draw_preview(Chart *chart, Session *session, Canvas canvas, int cursor_x)
+{
+    enum { FEWEST_ROWS = 4 };
+    chart->rows = (Canvas){0};
+    if (canvas.height < FEWEST_ROWS)
+        return;
+    chart_draw_caption(chart, canvas_take_top(&canvas, 1));
+    chart_draw_frames(chart, session, canvas_take_right(&canvas, chart->window.width), cursor_x);
+}
+
+static void draw(void *view_state, Session *session, Canvas canvas)
+{
+    State *state = view_state;
+    Chart *chart = &state->chart;
+    if (!attach(state, session)) {
         Error cause = {0};
         explain_absence(session, &cause);
         canvas_print(&canvas, STYLE(PLAIN), " There is %s.", cause.message);
         error_clear(&cause);
         return;
     }
-    chart->window.width = canvas.width;
-    if (!chart->has_cursor && chart->timeline->slices.count) {
-        chart_point_at(chart, chart->timeline->slices.at[0].start);
-        chart->has_cursor = true;
-        chart->follower = (Follower){0};
-    }
-    if (follower_notice(&chart->follower, session) &&
-        session->selected != chart_cursor_function(chart))
-        show_function(chart, session);
-
+    chart->window.width =
+        shows_lanes(state) ? lanes_width(&state->lanes, chart, canvas.width) : canvas.width;
+    place_cursor(state, session);
     const int cursor_x = window_x(&chart->window, chart->window.cursor);
-    chart_draw_heading(chart, session, &canvas, cursor_x);
-    const uint32_t row = chart_cursor_row(chart);
-    const uint32_t height = (uint32_t)MAX(canvas.height, 1);
-    chart->scroll = CLAMP(chart->scroll, row + 1 - MIN(row + 1, height), row);
-    chart_draw_rows(chart, session, cursor_x);
-}
-
-static void step_cursor(Chart *chart, bool later)
-{
-    const TimeSpan column = window_column(&chart->window, 0);
-    const double half_column = (column.to - column.from) / 2;
-    const TimeSpan here = chart_cursor_span(chart);
-    chart_point_at(chart, later ? here.to + half_column : here.from - half_column);
-}
-
-static void keep_range(Chart *chart, Session *session, Action action)
-{
-    const Timeline *timeline = chart->timeline;
-    const TimeSpan here = chart_cursor_span(chart);
-    TimeSpan range = kept_range(session);
-    if (action == ACTION_RANGE_VISIBLE)
-        range = chart->window.span;
-    else if (action == ACTION_RANGE_START)
-        range = (TimeSpan){here.from, range.to > here.from ? range.to : INFINITY};
+    if (shows_lanes(state))
+        draw_preview(chart, session, lanes_draw(&state->lanes, chart, session, canvas, cursor_x),
+                     cursor_x);
     else
-        range = (TimeSpan){range.from < here.to ? range.from : -INFINITY, here.to};
-    /* At the timeline's own ends, leave no doubt about the first and last sample. */
-    range.from = range.from > timeline->start ? range.from : -INFINITY;
-    range.to = range.to < timeline->end ? range.to : INFINITY;
-    const double precision = here.to - here.from;
-    char *label = string_format(
-        "%s to %s", window_time(&chart->window, fmax(range.from, timeline->start), precision).text,
-        window_time(&chart->window, fmin(range.to, timeline->end), precision).text);
-    query_add_range(session->query, range.from - timeline->origin, range.to - timeline->origin,
-                    label);
-    free(label);
+        chart_draw(chart, session, canvas, cursor_x);
 }
 
-static bool change_span(Chart *chart, Action action)
+static void open_lane(State *state)
 {
-    const double pan_part = 0.25;
-    TimeWindow *window = &chart->window;
-    const TimeSpan whole = window->whole;
-    const Slice *slice = chart_cursor_slice(chart);
-    switch (action) {
-    case ACTION_OPEN:
-        ARRAY_PUSH(&chart->earlier_spans, window->span);
-        window_show(window, chart_cursor_extent(chart));
-        break;
-    case ACTION_BACK:
-        if (!chart->is_zoomed)
-            return false;
-        window_show(window, chart->earlier_spans.count ? ARRAY_POP(&chart->earlier_spans) : whole);
-        break;
-    case ACTION_ZOOM_IN:
-        /* There is no more to see once one sample fills the screen. */
-        if (!slice || slice->start > window->span.from || slice->end < window->span.to)
-            window_zoom(window, 1.0 / 2);
-        break;
-    case ACTION_ZOOM_OUT:
-        window_zoom(window, 2);
-        break;
-    case ACTION_ZOOM_RESET:
-        window_show(window, whole);
-        break;
-    case ACTION_PAN_LEFT:
-    case ACTION_PAN_RIGHT:
-        window_pan(window, action == ACTION_PAN_LEFT ? -pan_part : pan_part);
-        chart_point_at(chart, window->cursor);
-        break;
-    default:
+    chart_choose_lane(&state->chart, timeline_lane_rank(state->chart.timeline));
+    state->has_open_lane = true;
+    state->lanes_span = state->chart.window.span;
+}
+
+/* Esc first undoes the zooms that were made in the lane, and then returns to the lanes. */
+static bool close_lane(State *state)
+{
+    Chart *chart = &state->chart;
+    const TimeSpan span = chart->window.span;
+    const TimeSpan before = state->lanes_span;
+    const double rounding = 1.001;
+    if (chart->timeline->lanes.count == 1 || chart->earlier_spans.count)
         return false;
+    if (chart->is_zoomed && (span.to - span.from) * rounding < before.to - before.from) {
+        ARRAY_PUSH(&chart->earlier_spans, before);
+        return chart_change_span(chart, ACTION_BACK);
     }
-    chart->is_zoomed = window->span.from > whole.from || window->span.to < whole.to;
-    if (!chart->is_zoomed)
-        chart->earlier_spans.count = 0;
+    state->has_open_lane = false;
     return true;
 }
 
-static bool change_row(Chart *chart, Action action)
+/* For the keys that mean something else among the lanes than among stacks. */
+static bool act_on_lanes(State *state, Session *session, Action action)
 {
-    const int64_t page = chart->rows.height;
-    const int64_t rows[ACTION_COUNT] = {
-        [ACTION_UP] = -1,           [ACTION_DOWN] = 1,         [ACTION_SCROLL_UP] = -1,
-        [ACTION_SCROLL_DOWN] = 1,   [ACTION_PAGE_UP] = -page,  [ACTION_PAGE_DOWN] = page,
-        [ACTION_FIRST] = INT32_MIN, [ACTION_LAST] = INT32_MAX, [ACTION_HEAVIEST_PATH] = INT32_MAX,
-    };
-    const int64_t last_row = MAX((int64_t)chart_cursor_depth(chart) - 1, 0);
-    if (rows[action])
-        chart->row = (uint32_t)CLAMP(chart_cursor_row(chart) + rows[action], 0, last_row);
-    return rows[action] != 0;
+    Chart *chart = &state->chart;
+    if (action == ACTION_OPEN) {
+        open_lane(state);
+    } else if (action == ACTION_NEXT_SORT || action == ACTION_PREVIOUS_SORT) {
+        state->earliest_first = !state->earliest_first;
+        session->by_name = false;
+    } else if (scroller_act(&state->lanes.scroller, action)) {
+        chart_choose_lane(chart, state->lanes.scroller.cursor);
+        settle_cursor(state, session);
+    } else {
+        return false;
+    }
+    return true;
 }
 
-static bool act(void *state, Session *session, Action action)
+static bool move(State *state, Session *session, Action action)
 {
-    Chart *chart = state;
-    Timeline *timeline = chart->timeline;
+    Chart *chart = &state->chart;
+    switch (action) {
+    case ACTION_SEARCH:
+        chart_seek_match(chart, session, SEEK_HERE, 1);
+        return true;
+    case ACTION_NEXT_MATCH:
+    case ACTION_PREVIOUS_MATCH:
+        chart_seek_match(chart, session, shows_lanes(state) ? SEEK_NEXT_LANE : SEEK_IN_LANE,
+                         action == ACTION_NEXT_MATCH ? 1 : -1);
+        return true;
+    case ACTION_LEFT:
+    case ACTION_RIGHT:
+        chart_step(chart, action == ACTION_RIGHT);
+        settle_cursor(state, session);
+        return true;
+    case ACTION_HEAVIEST_PATH:
+        if (shows_lanes(state))
+            open_lane(state);
+        return chart_change_line(chart, action);
+    default:
+        if (shows_lanes(state)
+                ? act_on_lanes(state, session, action)
+                : chart_change_chain(chart, action) || (action == ACTION_BACK && close_lane(state)))
+            return true;
+        if (!chart_change_span(chart, action))
+            return chart_change_line(chart, action);
+        settle_cursor(state, session);
+        return true;
+    }
+}
+
+static bool act(void *view_state, Session *session, Action action)
+{
+    State *state = view_state;
+    Chart *chart = &state->chart;
+    const Timeline *timeline = chart->timeline;
     if (!timeline)
         return false;
     switch (action) {
-    case ACTION_LEFT:
-    case ACTION_RIGHT:
-        step_cursor(chart, action == ACTION_RIGHT);
-        break;
     case ACTION_NEXT_PANE:
-        chart_choose_thread(
-            chart,
-            timeline->threads.at[(timeline_thread_rank(timeline) + 1) % timeline->threads.count]);
+        chart_choose_lane(chart, (timeline_lane_rank(timeline) + 1) % timeline->lanes.count);
         chart_point_at(chart, chart->window.cursor);
-        return timeline_thread_rank(timeline) != 0;
+        settle_cursor(state, session);
+        return timeline_lane_rank(timeline) != 0;
     case ACTION_RANGE_START:
     case ACTION_RANGE_END:
     case ACTION_RANGE_VISIBLE:
         if (session->profile->has_base)
             session_say(session, "The base has no timeline, so a time range cannot be compared.");
         else
-            keep_range(chart, session, action);
+            chart_keep_range(chart, session, action);
         return true;
     case ACTION_COMPARE:
         if (!session->shows_other)
             session_say(session, "A timeline shows one metric; m flips between the two.");
         return false;
-    case ACTION_SEARCH:
-    case ACTION_NEXT_MATCH:
-    case ACTION_PREVIOUS_MATCH:
-        chart_seek(chart, session, NONE, action == ACTION_PREVIOUS_MATCH ? -1 : 1,
-                   action == ACTION_SEARCH);
-        break;
     default:
-        if (!change_span(chart, action) && !change_row(chart, action))
+        if (!move(state, session, action))
             return false;
+        follower_select(&state->follower, session, chart_cursor_function(chart));
+        return true;
     }
-    follower_select(&chart->follower, session, chart_cursor_function(chart));
-    return true;
 }
 
-static bool click(void *state, Session *session, int x, int y)
+static double middle_of_column(const TimeWindow *window, int x)
 {
-    Chart *chart = state;
-    const bool is_on_overview = canvas_contains(chart->overview, x, y);
-    if (!chart->timeline || !(is_on_overview || canvas_contains(chart->rows, x, y)))
+    const TimeSpan column = window_column(window, x);
+    return (column.from + column.to) / 2;
+}
+
+/* These return true for a click on what had the cursor already. */
+static bool click_on_lanes(State *state, const Session *session, int x, int y)
+{
+    Chart *chart = &state->chart;
+    const Lanes *lanes = &state->lanes;
+    const uint32_t rank = scroller_row_at(&lanes->scroller, x, y);
+    const bool was_its_lane = rank == timeline_lane_rank(chart->timeline);
+    const FunctionId before = chart_cursor_function(chart);
+    if (rank != NONE)
+        chart_choose_lane(chart, rank);
+    if (x >= lanes->cells.x)
+        chart_point_at(chart, middle_of_column(&chart->window, x - lanes->cells.x));
+    settle_cursor(state, session);
+    return was_its_lane && before == chart_cursor_function(chart);
+}
+
+static bool click_on_frames(Chart *chart, int x, int y)
+{
+    const NodeId before = chart_cursor_stack(chart);
+    const uint32_t line_before = chart_cursor_line(chart);
+    chart_point_at(chart, middle_of_column(&chart->window, x - chart->rows.x));
+    chart_go_to_line(chart, chart->scroll + (uint32_t)(y - chart->rows.y));
+    return line_before == chart_cursor_line(chart) &&
+           timeline_same_frame(chart->timeline, chart_cursor_stack(chart), before,
+                               chart_cursor_row(chart));
+}
+
+static bool click(void *view_state, Session *session, int x, int y)
+{
+    State *state = view_state;
+    Chart *chart = &state->chart;
+    const Lanes *lanes = &state->lanes;
+    if (!chart->timeline)
         return false;
-    const TimeWindow whole = {.span = chart->window.whole, .width = chart->overview.width};
-    const TimeSpan column =
-        window_column(is_on_overview ? &whole : &chart->window, x - chart->rows.x);
-    const Slice *before = chart_cursor_slice(chart);
-    const uint32_t row_before = chart_cursor_row(chart);
-    chart_point_at(chart, (column.from + column.to) / 2);
-    if (!is_on_overview)
-        chart->row = chart->scroll + (uint32_t)(y - chart->rows.y);
-    follower_select(&chart->follower, session, chart_cursor_function(chart));
-    const Slice *after = chart_cursor_slice(chart);
-    return !is_on_overview && before && after && row_before == chart_cursor_row(chart) &&
-           timeline_same_frame(chart->timeline, before->node, after->node, row_before);
+    const TimeWindow overview = {.span = chart->window.whole, .width = chart->overview.width};
+    bool is_repeat = false;
+    if (canvas_contains(chart->rows, x, y))
+        is_repeat = click_on_frames(chart, x, y);
+    else if (!shows_lanes(state) && canvas_contains(chart->overview, x, y))
+        chart_point_at(chart, middle_of_column(&overview, x - chart->overview.x));
+    else if (shows_lanes(state) &&
+             (canvas_contains(lanes->graph, x, y) || canvas_contains(lanes->scroller.window, x, y)))
+        is_repeat = click_on_lanes(state, session, x, y);
+    else
+        return false;
+    follower_select(&state->follower, session, chart_cursor_function(chart));
+    return is_repeat;
 }
 
 static void describe(void *state, Session *session, Selection *selection, bool with_stack)
 {
-    Chart *chart = state;
+    Chart *chart = &((State *)state)->chart;
     if (!chart->timeline || !chart_cursor_slice(chart))
         return;
     select_function(selection, session, chart_cursor_function(chart));
@@ -260,50 +306,63 @@ static bool can_print(void *state, Session *session, Error *error)
     return attach(state, session) || explain_absence(session, error);
 }
 
-static void print(void *state, Session *session, FILE *out)
+static void print_lanes(Chart *chart, Session *session, Grid *grid)
 {
-    enum { HEADING_ROWS = 3 };
-    Chart *chart = state;
+    const int count = (int)MIN(chart->timeline->lanes.count, (size_t)print_depth(session));
+    const int width = session->print.width;
+    Lanes lanes = {0};
+    chart->window.width = lanes_width(&lanes, chart, width);
+    lanes_draw(&lanes, chart, session, grid_reset(grid, width, lanes_height(count)), -1);
+    lanes_free(&lanes);
+}
+
+static void print_stacks(Chart *chart, Session *session, Grid *grid)
+{
+    const int width = chart->window.width = session->print.width;
+    chart_draw(chart, session, grid_reset(grid, width, CHART_HEADING_ROWS + print_depth(session)),
+               -1);
+}
+
+/* --select asks for the stacks of a thread that runs the function. */
+static void print(void *view_state, Session *session, FILE *out)
+{
+    State *state = view_state;
+    Chart *chart = &state->chart;
+    if (!chart->has_cursor && session->selected != NONE) {
+        state->has_open_lane = true;
+        chart_set_scope(chart, PICK_ALL);
+        chart_seek_function(chart, session->selected);
+    }
     Grid grid = {0};
-    Canvas canvas = grid_reset(&grid, session->print.width, HEADING_ROWS + print_depth(session));
-    if (!chart->has_cursor && session->selected != NONE)
-        show_function(chart, session);
-    const uint32_t scroll = chart->scroll;
-    chart->scroll = 0;
-    chart_draw_heading(chart, session, &canvas, -1);
-    chart_draw_rows(chart, session, -1);
-    chart->scroll = scroll;
+    if (shows_lanes(state))
+        print_lanes(chart, session, &grid);
+    else
+        print_stacks(chart, session, &grid);
     print_grid(&grid, out);
     grid_free(&grid);
 }
 
-static void release(void *state)
+static void release(void *view_state)
 {
-    Chart *chart = state;
-    timeline_free(chart->timeline);
-    ARRAY_FREE(&chart->earlier_spans);
-    ARRAY_FREE(&chart->picks);
+    State *state = view_state;
+    chart_free(&state->chart);
+    lanes_free(&state->lanes);
 }
 
 static const Hint hints[] = {
-    {ACTION_ZOOM_IN, "in"},
-    {ACTION_ZOOM_OUT, "out"},
-    {ACTION_OPEN, "fit"},
-    {ACTION_RANGE_START, "from"},
-    {ACTION_RANGE_END, "to"},
-    {ACTION_NEXT_PANE, "thread"},
-    {ACTION_PAN_LEFT, "earlier"},
-    {ACTION_PAN_RIGHT, "later"},
-    {ACTION_RANGE_VISIBLE, "keep visible"},
-    {ACTION_SEARCH, "search"},
-    {ACTION_DETAILS, "details"},
-    {ACTION_NONE, NULL},
+    {ACTION_OPEN, "open"},        {ACTION_BACK, "back"},
+    {ACTION_ZOOM_IN, "in"},       {ACTION_ZOOM_OUT, "out"},
+    {ACTION_RANGE_START, "from"}, {ACTION_RANGE_END, "to"},
+    {ACTION_NEXT_PANE, "thread"}, {ACTION_PAN_LEFT, "earlier"},
+    {ACTION_PAN_RIGHT, "later"},  {ACTION_RANGE_VISIBLE, "keep visible"},
+    {ACTION_NEXT_SORT, "order"},  {ACTION_SEARCH, "search"},
+    {ACTION_DETAILS, "details"},  {ACTION_NONE, NULL},
 };
 
 const View timeline_view = {
     .name = "Timeline",
     .hints = hints,
-    .state_size = sizeof(Chart),
+    .state_size = sizeof(State),
     .draw = draw,
     .act = act,
     .click = click,

@@ -81,12 +81,12 @@ void window_draw_overview(const TimeWindow *window, const Timeline *timeline, Ca
     double full_bar = timeline->weighs_time ? length_of(window_column(&whole, 0)) : 0;
     for (int x = 0; !timeline->weighs_time && x < canvas.width; x++) {
         const TimeSpan column = window_column(&whole, x);
-        full_bar = fmax(full_bar, timeline_weight(timeline, column.from, column.to));
+        full_bar = fmax(full_bar, lane_weight(timeline->lane, column.from, column.to));
     }
     for (int x = 0; x < canvas.width; x++) {
         const TimeSpan column = window_column(&whole, x);
         const double activity =
-            share_of(timeline_weight(timeline, column.from, column.to), full_bar);
+            share_of(lane_weight(timeline->lane, column.from, column.to), full_bar);
         const bool is_shown = column.to > window->span.from && column.from < window->span.to;
         const uint32_t bar = GLYPH_LOWEST + (uint32_t)lround(fmin(fmax(activity, 0), 1) * LEVELS);
         canvas_glyph(canvas, x, 0,

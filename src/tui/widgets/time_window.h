@@ -2,7 +2,7 @@
 #ifndef TUI_WIDGETS_TIME_WINDOW_H
 #define TUI_WIDGETS_TIME_WINDOW_H
 
-#include "model/tree/timeline.h"
+#include "model/tree/timeline_pick.h"
 #include "report/units.h"
 #include "tui/widgets/grid.h"
 
@@ -28,13 +28,18 @@ void window_pan(TimeWindow *window, double part);
 /* Moves the cursor, and the span with it if it must. */
 void window_move_cursor(TimeWindow *window, double time);
 
+static inline TimeColumns window_columns(const TimeWindow *window)
+{
+    return (TimeColumns){window->span.from, window->span.to, (size_t)MAX(window->width, 1)};
+}
+
 TimeSpan window_column(const TimeWindow *window, int x);
 int window_x(const TimeWindow *window, double time);
 
 /* A time since the origin, with the digits that `precision` calls for. */
 Human window_time(const TimeWindow *window, double time, double precision);
 
-/* The activity of the whole timeline, with the window marked on it. */
+/* The activity of the shown thread over the whole timeline, with the window marked on it. */
 void window_draw_overview(const TimeWindow *window, const Timeline *timeline, Canvas canvas);
 /* Times, and a mark at `cursor_x`, which may be -1. */
 void window_draw_axis(const TimeWindow *window, Canvas canvas, int cursor_x);

@@ -1,4 +1,4 @@
-#include "model/tree/timeline_pick.h"
+#include "model/tree/timeline_lanes.h"
 #include "support/sketch.h"
 
 static void release_timeline(void *timeline)
@@ -11,10 +11,17 @@ static Timeline *timeline_of(const Profile *profile, const Query *query)
     return keep(timeline_new(profile, query ? query : &(Query){0}, 0), release_timeline);
 }
 
+static void pick_columns(const Timeline *timeline, TimeColumns columns, const Slice **picks)
+{
+    StackPicker *picker = stack_picker_new(timeline);
+    timeline_pick(picker, timeline->lane, columns, PICK_ALL, picks);
+    stack_picker_free(picker);
+}
+
 static const Slice *pick(const Timeline *timeline, double from, double to)
 {
     const Slice *slice;
-    timeline_pick(timeline, from, to, 1, &slice);
+    pick_columns(timeline, (TimeColumns){from, to, 1}, &slice);
     return slice;
 }
 
@@ -53,17 +60,17 @@ static Profile *sampled(void)
 TEST(a_sample_lasts_until_the_next_unless_the_thread_slept)
 {
     const Timeline *timeline = timeline_of(sampled(), NULL);
-    ck_assert(text_is(profile_text(timeline->profile, timeline->thread), "busy"));
-    ck_assert_double_eq(timeline_slice_at(timeline, 25e3)->end, 30e3);
+    ck_assert(text_is(profile_text(timeline->profile, timeline->lane->thread), "busy"));
+    ck_assert_double_eq(lane_slice_at(timeline->lane, 25e3)->end, 30e3);
     ck_assert_ptr_null(pick(timeline, 40e3, 80e3));
     ck_assert_double_eq(pick(timeline, 40e3, 99e3)->start, 90e3);
-    ck_assert_double_eq(timeline_weight(timeline, 0, timeline->end), 4);
+    ck_assert_double_eq(lane_weight(timeline->lane, 0, timeline->end), 4);
 }
 
 TEST(a_frame_extends_over_the_samples_that_follow_without_a_gap)
 {
     const Timeline *timeline = timeline_of(sampled(), NULL);
-    const Slice *second = &timeline->slices.at[1];
+    const Slice *second = &timeline->lane->slices.at[1];
     double from;
     double to;
     timeline_extent(timeline, second, 1, &from, &to);
@@ -81,9 +88,9 @@ TEST_EACH(a_thread_that_mostly_sleeps_is_busy_only_for_its_samples, 2)
                               {.start = 600e6, .duration = duration, .amount = 10e6}};
     const Timeline *timeline =
         timeline_of(with_samples(sketch("x", "time", "a=3"), samples, COUNT_OF(samples)), NULL);
-    ck_assert_double_eq(timeline_weight(timeline, 0, timeline->end), 30e6);
+    ck_assert_double_eq(lane_weight(timeline->lane, 0, timeline->end), 30e6);
     const Slice *picks[7];
-    timeline_pick(timeline, 0, 700e6, COUNT_OF(picks), picks);
+    pick_columns(timeline, (TimeColumns){0, 700e6, COUNT_OF(picks)}, picks);
     for (size_t x = 0; x < COUNT_OF(picks); x++)
         ck_assert_int_eq(picks[x] != NULL, x % 3 == 0);
 }
@@ -93,7 +100,7 @@ TEST(a_stated_interval_bounds_samples_that_are_only_counted)
     const Sample samples[] = {{.start = 0, .amount = 1}, {.start = 300e6, .amount = 1}};
     Profile *profile = with_samples(sketch("x", "events", "a=2"), samples, COUNT_OF(samples));
     ARRAY_PUSH(&profile->recordings, (Recording){.interval = 10e6});
-    ck_assert_double_eq(timeline_of(profile, NULL)->slices.at[0].end, 10e6);
+    ck_assert_double_eq(timeline_of(profile, NULL)->lane->slices.at[0].end, 10e6);
 }
 
 TEST(samples_of_one_moment_share_its_time_by_weight)
@@ -129,9 +136,9 @@ TEST(an_inverted_timeline_is_no_larger_and_joins_frames_from_the_innermost)
     ck_assert_uint_eq(timeline->nodes.count, timeline_of(profile, NULL)->nodes.count);
     double from;
     double to;
-    timeline_extent(timeline, timeline->slices.at, 0, &from, &to);
+    timeline_extent(timeline, timeline->lane->slices.at, 0, &from, &to);
     ck_assert(from == 0 && to == 2);
-    timeline_extent(timeline, timeline->slices.at, 1, &from, &to);
+    timeline_extent(timeline, timeline->lane->slices.at, 1, &from, &to);
     ck_assert(from == 0 && to == 1);
 }
 
@@ -149,13 +156,48 @@ static const char *const paths[] = {"data/perf-script/threads.txt", "data/v8-cpu
 TEST_EACH(slices_are_sorted_and_neither_overlap_nor_are_empty, COUNT_OF(paths))
 {
     Timeline *timeline = timeline_of(load_file(paths[_i]), NULL);
-    ARRAY_EACH (thread, &timeline->threads) {
-        timeline_show_thread(timeline, *thread);
+    ARRAY_EACH (lane, &timeline->lanes) {
         double edge = timeline->start;
-        ARRAY_EACH (slice, &timeline->slices) {
+        ARRAY_EACH (slice, &lane->slices) {
             ck_assert(slice->start >= edge && slice->end > slice->start);
             edge = slice->end;
         }
         ck_assert(edge > timeline->start && edge <= timeline->end);
+    }
+}
+
+TEST_EACH(the_load_of_any_columns_adds_up_to_the_work_within_them, COUNT_OF(paths))
+{
+    enum { COLUMNS = 37 };
+    const Timeline *timeline = timeline_of(load_file(paths[_i]), NULL);
+    const double length = timeline->end - timeline->start;
+    const TimeColumns columns = {timeline->start + length / 7, timeline->end - length / 3, COLUMNS};
+    ARRAY_EACH (lane, &timeline->lanes) {
+        double load[COLUMNS] = {0};
+        lane_add_load(lane, columns, load);
+        double sum = 0;
+        for (size_t x = 0; x < COLUMNS; x++)
+            sum += load[x];
+        double work = 0;
+        ARRAY_EACH (slice, &lane->slices)
+            work += slice->is_idle ? 0 : slice_weight_within(lane, slice, columns.from, columns.to);
+        ck_assert_double_eq_tol(sum, work, 1e-6 * (lane->weight + 1));
+    }
+}
+
+TEST(the_common_caller_is_the_one_that_a_walk_upwards_finds)
+{
+    const Timeline *timeline = timeline_of(load_file("data/v8-cpuprofile/workers"), NULL);
+    const Preorder *nodes = &timeline->nodes;
+    for (NodeId a = 0; a < nodes->count; a++) {
+        const NodeId b = (a * 31 + 7) % (NodeId)nodes->count;
+        NodeId left = a;
+        for (NodeId right = b; left != right;) {
+            if (left > right)
+                left = nodes->parent[left];
+            else
+                right = nodes->parent[right];
+        }
+        ck_assert_uint_eq(ancestry_common_caller(&timeline->ancestry, a, b), left);
     }
 }

@@ -23,14 +23,16 @@ static Profile *trace_from(int origin)
 
 static App *open_trace(void)
 {
-    return screen_of(trace_from(0), "--view timeline");
+    App *app = screen_of(trace_from(0), "--view timeline");
+    press(app, "<Enter>");
+    return app;
 }
 
 TEST(stacks_stand_in_order_of_time_for_the_busiest_thread)
 {
     App *app = open_trace();
     assert_shows(app, "thread 1 of 2");
-    assert_shows(app, "|read...............|work...................................|write....");
+    assert_shows(app, ">read...............|work...................................|write....");
     press(app, "<Tab>");
     assert_shows(app, ">help...........\n");
 }
@@ -130,6 +132,7 @@ TEST(a_profile_without_times_says_why_it_has_no_timeline)
 TEST(inverted_the_innermost_function_is_on_top)
 {
     App *app = screen_run("--view timeline --invert data/perf-script/threads.txt");
+    press(app, "<Enter>");
     assert_contains(screen_row(app, 6), "collatz_steps");
 }
 
