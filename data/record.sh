@@ -5,7 +5,7 @@ set -euo pipefail
 data=$(cd "$(dirname "$0")" && pwd)
 formats=(ghc-json ghc-prof ghc-eventlog ghc-timings gprof perf-script perf-data pprof callgrind
     v8-cpuprofile v8-heapprofile v8-log trace-event ninja-log pstats folded speedscope jfr massif
-    heaptrack stackprof bpftrace)
+    heaptrack dhat ghc-hp stackprof bpftrace)
 
 # Profilers write paths into their output, so everything runs in one neutral directory.
 scratch=/tmp/flametop-data
@@ -24,6 +24,10 @@ build_search() {
 
 build_calc() {
     gcc "${cflags[@]}" -o calc programs/calc.c "$@"
+}
+
+build_gateway() {
+    gcc "${cflags[@]}" -o gateway programs/gateway.c
 }
 
 build_threads() {
@@ -60,6 +64,8 @@ record_ghc_eventlog() {
     cp search.eventlog "$out/time.eventlog"
     ./search 300 20 +RTS -p -hc -i0.05 -l-au
     pack heap.eventlog <search.eventlog
+    ./search 30 2 +RTS -l
+    pack plain.eventlog <search.eventlog
 }
 
 record_ghc_timings() {
@@ -125,6 +131,9 @@ record_pprof() {
     (cd programs && go build -trimpath -o ../server server.go)
     ./server
     cp cpu.pb.gz heap.pb.gz "$out"
+    (cd programs && go build -trimpath -o ../feed feed.go)
+    mkdir "$out/series"
+    (cd "$out/series" && "$scratch/feed")
 }
 
 record_callgrind() {
@@ -227,11 +236,29 @@ record_massif() {
     cp orders.massif "$out"
 }
 
+record_dhat() {
+    build_gateway
+    valgrind -q --tool=dhat --dhat-out-file=gateway.dhat.json ./gateway
+    cp gateway.dhat.json "$out"
+}
+
+record_ghc_hp() {
+    build_search
+    ./search 300 20 +RTS -hc -L80 -i0.05
+    cp search.hp "$out/stacks.hp"
+    ./search 300 20 +RTS -hy -i0.05
+    cp search.hp "$out/types.hp"
+}
+
 record_heaptrack() {
     build_orders v1
     rm -f orders.heaptrack.*
     heaptrack -o orders.heaptrack v1/orders 700
     cp orders.heaptrack.* "$out"
+    build_gateway
+    rm -f gateway.heaptrack.*
+    heaptrack -o gateway.heaptrack ./gateway
+    cp gateway.heaptrack.* "$out"
 }
 
 record_stackprof() {

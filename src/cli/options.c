@@ -22,8 +22,8 @@ typedef enum { NUMBER_LIMIT, NUMBER_WIDTH } NumberOption;
 
 static const char *view_choice(size_t index)
 {
-    static const char *const ids[] = {"flame",    "top",    "sandwich",    "tree",
-                                      "timeline", "source", "disassembly", NULL};
+    static const char *const ids[] = {"flame", "top",    "sandwich",    "tree", "timeline",
+                                      "heap",  "source", "disassembly", NULL};
     return ids[index];
 }
 

@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "cli/usage.h"
 #include "model/combine/compare.h"
+#include "model/combine/heap_series.h"
 #include "report/output.h"
 #include "tui/print.h"
 #include "tui/run.h"
@@ -24,7 +25,11 @@ static Profile *load(const Options *options, const Paths *paths, const Watcher *
     const Joining joining = options->averages_inputs
                                 ? (options->sums_inputs ? JOIN_RUNS_OF_PARTS : JOIN_RUNS)
                                 : (options->sums_inputs ? JOIN_PARTS : JOIN_FILES);
-    return load_joined(paths, options->format, joining, is_pasted(paths) ? NULL : watcher, error);
+    Profile *profile =
+        load_joined(paths, options->format, joining, is_pasted(paths) ? NULL : watcher, error);
+    if (profile && joining == JOIN_FILES)
+        heap_series_from_files(profile);
+    return profile;
 }
 
 static Profile *load_current(void *options, const Watcher *watcher, Error *error)

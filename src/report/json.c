@@ -4,6 +4,7 @@
 #include "model/package.h"
 #include "model/tree/label_table.h"
 #include "model/tree/table.h"
+#include "report/json_heap.h"
 #include "report/json_writer.h"
 
 #include <math.h>
@@ -309,6 +310,9 @@ void write_json_report(FILE *out, const CallTree *tree, MetricId metric, Reporti
                 profile_run_count(profile, profile_base_column(profile, metric)));
     if (reporting.verdict)
         json_write(out, ",\n \"gate\": ", describe_verdict(tree, reporting.verdict));
+    json_t *heap = json_describe_heap(tree, metric);
+    if (heap)
+        json_write(out, ",\n \"heap\": ", heap);
     json_write(out, ",\n \"recordings\": ", describe_recordings(profile));
     write_threads_and_labels(&report, metric);
     fputs(",\n \"functions\": [", out);

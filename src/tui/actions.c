@@ -8,6 +8,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_SANDWICH] = {{'3'}, "Sandwich: callers, callees", NULL},
     [ACTION_TREE] = {{'4'}, "Tree: the call tree, to open", NULL},
     [ACTION_TIMELINE] = {{'5'}, "Timeline: in order of time", NULL},
+    [ACTION_HEAP] = {{'6'}, "Heap: live bytes over time", NULL},
 
     [ACTION_UP] = {{PRESS_UP, 'k'}, "Up", "Move and zoom"},
     [ACTION_DOWN] = {{PRESS_DOWN, 'j'}, "Down", NULL},
@@ -58,7 +59,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_GROUP] = {{'b'}, "Group by module, file, line", NULL},
     [ACTION_THREAD_ROWS] = {{'T'}, "Show threads as the top row", NULL},
 
-    [ACTION_PAN_LEFT] = {{'H'}, "Pan to earlier", "In the Timeline"},
+    [ACTION_PAN_LEFT] = {{'H'}, "Pan to earlier", "In Timeline and Heap"},
     [ACTION_PAN_RIGHT] = {{'L'}, "Pan to later", NULL},
     [ACTION_RANGE_START] = {{'['}, "Keep the time from here on", NULL},
     [ACTION_RANGE_END] = {{']'}, "Keep the time up to here", NULL},

@@ -40,6 +40,7 @@ typedef enum {
     ACTION_SANDWICH,
     ACTION_TREE,
     ACTION_TIMELINE,
+    ACTION_HEAP,
 
     ACTION_UP,
     ACTION_DOWN,

@@ -86,6 +86,17 @@ void app_mention_warnings(App *app)
         session_say(&app->session, "%s", ARRAY_LAST(&profile->warnings));
 }
 
+/* A profile of bytes alone, unless the user has asked for something else. */
+static bool opens_on_heap(const App *app)
+{
+    const Session *session = &app->session;
+    const Settings *settings = session->settings;
+    return profile_heap(session->profile, NONE) &&
+           session_unit(session, session->metric) == UNIT_BYTES && session->view == VIEW_FLAME &&
+           !settings->view_was_named && !settings->metric && !settings->against &&
+           !app->chose_function && !app->chose_metric;
+}
+
 bool app_start(App *app, Error *error)
 {
     Session *session = &app->session;
@@ -94,6 +105,8 @@ bool app_start(App *app, Error *error)
         return false;
     if (session->profile->has_base && !settings->view_was_named)
         session->view = VIEW_TOP;
+    else if (opens_on_heap(app))
+        session->view = VIEW_HEAP;
     app_mention_warnings(app);
     if (settings->select && session->selected == NONE)
         session_say(session, "No function matches --select.");
@@ -132,7 +145,8 @@ static void draw_hints(App *app, Canvas row)
     Session *session = &app->session;
     static const Hint elsewhere[] = {
         {ACTION_FLAME, "flame"}, {ACTION_TOP, "top"}, {ACTION_NONE, NULL}};
-    const bool has_timeline = session->profile->samples.count > 0;
+    const bool is_empty = (session->view == VIEW_TIMELINE && !session->profile->samples.count) ||
+                          (session->view == VIEW_HEAP && !profile_heap(session->profile, NONE));
     Hint now[8] = {0};
     Hint *next = now;
     canvas_fill(row, ' ', STYLE(BAND));
@@ -158,8 +172,7 @@ static void draw_hints(App *app, Canvas row)
     }
     const View *view = app_view(app);
     const Hint *usual = view->current_hints ? view->current_hints(app_state(app)) : view->hints;
-    chrome_draw_hints(row, now, has_timeline || session->view != VIEW_TIMELINE ? usual : elsewhere,
-                      always);
+    chrome_draw_hints(row, now, !is_empty ? usual : elsewhere, always);
 }
 
 void app_draw(App *app, int width, int height)

@@ -3,8 +3,8 @@
 #include "base/unicode.h"
 #include "tui/summary.h"
 
-const View *const views[VIEW_COUNT] = {&flame_view, &top_view, &sandwich_view, &tree_view,
-                                       &timeline_view};
+const View *const views[VIEW_COUNT] = {&flame_view, &top_view,      &sandwich_view,
+                                       &tree_view,  &timeline_view, &heap_view};
 
 static bool is_in_use(const Session *session, MetricId metric)
 {
@@ -118,11 +118,12 @@ static void draw_label_keys(const Session *session, Canvas row)
 
 static void draw_tabs(Chrome *chrome, const Session *session, Canvas row)
 {
-    enum { WIDTH_OF_ALL = 48 };
+    enum { WIDTH_OF_ALL = 56 };
     const bool is_short = row.width < WIDTH_OF_ALL;
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
         const bool is_current = view == session->view;
-        const bool is_empty = view == VIEW_TIMELINE && !session->profile->samples.count;
+        const bool is_empty = (view == VIEW_TIMELINE && !session->profile->samples.count) ||
+                              (view == VIEW_HEAP && !profile_heap(session->profile, NONE));
         const Canvas before = row;
         if (is_current)
             canvas_print(&row, STYLE(ACCENT), "[%d %s]", view + 1, views[view]->name);

@@ -287,7 +287,8 @@ static void run_general(App *app, Action action)
     case ACTION_RANGE_START:
     case ACTION_RANGE_END:
     case ACTION_RANGE_VISIBLE:
-        session_say(session, "This key works on a timeline, which is view 5.");
+        session_say(session,
+                    "This key works on a timeline, which is view 5, and on a heap, view 6.");
         break;
     case ACTION_LABELS:
         dialog_pick_labels(app);
@@ -321,7 +322,7 @@ static bool act_in_source(App *app, Action action)
 void command_run(App *app, Action action)
 {
     const bool visits = action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH;
-    if (action >= ACTION_FLAME && action <= ACTION_TIMELINE)
+    if (action >= ACTION_FLAME && action <= ACTION_HEAP)
         switch_view(app, (ViewId)(action - ACTION_FLAME));
     else if (action == ACTION_SEARCH)
         dialog_search(app);

@@ -158,7 +158,7 @@ static Action handle_pager(App *app, int key)
     if (scroller_scroll(&app->pager.scroller, action) || key == PRESS_CLICK)
         return ACTION_NONE;
     dialog_close(app);
-    return action >= ACTION_FLAME && action <= ACTION_TIMELINE ? action : ACTION_NONE;
+    return action >= ACTION_FLAME && action <= ACTION_HEAP ? action : ACTION_NONE;
 }
 
 Action dialog_handle(App *app, Event event)

@@ -35,6 +35,9 @@ static void print_heading(const Session *session, FILE *out)
     if (removed.count)
         buffer_format(&line, ": %s", buffer_string(&removed));
     print_line(&line, out);
+    if (session->view != VIEW_HEAP)
+        summary_growth(&line, session);
+    print_line(&line, out);
     ARRAY_FREE(&removed);
     ARRAY_FREE(&line);
 }

@@ -4,7 +4,15 @@
 
 #include "model/query/query.h"
 
-typedef enum { VIEW_FLAME, VIEW_TOP, VIEW_SANDWICH, VIEW_TREE, VIEW_TIMELINE, VIEW_COUNT } ViewId;
+typedef enum {
+    VIEW_FLAME,
+    VIEW_TOP,
+    VIEW_SANDWICH,
+    VIEW_TREE,
+    VIEW_TIMELINE,
+    VIEW_HEAP,
+    VIEW_COUNT
+} ViewId;
 
 typedef enum { CODE_NONE, CODE_SOURCE, CODE_MACHINE } Code;
 

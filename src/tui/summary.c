@@ -2,6 +2,7 @@
 
 #include "model/combine/compare.h"
 #include "model/name.h"
+#include "model/tree/heap_sites.h"
 #include "tui/widgets/change.h"
 
 void summary_title(Buffer *into, const Session *session)
@@ -63,6 +64,24 @@ static Text caption_of(Buffer *scratch, const Filter *filter)
     return is_name ? name_shorten(scratch, caption, LONGEST_NAME) : caption;
 }
 
+/* --range takes its figures for seconds, but massif's clock may count something else. */
+static bool is_counted_range(const Session *session, const Filter *filter)
+{
+    const Series *heap = profile_heap(session->profile, session->metric);
+    return filter->kind == FILTER_RANGE && heap && heap->clock != SERIES_SECONDS &&
+           !session->profile->samples.count && text_ends(text_of(filter->caption), " s");
+}
+
+static Text caption_of_counted_range(Buffer *scratch, const Session *session, const Filter *range)
+{
+    const Series *heap = profile_heap(session->profile, session->metric);
+    scratch->count = 0;
+    buffer_format(scratch, "%.0f to %.0f %s", range->from / SERIES_TICKS,
+                  fmin(range->to, heap->end) / SERIES_TICKS,
+                  heap->clock == SERIES_BYTES ? "bytes" : "instructions");
+    return buffer_text(scratch);
+}
+
 void summary_query(Buffer *into, const Session *session)
 {
     const Query *query = session->query;
@@ -70,7 +89,10 @@ void summary_query(Buffer *into, const Session *session)
     Buffer scratch = {0};
     ARRAY_EACH (filter, &query->filters) {
         if (query_applies(query, filter))
-            append_item(into, start, filter_name(filter), caption_of(&scratch, filter));
+            append_item(into, start, filter_name(filter),
+                        is_counted_range(session, filter)
+                            ? caption_of_counted_range(&scratch, session, filter)
+                            : caption_of(&scratch, filter));
     }
     ARRAY_FREE(&scratch);
     if (query->own_code && session->tree->shape.own_code)
@@ -91,11 +113,33 @@ void summary_removed(Buffer *into, const Session *session)
     bool selects = false;
     ARRAY_EACH (filter, &session->query->filters)
         selects |= filter_selects(filter);
+    /* A level at another time is no part of the whole: it may well be higher. */
+    if (session->profile->metrics[session->metric].kind == METRIC_LEVEL &&
+        query_find(session->query, FILTER_RANGE) != NONE)
+        return;
     const double whole = session->unfiltered[session->metric];
     if (selects)
         buffer_format(
             into, "%s removed",
             human_share(share_of(whole - session_total(session, session->metric), whole)).text);
+}
+
+void summary_growth(Buffer *into, const Session *session)
+{
+    enum { MOST_NAMED = 3, LONGEST_NAME = 60 };
+    HeapSites *heap = heap_sites_new(session->tree, session->metric);
+    Buffer scratch = {0};
+    for (size_t i = 0; heap && i < MIN(heap->growing_count, (size_t)MOST_NAMED); i++) {
+        const HeapSite *site = &heap->sites.at[i];
+        const Text name =
+            name_shorten(&scratch, function_name(session->symbols, site->function), LONGEST_NAME);
+        buffer_format(into, "%s%.*s %s", i ? ", " : "growing: ", TEXT_ARGS(name),
+                      human_change(site->growth.bytes, UNIT_BYTES).text);
+    }
+    if (heap && heap->growing_count > MOST_NAMED)
+        buffer_format(into, " and %zu more", heap->growing_count - MOST_NAMED);
+    ARRAY_FREE(&scratch);
+    heap_sites_free(heap);
 }
 
 void summary_search(Buffer *into, Session *session)

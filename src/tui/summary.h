@@ -16,5 +16,7 @@ void summary_query(Buffer *into, const Session *session);
 void summary_removed(Buffer *into, const Session *session);
 /* "3 matches, 26.7% of time", or "no match". */
 void summary_search(Buffer *into, Session *session);
+/* The sites of a heap that grow steadily; nothing when none does. */
+void summary_growth(Buffer *into, const Session *session);
 
 #endif

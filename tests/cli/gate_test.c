@@ -31,9 +31,13 @@ static const struct {
     {"5 --base data/ghc-timings/search $(find data/ghc-timings/search -type f | head -1)", 0,
      "within"},
     /* Only the files that have the metric count. */
-    {"5 --metric cpu --base data/pprof data/pprof/cpu.pb.gz", 0, "within"},
-    {"5 --base data/pprof data/pprof/heap.pb.gz", 1, "only the base has the metric 'cpu'"},
-    {"5 --metric alloc_space --base data/pprof data/pprof/heap.pb.gz", 0, "within"},
+    {"5 --metric cpu --base data/pprof/cpu.pb.gz --base data/pprof/heap.pb.gz data/pprof/cpu.pb.gz",
+     0, "within"},
+    {"5 --base data/pprof/cpu.pb.gz --base data/pprof/heap.pb.gz data/pprof/heap.pb.gz", 1,
+     "only the base has the metric 'cpu'"},
+    {"5 --metric alloc_space --base data/pprof/cpu.pb.gz --base data/pprof/heap.pb.gz "
+     "data/pprof/heap.pb.gz",
+     0, "within"},
 };
 
 TEST_EACH(the_gate_passes_only_on_whole_profiles_within_the_limit, COUNT_OF(verdicts))

@@ -53,7 +53,7 @@ static void write_to(App *app, const char *path)
     press(app, keep_string(string_format("w%s<Enter>", path)));
 }
 
-TEST_EACH(each_view_is_written_as_text_and_stays_as_it_was, VIEW_COUNT)
+TEST_EACH(each_view_is_written_as_text_and_stays_as_it_was, VIEW_HEAP)
 {
     App *app = screen_run("data/perf-script/calc.txt");
     press(app, (char[]){(char)('1' + _i), 'j', '\0'});

@@ -28,6 +28,8 @@ static const struct {
     {"timeline", THREADS, "5<Enter>"},
     {"timeline-range", "data/ghc-eventlog/time.eventlog", "5++=0"},
     {"timeline-allocations", "data/heaptrack/orders.heaptrack.zst", "5"},
+    {"heap", "data/heaptrack/gateway.heaptrack.zst", ""},
+    {"heap-two-moments", "data/ghc-hp/stacks.hp", "hhhBlll"},
 };
 
 static void append_colour(Buffer *into, const char *part, int colour)

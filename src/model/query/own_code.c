@@ -177,6 +177,16 @@ bool *own_code_find(const Profile *profile)
     return is_own;
 }
 
+bool *own_code_find_runtime(const Profile *profile)
+{
+    Owner *owners = find_owners(profile);
+    bool *is_runtime = NEW(bool, symbols_count(profile->symbols));
+    for (FunctionId id = 0; id < symbols_count(profile->symbols); id++)
+        is_runtime[id] = owners[id] == OWNER_RUNTIME;
+    free(owners);
+    return is_runtime;
+}
+
 static Text home_of(const Symbols *symbols, FunctionId function)
 {
     const Text package = function_package(symbols, function);

@@ -12,7 +12,9 @@ const OwnerRule owner_rules[] = {
      "*/lib64/python3* "
      "*\\Lib\\* */lib/ruby/* /rustc/* /rust/deps/* */.rustup/* /usr/local/go/* /usr/lib/go-* "
      "*/include/c++/* */lib/gcc/* */lib/clang/* */libstdc++-v3/* */sysdeps/* /usr/lib/jvm/* "
-     "libraries/base/* libraries/ghc-* resource://* chrome://*"},
+     "libraries/base/* libraries/ghc-* resource://* chrome://* "
+     /* Valgrind keeps only the base names of libstdc++'s headers. */
+     "stl_* new_allocator.h alloc_traits.h basic_string.* vector.tcc hashtable_policy.h"},
     {CLUE_PATH, OWNER_PACKAGE,
      "/usr/include/* /usr/lib* /usr/bin/* /usr/sbin/* /usr/share/* /usr/src/debug/* "
      "/usr/local/include/* /usr/local/lib* /lib/* /lib64/* /bin/* /sbin/* /nix/store/* "

@@ -22,6 +22,7 @@ static const Look looks[ROLE_COUNT][COLOURS_256 + 1] = {
     [ROLE_MATCH] = {{OWN, OWN, UNDERLINE | BOLD}, {ANSI_BLACK, SWATCH, 0}, {16, SWATCH, BOLD}},
     [ROLE_FADED] = {{OWN, OWN, DIM}, {OWN, OWN, UNDERLINE}, {252, 239, 0}},
     [ROLE_BAR] = {{OWN, OWN, 0}, {SWATCH, OWN, 0}, {SWATCH, OWN, 0}},
+    [ROLE_AREA] = {{OWN, OWN, 0}, {ANSI_BLACK, SWATCH, 0}, {242, SWATCH, 0}},
 };
 
 Look theme_look(Style style, Colours colours)

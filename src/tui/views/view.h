@@ -69,6 +69,6 @@ typedef struct {
     void (*release)(void *state);
 } View;
 
-extern const View flame_view, top_view, sandwich_view, tree_view, timeline_view;
+extern const View flame_view, top_view, sandwich_view, tree_view, timeline_view, heap_view;
 
 #endif

@@ -23,6 +23,7 @@ typedef enum __attribute__((packed)) {
     ROLE_MATCH,
     ROLE_FADED, /* A frame that a search passed over, or that lies above the zoom. */
     ROLE_BAR,
+    ROLE_AREA, /* A band of a chart: a pattern, on its colour where there is one. */
     ROLE_COUNT,
 } Role;
 

@@ -6,7 +6,7 @@ TEST(the_first_screen_is_a_left_heavy_icicle)
     App *app = screen_of_example("");
     app_draw(app, 60, 12);
     assert_shows(app, "[time 100 ns] alloc 100 B\n"
-                      "[1 Flame] 2 Top  3 Sandwich  4 Tree  5 Timeline\n"
+                      "[1 Flame] 2 Top  3 Sandwich  4 Tree  5 Timeline  6 Heap\n"
                       ">main..................................................100%.\n"
                       "|parse........................60.0%.|render.....30.0%.|log..\n"
                       "|scan.............40.0%.|copy.      |copy....25.0%.\n");

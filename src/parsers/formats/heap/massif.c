@@ -95,11 +95,12 @@ static RecordId record_of_node(Reader *reader, uint32_t node)
 }
 
 /* Adds the snapshots that have only a total. Each stack is taken to keep the lesser of what it
- * holds in the trees before and after them. The rest is "[no detail]", and so is all of a total
- * that is too small for that. */
+ * holds in the trees before and after them. The rest is "[no detail]". A total that is a little
+ * too small for that scales them down, and one that is far too small has no detail at all. */
 static void add_totals(Reader *reader)
 {
     Import *import = reader->import;
+    const double least_part = 0.9;
     Holdings kept = {0};
     double kept_bytes = 0;
     ARRAY_EACH (later, &reader->tree) {
@@ -108,10 +109,13 @@ static void add_totals(Reader *reader)
         kept_bytes += bytes;
     }
     ARRAY_EACH (total, &reader->totals) {
-        const bool has_room = kept_bytes <= total->bytes;
-        for (size_t i = 0; has_room && i < kept.count; i++)
-            census_hold(&reader->census, kept.at[i].record, kept.at[i].bytes);
-        const double rest = total->bytes - (has_room ? kept_bytes : 0);
+        const double part = fmin(share_of(total->bytes, kept_bytes), 1);
+        double rest = total->bytes;
+        for (size_t i = 0; part >= least_part && i < kept.count; i++) {
+            const double bytes = floor(kept.at[i].bytes * part);
+            census_hold(&reader->census, kept.at[i].record, bytes);
+            rest -= bytes;
+        }
         if (rest > 0) {
             const FunctionId unknown = import_name(import, text_of("[no detail]"));
             census_hold(&reader->census,

@@ -1,0 +1,169 @@
+#include "model/combine/heap_series.h"
+
+#include "base/intmap.h"
+
+/* The records of each file, and what they are in the newest. */
+typedef struct {
+    Profile *sum;
+    IdArray files;    /* The recordings, oldest first. */
+    IdArray *records; /* By recording. */
+    RecordId *newest; /* By record. */
+} Files;
+
+static int compare_dates(const void *left, const void *right, void *sum)
+{
+    const Recording *recordings = ((const Profile *)sum)->recordings.at;
+    return ORDER(recordings[*(const uint32_t *)left].date,
+                 recordings[*(const uint32_t *)right].date);
+}
+
+static const Recording *recording_at(const Files *files, size_t position)
+{
+    return &files->sum->recordings.at[files->files.at[position]];
+}
+
+/* False unless they are of one program, have the same metrics, and each has a date of its own. */
+static bool order_files(Files *files)
+{
+    for (uint32_t file = 0; file < files->sum->recordings.count; file++)
+        ARRAY_PUSH(&files->files, file);
+    ARRAY_SORT(&files->files, compare_dates, files->sum);
+    for (size_t i = 1; i < files->files.count; i++) {
+        const Recording *earlier = recording_at(files, i - 1);
+        const Recording *later = recording_at(files, i);
+        if (!(earlier->date > 0 && earlier->date < later->date) ||
+            earlier->command != later->command || earlier->metrics != later->metrics)
+            return false;
+    }
+    return true;
+}
+
+/* A sum has its files' records in the order of its recordings. */
+static bool list_records(Files *files)
+{
+    const Profile *sum = files->sum;
+    size_t file = 0;
+    for (RecordId record = 0; record < sum->records.count; record++) {
+        file += record &&
+                record_label(sum, record, KEY_FILE) != record_label(sum, record - 1, KEY_FILE);
+        if (file == sum->recordings.count)
+            return false;
+        ARRAY_PUSH(&files->records[file], record);
+    }
+    return file + 1 == sum->recordings.count;
+}
+
+/* The same in every file for one stack and its own labels, such as the size of its objects. */
+static uint64_t key_of(Profile *sum, RecordId record)
+{
+    LabelSetId labels = sum->records.at[record].labels;
+    labels = labels_with(&sum->labels, labels, (Label){KEY_FILE, EMPTY_STRING});
+    labels = labels_with(&sum->labels, labels, (Label){KEY_THREAD, EMPTY_STRING});
+    return pair_key(sum->records.at[record].trace, labels);
+}
+
+/* Within a process, what a stack has allocated never falls. Replicas are sampled apart, so between
+ * them some stack's figure does. */
+static bool match_records(Files *files, MetricId allocated)
+{
+    Profile *sum = files->sum;
+    IntMap newest = {0};
+    double *later = NEW(double, sum->records.count);
+    double *current = NEW(double, sum->records.count);
+    const IdArray *last = &files->records[ARRAY_LAST(&files->files)];
+    ARRAY_EACH (record, last)
+        *intmap_slot(&newest, key_of(sum, *record)) = *record;
+    bool is_one_process = true;
+    for (size_t i = files->files.count; is_one_process && i--;) {
+        ARRAY_EACH (record, &files->records[files->files.at[i]]) {
+            const RecordId same = files->newest[*record] =
+                intmap_get(&newest, key_of(sum, *record));
+            is_one_process &= same != NONE;
+            if (same != NONE)
+                current[same] += matrix_get(&sum->weights, *record, allocated);
+        }
+        ARRAY_EACH (record, last) {
+            is_one_process &= i + 1 == files->files.count || current[*record] <= later[*record];
+            later[*record] = current[*record];
+            current[*record] = 0;
+        }
+    }
+    free(later);
+    free(current);
+    intmap_free(&newest);
+    return is_one_process;
+}
+
+static MetricId add_level_metric(Profile *sum, const char *name, MetricId like)
+{
+    sum->metrics[sum->metric_count] = sum->metrics[like];
+    sum->metrics[sum->metric_count].name = symbols_string(sum->symbols, text_of(name));
+    ARRAY_EACH (recording, &sum->recordings)
+        recording->metrics |= metric_bit(sum->metric_count);
+    return sum->metric_count++;
+}
+
+static void add_series(Files *files, MetricId in_use)
+{
+    Profile *sum = files->sum;
+    Series series = {.peak = add_level_metric(sum, "peak", in_use), .stated_peak = NONE};
+    series.live = add_level_metric(sum, "live", in_use);
+    HeapCensus census = {0};
+    const size_t count = files->files.count;
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_EACH (record, &files->records[files->files.at[i]]) {
+            census_hold(&census, files->newest[*record],
+                        matrix_get(&sum->weights, *record, in_use));
+            if (i + 1 < count)
+                memset(matrix_row(&sum->weights, *record, 0), 0,
+                       sum->weights.width * sizeof(double));
+        }
+        const double seconds = recording_at(files, i)->date - recording_at(files, 0)->date;
+        census_commit(&census, &series, seconds * SERIES_TICKS);
+    }
+    census_free(&census);
+    /* The newest counts for as long as the others do on average. */
+    series.end += series.end / (double)(count - 1);
+    series_weigh_all(&series, sum->records.count, &sum->weights);
+    ARRAY_PUSH(&sum->heaps, series);
+}
+
+/* There is nothing left to choose between the files by. */
+static void join_labels(Profile *sum, RecordId newest)
+{
+    const StringId keys[] = {KEY_THREAD, KEY_FILE};
+    StringId *values = NEW(StringId, labels_set_count(&sum->labels));
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        for (LabelSetId set = 0; set < labels_set_count(&sum->labels); set++)
+            values[set] = record_label(sum, newest, keys[i]);
+        labels_replace_values(&sum->labels, keys[i], values);
+    }
+    free(values);
+    ARRAY_EACH (recording, &sum->recordings)
+        recording->is_part = true;
+}
+
+bool heap_series_from_files(Profile *sum)
+{
+    enum { GO_HEAP_METRICS = 4 }; /* Objects and bytes, allocated and in use. */
+    const MetricId in_use = profile_find_metric(sum, text_of("inuse_space"));
+    const MetricId allocated = profile_find_metric(sum, text_of("alloc_space"));
+    if (sum->recordings.count < 2 || sum->metric_count != GO_HEAP_METRICS || in_use == NONE ||
+        allocated == NONE || sum->has_base)
+        return false;
+    Files files = {.sum = sum,
+                   .records = NEW(IdArray, sum->recordings.count),
+                   .newest = ids_new(sum->records.count)};
+    const bool is_series =
+        order_files(&files) && list_records(&files) && match_records(&files, allocated);
+    if (is_series) {
+        add_series(&files, in_use);
+        join_labels(sum, files.records[ARRAY_LAST(&files.files)].at[0]);
+    }
+    for (size_t file = 0; file < sum->recordings.count; file++)
+        ARRAY_FREE(&files.records[file]);
+    free(files.records);
+    free(files.newest);
+    ARRAY_FREE(&files.files);
+    return is_series;
+}

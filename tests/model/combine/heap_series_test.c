@@ -1,0 +1,45 @@
+#include "model/combine/heap_series.h"
+
+#include "support/heaps.h"
+#include "support/shell.h"
+
+#define SERIES "data/pprof/series/"
+
+static Profile *load_files(const char *const *names, size_t count)
+{
+    Paths paths = {0};
+    for (size_t i = 0; i < count; i++)
+        ARRAY_PUSH(&paths, names[i]);
+    Profile *sum = keep_profile(load_profile(&paths, NULL, NULL, &(Error){0}));
+    ARRAY_FREE(&paths);
+    return sum;
+}
+
+TEST(the_profiles_of_a_process_become_its_heap_in_the_order_of_their_dates)
+{
+    const char *const names[] = {SERIES "3.pb.gz", SERIES "1.pb.gz", SERIES "2.pb.gz"};
+    Profile *sum = load_files(names, COUNT_OF(names));
+    ck_assert(heap_series_from_files(sum));
+    const Profile *newest = load_file(names[0]);
+    ck_assert_str_eq(stacks_of(sum, "inuse_space"), stacks_of(newest, "inuse_space"));
+    ck_assert_str_eq(stacks_of(sum, "alloc_space"), stacks_of(newest, "alloc_space"));
+    ck_assert_str_eq(stacks_of_tree(tree_of_range(sum, 0, 0, false), metric_of(sum, "live")),
+                     stacks_of(load_file(names[1]), "inuse_space"));
+    ck_assert_uint_eq(thread_count(sum), 1);
+}
+
+TEST(the_profiles_of_two_processes_stay_a_sum)
+{
+    const char *const names[] = {SERIES "1.pb.gz", "data/pprof/heap.pb.gz"};
+    Profile *sum = load_files(names, COUNT_OF(names));
+    sum->recordings.at[1].command = sum->recordings.at[0].command;
+    const double total = grand_total(sum, "inuse_space");
+    ck_assert(!heap_series_from_files(sum));
+    ck_assert_double_eq(grand_total(sum, "inuse_space"), total);
+}
+
+TEST(a_series_says_what_grows_unless_it_is_to_be_summed)
+{
+    assert_contains(shell("flametop --print " SERIES).out, "growing: main.subscribe +");
+    assert_lacks(shell("flametop --print --sum " SERIES).out, "growing");
+}
