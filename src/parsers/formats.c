@@ -8,6 +8,7 @@
     ROW(ghc_eventlog)                  \
     ROW(pstats)                        \
     ROW(pprof)                         \
+    ROW(pprof_legacy)                  \
     /* JSON */                         \
     ROW(ghc_json)                      \
     ROW(dhat)                          \
@@ -15,6 +16,7 @@
     ROW(firefox)                       \
     ROW(safari)                        \
     ROW(stackprof)                     \
+    ROW(pyinstrument)                  \
     ROW(v8_log)                        \
     ROW(v8_heapprofile)                \
     ROW(v8_cpuprofile)                 \
@@ -34,6 +36,11 @@
     ROW(heaptrack)                     \
     ROW(ghc_timings)                   \
     ROW(ninja_log)                     \
+    ROW(memray)                        \
+    ROW(flame_html)                    \
+    ROW(flame_svg)                     \
+    ROW(go_stacks)                     \
+    ROW(jstack)                        \
     /* Text known only by its shape */ \
     ROW(perf_script)                   \
     ROW(bpftrace)                      \

@@ -8,9 +8,9 @@ static const double noise = 1e-9;
 /* Lists with neither an end mark nor a total over all of them, so that a part can be a profile. */
 static bool may_end_anywhere(const Format *format)
 {
-    static const char *const ids[] = {"bpftrace", "dtrace", "folded",    "ghc-timings",
-                                      "gprof",    "massif", "ninja-log", "perf-script",
-                                      "pmcstat",  "vtune"};
+    static const char *const ids[] = {
+        "bpftrace",    "dtrace",  "folded", "ghc-timings", "gprof",  "massif", "ninja-log",
+        "perf-script", "pmcstat", "vtune",  "go-stacks",   "jstack", "memray", "pprof-legacy"};
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         if (format == format_find(ids[i]))
             return true;

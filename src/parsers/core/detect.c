@@ -138,7 +138,7 @@ static void refuse(Input *input, size_t patience)
     refuse_damaged_json(input);
     const Text window = input_window(input);
     const char *advice = foreign_describe(window, looks_binary(window));
-    if (window.length >= patience)
+    if (window.length >= patience && !foreign_is_known(window))
         input_refuse(input,
                      "%s (the search stops at the limit of %zu MiB; --format needs no search)",
                      advice, patience / MEBIBYTES(1));

@@ -56,7 +56,8 @@ static const Format *commonest_format(const Contents *contents)
     size_t most = 0;
     for (const Format *const *format = formats; *format; format++) {
         const size_t count = count_format(contents, *format);
-        if (count > most) {
+        const bool is_same_sort = !best || best->is_picture == (*format)->is_picture;
+        if (is_same_sort ? count > most : count && best->is_picture) {
             best = *format;
             most = count;
         }
@@ -85,8 +86,8 @@ static Text extension_of(Text name)
 /* Files of all kinds have these, so they say nothing of what a file holds. */
 static bool is_general(Text extension)
 {
-    static const char *const general[] = {"",      ".",    ".txt", ".log",  ".out",
-                                          ".json", ".xml", ".csv", ".html", ".data"};
+    static const char *const general[] = {"",     ".",    ".txt",  ".log", ".out", ".json",
+                                          ".xml", ".csv", ".html", ".svg", ".data"};
     for (size_t i = 0; i < COUNT_OF(general); i++) {
         if (text_is(extension, general[i]))
             return true;

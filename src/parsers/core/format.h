@@ -28,6 +28,8 @@ typedef struct {
     bool (*probe_text)(const Head *head);
     /* Its lines start with names, and it has no header: all kinds of text can pass for it. */
     bool is_free_text;
+    /* It is drawn from a profile, so in a directory any real profile comes before it. */
+    bool is_picture;
 
     void (*read)(Import *import);      /* For binary or text. */
     void (*read_json)(Import *import); /* Consumes one value from import->json. */

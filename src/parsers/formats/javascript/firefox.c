@@ -238,9 +238,9 @@ static void warn_of_addresses(const Reader *reader)
     }
     if (share_of(unnamed, all) >= worth_a_warning)
         import_warn(reader->import,
-                    "%.0f%% of the samples show addresses, as the file was saved without symbols; "
-                    "open it with `samply load` or at profiler.firefox.com and save it from there, "
-                    "or record with `perf record -g` and open perf.data",
+                    "%.0f%% of the samples show addresses, as the file was saved without symbols "
+                    "and the same binaries are not here; open it where it was recorded, or with "
+                    "`samply load` there and save it again",
                     100 * unnamed / all);
 }
 

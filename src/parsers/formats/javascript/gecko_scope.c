@@ -102,6 +102,8 @@ static void read_content(Reader *reader, Cursor *json, GeckoScope *scope, Text k
         read_strings(reader, json, scope);
     else if (text_is(key, "meta"))
         read_meta(reader, json, scope);
+    else if (text_is(key, "libs") && !scope->outer && !reader->document->libraries)
+        reader->document->libraries = cursor_value(json);
     else if (text_is(key, "name"))
         scope->name = read_string(reader, json);
     else if (text_is(key, "processName"))
@@ -167,6 +169,7 @@ void gecko_document_free(GeckoDocument *document)
     }
     ARRAY_FREE(&document->scopes);
     dict_free(&document->strings);
+    json_decref(document->libraries);
 }
 
 GeckoScope *gecko_owner(GeckoScope *scope, GeckoTableId table)

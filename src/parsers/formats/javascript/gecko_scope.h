@@ -36,6 +36,7 @@ typedef struct {
     ARRAY(GeckoScope *) scopes; /* The outermost is first. */
     Dict strings;               /* Most belong to markers, and stay out of the profile. */
     uint32_t idle_category;     /* NONE if there is none. */
+    json_t *libraries;          /* NULL if the profile lists none. */
     bool is_vernier, is_from_perf;
 } GeckoDocument;
 

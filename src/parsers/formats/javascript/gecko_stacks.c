@@ -1,11 +1,13 @@
 #include "parsers/formats/javascript/gecko_stacks.h"
 
+#include "parsers/formats/javascript/gecko_names.h"
 #include "parsers/formats/javascript/script.h"
 
 typedef struct {
     Import *import;
     const GeckoDocument *document;
     Scripts scripts;
+    GeckoNames names;
 } Linker;
 
 static double cell(GeckoScope *scope, GeckoTableId table, GeckoColumn column, double row)
@@ -51,6 +53,8 @@ static ScriptFrameId frame_at_location(Linker *linker, Text location)
     return scripts_frame(&linker->scripts, (ScriptFrame){.name = import_string(import, location)});
 }
 
+enum { HAS_RESOURCE = 1 << 2, HAS_SOURCE = 1 << 3, HAS_LINE = 1 << 4 };
+
 /* Recent versions mark an absent value by a flag instead of null. */
 static double function_cell(GeckoScope *scope, GeckoColumn column, double row, uint32_t flag)
 {
@@ -62,7 +66,6 @@ static double function_cell(GeckoScope *scope, GeckoColumn column, double row, u
 
 static ScriptFrameId frame_in_function_table(Linker *linker, GeckoScope *scope, double row)
 {
-    enum { HAS_RESOURCE = 1 << 2, HAS_SOURCE = 1 << 3, HAS_LINE = 1 << 4 };
     Import *import = linker->import;
     const Text name = string_cell(linker, scope, GECKO_FUNCTIONS, GECKO_NAME, row);
     if (!name.at)
@@ -87,7 +90,8 @@ static ScriptFrameId frame_in_function_table(Linker *linker, GeckoScope *scope, 
 typedef struct {
     ScriptFrameId noted; /* NONE if no stack has the row, or it names no function. */
     Location location;
-    LocationId id; /* Of that location, when it is not inlined. */
+    LocationId id;      /* Of that location, when it is not inlined. */
+    bool is_symbolised; /* It was an address, and its location may have inlined calls. */
 } Frame;
 
 typedef ARRAY(Frame) Frames;
@@ -96,8 +100,8 @@ static Frames note_frames(Linker *linker, GeckoScope *scope)
 {
     const Numbers *columns = gecko_table(scope, GECKO_FRAMES)->columns;
     Frames frames = {0};
-    ARRAY_EXTEND(&frames, MAX(columns[GECKO_LOCATION].count, columns[GECKO_FUNC].count),
-                 ARRAY_FILL_NONE);
+    while (frames.count < MAX(columns[GECKO_LOCATION].count, columns[GECKO_FUNC].count))
+        ARRAY_PUSH(&frames, (Frame){.noted = NONE, .id = NONE});
     ARRAY_EACH (number, &scope->tables[GECKO_STACKS].columns[GECKO_FRAME]) {
         const uint32_t row = row_of_number(*number);
         if (row >= frames.count || frames.at[row].noted != NONE)
@@ -111,6 +115,21 @@ static Frames note_frames(Linker *linker, GeckoScope *scope)
     return frames;
 }
 
+/* Names a frame whose function has only an address for a name. */
+static void symbolise(Linker *linker, GeckoScope *scope, size_t row, Frame *frame)
+{
+    const double function = cell(scope, GECKO_FRAMES, GECKO_FUNC, (double)row);
+    Text name = string_cell(linker, scope, GECKO_FUNCTIONS, GECKO_NAME, function);
+    uint64_t address;
+    if (!text_starts(name, "0x") || !number_take_hex(&name, &address) || name.length)
+        return;
+    const double resource = function_cell(scope, GECKO_RESOURCE, function, HAS_RESOURCE);
+    const double library = cell(scope, GECKO_RESOURCES, GECKO_LIBRARY, resource);
+    const LocationId id = gecko_names_locate(&linker->names, row_of_number(library), address);
+    if (id != NO_LOCATION)
+        *frame = (Frame){frame->noted, known_location(linker->import, id), id, true};
+}
+
 /* True if some frame says more than its function does. Where all lines only repeat the functions'
  * own, they are not those being executed. A label's line is in Gecko's source, which has no file.
  */
@@ -121,6 +140,10 @@ static bool locate_frames(Linker *linker, GeckoScope *scope, Frames *frames)
     for (size_t row = 0; row < frames->count; row++) {
         Frame *frame = &frames->at[row];
         if (frame->noted == NONE)
+            continue;
+        symbolise(linker, scope, row, frame);
+        says_more |= frame->is_symbolised;
+        if (frame->is_symbolised)
             continue;
         const ScriptFrame noted = scripts_noted(&linker->scripts, frame->noted);
         const uint32_t line =
@@ -138,6 +161,8 @@ static LinkLine line_of_stack(Import *import, const Links *links, uint32_t row, 
                               bool is_inlined)
 {
     const uint32_t parent = links->rows.at[row].parent;
+    if (frame->is_symbolised)
+        return (LinkLine){frame->id, .is_inlined = frame->location.inlined_into != NO_LOCATION};
     if (is_inlined && parent < row && links->lines.at[parent].location != NO_LOCATION) {
         Location location = frame->location;
         location.inlined_into = links->lines.at[parent].location;
@@ -153,6 +178,22 @@ static uint32_t parent_of_stack(const GeckoTable *stacks, uint32_t row)
     const double offset = gecko_cell(stacks, GECKO_PREFIX_OFFSET, row);
     const double prefix = gecko_cell(stacks, GECKO_PREFIX, row);
     return offset > 0 ? row_of_number(row - offset) : prefix >= 0 ? row_of_number(prefix) : NONE;
+}
+
+/* Gives the functions that an address was inlined into rows of their own, after the file's. */
+static void insert_inliners(Import *import, GeckoScope *scope, uint32_t row)
+{
+    Links *links = &scope->links;
+    LocationId id = known_location(import, links->lines.at[row].location).inlined_into;
+    while (id != NO_LOCATION) {
+        const Location outer = known_location(import, id);
+        const uint32_t added = links_add(links, links->rows.at[row].parent, outer.function);
+        ARRAY_PUSH(&links->lines, (LinkLine){id, .is_inlined = outer.inlined_into != NO_LOCATION});
+        ARRAY_PUSH(&scope->is_idle, false);
+        links->rows.at[row].parent = added;
+        row = added;
+        id = outer.inlined_into;
+    }
 }
 
 static void link_stacks(Linker *linker, GeckoScope *scope, Frames *frames)
@@ -180,11 +221,19 @@ static void link_stacks(Linker *linker, GeckoScope *scope, Frames *frames)
                                              : category == linker->document->idle_category;
         ARRAY_PUSH(&scope->is_idle, is_idle);
     }
+    for (uint32_t row = 0; has_lines && row < stacks->columns[GECKO_FRAME].count; row++) {
+        const uint32_t index = row_of_number(gecko_cell(stacks, GECKO_FRAME, row));
+        if (index < frames->count && frames->at[index].is_symbolised)
+            insert_inliners(linker->import, scope, row);
+    }
 }
 
 void gecko_link_stacks(Import *import, GeckoDocument *document)
 {
-    Linker linker = {import, document, {.columns_may_start_at_zero = true}};
+    Linker linker = {import,
+                     document,
+                     {.columns_may_start_at_zero = true},
+                     {.import = import, .listed = document->libraries}};
     GeckoScope **scopes = document->scopes.at;
     Frames *frames = NEW(Frames, document->scopes.count);
     for (size_t i = 0; i < document->scopes.count && input_poll(import->input); i++) {
@@ -199,4 +248,5 @@ void gecko_link_stacks(Import *import, GeckoDocument *document)
     }
     free(frames);
     scripts_free(&linker.scripts);
+    gecko_names_free(&linker.names);
 }

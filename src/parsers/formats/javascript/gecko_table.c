@@ -28,6 +28,7 @@ static const char *const column_names[GECKO_COLUMNS] = {
     [GECKO_COLUMN_NUMBER] = "columnNumber",
     [GECKO_FLAGS] = "flags",
     [GECKO_SOURCE_NAME] = "filename",
+    [GECKO_LIBRARY] = "lib",
 };
 
 /* Gecko's rows, by position. */

@@ -29,6 +29,7 @@ typedef enum {
     GECKO_COLUMN_NUMBER,
     GECKO_FLAGS,
     GECKO_SOURCE_NAME,
+    GECKO_LIBRARY,
     GECKO_COLUMNS,
 } GeckoColumn;
 
