@@ -101,8 +101,11 @@ Verdict gate_judge(const Gate *gate, const CallTree *tree)
         verdict.kind = VERDICT_UNSURE;
 
     const double limit = gate->limit_percent / 100;
-    verdict.is_coarse = verdict.has_totals && margin_has_runs(&verdict.change) && limit > 0 &&
-                        margin_fraction(&verdict.change) > limit;
+    const Change totals = verdict.change.totals;
+    const bool is_settled =
+        exceeds((Change){totals.before, totals.after - verdict.change.margin}, gate->limit_percent);
+    verdict.is_coarse = verdict.has_totals && !is_settled && margin_has_runs(&verdict.change) &&
+                        limit > 0 && margin_fraction(&verdict.change) > limit;
     if (verdict.is_coarse)
         verdict.runs_needed = margin_runs_needed(&verdict.change, limit);
     noise_free(&noise);

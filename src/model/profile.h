@@ -62,6 +62,7 @@ typedef struct {
     double date;     /* Seconds since 1970, in UTC. */
     double duration; /* Nanoseconds on the clock. */
     double interval; /* Nanoseconds between samples. */
+    double bytes_per_sample;
     double lost_samples;
     StringId unread_events; /* A list for people, such as "jdk.GCHeapSummary (12), ...". */
 } Recording;

@@ -12,19 +12,35 @@ typedef struct {
     double value;
 } Entry;
 
-static void append_entry(PackedRun *run, uint32_t previous_record, Entry entry)
+typedef struct {
+    PackedRun run;
+    Buffer bytes;
+    uint32_t latest_record;
+} Packer;
+
+static void append_entry(Packer *packer, Entry entry)
 {
-    const bool goes_back = entry.record < previous_record;
-    const uint64_t distance =
-        goes_back ? previous_record - entry.record : entry.record - previous_record;
-    protobuf_append_varint(&run->packed, distance << 1 | goes_back);
-    const double steps = entry.value / run->step;
+    const uint32_t latest = packer->latest_record;
+    const bool goes_back = entry.record < latest;
+    const uint64_t distance = goes_back ? latest - entry.record : entry.record - latest;
+    packer->latest_record = entry.record;
+    protobuf_append_varint(&packer->bytes, distance << 1 | goes_back);
+    const double steps = entry.value / packer->run.step;
     const bool is_whole = steps == floor(steps) && steps <= UINT32_MAX;
-    protobuf_append_varint(&run->packed, is_whole ? (uint64_t)steps : 0);
+    protobuf_append_varint(&packer->bytes, is_whole ? (uint64_t)steps : 0);
     if (!is_whole) {
         const float value = (float)entry.value;
-        BUFFER_APPEND_VALUE(&run->packed, value);
+        BUFFER_APPEND_VALUE(&packer->bytes, value);
     }
+}
+
+static void finish(Packer *packer, PackedRuns *runs)
+{
+    buffer_string(&packer->bytes);
+    packer->run.packed =
+        dict_text(&runs->bytes, dict_intern(&runs->bytes, buffer_text(&packer->bytes)));
+    ARRAY_PUSH(&runs->all, packer->run);
+    ARRAY_FREE(&packer->bytes);
 }
 
 /* `entry` holds the one before, and starts zeroed. False at the end. */
@@ -46,40 +62,37 @@ static bool take_entry(const PackedRun *run, Text *rest, Entry *entry)
     return true;
 }
 
-PackedRun run_of_column(const Matrix *weights, MetricId column)
+void runs_add(PackedRuns *runs, const Matrix *weights, MetricId column)
 {
-    PackedRun run = {.column = column, .step = INFINITY};
+    Packer packer = {.run = {.column = column, .step = INFINITY}};
+    PackedRun *run = &packer.run;
     for (size_t record = 0; record < weights->rows; record++) {
         if (matrix_get(weights, record, column) > 0)
-            run.step = fmin(run.step, matrix_get(weights, record, column));
+            run->step = fmin(run->step, matrix_get(weights, record, column));
     }
-    for (uint32_t record = 0, previous = 0; record < weights->rows; record++) {
+    for (uint32_t record = 0; record < weights->rows; record++) {
         const double value = matrix_get(weights, record, column);
         if (value <= 0)
             continue;
-        append_entry(&run, previous, (Entry){record, value});
-        run.digest = hash_integer(pair_key(run.digest, hash_bytes(&value, sizeof value)));
-        previous = record;
+        append_entry(&packer, (Entry){record, value});
+        run->digest = hash_integer(pair_key(run->digest, hash_bytes(&value, sizeof value)));
     }
-    return run;
+    finish(&packer, runs);
 }
 
-PackedRun run_moved(const PackedRun *run, MetricId column, const uint32_t *records)
+void runs_add_moved(PackedRuns *runs, const PackedRun *run, MetricId column,
+                    const uint32_t *records)
 {
-    PackedRun moved = {.column = column, .digest = run->digest, .step = run->step};
-    ARRAY_RESERVE(&moved.packed, run->packed.count);
-    Text rest = buffer_text(&run->packed);
-    uint32_t previous = 0;
-    for (Entry entry = {0}; take_entry(run, &rest, &entry);) {
-        append_entry(&moved, previous, (Entry){records[entry.record], entry.value});
-        previous = records[entry.record];
-    }
-    return moved;
+    Packer packer = {.run = {.column = column, .digest = run->digest, .step = run->step}};
+    Text rest = run->packed;
+    for (Entry entry = {0}; take_entry(run, &rest, &entry);)
+        append_entry(&packer, (Entry){records[entry.record], entry.value});
+    finish(&packer, runs);
 }
 
 void run_unpack(const PackedRun *run, double *values)
 {
-    Text rest = buffer_text(&run->packed);
+    Text rest = run->packed;
     for (Entry entry = {0}; take_entry(run, &rest, &entry);)
         values[entry.record] += entry.value;
 }
@@ -87,14 +100,13 @@ void run_unpack(const PackedRun *run, double *values)
 uint32_t runs_count(const PackedRuns *runs, MetricId column)
 {
     uint32_t count = 0;
-    ARRAY_EACH (run, runs)
+    ARRAY_EACH (run, &runs->all)
         count += run->column == column;
     return count;
 }
 
 void runs_free(PackedRuns *runs)
 {
-    ARRAY_EACH (run, runs)
-        ARRAY_FREE(&run->packed);
-    ARRAY_FREE(runs);
+    ARRAY_FREE(&runs->all);
+    dict_free(&runs->bytes);
 }

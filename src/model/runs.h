@@ -3,7 +3,7 @@
 #ifndef MODEL_RUNS_H
 #define MODEL_RUNS_H
 
-#include "base/text.h"
+#include "base/dict.h"
 #include "model/matrix.h"
 
 /* One run's values in one column, for the records that have any. */
@@ -11,14 +11,19 @@ typedef struct {
     MetricId column;
     uint32_t digest; /* Of the values, so that the same run is known again. */
     double step;     /* The smallest value, of which a sampled run's others are multiples. */
-    Buffer packed;
+    Text packed;
 } PackedRun;
 
-typedef ARRAY(PackedRun) PackedRuns;
+/* Starts zeroed. */
+typedef struct {
+    ARRAY(PackedRun) all;
+    Dict bytes; /* Exact counts are often the same in every run, and are then stored once. */
+} PackedRuns;
 
-PackedRun run_of_column(const Matrix *weights, MetricId column);
-/* A copy for another profile, in which each record has the id that `records` gives it. */
-PackedRun run_moved(const PackedRun *run, MetricId column, const uint32_t *records);
+void runs_add(PackedRuns *runs, const Matrix *weights, MetricId column);
+/* Adds a run of another profile, whose records now have the ids that `records` gives them. */
+void runs_add_moved(PackedRuns *runs, const PackedRun *run, MetricId column,
+                    const uint32_t *records);
 /* Adds the run's values to an array that has one for each record. */
 void run_unpack(const PackedRun *run, double *values);
 

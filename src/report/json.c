@@ -303,9 +303,9 @@ void write_json_report(FILE *out, const CallTree *tree, MetricId metric, Reporti
     json_write(out, ",\n \"estimated_tree\": ", json_boolean(profile->estimated_tree));
     json_write(out, ",\n \"incomplete\": ", json_boolean(profile->incomplete));
     json_write(out, ",\n \"metrics\": ", describe_metrics(tree));
-    if (profile->runs.count)
+    if (profile->runs.all.count)
         fprintf(out, ",\n \"runs\": %u", profile_run_count(profile, metric));
-    if (profile->runs.count && profile->has_base)
+    if (profile->runs.all.count && profile->has_base)
         fprintf(out, ", \"base_runs\": %u",
                 profile_run_count(profile, profile_base_column(profile, metric)));
     if (reporting.verdict)

@@ -170,6 +170,7 @@ SideFacts comparison_side(const Profile *profile, MetricId metric, bool of_base)
         side.files++;
         side.are_parts &= recording->is_part;
         side.interval = MAX(side.interval, recording->interval);
+        side.bytes_per_sample = MAX(side.bytes_per_sample, recording->bytes_per_sample);
         side.lost_samples += recording->lost_samples;
     }
     return side;

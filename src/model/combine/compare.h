@@ -19,6 +19,7 @@ typedef struct {
     uint32_t files;
     bool are_parts;  /* They add up to one job. */
     double interval; /* The longest between samples; 0 when unknown. */
+    double bytes_per_sample;
     double lost_samples;
 } SideFacts;
 

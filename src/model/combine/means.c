@@ -6,7 +6,7 @@
 void profile_make_run(Profile *profile)
 {
     for (MetricId metric = 0; metric < profile->metric_count; metric++)
-        ARRAY_PUSH(&profile->runs, run_of_column(&profile->weights, metric));
+        runs_add(&profile->runs, &profile->weights, metric);
 }
 
 typedef enum { TO_MEANS, TO_SUMS } Scaling;
@@ -35,18 +35,18 @@ void profile_take_means(Profile *sum)
 static bool has_run(const Profile *profile, const Profile *run)
 {
     size_t known = 0;
-    ARRAY_EACH (new, &run->runs) {
+    ARRAY_EACH (new, &run->runs.all) {
         bool is_known = false;
-        ARRAY_EACH (old, &profile->runs)
+        ARRAY_EACH (old, &profile->runs.all)
             is_known |= old->digest == new->digest;
         known += is_known;
     }
-    return known == run->runs.count;
+    return known == run->runs.all.count;
 }
 
 static bool add_run(Profile *means, const Profile *run, Error *error)
 {
-    if (run->runs.count > run->metric_count)
+    if (run->runs.all.count > run->metric_count)
         return error_set(error, "the input is several runs already; R reads them all again");
     /* Counted twice, a run would make the answer look firmer than it is. */
     if (has_run(means, run))
@@ -62,9 +62,9 @@ static bool add_run(Profile *means, const Profile *run, Error *error)
 Profile *profile_with_run(const Profile *profile, Profile *run, Error *error)
 {
     Profile *means = profile_copy(profile);
-    if (!means->runs.count)
+    if (!means->runs.all.count)
         profile_make_run(means);
-    if (!run->runs.count)
+    if (!run->runs.all.count)
         profile_make_run(run);
     if (cancel_requested() || !add_run(means, run, error)) {
         profile_free(means);

@@ -119,7 +119,7 @@ bool merger_add(Merger *merger, const Profile *from, Error *error)
                      symbols_text(from->symbols, from->title)))
         into->title = EMPTY_STRING;
     /* Runs share their threads, and so their records. Their means have no order in time. */
-    transfer.as_run = into->runs.count > 0;
+    transfer.as_run = into->runs.all.count > 0;
     IntMap paired = transfer.as_run ? pair_labels(into, from) : (IntMap){0};
     transfer.label_values = transfer.as_run ? &paired : NULL;
     transfer_all(&transfer, merger->matcher);

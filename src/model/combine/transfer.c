@@ -230,12 +230,11 @@ static void forget_times(Profile *profile)
 
 static void move_runs(const Transfer *transfer, const RecordId *records)
 {
-    ARRAY_EACH (run, &transfer->from->runs) {
+    ARRAY_EACH (run, &transfer->from->runs.all) {
         const bool is_wanted =
             run->column < transfer->from->metric_count && transfer->columns[run->column] != NONE;
         if (is_wanted && !cancel_requested())
-            ARRAY_PUSH(&transfer->into->runs,
-                       run_moved(run, transfer->columns[run->column], records));
+            runs_add_moved(&transfer->into->runs, run, transfer->columns[run->column], records);
     }
 }
 

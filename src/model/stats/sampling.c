@@ -45,7 +45,10 @@ double sample_cost(const Profile *profile, MetricId metric)
     const Metric *wanted = &profile->metrics[metric];
     if (wanted->kind == METRIC_SAMPLES)
         return 1;
-    if (wanted->kind != METRIC_COST || wanted->unit == UNIT_BYTES)
+    if (wanted->unit == UNIT_BYTES)
+        return fmax(comparison_side(profile, metric, false).bytes_per_sample,
+                    comparison_side(profile, metric, true).bytes_per_sample);
+    if (wanted->kind != METRIC_COST)
         return 0;
     return fmax(cost_on_side(profile, metric, false),
                 profile->has_base ? cost_on_side(profile, metric, true) : 0);

@@ -32,8 +32,9 @@ typedef struct {
     size_t function_count;
     bool *is_suspect, *is_set_aside; /* By function. */
     bool is_guessing;                /* Nothing grew beyond noise. */
-    Change *totals;                  /* By node, without what is set aside. */
-    Tally *tallies;                  /* By function. */
+    bool stays_outermost;
+    Change *totals; /* By node, without what is set aside. */
+    Tally *tallies; /* By function. */
 } Search;
 
 static double growth_of(const Search *search, Change values)
@@ -114,7 +115,9 @@ static FunctionId likeliest(const Search *search)
     double most = 0;
     for (FunctionId function = 0; function < search->function_count; function++) {
         const double evidence = evidence_against(search, function);
-        if (evidence > most) {
+        const bool is_outer_equal = evidence == most && found != NONE &&
+                                    search->tallies[function].best < search->tallies[found].best;
+        if (evidence > most || is_outer_equal) {
             found = function;
             most = evidence;
         }
@@ -211,7 +214,7 @@ static bool find_cause(Search *search, Cause *cause)
             .node = tally->best,
         };
         steps++;
-        next = step_down(search, next);
+        next = search->stays_outermost ? NONE : step_down(search, next);
     }
     if (steps)
         find_parts(search, cause);
@@ -247,7 +250,7 @@ static void add_causes(Search *search, Causes *causes)
 }
 
 /* The user's own code comes first. Then come the stacks that have none of it, such as a garbage
- * collector's, whose growth mostly follows from the former. */
+ * collector's, whose growth mostly follows from the former and needs no more than a name. */
 static Causes find_causes(Search *search, const bool *is_own)
 {
     const Function *functions = search->tree->symbols->functions.at;
@@ -257,7 +260,9 @@ static Causes find_causes(Search *search, const bool *is_own)
         const FunctionId origin = calltree_origin(search->tree, id);
         search->is_suspect[id] = origin < search->tree->profile_function_count && is_own[origin];
     }
+    search->stays_outermost = false;
     add_causes(search, &causes);
+    search->stays_outermost = causes.count > 0;
     for (FunctionId id = 0; id < search->function_count; id++) {
         search->is_set_aside[id] |= search->is_suspect[id];
         search->is_suspect[id] = !functions[id].is_label;

@@ -89,7 +89,7 @@ Variation variation_of_whole(const CallTree *tree, MetricId column)
         .runs = profile_run_count(tree->profile, column),
         .busy.mean = MAX(calltree_total(tree, ROOT, column) - tree->idle[column], 0),
     };
-    ARRAY_EACH (run, &tree->profile->runs) {
+    ARRAY_EACH (run, &tree->profile->runs.all) {
         if (run->column == column && variation.runs > 1)
             add_deviation(&variation.busy, lay_on_tree(tree, run, NULL), variation.runs);
     }
@@ -100,7 +100,7 @@ Variation variation_of(const CallTree *tree, MetricId column)
 {
     Variation variation = variation_of_whole(tree, column);
     find_means(&variation, tree, column);
-    ARRAY_EACH (run, &tree->profile->runs) {
+    ARRAY_EACH (run, &tree->profile->runs.all) {
         if (run->column == column && variation.runs > 1)
             add_function_deviations(&variation, tree, run);
     }

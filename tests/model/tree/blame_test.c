@@ -24,8 +24,8 @@ static const struct {
     {"main;a=10\nmain;b=90", "main;a=50\nmain;b=20", "a +40 via main in \n"},
     {"main;a;b;a;b=10\nmain;c=90", "main;a;b;a;b=30\nmain;c=90", "b +20 via main > a in \n"},
     /* Stacks without own code follow, even when they grew more. */
-    {"main;a=10\nsweep" LIBC "=10", "main;a=20\nsweep" LIBC "=40",
-     "a +10 via main in \nsweep +30 via  in \n"},
+    {"main;a=10\nsweep" LIBC ";lock" LIBC "=10", "main;a=20\nsweep" LIBC ";lock" LIBC "=40",
+     "a +10 via main in \nsweep +30 via  in lock +30 ns\n"},
     {"main;a=1000\nmain;b=10", "main;a=2000\nmain;b=11", "a +1000 via main in \n"},
     {"main;a=10", "main;a=9", ""},
 };

@@ -112,4 +112,9 @@ TEST(a_metric_is_sampled_when_a_count_lies_on_its_records)
     const Profile *profile = sketch("x", "cycles wait samples", "a=30 0 3\nb=10 0 1\nc=0 7 0");
     ck_assert_double_eq(sample_cost(profile, metric_of(profile, "cycles")), 10);
     ck_assert_double_eq(sample_cost(profile, metric_of(profile, "wait")), 0);
+    const Profile *heap = load_file("data/pprof/heap.pb.gz");
+    ck_assert_double_gt(sample_cost(heap, metric_of(heap, "alloc_space")), 1);
+    const Profile *exact = load_file("data/heaptrack/orders.heaptrack.zst");
+    for (MetricId metric = 0; metric < exact->metric_count; metric++)
+        ck_assert_double_eq(sample_cost(exact, metric), 0);
 }

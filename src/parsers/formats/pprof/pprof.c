@@ -75,8 +75,10 @@ static void read_recording(Import *import, const PprofFile *file)
     recording->duration = (double)MAX((int64_t)fields[PPROF_DURATION_NANOS], 0);
     double scale;
     const Text period_unit = pprof_string_field(file, file->period_type, PPROF_TYPE_UNIT);
-    if (pprof_unit(period_unit, &scale) == UNIT_NANOSECONDS)
-        recording->interval = (double)MAX((int64_t)fields[PPROF_PERIOD], 0) * scale;
+    const Unit unit = pprof_unit(period_unit, &scale);
+    const double period = (double)MAX((int64_t)fields[PPROF_PERIOD], 0) * scale;
+    recording->interval = unit == UNIT_NANOSECONDS ? period : 0;
+    recording->bytes_per_sample = unit == UNIT_BYTES && period > 1 ? period : 0;
     /* The first mapping is the main program's. */
     if (file->mappings.messages.count)
         recording->command = import_string(
