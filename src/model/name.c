@@ -176,7 +176,8 @@ static bool is_extension(Text last)
     /* This is asked at every dot of a name, so it must not read on to the name's end. */
     enum { LONGER_THAN_ANY = 8 };
     last = text_first(last, MIN(last.length, (size_t)LONGER_THAN_ANY));
-    const Text word = text_take_word(&last);
+    Text word = text_take_word(&last);
+    text_skip_suffix(&word, ".o"); /* CMake names an object `map.cpp.o`. */
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         if (text_is(word, extensions[i]))
             return true;

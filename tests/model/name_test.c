@@ -31,6 +31,7 @@ static const struct {
     {"libc.so.6`write", 6, "write"},
     {"Source /usr/include/c++/map.h", 12, "Source map.h"},
     {"Source /usr/include/c++/map.h", 4, "map.h"},
+    {"src/m1/lexer.cpp.o", 6, "lexer.cpp.o"},
     {"merge (anagrams.py:23)", 8, "merge (anagrams.py:23)"},
     {"日本語::関数", 12, "日本語::関数"},
 };
