@@ -21,6 +21,7 @@ typedef struct {
     double start, end; /* Of all the chunks, in nanoseconds since 1970. */
     JfrWaits waits;
     NativeCalls native_calls;
+    IntMap thread_of_name;
     IntMap trace_of_collection; /* By its id, which its pauses have too. */
 
     /* Of the current chunk. */
@@ -285,7 +286,7 @@ static void read_jfr(Import *import)
     while (chunk_read(&reader.chunk, import)) {
         for (EventKind kind = 0; kind < OTHER_EVENT; kind++)
             reader.types[kind] = schema_find(&reader.chunk.schema, event_meanings[kind].type);
-        reader.traces = traces_start(&reader.chunk);
+        reader.traces = traces_start(&reader.chunk, &reader.thread_of_name);
         survey_events(&reader);
         add_events(&reader);
         note_times(&reader);
@@ -293,6 +294,7 @@ static void read_jfr(Import *import)
         chunk_free(&reader.chunk);
     }
     chunk_free(&reader.chunk);
+    intmap_free(&reader.thread_of_name);
     intmap_free(&reader.trace_of_collection);
     native_memory_finish(&reader.native_calls, import);
     jfr_waits_finish(&reader.waits);

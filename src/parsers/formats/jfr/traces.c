@@ -5,10 +5,11 @@ typedef struct JfrFrame {
     bool is_inlined; /* Into the next frame. */
 } Frame;
 
-Traces traces_start(Chunk *chunk)
+Traces traces_start(Chunk *chunk, IntMap *thread_of_name)
 {
     const size_t count = chunk->constants.count;
     return (Traces){.chunk = chunk,
+                    .thread_of_name = thread_of_name,
                     .trace_of = ids_new(count),
                     .function_of = ids_new(count),
                     .thread_of = ids_new(count)};
@@ -164,6 +165,27 @@ TraceId traces_get(Traces *traces, const Slot *stack_trace)
     return traces->trace_of[constant];
 }
 
+/* Virtual threads have no name, and others may share one. Their ids keep them apart, or threads
+ * that ran at once would be drawn and counted as one. */
+static Text thread_name(Traces *traces, const Object *thread)
+{
+    Chunk *chunk = traces->chunk;
+    const Slot *slots = thread->slots;
+    Text name = chunk_text(chunk, &slots[FIELD_JAVA_NAME]);
+    if (!name.length)
+        name = chunk_text(chunk, &slots[FIELD_OS_NAME]);
+    const uint64_t os_id = slots[FIELD_OS_THREAD_ID].number;
+    const uint32_t id = (uint32_t)(os_id ? os_id : slots[FIELD_JAVA_THREAD_ID].number);
+    uint32_t *first = intmap_slot(traces->thread_of_name, import_string(chunk->import, name));
+    if (*first == NONE)
+        *first = id;
+    if (name.length && *first == id)
+        return name;
+    buffer_set(&traces->name, name.length ? name : text_of("unnamed"));
+    buffer_format(&traces->name, " #%u", id);
+    return buffer_text(&traces->name);
+}
+
 static LabelSetId thread_labels(Traces *traces, const Slot *thread)
 {
     Chunk *chunk = traces->chunk;
@@ -174,9 +196,7 @@ static LabelSetId thread_labels(Traces *traces, const Slot *thread)
     if (traces->thread_of[constant] == NONE) {
         Object object;
         chunk_read_constant(chunk, constant, &object);
-        const Text name = chunk_text(chunk, &object.slots[FIELD_JAVA_NAME]);
-        traces->thread_of[constant] = import_thread(
-            chunk->import, name.length ? name : chunk_text(chunk, &object.slots[FIELD_OS_NAME]));
+        traces->thread_of[constant] = import_thread(chunk->import, thread_name(traces, &object));
     }
     return traces->thread_of[constant];
 }

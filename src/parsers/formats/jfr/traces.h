@@ -6,6 +6,7 @@
 
 typedef struct {
     Chunk *chunk;
+    IntMap *thread_of_name; /* The id of the first thread that had each name, in any chunk. */
     /* For each constant, or NONE. */
     TraceId *trace_of;
     FunctionId *function_of;
@@ -15,7 +16,7 @@ typedef struct {
     Buffer class_name, name, file;
 } Traces;
 
-Traces traces_start(Chunk *chunk);
+Traces traces_start(Chunk *chunk, IntMap *thread_of_name);
 void traces_free(Traces *traces);
 
 /* NO_TRACE for a null or missing trace. */

@@ -5,9 +5,8 @@
  * also how a request waits for a database connection. */
 static const char *const idle_methods[] = {
     "ThreadPoolExecutor.getTask", /* The JDK's and Tomcat's. */
-    "ThreadPoolExecutor.awaitTermination",
+    ".awaitTermination",
     "ForkJoinPool.awaitWork",
-    "ForkJoinPool.awaitTermination",
     "java.lang.Thread.join",
     "ReferenceQueue.remove",
     "ServerSocket.accept",

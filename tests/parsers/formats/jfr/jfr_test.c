@@ -92,6 +92,21 @@ TEST(threads_without_work_are_idle_and_do_not_wait)
                         8690259168 + 1022814618);
 }
 
+TEST(threads_of_one_name_stay_apart_and_one_thread_stays_one_in_every_chunk)
+{
+    Buffer file = {0};
+    buffer_append(&file, file_bytes(DEPOT));
+    for (char *name; (name = memmem(file.at, file.count, "pool-2-thread-2", 15)) != NULL;)
+        name[14] = '1';
+    const size_t length = file.count;
+    ARRAY_EXTEND(&file, 2 * length, 0);
+    memcpy(file.at + length, file.at, length);
+    keep(file.at, free);
+    const Profile *profile = load_bytes(buffer_text(&file));
+    ck_assert_uint_eq(thread_count(profile), thread_count(load_file(DEPOT)));
+    assert_contains(label_totals_of(profile, "thread", "wait"), "pool-2-thread-1 #");
+}
+
 static Text with_second_chunk(size_t length)
 {
     const Text chunk = file_bytes(LEDGER);
