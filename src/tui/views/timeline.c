@@ -85,7 +85,7 @@ static void place_cursor(State *state, const Session *session)
     }
     if (follower_notice(&state->follower, session) &&
         session->selected != chart_cursor_function(chart))
-        chart_seek_function(chart, session->selected);
+        chart_seek_selection(chart, session);
 }
 
 /* Where the lanes leave room, the stacks of the cursor's thread stand beneath them. */
@@ -331,7 +331,7 @@ static void print(void *view_state, Session *session, FILE *out)
     if (!chart->has_cursor && session->selected != NONE) {
         state->has_open_lane = true;
         chart_set_scope(chart, PICK_ALL);
-        chart_seek_function(chart, session->selected);
+        chart_seek_selection(chart, session);
     }
     Grid grid = {0};
     if (shows_lanes(state))

@@ -83,9 +83,9 @@ static void seek_rows(Chart *chart, const uint32_t *rows, Seek seek, int step)
     }
 }
 
-void chart_seek_function(Chart *chart, FunctionId function)
+void chart_seek_selection(Chart *chart, const Session *session)
 {
-    uint32_t *rows = find_wanted_rows(chart->timeline, NULL, function);
+    uint32_t *rows = find_wanted_rows(chart->timeline, session, session->selected);
     seek_rows(chart, rows, SEEK_HERE, 1);
     free(rows);
 }

@@ -1,4 +1,4 @@
-/* Takes a chart's cursor to a function or to the matches of a search. */
+/* Takes a chart's cursor to the selected function or to the matches of a search. */
 #ifndef TUI_WIDGETS_CHART_SEEK_H
 #define TUI_WIDGETS_CHART_SEEK_H
 
@@ -11,7 +11,7 @@ typedef enum {
 } Seek;
 
 /* Both go to another thread when this one has nothing that is sought. `step` is 1 or -1. */
-void chart_seek_function(Chart *chart, FunctionId function);
+void chart_seek_selection(Chart *chart, const Session *session);
 void chart_seek_match(Chart *chart, const Session *session, Seek seek, int step);
 
 /* For each stack, the first row that matches the session's search, or NONE. */

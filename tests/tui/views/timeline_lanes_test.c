@@ -212,3 +212,26 @@ TEST(the_room_beneath_the_lanes_shows_the_stacks_of_the_one_with_the_cursor)
     press(app, "j");
     assert_shows(app, "thread 2 of 3");
 }
+
+TEST_EACH(any_keys_at_any_size_keep_the_cursor_on_a_frame_of_its_stack, 3)
+{
+    static const char *const runs[] = {"data/jfr/depot.jfr --metric wait",
+                                       "data/v8-cpuprofile/workers", "data/trace-event/geometry"};
+    static const char *const keys[] = {"j", "k", "h", "l",       "l",     "+",    "-", "L",
+                                       "G", "*", "z", "i",       "a",     "s",    "n", "m",
+                                       "]", "u", "0", "<Enter>", "<Esc>", "<Tab>"};
+    App *app = screen_run(keep_string(string_format("--view timeline %s", runs[_i])));
+    Random random = random_seeded(_i);
+    press(app, "/a<Enter>");
+    for (int turn = 0; turn < 300; turn++) {
+        if (turn % 10 == 0)
+            app_draw(app, 1 + (int)random_below(&random, 90), 1 + (int)random_below(&random, 26));
+        press(app, keys[random_below(&random, COUNT_OF(keys))]);
+        Selection selection = app_selection(app, true);
+        if (selection.function != NONE)
+            ck_assert_uint_eq(
+                selection.stack.at[app->session.query->inverted ? 0 : selection.stack.count - 1],
+                selection.function);
+        ARRAY_FREE(&selection.stack);
+    }
+}
