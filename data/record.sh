@@ -5,7 +5,8 @@ set -euo pipefail
 data=$(cd "$(dirname "$0")" && pwd)
 formats=(ghc-json ghc-prof ghc-eventlog ghc-timings gprof perf-script perf-data pprof callgrind
     v8-cpuprofile v8-heapprofile v8-log trace-event ninja-log pstats folded speedscope jfr massif
-    heaptrack dhat ghc-hp stackprof bpftrace)
+    heaptrack dhat ghc-hp stackprof bpftrace
+    flame-svg pprof-legacy go-stacks jstack memray pyinstrument)
 
 # Profilers write paths into their output, so everything runs in one neutral directory.
 scratch=/tmp/flametop-data
@@ -274,6 +275,59 @@ record_bpftrace() {
     trap 'kill $!' EXIT
     bpftrace -o "$out/calc.txt" \
         -e "profile:hz:199 /pid == $!/ { @[ustack] = count(); } interval:ms:500 { exit(); }"
+}
+
+record_flame_svg() {
+    py-spy record -o anagrams.svg -- /usr/bin/python3 programs/anagrams.py
+    # The script is the larger part, and holds no figures.
+    perl -0pe 's|<script.*</script>||s' anagrams.svg >"$out/anagrams.svg"
+}
+
+run_stuck() {
+    (cd programs && go build -trimpath -o ../stuck stuck.go)
+    ./stuck
+}
+
+record_pprof_legacy() {
+    run_stuck
+    cp goroutine.txt heap.txt mutex.txt "$out"
+    build_orders v1
+    LD_PRELOAD=libprofiler.so.0 CPUPROFILE="$out/orders.cpu" v1/orders 300
+    LD_PRELOAD=libtcmalloc.so.4 HEAPPROFILE=tcmalloc v1/orders 100
+    cp tcmalloc.0001.heap "$out/tcmalloc.heap"
+    rm -f jeprof.*
+    LD_PRELOAD=libjemalloc.so.2 MALLOC_CONF=prof:true,prof_final:true,lg_prof_sample:12 v1/orders 100
+    cp jeprof.*.heap "$out/jemalloc.heap"
+}
+
+record_go_stacks() {
+    run_stuck
+    cp stacks.txt "$out"
+}
+
+record_jstack() {
+    javac -d classes programs/Deadlock.java
+    java -Xmx64m -cp classes Deadlock &
+    trap 'kill $!' EXIT
+    for _ in 1 2; do
+        sleep 3
+        jstack -l $!
+    done | pack deadlock.txt
+}
+
+record_memray() {
+    memray run -q -f -o anagrams.bin programs/anagrams.py
+    memray transform csv -f -o anagrams.csv anagrams.bin
+    sed -E 's#;/[^;|]*/lib/python#;/usr/lib/python#g' anagrams.csv | pack anagrams.csv
+}
+
+record_pyinstrument() {
+    local renderer
+    for renderer in json session; do
+        pyinstrument -i 0.05 -r $renderer -o anagrams.$renderer programs/anagrams.py
+        sed -E 's#/[^"\\]*/(lib/python|bin)#/usr/\1#g; s#"sys_prefixes": [^]]*#"sys_prefixes": [#' \
+            anagrams.$renderer | pack anagrams.$renderer
+    done
 }
 
 (($#)) || set -- "${formats[@]}"

@@ -179,8 +179,9 @@ static void write_box(Picture *picture, const Box *box)
     const uint32_t top = HEADER_HEIGHT + box->row * ROW_HEIGHT;
     fprintf(out,
             "</title><rect x=\"%.2f\" y=\"%u\" width=\"%.2f\" height=\"%d\" rx=\"2\" "
-            "fill=\"#%06x\"/>",
-            left, top, width - gap, ROW_HEIGHT - 1, swatch_rgb(swatch_of(picture, box)));
+            "fill=\"#%06x\" data-value=\"%s\"/>",
+            left, top, width - gap, ROW_HEIGHT - 1, swatch_rgb(swatch_of(picture, box)),
+            exact_value(box->width).text);
     const double columns = (width - 2 * LABEL_INDENT) / COLUMN_WIDTH;
     if (columns >= FEWEST_LABEL_COLUMNS) {
         fprintf(out, "<text x=\"%.2f\" y=\"%u\">", left + LABEL_INDENT, top + ROW_HEIGHT - 5);

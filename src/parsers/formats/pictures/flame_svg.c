@@ -36,7 +36,7 @@ static bool is_root(const Reader *reader, const Caption *caption)
 {
     return (text_is(caption->name, "all") || text_is(caption->name, "all samples") ||
             !caption->name.length) &&
-           text_ends(text_trim(buffer_text(&reader->tooltip)), " 100%)");
+           text_ends(buffer_text(&reader->tooltip), " 100%)");
 }
 
 /* False for a rectangle that is only decoration. */
@@ -63,8 +63,8 @@ static FunctionId own_function(Import *import, Text name, Text place)
                    : import_symbol(import, name, place, (Text){0}, 0);
 }
 
-/* The tooltips have three digits. Unless the rectangle has the exact value, as it does not in
- * flametop 1, its width is the better measure of all but a small count. */
+/* The rectangles of flametop 1 lack the exact value. A tooltip has only three digits, so then the
+ * width is the better measure of all but a small count. */
 static bool describe_own_box(Reader *reader, Rectangle *rectangle)
 {
     const double exact_count_limit = 1e5, widest_gap = 1;
@@ -113,7 +113,7 @@ static void add_box_if_whole(Reader *reader)
 
 static void set_tooltip(Reader *reader, Text escaped)
 {
-    markup_unescape(&reader->tooltip, escaped);
+    markup_unescape(&reader->tooltip, markup_trim(escaped));
     reader->has_tooltip = true;
 }
 
@@ -166,7 +166,7 @@ static void read_tag(Reader *reader, const Tag *tag)
     if (text_is(tag->name, "rect")) {
         read_rectangle(reader, tag);
     } else if (text_is(tag->name, "title")) {
-        if (!tag->is_empty && markup_take_until(reader->import->input, "</title>", &text))
+        if (!tag->is_empty && markup_take_until(reader->import->input, "</title", &text))
             set_tooltip(reader, text);
     } else if (text_is(tag->name, "g") || text_is(tag->name, "/g")) {
         reader->has_rectangle = reader->has_tooltip = false;
@@ -228,13 +228,13 @@ static bool probe(const Head *head)
 {
     static const char *const marks[] = {
         "Flame graph stack visualization",
-        "%)</title>",
+        "%)</title",
         "%)')\"",
         "><title>" OWN_ROOT,
         "><title>all\r\n",
         "No valid input provided to flamegraph",
     };
-    const char *picture = text_find(head->text, "<svg ");
+    const char *picture = text_find(head->text, "<svg");
     for (size_t i = 0; picture && i < COUNT_OF(marks); i++) {
         if (text_find(text_between(picture, text_end(head->text)), marks[i]))
             return true;

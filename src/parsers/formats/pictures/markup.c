@@ -28,6 +28,15 @@ static bool is_space(char c)
     return is_blank(c) || c == '\n';
 }
 
+Text markup_trim(Text text)
+{
+    while (text.length && is_space(*text.at))
+        text = text_after(text, 1);
+    while (text.length && is_space(text.at[text.length - 1]))
+        text.length--;
+    return text;
+}
+
 bool markup_next_tag(Input *input, Tag *tag)
 {
     for (Text text; markup_take_until(input, "<", &text);) {

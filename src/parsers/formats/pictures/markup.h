@@ -18,6 +18,8 @@ bool markup_next_tag(Input *input, Tag *tag);
 bool markup_take_until(Input *input, const char *end, Text *text);
 /* Empty when the tag lacks the attribute. */
 Text markup_attribute(const Tag *tag, const char *name);
+/* Without the blanks and line breaks around it. */
+Text markup_trim(Text text);
 /* Replaces `into` with the text, whose entities become characters. */
 Text markup_unescape(Buffer *into, Text text);
 

@@ -99,6 +99,8 @@ static LocationId listed_location(Import *import, Text names)
         names = text_after(names, name.length + strlen("--"));
         Text plain = name;
         text_skip_suffix(&plain, "[inline]");
+        if (text_find(plain, "<0000")) /* An address, which tells namesakes apart. */
+            plain = text_between(plain.at, text_find(plain, "<0000"));
         location = import_location(
             import, (Location){.function = import_name(import, plain), .inlined_into = location});
     } while (names.length);

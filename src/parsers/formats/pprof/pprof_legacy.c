@@ -58,6 +58,9 @@ static void add_metrics(Reader *reader)
         if (header->has_allocated)
             add_allocated_metrics(reader);
         reader->stacks.drop = LEGACY_DROP_ALLOCATOR;
+        /* Only their files' times put the dumps of one process in order, as a series. */
+        import->recording.date =
+            file_times(import->input->origin->fd).modified / NANOSECONDS_PER_SECOND;
     }
 }
 

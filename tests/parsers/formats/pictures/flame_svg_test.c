@@ -101,6 +101,13 @@ TEST_EACH(an_export_reads_back_whether_inverted_or_not, 20)
     ck_assert_str_eq(stacks_of(again, "samples"), stacks_of(profile, "samples"));
 }
 
+TEST(an_export_keeps_more_digits_than_its_tooltips_show)
+{
+    const Profile *profile = load_text("a;b 12345678\na;c 7654321\n");
+    const Profile *again = load_bytes(written(write_svg, tree_of(profile, NULL), 0));
+    ck_assert_str_eq(stacks_of(again, "samples"), "a;b 12345678\na;c 7654321\n");
+}
+
 TEST(an_export_of_flametop_1_is_measured_by_its_widths)
 {
     const Profile *profile =

@@ -35,10 +35,11 @@ TEST(entries_that_fall_short_of_the_total_are_incomplete)
 
 TEST(jemalloc_divides_a_stack_among_threads_and_its_own_frames_go)
 {
-    const Profile *profile = load_text(
-        "--- symbol\n0x0000000000000011 je_malloc\n0x0000000000000020 main--grow[inline]\n---\n"
-        "--- heap\nheap_v2/100\n  t*: 3: 300 [0: 0]\n  t0: 2: 200 [0: 0]\n"
-        "@ 0x11 0x21\n  t*: 3: 300 [0: 0]\n  t0: 2: 200 [0: 0]\n  t1: 1: 100 [0: 0]\n");
+    const Profile *profile =
+        load_text("--- symbol\n0x0000000000000011 je_malloc<0000000000023910>\n0x0000000000000020 "
+                  "main--grow[inline]\n---\n"
+                  "--- heap\nheap_v2/100\n  t*: 3: 300 [0: 0]\n  t0: 2: 200 [0: 0]\n"
+                  "@ 0x11 0x21\n  t*: 3: 300 [0: 0]\n  t0: 2: 200 [0: 0]\n  t1: 1: 100 [0: 0]\n");
     ck_assert_double_eq_tol(self_of(profile, "grow", "inuse_space"), 300 / (1 - exp(-1)), 1e-6);
     ck_assert_double_eq(total_of(profile, "main", "inuse_space"),
                         grand_total(profile, "inuse_space"));
