@@ -60,8 +60,7 @@ static Text plain_path(Text path)
     return path;
 }
 
-/* One library goes by `libc.so.6` and `libc-2.31.so`, or by `libz.so.1` and `libz.so.1.2.13`. */
-static Text without_library_version(Text path)
+Text without_library_version(Text path)
 {
     Text rest = path;
     uint32_t ignored;

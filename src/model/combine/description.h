@@ -25,6 +25,9 @@ typedef ARRAY(Description) Descriptions;
 /* Where a name includes its place, as in `run (app.py:3)`, that becomes the file and line. */
 Description describe(Dict *texts, const Symbols *symbols, FunctionId id);
 
+/* One library goes by `libc.so.6` and `libc-2.31.so`, or by `libz.so.1` and `libz.so.1.2.13`. */
+Text without_library_version(Text path);
+
 static inline bool has_parameters(const Description *description)
 {
     return description->signature != description->head;

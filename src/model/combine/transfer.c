@@ -1,7 +1,7 @@
 #include "model/combine/transfer.h"
 
 #include "base/cancel.h"
-
+#include "model/combine/description.h"
 #include "model/name.h"
 
 static StringId move_string(const Transfer *transfer, StringId string)
@@ -9,12 +9,31 @@ static StringId move_string(const Transfer *transfer, StringId string)
     return symbols_string(transfer->into->symbols, symbols_text(transfer->from->symbols, string));
 }
 
+/* A library takes the name that it has in `into`, where one tool wrote its version and another
+ * the version of its interface. */
+static StringId move_module(const Transfer *transfer, StringId module)
+{
+    const Symbols *into = transfer->into->symbols;
+    const Text name = profile_text(transfer->from, module);
+    const Text library = without_library_version(name);
+    StringId *moved = &transfer->modules[module];
+    if (*moved == NONE)
+        *moved = dict_find(&into->strings, name);
+    for (FunctionId id = 0;
+         *moved == NONE && library.length < name.length && id < symbols_count(into); id++) {
+        const Text known = function_module(into, id);
+        if (known.length > library.length && text_equals(without_library_version(known), library))
+            *moved = into->functions.at[id].module;
+    }
+    return *moved != NONE ? *moved : (*moved = move_string(transfer, module));
+}
+
 static FunctionId move_function(const Transfer *transfer, FunctionId id)
 {
     if (transfer->functions[id] == NONE) {
         Function function = transfer->from->symbols->functions.at[id];
         function.name = move_string(transfer, function.name);
-        function.module = move_string(transfer, function.module);
+        function.module = move_module(transfer, function.module);
         function.file = move_string(transfer, function.file);
         /* After an edit, another anonymous function can stand on the line that this one had. */
         if (transfer->as_base && symbols_find(transfer->into->symbols, function) != NONE) {
@@ -49,7 +68,7 @@ static void complete_functions(const Transfer *transfer)
             lacks_parameters(function_name(into, counterpart)))
             fuller.name = move_string(transfer, known->name);
         if (!fuller.module)
-            fuller.module = move_string(transfer, known->module);
+            fuller.module = move_module(transfer, known->module);
         if (!fuller.file)
             fuller.file = move_string(transfer, known->file);
         if (!fuller.is_placed && (known->is_placed || !fuller.line)) {
@@ -296,6 +315,7 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
     const Profile *from = transfer->from;
     matcher_set_other_tool(matcher, strcmp(from->format, into->format) != 0);
     transfer->functions = matcher_match(matcher, from->symbols);
+    transfer->modules = ids_new(dict_count(&from->symbols->strings));
     transfer->shifts = transfer->as_base ? line_shifts_find(into, from, transfer->functions) : NULL;
     if (!transfer->as_base)
         complete_functions(transfer);
@@ -324,6 +344,7 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
         move_samples(transfer, records);
     free(transfer->stacks);
     free(transfer->shifts);
+    free(transfer->modules);
     free(records);
     free(transfer->functions);
     into->estimated_tree |= from->estimated_tree;

@@ -23,6 +23,7 @@ typedef struct {
 
     /* Private. */
     FunctionId *functions;
+    StringId *modules;
     StackId *stacks;
     LineShift *shifts; /* Only for a base. */
 } Transfer;

@@ -158,3 +158,12 @@ TEST(a_call_graph_does_not_grow_with_each_run_of_it)
     ck_assert_double_eq(matrix_sum(&sum->graph.edge_costs, 0),
                         3 * matrix_sum(&one->graph.edge_costs, 0));
 }
+
+TEST(a_library_is_one_module_under_the_names_that_two_tools_give_it)
+{
+    Profile *sum = merged(sketch("a", "time", "sort|libstdc++.so.6.0.30=1"),
+                          sketch("b", "alloc", "grow|libstdc++.so.6=2\nmake|libm.so.6=4"), NULL);
+    ck_assert_str_eq(text_of_table(sum, "alloc"),
+                     "grow|libstdc++.so.6.0.30||0 2/2\nmake|libm.so.6||0 4/4\n"
+                     "sort|libstdc++.so.6.0.30||0 0/0\n");
+}
