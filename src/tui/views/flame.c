@@ -356,6 +356,7 @@ static const Hint hints[] = {
     {ACTION_BACK, "back"},
     {ACTION_NEXT_PANE, "heaviest"},
     {ACTION_SEARCH, "search"},
+    {ACTION_OWN_CODE, "own code"},
     {ACTION_NEXT_METRIC, "metric"},
     {ACTION_COMPARE, "compare"},
     {ACTION_FOCUS, "focus"},

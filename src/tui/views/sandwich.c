@@ -245,10 +245,11 @@ static void release(void *state)
 }
 
 static const Hint hints[] = {
-    {ACTION_OPEN, "make subject"}, {ACTION_BACK, "back"},     {ACTION_NEXT_METRIC, "metric"},
-    {ACTION_COMPARE, "compare"},   {ACTION_ZOOM_IN, "zoom"},  {ACTION_NEXT_PANE, "pane"},
-    {ACTION_SEARCH, "search"},     {ACTION_FOCUS, "focus"},   {ACTION_HIDE, "hide"},
-    {ACTION_DETAILS, "details"},   {ACTION_SOURCE, "source"}, {ACTION_NONE, NULL},
+    {ACTION_OPEN, "make subject"}, {ACTION_BACK, "back"},       {ACTION_NEXT_METRIC, "metric"},
+    {ACTION_OWN_CODE, "own code"}, {ACTION_COMPARE, "compare"}, {ACTION_ZOOM_IN, "zoom"},
+    {ACTION_NEXT_PANE, "pane"},    {ACTION_SEARCH, "search"},   {ACTION_FOCUS, "focus"},
+    {ACTION_HIDE, "hide"},         {ACTION_DETAILS, "details"}, {ACTION_SOURCE, "source"},
+    {ACTION_NONE, NULL},
 };
 
 const View sandwich_view = {

@@ -444,13 +444,21 @@ static void release(void *state)
 }
 
 static const Hint hints[] = {
-    {ACTION_OPEN, "open"},       {ACTION_HEAVIEST_PATH, "heaviest path"},
-    {ACTION_INVERT, "invert"},   {ACTION_SEARCH, "search"},
-    {ACTION_NEXT_SORT, "sort"},  {ACTION_NEXT_METRIC, "metric"},
-    {ACTION_COMPARE, "compare"}, {ACTION_FOCUS, "focus"},
-    {ACTION_UNFOLD, "unfold"},   {ACTION_HIDE, "hide"},
-    {ACTION_DROP, "drop"},       {ACTION_DETAILS, "details"},
-    {ACTION_SOURCE, "source"},   {ACTION_NONE, NULL},
+    {ACTION_OPEN, "open"},
+    {ACTION_HEAVIEST_PATH, "heaviest path"},
+    {ACTION_INVERT, "invert"},
+    {ACTION_SEARCH, "search"},
+    {ACTION_OWN_CODE, "own code"},
+    {ACTION_NEXT_SORT, "sort"},
+    {ACTION_NEXT_METRIC, "metric"},
+    {ACTION_COMPARE, "compare"},
+    {ACTION_FOCUS, "focus"},
+    {ACTION_UNFOLD, "unfold"},
+    {ACTION_HIDE, "hide"},
+    {ACTION_DROP, "drop"},
+    {ACTION_DETAILS, "details"},
+    {ACTION_SOURCE, "source"},
+    {ACTION_NONE, NULL},
 };
 
 const View tree_view = {

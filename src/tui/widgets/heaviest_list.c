@@ -15,16 +15,21 @@ int heaviest_list_height(int view_height)
     return view_height - height >= FEWEST_ICICLE_ROWS ? height : 0;
 }
 
-/* Time and bytes go well together. A count mostly repeats what it was sampled on. */
-static bool has_second_list(const Session *session, int width)
+/* The metric for a second list, or NONE. Unless the user chose a pair, that is bytes beside time,
+ * or time beside bytes. A count mostly repeats what it was sampled on. */
+static MetricId second_metric(const Session *session)
 {
-    enum { WIDE_ENOUGH = 70 };
-    if (session->other == NONE || width < WIDE_ENOUGH)
-        return false;
     const Unit unit = session_unit(session, session->metric);
-    const Unit other = session_unit(session, session->other);
-    return session->shows_other || (unit != other && unit != UNIT_COUNT && other != UNIT_COUNT &&
-                                    session_total(session, session->other) > 0);
+    if (session->shows_other || session->other == NONE)
+        return session->other;
+    for (MetricId turn = 0; unit != UNIT_COUNT && turn < session->profile->metric_count; turn++) {
+        const MetricId metric = (session->other + turn) % session->profile->metric_count;
+        const Unit other = session_unit(session, metric);
+        if (other != UNIT_COUNT && (unit == UNIT_BYTES) != (other == UNIT_BYTES) &&
+            session_total(session, metric) > 0)
+            return metric;
+    }
+    return NONE;
 }
 
 static const Heaviest *current(const HeaviestList *list)
@@ -42,12 +47,14 @@ static void keep_cursor_on_a_row(HeaviestList *list)
 
 void heaviest_list_update(HeaviestList *list, const Session *session, int width)
 {
-    list->column_count = !width ? 0 : has_second_list(session, width) ? HEAVIEST_COLUMNS : 1;
+    enum { ROOM_FOR_TWO = 70 };
+    const MetricId second = width >= ROOM_FOR_TWO ? second_metric(session) : NONE;
+    list->column_count = !width ? 0 : second != NONE ? HEAVIEST_COLUMNS : 1;
     for (int i = 0; i < list->column_count; i++) {
         HeaviestColumn *column = &list->columns[i];
         const Measure measure = {
             .kind = session->profile->has_base ? session_change_kind(session) : MEASURE_VALUE,
-            .metric = i ? session->other : session->metric,
+            .metric = i ? second : session->metric,
         };
         if (!column->is_ranked || !measure_equals(column->heaviest.measure, measure))
             heaviest_find(&column->heaviest, session->tree, measure);
@@ -73,14 +80,14 @@ void heaviest_list_detach(HeaviestList *list)
 static void draw_caption(const Session *session, Canvas row, const HeaviestColumn *column)
 {
     const MetricId metric = column->heaviest.measure.metric;
-    const double idle = column->heaviest.idle;
+    const double least_idle = 0.01;
+    const double idle = share_of(column->heaviest.idle, session_total(session, metric));
     row = canvas_rule(row);
     canvas_print(&row, STYLE(DIM), " %s self ",
                  session->profile->has_base ? "largest changes in" : "heaviest by");
     canvas_print(&row, STYLE(STRONG), "%s ", metric_name(session->profile, metric).at);
-    if (idle > 0 && !session->profile->has_base)
-        canvas_print(&row, STYLE(DIM), "(%s is idle) ",
-                     human_share(share_of(idle, session_total(session, metric))).text);
+    if (idle >= least_idle && !session->profile->has_base)
+        canvas_print(&row, STYLE(DIM), "(%s is idle) ", human_share(idle).text);
 }
 
 /* As values, or as shares where the user compares by those. */

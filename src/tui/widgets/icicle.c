@@ -4,7 +4,7 @@
 #include "tui/widgets/chain_label.h"
 #include "tui/widgets/paint.h"
 
-enum { ROWS_ABOVE_ZOOM = 2, READABLE_COLUMNS = 6, UNFOLDING_COLUMNS = 24 };
+enum { ROWS_ABOVE_ZOOM = 2, READABLE_COLUMNS = 10, UNFOLDING_COLUMNS = 24 };
 
 /* A folded recursion is shut when it dwindles to nothing, however wide it starts. */
 static bool is_sliver(const Box *box)
