@@ -32,9 +32,16 @@ static StackId copy_stack(Copier *copier, StackId stack, StackId root)
     return copy;
 }
 
+static const char hidden_name[] = "[hidden]";
+
 FunctionId group_of_hidden(Symbols *symbols)
 {
-    return symbols_named(symbols, text_of("[hidden]"));
+    return symbols_named(symbols, text_of(hidden_name));
+}
+
+bool is_group_of_hidden(const Symbols *symbols, FunctionId function)
+{
+    return text_is(function_name(symbols, function), hidden_name);
 }
 
 /* A template's row lies where its first instance does, so that it has a colour and a source. */

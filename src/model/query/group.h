@@ -15,5 +15,6 @@ bool group_has_templates(const Symbols *symbols);
 
 /* Finds or adds the function that takes what hiding leaves without a frame. */
 FunctionId group_of_hidden(Symbols *symbols);
+bool is_group_of_hidden(const Symbols *symbols, FunctionId function);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/intmap.h"
 #include "base/number.h"
+#include "model/query/group.h"
 
 #include <math.h>
 
@@ -39,13 +40,17 @@ static void choose(Heaviest *heaviest, const CallTree *tree, const Change *selve
 {
     Ranked best[HEAVIEST_LIMIT + 1];
     size_t count = 0;
-    heaviest->idle = 0;
+    heaviest->idle = heaviest->hidden = 0;
     Cost costs[COLUMN_LIMIT] = {0};
     for (FunctionId function = 0; function < symbols_count(tree->symbols); function++) {
         if (selves[function].before == 0 && selves[function].after == 0)
             continue;
         if (tree->symbols->functions.at[function].is_idle) {
             heaviest->idle += selves[function].after;
+            continue;
+        }
+        if (tree->shape.frames.hidden && is_group_of_hidden(tree->symbols, function)) {
+            heaviest->hidden += selves[function].after;
             continue;
         }
         costs[measure.metric].self = selves[function].after;

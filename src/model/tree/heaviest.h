@@ -21,11 +21,12 @@ typedef struct {
     size_t count;
     size_t callers_known; /* For this many, from the first. */
     Measure measure;
-    double idle; /* The self cost of the functions that stand for idle time. */
+    /* The self cost of what is not a function: idle time, and stacks that are hidden entirely. */
+    double idle, hidden;
 } Heaviest;
 
-/* Ranks by self cost, or with a measure of change, by the size of that. Idle time is left out, and
- * so is whatever measures zero. */
+/* Ranks by self cost, or with a measure of change, by the size of that. Whatever measures zero is
+ * left out. */
 void heaviest_find(Heaviest *heaviest, const CallTree *tree, Measure measure);
 /* Fills in the callers of the first `count`, which takes another pass over the tree. */
 void heaviest_find_callers(Heaviest *heaviest, const CallTree *tree, size_t count);

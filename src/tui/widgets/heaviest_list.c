@@ -77,17 +77,24 @@ void heaviest_list_detach(HeaviestList *list)
         list->columns[i].is_ranked = false;
 }
 
-static void draw_caption(const Session *session, Canvas row, const HeaviestColumn *column)
+static void draw_remark(Canvas *row, double share, const char *what)
 {
-    const MetricId metric = column->heaviest.measure.metric;
-    const double least_idle = 0.01;
-    const double idle = share_of(column->heaviest.idle, session_total(session, metric));
+    const double least_share = 0.01;
+    if (share >= least_share)
+        canvas_print(row, STYLE(DIM), "(%s is %s) ", human_share(share).text, what);
+}
+
+static void draw_caption(const Session *session, Canvas row, const Heaviest *heaviest)
+{
+    const MetricId metric = heaviest->measure.metric;
     row = canvas_rule(row);
     canvas_print(&row, STYLE(DIM), " %s self ",
                  session->profile->has_base ? "largest changes in" : "heaviest by");
     canvas_print(&row, STYLE(STRONG), "%s ", metric_name(session->profile, metric).at);
-    if (idle >= least_idle && !session->profile->has_base)
-        canvas_print(&row, STYLE(DIM), "(%s is idle) ", human_share(idle).text);
+    if (session->profile->has_base)
+        return;
+    draw_remark(&row, share_of(heaviest->idle, session_total(session, metric)), "idle");
+    draw_remark(&row, share_of(heaviest->hidden, session_total(session, metric)), "hidden");
 }
 
 /* As values, or as shares where the user compares by those. */
@@ -208,7 +215,7 @@ void heaviest_list_draw(HeaviestList *list, Session *session, Canvas canvas)
     for (int i = 0; i < list->column_count; i++) {
         HeaviestColumn *column = &list->columns[i];
         column->rows = canvas_take_left(&canvas, canvas.width / (list->column_count - i));
-        draw_caption(session, canvas_take_top(&column->rows, 1), column);
+        draw_caption(session, canvas_take_top(&column->rows, 1), &column->heaviest);
     }
     /* Left alone, the list shows its top again. */
     if (!list->has_focus) {

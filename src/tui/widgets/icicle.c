@@ -1,16 +1,10 @@
-/* The icicle's cursor and zoom. icicle_draw.c puts it on the screen. */
+/* The icicle's zoom and folds. icicle_move.c moves its cursor, and icicle_draw.c draws it. */
 #include "tui/widgets/icicle.h"
 
 #include "tui/widgets/chain_label.h"
 #include "tui/widgets/paint.h"
 
 enum { ROWS_ABOVE_ZOOM = 2, READABLE_COLUMNS = 10, UNFOLDING_COLUMNS = 24 };
-
-/* A folded recursion is shut when it dwindles to nothing, however wide it starts. */
-static bool is_sliver(const Box *box)
-{
-    return box->is_shut && box->last == box->frame;
-}
 
 static const Frame *frame_of(const Icicle *icicle, FrameId frame)
 {
@@ -25,11 +19,6 @@ Layout *icicle_layout(Icicle *icicle, int pane)
     return layout;
 }
 
-static Layout *active_layout(Icicle *icicle)
-{
-    return icicle_layout(icicle, icicle->active_pane);
-}
-
 static void set_cursor(Icicle *icicle, FrameId frame, bool on_block)
 {
     icicle->cursor = frame;
@@ -39,9 +28,9 @@ static void set_cursor(Icicle *icicle, FrameId frame, bool on_block)
         icicle->trail = frame;
 }
 
-static void move_to_box(Icicle *icicle, uint32_t index)
+void icicle_move_to_box(Icicle *icicle, uint32_t index)
 {
-    const Box *box = layout_box(active_layout(icicle), index);
+    const Box *box = layout_box(icicle_active_layout(icicle), index);
     const FrameId trail = icicle->trail;
     const FrameId shown =
         chain_shown_frame(icicle->outline, box_chain(box), NONE, icicle->spotlight.is_lit);
@@ -52,7 +41,7 @@ static void move_to_box(Icicle *icicle, uint32_t index)
 
 uint32_t icicle_rows_above_zoom(Icicle *icicle)
 {
-    const uint32_t row = active_layout(icicle)->zoom_row;
+    const uint32_t row = icicle_active_layout(icicle)->zoom_row;
     return row - MIN(row, ROWS_ABOVE_ZOOM + 1U);
 }
 
@@ -136,15 +125,15 @@ static void widen_block_zooms(Icicle *icicle)
     icicle->on_block = false;
 }
 
-static uint32_t cursor_box(Icicle *icicle)
+uint32_t icicle_cursor_box(Icicle *icicle)
 {
-    return layout_find(active_layout(icicle), icicle->cursor);
+    return layout_find(icicle_active_layout(icicle), icicle->cursor);
 }
 
 static const Box *box_at_cursor(Icicle *icicle)
 {
-    const uint32_t index = cursor_box(icicle);
-    return layout_box(active_layout(icicle), index);
+    const uint32_t index = icicle_cursor_box(icicle);
+    return layout_box(icicle_active_layout(icicle), index);
 }
 
 int icicle_unfolded_rows(Icicle *icicle, const Session *session, const Canvas *panes, int most)
@@ -230,7 +219,7 @@ bool icicle_can_unfold(Icicle *icicle)
     const Chain chain = cursor_chain(icicle);
     const Box *box = box_at_cursor(icicle);
     return chain.first != chain.last &&
-           box->right - box->left >= MIN(UNFOLDING_COLUMNS, active_layout(icicle)->width);
+           box->right - box->left >= MIN(UNFOLDING_COLUMNS, icicle_active_layout(icicle)->width);
 }
 
 /* The cursor stays in its row, which is now that of the chain's first frame. */
@@ -253,7 +242,7 @@ static bool zoom_in(Icicle *icicle)
     if (memcmp(&zoom, &icicle->zoom, sizeof zoom) != 0)
         push_zoom(icicle, zoom);
     if (zoom.end != NONE)
-        move_to_box(icicle, cursor_box(icicle));
+        icicle_move_to_box(icicle, icicle_cursor_box(icicle));
     return true;
 }
 
@@ -269,129 +258,9 @@ static bool step_back(Icicle *icicle)
     return true;
 }
 
-static bool go_to_parent(Icicle *icicle, bool may_reach_root)
-{
-    const uint32_t index = cursor_box(icicle);
-    const Box *box = layout_box(active_layout(icicle), index);
-    const bool stands_in =
-        frame_of(icicle, box->last)->depth < frame_of(icicle, icicle->cursor)->depth;
-    const uint32_t target = stands_in ? index : box->parent;
-    if (target == NONE || (target == ROOT && !may_reach_root))
-        return false;
-    move_to_box(icicle, target);
-    return true;
-}
-
-/* The widest box beneath another, or NONE. */
-static uint32_t widest_child(Icicle *icicle, uint32_t parent)
-{
-    Layout *layout = active_layout(icicle);
-    const LayoutRow row = layout_row(layout, layout_box(layout, parent)->row + 1);
-    uint32_t widest = NONE;
-    double most = -1;
-    for (uint32_t index = row.first; index < row.end; index++) {
-        const Box *box = layout_box(layout, index);
-        const double width = outline_width(icicle->outline, box->frame, layout->metric);
-        if (box->parent == parent && width > most) {
-            widest = index;
-            most = width;
-        }
-    }
-    return widest;
-}
-
-/* The box on the way to the trail's end that is in a row, or else the last one on that way. */
-static uint32_t box_on_trail(Icicle *icicle, uint32_t row)
-{
-    Layout *layout = active_layout(icicle);
-    uint32_t index = layout_find(layout, icicle->trail);
-    while (layout_box(layout, index)->row > row)
-        index = layout_box(layout, index)->parent;
-    return index;
-}
-
-/* Goes back along the trail if there is one, and otherwise to the widest child. */
-static bool go_to_child(Icicle *icicle)
-{
-    const uint32_t parent = cursor_box(icicle);
-    uint32_t child = box_on_trail(icicle, layout_box(active_layout(icicle), parent)->row + 1);
-    if (layout_box(active_layout(icicle), child)->parent != parent)
-        child = widest_child(icicle, parent);
-    if (child != NONE)
-        move_to_box(icicle, child);
-    return child != NONE;
-}
-
-static bool go_sideways(Icicle *icicle, bool rightwards)
-{
-    const uint32_t index = cursor_box(icicle);
-    Layout *layout = active_layout(icicle);
-    const LayoutRow row = layout_row(layout, layout_box(layout, index)->row);
-    if (index == (rightwards ? row.end - 1 : row.first))
-        return false;
-    move_to_box(icicle, rightwards ? index + 1 : index - 1);
-    return true;
-}
-
-/* A long move follows the trail and then the widest children, and stops short of slivers. */
-static bool go_rows(Icicle *icicle, bool deeper, uint32_t rows)
-{
-    const Layout *layout = active_layout(icicle);
-    const uint32_t start = cursor_box(icicle);
-    const uint32_t row = layout_box(layout, start)->row;
-    const uint32_t goal = MAX(deeper ? row + rows : row - MIN(row, rows), 1);
-    uint32_t index = box_on_trail(icicle, goal);
-    for (uint32_t child; deeper && layout_box(layout, index)->row < goal &&
-                         (child = widest_child(icicle, index)) != NONE &&
-                         !is_sliver(layout_box(layout, child));)
-        index = child;
-    if (index != start)
-        move_to_box(icicle, index);
-    return true;
-}
-
-static bool go_to_hot_spot(Icicle *icicle)
-{
-    const MetricId metric = active_layout(icicle)->metric;
-    if (!icicle->on_block)
-        icicle_reveal(icicle, outline_hot_spot(icicle->outline, icicle->cursor, metric));
-    return true;
-}
-
-static bool scroll_by_hand(Icicle *icicle, bool deeper)
-{
-    const uint32_t height = (uint32_t)icicle->panes[icicle->active_pane].height;
-    const LayoutRow next = layout_row(active_layout(icicle), icicle->scroll + height + 1);
-    if (deeper ? next.first < next.end : icicle->scroll > 0)
-        icicle->scroll = deeper ? icicle->scroll + 1 : icicle->scroll - 1;
-    return icicle->scrolled_by_hand = true;
-}
-
 bool icicle_act(Icicle *icicle, Action action, bool may_reach_root)
 {
-    const uint32_t page = (uint32_t)MAX(icicle->panes[icicle->active_pane].height, 1);
-    const uint32_t all = UINT32_MAX / 2;
-    const bool is_downward = action == ACTION_DOWN || action == ACTION_PAGE_DOWN ||
-                             action == ACTION_LAST || action == ACTION_SCROLL_DOWN;
-    const bool deeper = is_downward != icicle->grows_up;
     switch (action) {
-    case ACTION_UP:
-    case ACTION_DOWN:
-        return deeper ? go_to_child(icicle) : go_to_parent(icicle, may_reach_root);
-    case ACTION_LEFT:
-    case ACTION_RIGHT:
-        return go_sideways(icicle, action == ACTION_RIGHT);
-    case ACTION_PAGE_UP:
-    case ACTION_PAGE_DOWN:
-        return go_rows(icicle, deeper, page);
-    case ACTION_FIRST:
-    case ACTION_LAST:
-        return go_rows(icicle, deeper, all);
-    case ACTION_HEAVIEST_PATH:
-        return go_to_hot_spot(icicle);
-    case ACTION_SCROLL_UP:
-    case ACTION_SCROLL_DOWN:
-        return scroll_by_hand(icicle, deeper);
     case ACTION_OPEN:
         return icicle_can_unfold(icicle) ? unfold(icicle) : zoom_in(icicle);
     case ACTION_ZOOM_IN:
@@ -409,14 +278,14 @@ bool icicle_act(Icicle *icicle, Action action, bool may_reach_root)
         icicle->on_block = false;
         return icicle->active_pane != 0;
     default:
-        return false;
+        return icicle_move(icicle, action, may_reach_root);
     }
 }
 
 static bool is_readable(Icicle *icicle)
 {
     const Box *box = box_at_cursor(icicle);
-    return chain_holds(icicle->outline, box_chain(box), icicle->cursor) && !is_sliver(box) &&
+    return chain_holds(icicle->outline, box_chain(box), icicle->cursor) && !box_is_sliver(box) &&
            box->right - box->left > FEWEST_LETTERS;
 }
 
@@ -429,7 +298,7 @@ void icicle_reveal(Icicle *icicle, FrameId frame)
         step_back(icicle);
     set_cursor(icicle, frame, false);
     uncover_cursor(icicle);
-    const Layout *layout = active_layout(icicle);
+    const Layout *layout = icicle_active_layout(icicle);
     const double weight = outline_width(icicle->outline, frame, layout->metric);
     if (frame == ROOT || weight <= 0 || is_readable(icicle))
         return;
@@ -450,29 +319,6 @@ bool icicle_is_foreign(const Icicle *icicle, MetricId metric)
     while (frame_of(icicle, top)->depth > 1 && outline_width(icicle->outline, top, metric) == 0)
         top = frame_of(icicle, top)->parent;
     return !icicle->on_block && outline_width(icicle->outline, top, metric) == 0;
-}
-
-Click icicle_click(Icicle *icicle, int x, int y)
-{
-    for (int pane = 0; pane < icicle->pane_count; pane++) {
-        const Canvas canvas = icicle->panes[pane];
-        if (!canvas_contains(canvas, x, y))
-            continue;
-        const int from_root = icicle->grows_up ? canvas.y + canvas.height - 1 - y : y - canvas.y;
-        const LayoutRow row =
-            layout_row(&icicle->layouts[pane], icicle->scroll + (uint32_t)from_root + 1);
-        for (uint32_t index = row.first; index < row.end; index++) {
-            const Box box = *layout_box(&icicle->layouts[pane], index);
-            if (x - canvas.x < box.left || x - canvas.x >= box.right)
-                continue;
-            const bool is_repeated = chain_holds(icicle->outline, box_chain(&box), icicle->cursor);
-            icicle->active_pane = pane;
-            if (!is_repeated || box.count > 1)
-                move_to_box(icicle, index);
-            return is_repeated ? CLICK_REPEATED : CLICK_SELECTED;
-        }
-    }
-    return CLICK_MISSED;
 }
 
 FunctionId icicle_function(const Icicle *icicle)

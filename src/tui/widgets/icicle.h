@@ -56,8 +56,6 @@ int icicle_unfolded_rows(Icicle *icicle, const Session *session, const Canvas *p
 int icicle_named_rows(Icicle *icicle, int most);
 /* The rows of ancestors that a zoom scrolls out of sight. */
 uint32_t icicle_rows_above_zoom(Icicle *icicle);
-/* The layout of a pane, brought up to date with the zoom and the folding. */
-Layout *icicle_layout(Icicle *icicle, int pane);
 /* Lights up the `chosen` function, or with NONE, the matches of any search. */
 void icicle_draw(Icicle *icicle, Session *session, bool has_cursor, FunctionId chosen);
 
@@ -87,5 +85,21 @@ void icicle_paint(Canvas canvas, Session *session, const Outline *outline, Frame
 void outline_describe(const Outline *outline, FrameId frame, Selection *selection, bool with_stack);
 /* Adds that the selection is on a folded row. */
 void note_folded(Selection *selection);
+
+/* The rest is private to the files of the icicle. */
+
+/* The layout of a pane, brought up to date with the zoom and the folding. */
+Layout *icicle_layout(Icicle *icicle, int pane);
+
+static inline Layout *icicle_active_layout(Icicle *icicle)
+{
+    return icicle_layout(icicle, icicle->active_pane);
+}
+
+/* Boxes go by their index in the active layout. */
+uint32_t icicle_cursor_box(Icicle *icicle);
+void icicle_move_to_box(Icicle *icicle, uint32_t index);
+/* The part of icicle_act() that moves and scrolls. */
+bool icicle_move(Icicle *icicle, Action action, bool may_reach_root);
 
 #endif

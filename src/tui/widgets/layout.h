@@ -72,4 +72,10 @@ static inline Chain box_chain(const Box *box)
     return (Chain){box->frame, box->last};
 }
 
+/* A folded recursion is shut when it dwindles to nothing, however wide it starts. */
+static inline bool box_is_sliver(const Box *box)
+{
+    return box->is_shut && box->last == box->frame;
+}
+
 #endif

@@ -111,3 +111,20 @@ TEST(idle_time_is_mentioned_but_takes_no_row)
     press(app, "g");
     assert_cursor(app, "work");
 }
+
+TEST(so_is_the_cost_of_stacks_that_are_hidden_entirely)
+{
+    App *app = screen_of(load_text("lib;lib2 70\nmain;work 30\n"), "--hide lib");
+    assert_shows(app, "(70.0% is hidden)");
+    press(app, "<Tab>");
+    assert_cursor(app, "work");
+}
+
+TEST(allocation_stands_beside_time_whichever_metric_is_second)
+{
+    App *app =
+        screen_of(sketch("folded", "time other alloc", "main;work=5 1 7"), "--against other");
+    assert_contains(row_with(app, "heaviest by"), "self other ");
+    press(app, "c");
+    assert_contains(row_with(app, "heaviest by"), "self alloc ");
+}
