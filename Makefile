@@ -76,8 +76,8 @@ demo: $(BUILD)/flametop
 
 screenshot: $(BUILD)/flametop
 	@scripts/install-deps tmux python3-pil fonts-dejavu-core
-	scripts/screenshot --size 120x34 docs/screenshot.png \
-		'$(BUILD)/flametop --against alloc --select escapeHtml data/ghc-json/demo.prof.json'
+	scripts/screenshot --size 140x30 docs/screenshot.png \
+		'$(BUILD)/flametop --select escapeHtml data/ghc-json/demo.prof.json'
 	scripts/screenshot docs/heap.png '$(BUILD)/flametop data/heaptrack/gateway.heaptrack.zst'
 
 # CK_RUN_SUITE=NAME runs the tests of NAME_test.c alone.

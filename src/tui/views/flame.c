@@ -64,17 +64,21 @@ static void follow_in_list(FlameView *view, Session *session)
     follower_select(&view->follower, session, heaviest_list_function(list));
 }
 
-/* A tree that is too tall anyway gives up some of its last rows, if no frame there is wide enough
- * for a name. The rows above a zoom are out of sight. */
-static int rows_worth_showing(Icicle *icicle, int most)
+/* The rows above a zoom are out of sight, and do not count. */
+static int rows_filled(Icicle *icicle, int most)
 {
     const int hidden = (int)icicle_rows_above_zoom(icicle);
-    int rows = icicle_rows(icicle, hidden + most);
-    if (icicle->folding.column_count) {
-        const int named = icicle_named_rows(icicle, hidden + most);
-        rows = MIN(rows, MAX(named + 1, hidden + most * 2 / 3));
-    }
-    return MIN(MAX(rows - hidden, 1), most);
+    return MIN(MAX(icicle_rows(icicle, hidden + most) - hidden, 1), most);
+}
+
+/* A tree that is too tall anyway can give up its last third, where no frame there has a name. */
+static int rows_worth_showing(Icicle *icicle, int most)
+{
+    if (!icicle->folding.column_count)
+        return most;
+    const int hidden = (int)icicle_rows_above_zoom(icicle);
+    const int named = icicle_named_rows(icicle, hidden + most) - hidden;
+    return CLAMP(named + 1, most - most / 3, most);
 }
 
 /* The icicle gets the rows that it can fill, and the list the rest, or at least `list_rows`. */
@@ -94,7 +98,8 @@ static void place_icicle(FlameView *view, Session *session, Canvas *canvas, int 
     const int stacked = split == SPLIT_STACKED ? pane_count : 1;
     const int wanted = MAX(heaviest_list_rows(&view->list) - list_rows, 0);
     const int spare = (rows - rows_worth_showing(icicle, rows)) * stacked;
-    const int height = most.height - MIN(spare, wanted);
+    const int empty = (rows - rows_filled(icicle, rows)) * stacked;
+    const int height = most.height - (list_rows ? MAX(empty, MIN(spare, wanted)) : 0);
     panes_split(session, canvas_take_top(canvas, height), split, icicle->active_pane,
                 icicle->panes);
 }
