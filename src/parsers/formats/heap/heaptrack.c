@@ -8,6 +8,8 @@
 #include "parsers/symbols/function_files.h"
 #include "parsers/symbols/native.h"
 
+#include <endian.h>
+
 enum { NEWEST_VERSION = 3, FIRST_WITH_SIZED_STRINGS = 3 };
 
 /* heaptrack itself keeps 64 frames. Each stack that allocates is spelled out, so this bounds the
@@ -220,11 +222,8 @@ static void catch_up_with_peak(const Reader *reader, Site *site)
     site->peak = reader->peaks;
 }
 
-static bool read_change(Reader *reader, Text line, bool allocates)
+ALWAYS_INLINE bool add_change(Reader *reader, size_t index, bool allocates)
 {
-    size_t index;
-    if (!take_index(reader, &line, reader->kinds.count, &index))
-        return false;
     Kind *kind = &reader->kinds.at[index];
     Site *site = &reader->sites.at[kind->site];
     if (!site->is_active)
@@ -246,6 +245,56 @@ static bool read_change(Reader *reader, Text line, bool allocates)
         reader->peaks++;
     }
     return true;
+}
+
+static bool read_change(Reader *reader, Text line, bool allocates)
+{
+    size_t index;
+    return take_index(reader, &line, reader->kinds.count, &index) &&
+           add_change(reader, index, allocates);
+}
+
+/* Up to seven lower-case hexadecimal digits and a newline, from eight readable bytes. Returns how
+ * many digits there are, or 0 for anything else. Their number varies from line to line, so a loop
+ * would end in a mispredicted branch. */
+static size_t parse_short_hex(const char *text, size_t *value)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    bytes = le64toh(bytes);
+    /* Digits have one of these two bits, and a newline has neither. */
+    const uint64_t ends = ~(bytes >> 5 | bytes >> 6) & ones;
+    const size_t count = ends ? (size_t)__builtin_ctzll(ends) / 8 : 0;
+    if (!count || text[count] != '\n')
+        return 0;
+    const uint64_t used = ones >> (64 - 8 * count);
+    uint64_t digits = ((bytes & used * 0xf) + (bytes >> 6 & used) * 9) & used * 0xf;
+    const uint64_t letters = (digits + used * 6) >> 4 & used;
+    if (digits + used * '0' + letters * ('a' - '0' - 10) != (bytes & used * 0xff))
+        return 0;
+    digits = __builtin_bswap64(digits) >> (64 - 8 * count);
+    digits = (digits | digits >> 4) & 0x00ff00ff00ff00ff;
+    digits = (digits | digits >> 8) & 0x0000ffff0000ffff;
+    *value = (uint32_t)(digits | digits >> 16);
+    return count;
+}
+
+/* Nearly all lines are `+ KIND` or `- KIND`, so runs of them are read straight from the window,
+ * which is padded. Anything unusual is left for read_record(). */
+static void read_plain_changes(Reader *reader)
+{
+    Input *input = reader->import->input;
+    for (const char *line = input->at; (line[0] == '+' || line[0] == '-') && line[1] == ' ';) {
+        size_t index;
+        const size_t digits = parse_short_hex(line + 2, &index);
+        if (!digits || index >= reader->kinds.count)
+            return;
+        const bool allocates = line[0] == '+';
+        input->at = line += digits + strlen("+ \n");
+        if (!add_change(reader, index, allocates))
+            return;
+    }
 }
 
 static void add_level(Reader *reader, Site *site, double level)
@@ -353,6 +402,7 @@ static bool read_records(Reader *reader)
             import_skip_line(reader->import);
         else if (!read_record(reader, *line.at, text_after(line, 1)))
             input_fail(input, "this '%c' line is damaged", *line.at);
+        read_plain_changes(reader);
     }
     return false;
 }

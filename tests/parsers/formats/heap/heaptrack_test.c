@@ -94,3 +94,25 @@ TEST(a_spike_between_time_stamps_is_a_peak_but_no_part_of_the_mean)
     ck_assert_str_eq(stacks_of_tree(later, metric_of(profile, "peak")), "f 32\ng 256\n");
     ck_assert_str_eq(stacks_of_tree(later, metric_of(profile, "live")), "f 24\n");
 }
+
+/* Kind n has n bytes. Most lines take a short cut, which must leave other spellings alone. */
+TEST_EACH(a_kind_is_found_however_its_number_is_spelled, 8)
+{
+    enum { KINDS = 5000 };
+    Random random = random_seeded(_i);
+    Buffer text = {0};
+    buffer_append(&text, text_of("v 10400 3\nX kiln\ns 1 f\ni 10 0 1\nt 1 0\n"));
+    for (unsigned kind = 0; kind < KINDS; kind++)
+        buffer_format(&text, "a %x 1\n", kind);
+    double bytes = 0;
+    for (int i = 0; i < 200; i++) {
+        const unsigned kind = random_below(&random, KINDS);
+        const int width = (int)random_below(&random, 10);
+        buffer_format(&text, i % 7 ? "+ %0*x\n" : "+ %0*X \n", width, kind);
+        bytes += kind;
+    }
+    ck_assert_double_eq(grand_total(load_text(buffer_string(&text)), "alloc"), bytes);
+    buffer_append(&text, text_of("+ g\n"));
+    assert_contains(refusal_of(buffer_string(&text)), "test:5206: this '+' line is damaged");
+    ARRAY_FREE(&text);
+}
