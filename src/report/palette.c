@@ -100,6 +100,11 @@ Swatch palette_change(double before, double after)
     return swatch_of(after > before ? HUE_GREW : HUE_SHRANK, size >= large ? 2 : size >= clear);
 }
 
+Swatch swatch_next_shade(Swatch swatch)
+{
+    return swatch_of(swatch / SHADES, (swatch + 1U) % SHADES);
+}
+
 int swatch_xterm(Swatch swatch)
 {
     return hues[swatch / SHADES].xterm[swatch % SHADES];

@@ -1,6 +1,11 @@
 #include "model/combine/heap_series.h"
 
 #include "base/intmap.h"
+#include "base/number.h"
+#include "model/combine/merge.h"
+#include "model/snapshot.h"
+
+#include <assert.h>
 
 /* The records of each file, and what they are in the newest. */
 typedef struct {
@@ -103,11 +108,22 @@ static MetricId add_level_metric(Profile *sum, const char *name, MetricId like)
     return sum->metric_count++;
 }
 
+/* Takes over a series that has only its moments so far. */
+static void attach_series(Profile *profile, Series series, MetricId in_use)
+{
+    series.peak = add_level_metric(profile, "peak", in_use);
+    series.live = add_level_metric(profile, "live", in_use);
+    series.stated_peak = NONE;
+    /* The newest snapshot counts for as long as the others do on average. */
+    series.end += share_of(series.end, (double)series.moments.count - 1);
+    series_weigh_all(&series, profile->records.count, &profile->weights);
+    ARRAY_PUSH(&profile->heaps, series);
+}
+
 static void add_series(Files *files, MetricId in_use)
 {
     Profile *sum = files->sum;
-    Series series = {.peak = add_level_metric(sum, "peak", in_use), .stated_peak = NONE};
-    series.live = add_level_metric(sum, "live", in_use);
+    Series series = {0};
     HeapCensus census = {0};
     const size_t count = files->files.count;
     for (size_t i = 0; i < count; i++) {
@@ -122,10 +138,7 @@ static void add_series(Files *files, MetricId in_use)
         census_commit(&census, &series, seconds * SERIES_TICKS);
     }
     census_free(&census);
-    /* The newest counts for as long as the others do on average. */
-    series.end += series.end / (double)(count - 1);
-    series_weigh_all(&series, sum->records.count, &sum->weights);
-    ARRAY_PUSH(&sum->heaps, series);
+    attach_series(sum, series, in_use);
 }
 
 /* There is nothing left to choose between the files by. */
@@ -143,13 +156,21 @@ static void join_labels(Profile *sum, RecordId newest)
         recording->is_part = true;
 }
 
+/* NONE unless the profile has just the metrics of Go's heap: objects and bytes, allocated and in
+ * use. */
+static MetricId bytes_in_use(const Profile *profile)
+{
+    enum { GO_HEAP_METRICS = 4 };
+    return profile->metric_count == GO_HEAP_METRICS && !profile->has_base
+               ? profile_find_metric(profile, text_of("inuse_space"))
+               : NONE;
+}
+
 bool heap_series_from_files(Profile *sum)
 {
-    enum { GO_HEAP_METRICS = 4 }; /* Objects and bytes, allocated and in use. */
-    const MetricId in_use = profile_find_metric(sum, text_of("inuse_space"));
+    const MetricId in_use = bytes_in_use(sum);
     const MetricId allocated = profile_find_metric(sum, text_of("alloc_space"));
-    if (sum->recordings.count < 2 || sum->metric_count != GO_HEAP_METRICS || in_use == NONE ||
-        allocated == NONE || sum->has_base)
+    if (sum->recordings.count < 2 || in_use == NONE || allocated == NONE)
         return false;
     Files files = {.sum = sum,
                    .records = NEW(IdArray, sum->recordings.count),
@@ -166,4 +187,65 @@ bool heap_series_from_files(Profile *sum)
     free(files.newest);
     ARRAY_FREE(&files.files);
     return is_series;
+}
+
+struct HeapHistory {
+    Profile *newest; /* With the records of all earlier snapshots too, which weigh nothing. */
+    Merger *merger;
+    Series series;
+    HeapCensus census;
+    double start;
+};
+
+HeapHistory *heap_history_new(void)
+{
+    HeapHistory *history = NEW(HeapHistory, 1);
+    history->newest = profile_new();
+    history->merger = merger_new(history->newest);
+    return history;
+}
+
+void heap_history_free(HeapHistory *history)
+{
+    if (!history)
+        return;
+    merger_free(history->merger);
+    profile_free(history->newest);
+    series_free(&history->series);
+    census_free(&history->census);
+    free(history);
+}
+
+bool heap_history_add(HeapHistory *history, const Profile *snapshot, double time)
+{
+    if (bytes_in_use(snapshot) == NONE || snapshot->recordings.count != 1)
+        return false;
+    Profile *newest = history->newest;
+    ARRAY_EACH (weight, &newest->weights.cells)
+        *weight = 0;
+    while (newest->warnings.count)
+        free(ARRAY_POP(&newest->warnings));
+    newest->recordings.count = newest->files_read = newest->routine_warnings = 0;
+    newest->incomplete = false;
+    if (!merger_add(history->merger, snapshot, NULL))
+        return false;
+    const MetricId in_use = profile_find_metric(newest, text_of("inuse_space"));
+    for (RecordId record = 0; record < newest->records.count; record++)
+        census_hold(&history->census, record, matrix_get(&newest->weights, record, in_use));
+    if (!history->series.moments.count)
+        history->start = time;
+    census_commit(&history->census, &history->series, time - history->start);
+    return true;
+}
+
+Profile *heap_history_profile(const HeapHistory *history)
+{
+    assert(history->series.moments.count);
+    Profile *snapshot = profile_snapshot(history->newest);
+    attach_series(snapshot, series_copy(&history->series),
+                  profile_find_metric(snapshot, text_of("inuse_space")));
+    /* A snapshot lacks the indexes that taking a base needs. */
+    Profile *profile = profile_copy(snapshot);
+    profile_free(snapshot);
+    return profile;
 }

@@ -9,4 +9,15 @@
  * metrics become those of the newest file. False, with the sum unchanged, otherwise. */
 bool heap_series_from_files(Profile *sum);
 
+/* The same for profiles that come from one source, one at a time. It keeps each stack once. */
+typedef struct HeapHistory HeapHistory;
+
+HeapHistory *heap_history_new(void);
+void heap_history_free(HeapHistory *history);
+/* The time is in nanoseconds from any origin. False, with nothing added, for anything but one heap
+ * profile of Go. */
+bool heap_history_add(HeapHistory *history, const Profile *snapshot, double time);
+/* All that has been added, which must be something, for the caller to free. */
+Profile *heap_history_profile(const HeapHistory *history);
+
 #endif

@@ -31,8 +31,8 @@ static double correlation(const Sums *s)
            sqrt((s->count * s->xx - s->x * s->x) * (s->count * s->yy - s->y * s->y));
 }
 
-/* False when the level is above the middle of this rise elsewhere too: before it, again after a
- * fall, or after the top for longer than the rise took. */
+/* False when the level is above the middle of this rise before it or again after a fall, or stays
+ * near the top for longer than the rise took. */
 static bool stands_alone(const Reading *readings, size_t count, size_t first, size_t top)
 {
     const double middle = (readings[first].level + readings[top].level) / 2;
@@ -43,14 +43,16 @@ static bool stands_alone(const Reading *readings, size_t count, size_t first, si
         if ((i < first || i > fall) && readings[i].level > middle)
             return false;
     }
+    while (readings[fall].level < (middle + readings[top].level) / 2)
+        fall--;
     return readings[fall].time - readings[top].time <= readings[top].time - readings[first].time;
 }
 
-Growth growth_find(const Reading *readings, size_t count)
+Growth growth_find(const Reading *readings, size_t count, size_t enough_steps)
 {
     /* A few snapshots, such as Go's profiles taken by hand, have room for only a few steps. */
-    enum { FEWEST_STEPS = 2, ENOUGH_STEPS = 5 };
-    const size_t steps_needed = CLAMP(count / 2, (size_t)FEWEST_STEPS, (size_t)ENOUGH_STEPS);
+    enum { FEWEST_STEPS = 2 };
+    const size_t steps_needed = CLAMP(count / 2, (size_t)FEWEST_STEPS, enough_steps);
     size_t top = 0;
     for (size_t i = 1; i < count; i++)
         top = readings[i].level > readings[top].level ? i : top;

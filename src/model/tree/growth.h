@@ -16,7 +16,7 @@ typedef struct {
 } Growth;
 
 /* The largest steady rise that ends at the highest level. The readings are in order of time, and
- * spread over it about evenly. */
-Growth growth_find(const Reading *readings, size_t count);
+ * spread over it about evenly. It takes `enough_steps` rises, or fewer among few readings. */
+Growth growth_find(const Reading *readings, size_t count, size_t enough_steps);
 
 #endif

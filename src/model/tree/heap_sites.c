@@ -84,6 +84,8 @@ static void find_growth(HeapSites *all)
     const Levels *levels = &all->levels;
     const double least =
         fmax(levels->totals.at[levels_highest(levels, all->kept)] * least_share, least_bytes);
+    /* Massif, which alone states its peak, keeps only a handful of trees unless it is told to. */
+    const size_t enough_steps = all->heap->stated_peak != NONE ? 3 : 5;
     IdArray moments = spread_moments(levels, all->kept);
     Reading *readings = NEW(Reading, moments.count);
     ARRAY_EACH (site, &all->sites) {
@@ -92,7 +94,7 @@ static void find_growth(HeapSites *all)
         for (size_t i = 0; i < moments.count; i++)
             readings[i] = (Reading){fmax(levels->times.at[moments.at[i]], all->kept.from),
                                     levels_at(levels, site->function, moments.at[i])};
-        const Growth growth = growth_find(readings, moments.count);
+        const Growth growth = growth_find(readings, moments.count, enough_steps);
         if (growth.bytes >= least) {
             site->growth = growth;
             all->growing_count++;

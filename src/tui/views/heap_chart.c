@@ -4,7 +4,6 @@
 
 #include "base/unicode.h"
 #include "model/name.h"
-#include "tui/widgets/paint.h"
 
 #include <math.h>
 
@@ -39,8 +38,27 @@ static size_t band_of(const HeapView *view, uint32_t site)
     return THE_REST;
 }
 
+static FunctionId function_of_band(const HeapView *view, size_t band)
+{
+    return view->heap->sites.at[view->bands[band]].function;
+}
+
+/* A band has its function's colour, but in another shade where it would merge with one of the two
+ * beneath it. */
+static void choose_swatches(HeapView *view, Session *session)
+{
+    Swatch *swatches = view->swatches;
+    for (size_t band = 0; band < view->band_count; band++) {
+        Swatch swatch = palette_function(&session->palette, function_of_band(view, band));
+        while ((band > 0 && swatch == swatches[band - 1]) ||
+               (band > 1 && swatch == swatches[band - 2]))
+            swatch = swatch_next_shade(swatch);
+        swatches[band] = swatch;
+    }
+}
+
 /* What grows comes first and so lies at the bottom, where a band's shape is plainest. */
-void heap_choose_bands(HeapView *view, size_t most)
+void heap_choose_bands(HeapView *view, Session *session, size_t most)
 {
     const HeapSites *heap = view->heap;
     const size_t count = MIN(heap->sites.count, CLAMP(most, 1, (size_t)MOST_BANDS));
@@ -53,19 +71,17 @@ void heap_choose_bands(HeapView *view, size_t most)
     view->band_count = count;
     if (heap_cursor_site(view) != NONE && band_of(view, heap_cursor_site(view)) == THE_REST)
         view->bands[count - 1] = heap_cursor_site(view);
+    choose_swatches(view, session);
 }
 
-static FunctionId function_of_band(const HeapView *view, size_t band)
+/* The pattern of the band under the legend's cursor stands out. */
+static Style style_of_band(const HeapView *view, const Session *session, size_t band, Role role)
 {
-    return view->heap->sites.at[view->bands[band]].function;
-}
-
-static Style style_of_band(const HeapView *view, Session *session, size_t band, Role role)
-{
-    if (band == THE_REST)
+    if (band == THE_REST ||
+        (session->search.matched && !session_matches(session, function_of_band(view, band))))
         return STYLE(DIM);
-    const Style style = paint_style(session, function_of_band(view, band), NULL, session->metric);
-    return style.role == ROLE_FADED ? STYLE(DIM) : (Style){role, style.swatch};
+    const bool stands_out = role == ROLE_AREA && view->bands[band] == heap_cursor_site(view);
+    return (Style){stands_out ? ROLE_MATCH : role, view->swatches[band]};
 }
 
 static uint32_t pattern_of_band(size_t band)

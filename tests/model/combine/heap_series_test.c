@@ -43,3 +43,24 @@ TEST(a_series_says_what_grows_unless_it_is_to_be_summed)
     assert_contains(shell("flametop --print " SERIES).out, "growing: main.subscribe +");
     assert_lacks(shell("flametop --print --sum " SERIES).out, "growing");
 }
+
+TEST(profiles_that_come_one_at_a_time_give_the_same_figures)
+{
+    const char *const names[] = {SERIES "1.pb.gz", SERIES "2.pb.gz", SERIES "4.pb.gz"};
+    Profile *sum = load_files(names, COUNT_OF(names));
+    ck_assert(heap_series_from_files(sum));
+    HeapHistory *history = heap_history_new();
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const double seconds = sum->recordings.at[i].date - sum->recordings.at[0].date;
+        ck_assert(
+            heap_history_add(history, load_bytes(file_bytes(names[i])), seconds * SERIES_TICKS));
+        ck_assert(!heap_history_add(history, load_file("data/pprof/cpu.pb.gz"), 0));
+        ck_assert_uint_eq(keep_profile(heap_history_profile(history))->heaps.at[0].moments.count,
+                          i + 1);
+    }
+    const Profile *profile = keep_profile(heap_history_profile(history));
+    heap_history_free(history);
+    const char *const metrics[] = {"inuse_space", "alloc_objects", "peak", "live"};
+    for (size_t i = 0; i < COUNT_OF(metrics); i++)
+        ck_assert_str_eq(stacks_of(profile, metrics[i]), stacks_of(sum, metrics[i]));
+}

@@ -52,7 +52,7 @@ TEST_EACH(only_what_keeps_rising_grows, SHAPE_COUNT * 8)
     for (int t = 0; t < COUNT; t++)
         readings[t] =
             (Reading){t, level_of(shape, t) + (_i < SHAPE_COUNT ? 0 : random_below(&random, 20))};
-    const Growth growth = growth_find(readings, COUNT);
+    const Growth growth = growth_find(readings, COUNT, 5);
     if (shape < FIRST_HARMLESS)
         ck_assert_double_eq_tol(growth.bytes, 1000, 100);
     else
@@ -62,8 +62,8 @@ TEST_EACH(only_what_keeps_rising_grows, SHAPE_COUNT * 8)
 TEST(three_snapshots_can_show_growth_and_two_cannot)
 {
     const Reading readings[] = {{0, 100}, {30, 210}, {60, 300}};
-    const Growth growth = growth_find(readings, 3);
+    const Growth growth = growth_find(readings, 3, 5);
     ck_assert_double_eq(growth.bytes, 200);
     ck_assert_double_eq(growth.to - growth.from, 60);
-    ck_assert_double_eq(growth_find(readings, 2).bytes, 0);
+    ck_assert_double_eq(growth_find(readings, 2, 5).bytes, 0);
 }

@@ -65,3 +65,12 @@ TEST(what_the_standard_library_allocates_is_held_by_its_caller)
     ck_assert_uint_eq(heap->sites.at[0].function, function_of(profile, "keep"));
     ck_assert_uint_eq(heap->sites.at[1].function, function_of(profile, "std::alone"));
 }
+
+TEST(the_few_trees_of_massif_are_enough)
+{
+    const Profile *profile = load_file("data/massif/orders.massif");
+    const HeapSites *heap = sites_of(tree_of(profile, NULL));
+    ck_assert_uint_eq(heap->sites.at[0].function,
+                      function_of(profile, "shop::print_receipt(unsigned long)"));
+    ck_assert_double_gt(heap->sites.at[0].growth.bytes, 0);
+}
