@@ -11,6 +11,32 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+int child_spawn(pid_t *pid, const char *const *arguments, Streams streams)
+{
+    const int sources[] = {[STDIN_FILENO] = streams.input,
+                           [STDOUT_FILENO] = streams.output,
+                           [STDERR_FILENO] = streams.messages};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int fd = 0; fd < (int)COUNT_OF(sources); fd++) {
+        if (sources[fd] < 0)
+            posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
+        else
+            posix_spawn_file_actions_adddup2(&actions, sources[fd], fd);
+    }
+    sigset_t signals;
+    sigfillset(&signals);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+    const int fault =
+        posix_spawnp(pid, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return fault;
+}
+
 int child_start(Child *child, const char *const *arguments)
 {
     int ends[2];
@@ -18,14 +44,7 @@ int child_start(Child *child, const char *const *arguments)
     if (child->messages < 0 || pipe2(ends, O_CLOEXEC) != 0)
         return errno;
     child->output = ends[0];
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, child->messages, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    const int fault =
-        posix_spawnp(&child->pid, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    const int fault = child_spawn(&child->pid, arguments, (Streams){-1, ends[1], child->messages});
     close(ends[1]);
     return fault;
 }

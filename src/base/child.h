@@ -6,14 +6,22 @@
 
 #include <sys/types.h>
 
+/* Descriptors for a program's standard streams; -1 is /dev/null. */
+typedef struct {
+    int input, output, messages;
+} Streams;
+
+/* Starts a program in a session of its own, away from the terminal, and with no signal ignored. It
+ * is looked for on PATH, and the arguments end in NULL. Returns 0 or an error number. */
+int child_spawn(pid_t *pid, const char *const *arguments, Streams streams);
+
 typedef struct {
     pid_t pid;
     int output;   /* A pipe from its standard output. */
     int messages; /* Its standard error: a file in memory, which never fills up and stalls it. */
 } Child;
 
-/* The program is looked for on PATH, and the arguments end in NULL. Returns 0 or an error number;
- * either way, close the child. */
+/* As child_spawn(). Whatever it returns, close the child. */
 int child_start(Child *child, const char *const *arguments);
 /* Returns the status of waitpid(). */
 int child_wait(const Child *child);

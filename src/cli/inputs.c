@@ -1,15 +1,22 @@
 #include "cli/inputs.h"
 
+#include "sources/url.h"
+
 #include <sys/stat.h>
 
 static char *title_of(const Paths *paths)
 {
+    char *url = is_url(paths->at[0]) ? url_shown(paths->at[0]) : NULL;
     Text path = text_of(strcmp(paths->at[0], "-") == 0 ? "standard input" : paths->at[0]);
     while (path.length > 1 && text_skip_suffix(&path, "/"))
         continue;
-    const Text name = text_starts(path, "/dev/fd/") ? text_of("pipe") : text_base_name(path);
-    return paths->count > 1 ? string_format("%.*s +%zu", TEXT_ARGS(name), paths->count - 1)
-                            : text_copy(name);
+    const Text name = url                             ? text_of(url)
+                      : text_starts(path, "/dev/fd/") ? text_of("pipe")
+                                                      : text_base_name(path);
+    char *title = paths->count > 1 ? string_format("%.*s +%zu", TEXT_ARGS(name), paths->count - 1)
+                                   : text_copy(name);
+    free(url);
+    return title;
 }
 
 /* Sources tend to lie beside a profile, or beside the build directory that holds it. */
@@ -41,14 +48,17 @@ bool names_standard_input(const Paths *paths)
 
 bool inputs_settle(Options *options, bool stdin_is_terminal, Error *error)
 {
-    if (!options->paths.count && stdin_is_terminal)
+    Source *source = &options->source;
+    if (!source_settle(source, &options->paths, error))
+        return false;
+    if (!source->name && !options->paths.count && stdin_is_terminal)
         return error_set(error, "name a profile, or pipe one in; see flametop --help");
-    if (!options->paths.count)
+    if (!source->name && !options->paths.count)
         ARRAY_PUSH(&options->paths, "-");
     if (names_standard_input(&options->paths) && names_standard_input(&options->base_paths))
         return error_set(error, "standard input cannot be both the profile and its base");
     Settings *settings = &options->settings;
-    settings->title = title_of(&options->paths);
+    settings->title = source->name ? string_copy(source->name) : title_of(&options->paths);
     settings->base_title = options->base_paths.count ? title_of(&options->base_paths) : NULL;
     ARRAY_PUSH(&settings->source_paths, string_copy("."));
     ARRAY_EACH (path, &options->paths)

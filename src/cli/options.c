@@ -13,11 +13,21 @@ typedef enum {
     SWITCH_OWN_CODE,
     SWITCH_BY_NAME,
     SWITCH_BY_SHARE,
+    SWITCH_RECORD,
+    SWITCH_WATCH,
     SWITCH_SUM,
     SWITCH_RUNS
 } Switch;
-typedef enum { TEXT_METRIC, TEXT_AGAINST, TEXT_OUTPUT, TEXT_BASE, TEXT_SOURCE_PATH } TextOption;
+typedef enum {
+    TEXT_METRIC,
+    TEXT_AGAINST,
+    TEXT_OUTPUT,
+    TEXT_FROM,
+    TEXT_BASE,
+    TEXT_SOURCE_PATH
+} TextOption;
 typedef enum { CHOICE_VIEW, CHOICE_GROUPING, CHOICE_FORMAT, CHOICE_EXPORT } ChoiceOption;
+typedef enum { SECONDS_DURATION, SECONDS_EVERY } SecondsOption;
 typedef enum { NUMBER_LIMIT, NUMBER_WIDTH } NumberOption;
 
 static const char *view_choice(size_t index)
@@ -71,6 +81,8 @@ static bool set_switch(Options *options, const OptionSpec *spec, const char *arg
         [SWITCH_OWN_CODE] = &options->query.own_code,
         [SWITCH_BY_NAME] = &settings->by_name,
         [SWITCH_BY_SHARE] = &settings->by_share,
+        [SWITCH_RECORD] = &options->source.record,
+        [SWITCH_WATCH] = &options->source.watch,
         [SWITCH_SUM] = &options->sums_inputs,
         [SWITCH_RUNS] = &options->averages_inputs,
     };
@@ -88,6 +100,9 @@ static bool set_text(Options *options, const OptionSpec *spec, const char *argum
         break;
     case TEXT_OUTPUT:
         options->output = argument;
+        break;
+    case TEXT_FROM:
+        options->source.from = argument;
         break;
     case TEXT_BASE:
         ARRAY_PUSH(&options->base_paths, argument);
@@ -232,6 +247,30 @@ static bool add_range(Options *options, const OptionSpec *spec, const char *argu
     return true;
 }
 
+static bool set_seconds(Options *options, const OptionSpec *spec, const char *argument,
+                        Error *error)
+{
+    const double a_year = 365.0 * 24 * 60 * 60;
+    double nanoseconds = 0;
+    if (!read_seconds(text_of(argument), &nanoseconds) || nanoseconds <= 0)
+        return error_set(error, "--%s needs a number of seconds, not '%s'", spec->name, argument);
+    Source *source = &options->source;
+    *(spec->code == SECONDS_EVERY ? &source->every : &source->duration) =
+        fmin(nanoseconds / NANOSECONDS_PER_SECOND, a_year);
+    return true;
+}
+
+static bool set_pid(Options *options, const OptionSpec *spec, const char *argument, Error *error)
+{
+    Text rest = text_of(argument);
+    uint64_t pid;
+    if (!number_take_unsigned(&rest, &pid) || rest.length || pid < 1 || pid > INT32_MAX)
+        return error_set(error, "--%s needs the number of a process, not '%s'", spec->name,
+                         argument);
+    options->source.pid = (pid_t)pid;
+    return true;
+}
+
 /* clang-format off */
 const OptionSpec option_specs[] = {
     {"Showing", "view", 0, TAKES_CHOICE, "VIEW",
@@ -273,6 +312,19 @@ const OptionSpec option_specs[] = {
      "charge inlined frames to the function that holds them", NULL, set_switch, SWITCH_NO_INLINE},
     {NULL, "group-by", 0, TAKES_CHOICE, "WHAT",
      "module, file, thread, line, template or label:KEY", grouping_choice, set_grouping, CHOICE_GROUPING},
+
+    {"Live", "record", 0, TAKES_NOTHING, NULL,
+     "run the command after -- under perf", NULL, set_switch, SWITCH_RECORD},
+    {NULL, "pid", 0, TAKES_TEXT, "PID",
+     "record a running process with perf", NULL, set_pid, 0},
+    {NULL, "duration", 0, TAKES_TEXT, "SECONDS",
+     "stop recording after this long", NULL, set_seconds, SECONDS_DURATION},
+    {NULL, "from", 0, TAKES_TEXT, "COMMAND",
+     "read what a shell command prints", NULL, set_text, TEXT_FROM},
+    {NULL, "watch", 0, TAKES_NOTHING, NULL,
+     "read the files again when they change", NULL, set_switch, SWITCH_WATCH},
+    {NULL, "every", 0, TAKES_TEXT, "SECONDS",
+     "read the files, URL or command again this often", NULL, set_seconds, SECONDS_EVERY},
 
     {"Comparing", "base", 0, TAKES_FILE, "FILE|DIR",
      "compare with this earlier profile", NULL, set_text, TEXT_BASE},
@@ -354,6 +406,9 @@ bool options_parse(Options *options, int count, char **arguments, Error *error)
     *options = (Options){.print.width = DEFAULT_PRINT_WIDTH};
     if (!parse_each(options, count, arguments, error))
         return false;
+    if (options->task == TASK_DEFAULT && options->output && !options->has_gate &&
+        source_records(&options->source) && is_recording_path(options->output))
+        options->task = TASK_SAVE_RECORDING;
     if (options->task == TASK_DEFAULT && options->output &&
         (options->exporter = exporter_for_path(options->output)) != NULL)
         options->task = TASK_EXPORT;
@@ -376,4 +431,5 @@ void options_free(Options *options)
     ARRAY_FREE(&options->settings.source_paths);
     pattern_free(options->settings.select);
     query_free(&options->query);
+    source_free(&options->source);
 }

@@ -4,6 +4,7 @@
 
 #include "parsers/load.h"
 #include "report/report.h"
+#include "sources/source.h"
 #include "tui/settings.h"
 
 typedef enum {
@@ -11,6 +12,7 @@ typedef enum {
     TASK_PRINT,
     TASK_JSON,
     TASK_EXPORT,
+    TASK_SAVE_RECORDING,
     TASK_LIST_FORMATS,
     TASK_HELP,
     TASK_VERSION,
@@ -20,6 +22,7 @@ typedef enum {
 typedef struct {
     Task task;
     Paths paths, base_paths;
+    Source source;
     const Format *format;
     const Exporter *exporter;
     const char *output;

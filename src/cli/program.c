@@ -8,6 +8,7 @@
 #include "model/combine/compare.h"
 #include "model/combine/heap_series.h"
 #include "report/output.h"
+#include "sources/url.h"
 #include "tui/print.h"
 #include "tui/run.h"
 
@@ -25,19 +26,21 @@ static Profile *load(const Options *options, const Paths *paths, const Watcher *
     const Joining joining = options->averages_inputs
                                 ? (options->sums_inputs ? JOIN_RUNS_OF_PARTS : JOIN_RUNS)
                                 : (options->sums_inputs ? JOIN_PARTS : JOIN_FILES);
-    Profile *profile =
-        load_joined(paths, options->format, joining, is_pasted(paths) ? NULL : watcher, error);
+    Profile *profile = source_read_paths(paths, options->format, joining,
+                                         is_pasted(paths) ? NULL : watcher, error);
     if (profile && joining == JOIN_FILES)
         heap_series_from_files(profile);
     return profile;
 }
 
-static Profile *load_current(void *options, const Watcher *watcher, Error *error)
+static Profile *load_current(void *context, const Watcher *watcher, Error *error)
 {
-    Profile *profile = load(options, &((Options *)options)->paths, watcher, error);
+    const Options *options = context;
+    Profile *profile = options->source.name
+                           ? source_run(&options->source, options->format, watcher, error)
+                           : load(options, &options->paths, watcher, error);
     if (profile && profile->title == EMPTY_STRING)
-        profile->title =
-            symbols_string(profile->symbols, text_of(((Options *)options)->settings.title));
+        profile->title = symbols_string(profile->symbols, text_of(options->settings.title));
     return profile;
 }
 
@@ -53,7 +56,7 @@ static bool can_reload(const Paths *paths)
 {
     ARRAY_EACH (path, paths) {
         struct stat status;
-        if (stat(*path, &status) != 0 || S_ISFIFO(status.st_mode))
+        if (!is_url(*path) && (stat(*path, &status) != 0 || S_ISFIFO(status.st_mode)))
             return false;
     }
     return !names_standard_input(paths);
@@ -66,6 +69,8 @@ static Loader loader_of(Options *options)
         .load_base = options->base_paths.count ? load_base : NULL,
         .can_reload = can_reload(&options->paths),
         .reads_terminal = is_pasted(&options->paths) || is_pasted(&options->base_paths),
+        .reads_base_first = options->source.name != NULL,
+        .source = &options->source,
         .context = options,
     };
 }
@@ -170,6 +175,30 @@ static Status report(Options *options, Error *error)
     return status;
 }
 
+static Status save_recording(Options *options, Error *error)
+{
+    Profile *profile = load_current(options, NULL, error);
+    if (!profile)
+        return STATUS_FAILURE;
+    ARRAY_EACH (warning, &profile->warnings)
+        error_print(*warning);
+    profile_free(profile);
+    return console_save_recording(options->source.console, options->output, error) ? STATUS_SUCCESS
+                                                                                   : STATUS_FAILURE;
+}
+
+static Status show_profile(Options *options, Error *error)
+{
+    const bool is_on_screen = options->task == TASK_DEFAULT && isatty(STDOUT_FILENO);
+    const Purpose purpose = is_on_screen ? FOR_SCREEN : options->has_gate ? FOR_GATE : FOR_REPORT;
+    if (!inputs_settle(options, isatty(STDIN_FILENO), error) ||
+        !source_prepare(&options->source, &options->paths, purpose, error))
+        return STATUS_USAGE;
+    if (options->task == TASK_SAVE_RECORDING)
+        return save_recording(options, error);
+    return is_on_screen ? view(options, error) : report(options, error);
+}
+
 static Status answer(void (*write)(FILE *), Error *error)
 {
     FILE *out = output_open(NULL, error);
@@ -187,10 +216,7 @@ static Status perform(Options *options, Error *error)
     case TASK_LIST_FORMATS:
         return answer(usage_formats, error);
     default:
-        if (!inputs_settle(options, isatty(STDIN_FILENO), error))
-            return STATUS_USAGE;
-        return options->task == TASK_DEFAULT && isatty(STDOUT_FILENO) ? view(options, error)
-                                                                      : report(options, error);
+        return show_profile(options, error);
     }
 }
 

@@ -16,6 +16,7 @@
 
 typedef struct {
     const Format *format;
+    const OpenInputs *opened;
     const Watcher *watcher;
     Error *error;
     Progress progress;
@@ -114,18 +115,30 @@ static Origin new_origin(Load *load, const char *name, Error *error)
     };
 }
 
+static const OpenInput *find_opened(const Load *load, const char *path)
+{
+    ARRAY_EACH (input, load->opened) {
+        if (input->name == path)
+            return input;
+    }
+    return NULL;
+}
+
 /* NULL without an error for a file that was read before. */
 static Profile *read_file(Load *load, const char *path, const Format *format, Error *error)
 {
-    const bool is_stdin = strcmp(path, "-") == 0;
+    const OpenInput *opened = find_opened(load, path);
+    const bool is_stdin = !opened && strcmp(path, "-") == 0;
     Origin origin = new_origin(load, is_stdin ? "standard input" : path, error);
-    origin.fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    const int given = opened ? opened->fd : is_stdin ? STDIN_FILENO : -1;
+    origin.fd = given >= 0 ? fcntl(given, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    origin.is_recorded_here = opened && opened->is_recorded_here;
     Profile *profile = NULL;
     struct stat status;
     if (origin.fd < 0 || fstat(origin.fd, &status) != 0) {
         error_set(error, "%s: %s", origin.name, strerror(errno));
-    } else if (file_set_add(&load->files_seen, &status)) {
-        origin.is_regular = S_ISREG(status.st_mode) && !is_stdin;
+    } else if (opened || file_set_add(&load->files_seen, &status)) {
+        origin.is_regular = S_ISREG(status.st_mode) && given < 0;
         /* A roomier pipe lets its writer run on while a window is parsed. */
         if (S_ISFIFO(status.st_mode))
             fcntl(origin.fd, F_SETPIPE_SZ, (int)MEBIBYTES(1));
@@ -308,6 +321,10 @@ static void add_paths(Load *load, const Paths *paths)
     Paths exports = {0};
     for (size_t i = 0; i < paths->count && !load->error->message; i++) {
         const char *path = paths->at[i];
+        if (find_opened(load, path)) {
+            add_file(load, path, false);
+            continue;
+        }
         char *source = source_mark_get(path);
         char *perf_data = perf_data_of_directory(path);
         if (source && file_set_has(&named, source))
@@ -335,7 +352,21 @@ Profile *load_profile(const Paths *paths, const Format *format, const Watcher *w
 Profile *load_joined(const Paths *paths, const Format *format, Joining joining,
                      const Watcher *watcher, Error *error)
 {
+    return load_opened(paths, &(OpenInputs){0}, format, joining, watcher, error);
+}
+
+Profile *load_open_input(OpenInput input, const Format *format, const Watcher *watcher,
+                         Error *error)
+{
+    return load_opened(&(Paths){&input.name, 1, 1}, &(OpenInputs){&input, 1, 1}, format, JOIN_FILES,
+                       watcher, error);
+}
+
+Profile *load_opened(const Paths *paths, const OpenInputs *opened, const Format *format,
+                     Joining joining, const Watcher *watcher, Error *error)
+{
     Load load = {
+        .opened = opened,
         .joining = joining,
         .format = format,
         .watcher = watcher,

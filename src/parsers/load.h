@@ -15,12 +15,27 @@ typedef enum {
     JOIN_RUNS_OF_PARTS, /* Each path is a run, and a directory's files are its parts. */
 } Joining;
 
+/* An input that the caller has opened, and closes. It stands among the paths by its name. */
+typedef struct {
+    const char *name;
+    int fd;
+    bool is_recorded_here;
+} OpenInput;
+
+typedef ARRAY(OpenInput) OpenInputs;
+
 /* "-" is standard input. `format` and `watcher` may be NULL. NULL on failure. */
 Profile *load_joined(const Paths *paths, const Format *format, Joining joining,
                      const Watcher *watcher, Error *error);
-/* The same with JOIN_FILES. */
+/* The same, where some paths are the very names of open inputs. */
+Profile *load_opened(const Paths *paths, const OpenInputs *opened, const Format *format,
+                     Joining joining, const Watcher *watcher, Error *error);
+/* load_joined() with JOIN_FILES. */
 Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
                       Error *error);
+/* load_opened() for one input alone. */
+Profile *load_open_input(OpenInput input, const Format *format, const Watcher *watcher,
+                         Error *error);
 
 /* Reads one open input, and frees it. `format` may be NULL. */
 Profile *load_input(Input *input, const Format *format);

@@ -65,9 +65,14 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_RANGE_END] = {{']'}, "Keep the time up to here", NULL},
     [ACTION_RANGE_VISIBLE] = {{'='}, "Keep the time on screen", NULL},
 
-    [ACTION_RELOAD] = {{'R'}, "Reload the files", "Before and after"},
+    [ACTION_RELOAD] = {{'R'}, "Reload, or record again", "Before and after"},
     [ACTION_SET_BASE] = {{'B'}, "Make this profile the base", NULL},
     [ACTION_BY_SHARE] = {{'%'}, "Change in share, or absolute", NULL},
+
+    [ACTION_FREEZE] = {{'p'}, "Freeze the screen, or resume", "Live"},
+    [ACTION_RECENT] = {{'W'}, "The last 5 seconds, or all", NULL},
+    [ACTION_OUTPUT] = {{'O'}, "The program's output", NULL},
+    [ACTION_STOP] = {{'K'}, "Stop recording", NULL},
 
     [ACTION_DETAILS] = {{' '}, "Whole name, figures and stack", "The selection"},
     [ACTION_SOURCE] = {{'v'}, "Show or hide the source", NULL},

@@ -4,6 +4,7 @@
 #include "tui/checkpoint.h"
 #include "tui/commands.h"
 #include "tui/dialogs.h"
+#include "tui/live.h"
 #include "tui/summary.h"
 #include "tui/widgets/details.h"
 
@@ -70,7 +71,7 @@ bool app_show(App *app, const Profile *profile, Succession succession, Error *er
     if (succession == SAME_RUN)
         forget_defaults(app);
     rebuild_install(app, tree, succession);
-    if (app->mode == MODE_PAGER)
+    if (app->mode == MODE_PAGER && !live_shows_output(app))
         refresh_page(app);
     else
         dialog_refresh(app);
@@ -147,7 +148,7 @@ static void draw_hints(App *app, Canvas row)
         {ACTION_FLAME, "flame"}, {ACTION_TOP, "top"}, {ACTION_NONE, NULL}};
     const bool is_empty = (session->view == VIEW_TIMELINE && !session->profile->samples.count) ||
                           (session->view == VIEW_HEAP && !profile_heap(session->profile, NONE));
-    Hint now[8] = {0};
+    Hint now[8 + MOST_LIVE_HINTS] = {0};
     Hint *next = now;
     canvas_fill(row, ' ', STYLE(BAND));
     if (app->can_cancel_load)
@@ -162,6 +163,7 @@ static void draw_hints(App *app, Canvas row)
         *next++ = (Hint){ACTION_NEXT_MATCH, "next"};
         *next++ = (Hint){ACTION_FOCUS_MATCHES, "focus all"};
     }
+    next = live_add_hints(app, next);
     if (history_can_undo(&app->history))
         *next++ = (Hint){ACTION_UNDO, "undo"};
     if (app->shows_source)

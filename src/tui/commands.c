@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "model/query/group.h"
 #include "tui/dialogs.h"
+#include "tui/live.h"
 #include "tui/pages.h"
 
 static void visit_match(App *app, int step)
@@ -331,7 +332,7 @@ void command_run(App *app, Action action)
     else if (!(app->source_has_focus && act_in_source(app, action)) &&
              !app_view(app)->act(app_state(app), &app->session, action) &&
              !change_query(app, action) && !change_metric(app, action) &&
-             !use_selection(app, action))
+             !use_selection(app, action) && !live_act(app, action))
         run_general(app, action);
 }
 

@@ -1,7 +1,9 @@
 #include "tui/dialogs.h"
 
 #include "base/file_set.h"
+#include "sources/source.h"
 #include "tui/label_picker.h"
+#include "tui/live.h"
 #include "tui/save.h"
 #include "tui/summary.h"
 #include "tui/widgets/line_edit.h"
@@ -125,7 +127,9 @@ static void save(App *app)
 {
     Error error = {0};
     const char *path = buffer_string(&app->file_name);
-    if (save_view(&app->session, app_state(app), app->grid.width, path, &error))
+    if (app->live.records && is_recording_path(path)
+            ? live_save_recording(app, path, &error)
+            : save_view(&app->session, app_state(app), app->grid.width, path, &error))
         session_say(&app->session, "Wrote %s.", path);
     else
         session_say(&app->session, "%s", error.message);
@@ -214,7 +218,8 @@ void dialog_draw(App *app, Canvas body, Canvas bottom_line)
     } else if (app->mode == MODE_FILE_NAME) {
         line_draw(&bottom_line, " Write to: ", buffer_text(&app->file_name));
         canvas_write_right(&bottom_line, STYLE(BAND),
-                           text_of("text, or .svg .folded .json .pb.gz "));
+                           text_of(app->live.records ? "text, or .data .svg .folded .json .pb.gz "
+                                                     : "text, or .svg .folded .json .pb.gz "));
     } else if (app->mode == MODE_CONFIRM_OVERWRITE) {
         canvas_print(&bottom_line, STYLE(WARNING), " Overwrite (y/n)? %s exists. ",
                      buffer_string(&app->file_name));

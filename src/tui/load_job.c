@@ -53,10 +53,29 @@ static LoadStatus status_of(const Progress *progress)
     return status;
 }
 
+static Profile *take_snapshot(const LoadJob *load, const Profile *partial)
+{
+    const Profile *base = load->result.base ? load->result.base : load->given;
+    if (!base)
+        return profile_snapshot(partial);
+    /* If they cannot be compared, the end of the load says why. */
+    Error error = {0};
+    Profile *comparison = profile_copy(partial);
+    /* An input describes itself only at its end. */
+    ARRAY_PUSH(&comparison->recordings,
+               (Recording){.format = partial->format, .metrics = UINT64_MAX});
+    if (!profile_compare(comparison, base, &error)) {
+        profile_free(comparison);
+        comparison = NULL;
+    }
+    error_clear(&error);
+    return comparison;
+}
+
 static void publish(LoadJob *load, const LoadStatus *status, const Profile *partial)
 {
     const int64_t start = clock_milliseconds();
-    Profile *snapshot = partial ? profile_snapshot(partial) : NULL;
+    Profile *snapshot = partial ? take_snapshot(load, partial) : NULL;
     pthread_mutex_lock(&load->lock);
     load->status = *status;
     load->news.has_progress = true;

@@ -41,6 +41,15 @@ Profile *loader_read(const Loader *loader, const Watcher *watcher, Profile **bas
     *base = NULL;
     if (!loader->load_base)
         return loader->load(loader->context, watcher, error);
+    if (loader->reads_base_first) {
+        *base = loader->load_base(loader->context, NULL, error);
+        Profile *profile = *base ? loader->load(loader->context, watcher, error) : NULL;
+        if (!profile) {
+            profile_free(*base);
+            *base = NULL;
+        }
+        return profile;
+    }
     BaseLoad load = {.loader = loader, .watcher = watcher};
     job_start(&load.job, read_base, &load);
     const Watcher both = {watch_profile, &load};

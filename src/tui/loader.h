@@ -2,8 +2,7 @@
 #ifndef TUI_LOADER_H
 #define TUI_LOADER_H
 
-#include "base/error.h"
-#include "model/progress.h"
+#include "sources/source.h"
 
 /* Where profiles come from. The callbacks may run on any thread, and return NULL on failure. */
 typedef struct {
@@ -11,6 +10,9 @@ typedef struct {
     Profile *(*load_base)(void *context, const Watcher *watcher, Error *error); /* Optional. */
     bool can_reload;
     bool reads_terminal; /* The profile is pasted, so the screen must wait. */
+    /* A program is profiled, which must not compete with a load, and is compared as it runs. */
+    bool reads_base_first;
+    const Source *source; /* For the screen to follow. */
     void *context;
 } Loader;
 

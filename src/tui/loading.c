@@ -24,19 +24,28 @@ void loading_describe(char *into, size_t size, const LoadStatus *status)
                  human_value((double)status->bytes_read, UNIT_BYTES).text);
 }
 
-void loading_draw(Canvas screen, const LoadStatus *status)
+static void draw_last_output(Canvas row, Console *console)
+{
+    Buffer storage = {0};
+    canvas_write(&row, STYLE(DIM), console_last_line(console, "", &storage));
+    ARRAY_FREE(&storage);
+}
+
+void loading_draw(Canvas screen, const LoadStatus *status, const char *activity, Console *console)
 {
     static const Hint hints[] = {{ACTION_QUIT, "quit"}, {ACTION_NONE, NULL}};
+    static const Hint stop[] = {{ACTION_STOP, "stop"}, {ACTION_NONE, NULL}};
     enum { BOX_WIDTH = 60 };
-    chrome_draw_hints(canvas_take_bottom(&screen, screen.height > 1), NULL, NULL, hints);
+    chrome_draw_hints(canvas_take_bottom(&screen, screen.height > 1), console ? stop : NULL, NULL,
+                      hints);
     Canvas box = canvas_part(screen, (screen.width - BOX_WIDTH) / 2, MAX(screen.height / 2 - 1, 0),
                              BOX_WIDTH, 2);
     Canvas label = canvas_take_top(&box, 1);
-    char state[64];
-    loading_describe(state, sizeof state, status);
-    canvas_print(&label, STYLE(ACCENT), "%s  ", state);
+    canvas_print(&label, STYLE(ACCENT), "%s  ", activity);
     canvas_write_tail(&label, STYLE(PLAIN), text_of(status->name));
-    if (fraction_done(status) >= 0) {
+    if (console) {
+        draw_last_output(box, console);
+    } else if (fraction_done(status) >= 0) {
         canvas_fill(box, GLYPH_RULE, STYLE(DIM));
         canvas_bar(box, STYLE(ACCENT), fraction_done(status));
     }

@@ -7,8 +7,9 @@
 
 /* "loading 43%", "loading 12.0 MiB", "loading 7/2000" or "comparing". */
 void loading_describe(char *into, size_t size, const LoadStatus *status);
-/* The whole screen, for as long as there is nothing else to show. */
-void loading_draw(Canvas screen, const LoadStatus *status);
+/* The whole screen, for as long as there is nothing else to show. `console` is that of the
+ * program that the profile will come from, or NULL. */
+void loading_draw(Canvas screen, const LoadStatus *status, const char *activity, Console *console);
 
 typedef struct {
     int64_t milliseconds; /* So far. */

@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "model/combine/match.h"
+#include "tui/live.h"
 
 /* What each function is in another version of the program, for the caller to free. */
 static FunctionId *match_versions(const Symbols *from, const Symbols *into)
@@ -55,7 +56,7 @@ void rebuild_carry_filters(App *app, const Profile *into)
 
 CallTree *rebuild_tree(const App *app, const Profile *profile, Error *error)
 {
-    CallTree *tree = calltree_new(profile, app->session.query, error);
+    CallTree *tree = live_tree(app, profile, error);
     if (!cancel_requested())
         return tree;
     calltree_free(tree);

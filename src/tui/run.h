@@ -2,10 +2,7 @@
 #ifndef TUI_RUN_H
 #define TUI_RUN_H
 
-#include "tui/load_job.h"
-#include "tui/settings.h"
-
-typedef enum { RUN_DONE, RUN_FAILED, RUN_MISUSED } RunResult;
+#include "tui/viewer.h"
 
 /* Returns with the terminal restored, and the profile's warnings printed. If the user quits
  * during work that cannot stop at once, it ends the program instead. */

@@ -71,9 +71,8 @@ void session_set_tree(Session *session, CallTree *tree)
     session->profile = profile;
     session->tree = tree;
     for (MetricId column = 0; !has_same_totals && column < tree->column_count; column++)
-        session->unfiltered[column] = !session->query->filters.count
-                                          ? session_total(session, column)
-                                          : profile_total(profile, column);
+        session->unfiltered[column] = !tree->query.filters.count ? session_total(session, column)
+                                                                 : profile_total(profile, column);
     session->metric = NONE;
     session_set_metric(session, metric != NONE ? metric : first_metric(session));
     session_search(session);

@@ -32,6 +32,7 @@ typedef struct {
     Distinction *distinctions;       /* By function. */
     double unfiltered[COLUMN_LIMIT]; /* The profile's totals. */
 
+    bool is_live; /* Newer profiles keep replacing this one. */
     ViewId view;
     bool by_name, by_share;
     bool unfolds;        /* Every frame has a row, however tall that makes a view. */

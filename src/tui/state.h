@@ -2,6 +2,7 @@
 #ifndef TUI_STATE_H
 #define TUI_STATE_H
 
+#include "sources/console.h"
 #include "tui/chrome.h"
 #include "tui/history.h"
 #include "tui/source/source_pane.h"
@@ -15,6 +16,9 @@ typedef enum {
     REQUEST_REDRAW,
     REQUEST_RELOAD,
     REQUEST_SET_BASE,
+    REQUEST_STOP,
+    REQUEST_FREEZE,
+    REQUEST_REBUILD,
     REQUEST_COPY, /* Of `request_text`. */
     REQUEST_EDIT, /* Of the path in `request_text`, at `request_line`. */
 } Request;
@@ -31,6 +35,13 @@ typedef enum {
     MODE_CONFIRM_OVERWRITE,
 } Mode;
 
+/* A profile that keeps changing; see tui/live.h. */
+typedef struct {
+    Console *console; /* Of the program that it comes from, or NULL. */
+    bool records, is_running;
+    bool is_frozen, shows_recent;
+} Live;
+
 typedef struct {
     Session session;
     void *states[VIEW_COUNT];
@@ -40,6 +51,7 @@ typedef struct {
     ViewId opener;
     const char *activity; /* A load's progress, or NULL. */
     bool can_cancel_load;
+    Live live;
     /* Until the user chooses, each snapshot of a growing profile starts where it likes. */
     bool chose_function, chose_metric;
 

@@ -87,8 +87,8 @@ void summary_query(Buffer *into, const Session *session)
     const Query *query = session->query;
     const size_t start = into->count;
     Buffer scratch = {0};
-    ARRAY_EACH (filter, &query->filters) {
-        if (query_applies(query, filter))
+    ARRAY_EACH (filter, &session->tree->query.filters) {
+        if (query_applies(&session->tree->query, filter))
             append_item(into, start, filter_name(filter),
                         is_counted_range(session, filter)
                             ? caption_of_counted_range(&scratch, session, filter)
@@ -111,7 +111,7 @@ void summary_query(Buffer *into, const Session *session)
 void summary_removed(Buffer *into, const Session *session)
 {
     bool selects = false;
-    ARRAY_EACH (filter, &session->query->filters)
+    ARRAY_EACH (filter, &session->tree->query.filters)
         selects |= filter_selects(filter);
     /* A level at another time is no part of the whole: it may well be higher. */
     if (session->profile->metrics[session->metric].kind == METRIC_LEVEL &&

@@ -15,6 +15,14 @@ bool typeahead_take(Typeahead *keys, Event *event)
     return true;
 }
 
+bool typeahead_remove(Typeahead *keys, Action action)
+{
+    const bool is_last =
+        typeahead_count(keys) && action_of(ARRAY_LAST(&keys->events).key) == action;
+    keys->events.count -= is_last;
+    return is_last;
+}
+
 void typeahead_clear(Typeahead *keys)
 {
     keys->events.count = keys->first = 0;
@@ -37,6 +45,7 @@ static Recipient recipient_after(Recipient recipient, int key)
         [ACTION_LABELS] = TO_PROMPT,      [ACTION_CHOOSE_METRIC] = TO_PROMPT,
         [ACTION_CHOOSE_PAIR] = TO_PROMPT, [ACTION_HELP] = TO_PAGE,
         [ACTION_DETAILS] = TO_PAGE,       [ACTION_MESSAGES] = TO_PAGE,
+        [ACTION_OUTPUT] = TO_PAGE,
     };
     if (key == PRESS_NOTHING)
         return recipient;

@@ -13,6 +13,8 @@ typedef struct {
 void typeahead_add(Typeahead *keys, Event event);
 /* False when there is none. */
 bool typeahead_take(Typeahead *keys, Event *event);
+/* Takes the last key out of the queue if it stands for this action. */
+bool typeahead_remove(Typeahead *keys, Action action);
 void typeahead_clear(Typeahead *keys);
 
 static inline size_t typeahead_count(const Typeahead *keys)

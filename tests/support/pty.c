@@ -118,3 +118,23 @@ int pty_finish(Pty *pty)
     ck_assert_int_eq(waitpid(pty->child, &status, 0), pty->child);
     return status;
 }
+
+void pty_await(Pty *pty, const char *keys, const char *text)
+{
+    enum { QUIET_MILLISECONDS = 50 };
+    pty_type(pty, keys);
+    while (!text_find(buffer_text(&pty->output), text)) {
+        /* curses sends only the cells that changed. Unlike Ctrl-L, a resize is not a key. */
+        if (poll(&(struct pollfd){.fd = pty->master, .events = POLLIN}, 1, QUIET_MILLISECONDS) > 0)
+            ck_assert_msg(read_more(pty), "no \"%s\" in:\n%.1500s", text,
+                          buffer_string(&pty->output));
+        else
+            kill(pty->child, SIGWINCH);
+    }
+}
+
+void pty_quit(Pty *pty)
+{
+    pty_type(pty, "q");
+    ck_assert_int_eq(pty_finish(pty), 0);
+}

@@ -21,6 +21,10 @@ Pty *pty_fork(int width);
 void pty_type(Pty *pty, const char *bytes);
 /* Reads until the output holds this text. */
 void pty_expect(Pty *pty, const char *text);
+/* Types the keys, then has the screen repainted until it shows this text. */
+void pty_await(Pty *pty, const char *keys, const char *text);
+/* Types `q`, after which the program must succeed. */
+void pty_quit(Pty *pty);
 /* Reads until the process, which must have exec'd the program, has nothing left to do. */
 void pty_settle(Pty *pty);
 /* Reads to the end, and returns the status as waitpid() gives it. */

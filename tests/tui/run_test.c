@@ -21,12 +21,6 @@ static void expect_after(Pty *pty, const char *keys, const char *text)
     pty_expect(pty, text);
 }
 
-static void quit(Pty *pty)
-{
-    pty_type(pty, "q");
-    ck_assert_int_eq(pty_finish(pty), 0);
-}
-
 TEST(keys_typed_before_a_pipe_starts_are_kept)
 {
     const char *path = make_pipe();
@@ -38,7 +32,7 @@ TEST(keys_typed_before_a_pipe_starts_are_kept)
     close(writer);
     pty_expect(pty, "[2 Top]");
     pty_expect(pty, "/query: 1 match");
-    quit(pty);
+    pty_quit(pty);
 }
 
 TEST(a_file_is_written_before_a_q_that_was_typed_ahead_quits)
@@ -68,7 +62,7 @@ TEST(a_quiet_pipe_wakes_nobody)
          strcmp(switches, pty_process_field(pty, "voluntary_ctxt_switches")) != 0;
          poll(NULL, 0, WATCHED_MILLISECONDS))
         switches = pty_process_field(pty, "voluntary_ctxt_switches");
-    quit(pty);
+    pty_quit(pty);
     close(writer);
 }
 
@@ -94,7 +88,7 @@ TEST(the_old_view_takes_keys_during_a_reload_and_the_new_one_keeps_their_effect)
     close(writer);
     pty_expect(pty, "100");
     expect_after(pty, "w\r", "/new: 1 match");
-    quit(pty);
+    pty_quit(pty);
 }
 
 TEST(esc_cancels_a_reload_and_a_later_one_works)
@@ -107,7 +101,7 @@ TEST(esc_cancels_a_reload_and_a_later_one_works)
     unlink(scratch_file("p", NULL));
     scratch_file("p", "main;new 20\n");
     expect_after(pty, "R", "[samples 20]");
-    quit(pty);
+    pty_quit(pty);
     close(writer);
 }
 
@@ -116,6 +110,6 @@ TEST_EACH(q_quits_while_a_reload_is_stuck, 2)
 {
     Pty *pty = start_slow_reload();
     pty_type(pty, _i ? "Bj" : "j");
-    quit(pty);
+    pty_quit(pty);
     pty_expect(pty, "\033[?1049l");
 }

@@ -109,19 +109,40 @@ void outline_set_order(Outline *outline, Measure order)
     outline->order = order;
 }
 
+static Ranked rank_of(const Outline *outline, FrameId frame)
+{
+    return measure_rank(outline->order, outline->tree, outline_costs(outline, frame),
+                        outline_frame(outline, frame)->function, frame);
+}
+
+static void restore_places(Outline *outline, FrameId parent, FrameId *sorted, size_t count)
+{
+    const Symbols *symbols = outline->tree->symbols;
+    uint32_t family = outline->order.metric;
+    for (FrameId frame = parent; frame != ROOT; frame = outline_frame(outline, frame)->parent)
+        family = hash_integer(
+            pair_key(family, steady_name_hash(symbols, outline_frame(outline, frame)->function)));
+    Ranked siblings[MOST_STEADY];
+    for (size_t i = 0; i < count; i++)
+        siblings[i] = rank_of(outline, sorted[i]);
+    steady_order_apply(outline->steady_order, family, siblings, count,
+                       outline_width(outline, ROOT, outline->order.metric), symbols);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = siblings[i].id;
+}
+
 Children outline_children(Outline *outline, FrameId frame)
 {
     const Frame *parent = expand(outline, frame);
     FrameId *sorted = outline->sorted.at + parent->first_child;
     if (parent->child_count > 1 && parent->sorted_in != outline->generation) {
         Ranked *entries = NEW_UNSET(Ranked, parent->child_count);
-        for (uint32_t i = 0; i < parent->child_count; i++) {
-            const FrameId child = parent->first_child + i;
-            entries[i] = measure_rank(outline->order, outline->tree, outline_costs(outline, child),
-                                      outline_frame(outline, child)->function, child);
-        }
+        for (uint32_t i = 0; i < parent->child_count; i++)
+            entries[i] = rank_of(outline, parent->first_child + i);
         rank(entries, parent->child_count, outline->tree->symbols, sorted);
         free(entries);
+        if (outline->steady_order && outline->order.kind == MEASURE_WIDTH)
+            restore_places(outline, frame, sorted, MIN(parent->child_count, MOST_STEADY));
         outline->frames.at[frame].sorted_in = outline->generation;
     }
     return (Children){sorted, parent->child_count};

@@ -3,6 +3,7 @@
 #define MODEL_TREE_OUTLINE_FRAMES_H
 
 #include "model/tree/ancestry.h"
+#include "model/tree/steady_order.h"
 #include "model/tree/table.h"
 
 typedef uint32_t FrameId;
@@ -39,6 +40,7 @@ typedef struct {
     const CallTree *tree; /* Must outlive the outline, as must the table. */
     Direction direction;
     ARRAY(Frame) frames;
+    SteadyOrder *steady_order; /* Optional, for its owner to set: siblings keep their places. */
 
     /* Private. */
     const Table *graph_table; /* Set when children come from a call graph's edges. */

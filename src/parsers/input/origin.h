@@ -21,9 +21,10 @@ const char *notice_text(Notice notice);
 
 typedef struct Origin Origin;
 struct Origin {
-    const char *name; /* For messages. */
-    int fd;           /* -1 for bytes in memory. */
-    bool is_regular;  /* A file that can be opened again by name, and never blocks. */
+    const char *name;      /* For messages. */
+    int fd;                /* -1 for bytes in memory. */
+    bool is_regular;       /* A file that can be opened again by name, and never blocks. */
+    bool is_recorded_here; /* flametop runs the profiler, which may go on for ever or be stopped. */
     uint64_t size, bytes_read;
     bool cut_short;   /* A compressed stream ended early. */
     unsigned notices; /* A set of Notices. */

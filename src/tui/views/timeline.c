@@ -42,7 +42,9 @@ static bool attach(State *state, const Session *session)
         detach(state, (Renaming){0});
     if (!state->is_attached) {
         state->is_attached = true;
-        Timeline *timeline = timeline_new(session->profile, session->query, session->metric);
+        Query query = session->tree->query;
+        query.inverted = session->tree->inverted;
+        Timeline *timeline = timeline_new(session->profile, &query, session->metric);
         if (!timeline)
             return false;
         chart_attach(chart, timeline);

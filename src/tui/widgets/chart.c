@@ -180,7 +180,7 @@ TimeSpan chart_cursor_extent(Chart *chart)
 
 TimeSpan kept_range(const Session *session)
 {
-    const Query *query = session->query;
+    const Query *query = &session->tree->query;
     const uint32_t index = query_find(query, FILTER_RANGE);
     if (index == NONE)
         return (TimeSpan){-INFINITY, INFINITY};

@@ -113,6 +113,7 @@ void icicle_free(Icicle *icicle)
     ARRAY_FREE(&icicle->saved_zoom);
     ARRAY_FREE(&icicle->saved_open_first);
     ARRAY_FREE(&icicle->saved_open_last);
+    steady_order_free(&icicle->steady_order);
     *icicle = (Icicle){.grows_up = icicle->grows_up};
 }
 
@@ -143,6 +144,7 @@ int icicle_unfolded_rows(Icicle *icicle, const Session *session, const Canvas *p
                                            : session_measure(session, MEASURE_WIDTH, true);
     if (!measure_equals(order, icicle->outline->order))
         widen_block_zooms(icicle);
+    icicle->outline->steady_order = session->is_live ? &icicle->steady_order : NULL;
     outline_set_order(icicle->outline, order);
     uint32_t rows = 1;
     for (int pane = 0; pane < (session->shows_other ? ICICLE_PANES : 1); pane++) {

@@ -37,6 +37,7 @@ typedef struct {
     int pane_count, active_pane;
 
     IdArray saved_cursor, saved_zoom, saved_open_first, saved_open_last;
+    SteadyOrder steady_order;
 } Icicle;
 
 /* Takes over the outline, and returns to the place that was saved. */

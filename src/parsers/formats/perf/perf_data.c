@@ -3,6 +3,7 @@
  * are in data/, and what names addresses is in parsers/symbols. */
 #include "parsers/formats/perf/perf_data.h"
 
+#include "model/coarsen.h"
 #include "parsers/core/format.h"
 #include "parsers/formats/perf/data/delegate.h"
 #include "parsers/formats/perf/data/order.h"
@@ -21,7 +22,8 @@ typedef struct {
     Replay *replay;
     const char *undecoded; /* What only perf could decode, or NULL. */
     bool has_judged;       /* Whether there is such a thing. */
-    bool has_rounds, is_within_round;
+    bool has_rounds, is_within_round, is_coarse;
+    size_t samples_after_coarsening;
 } Reader;
 
 static bool probe(const Head *head)
@@ -91,6 +93,22 @@ static void take_kernel_record(Reader *reader, const DataRecord *record)
         order_end_round(&reader->order);
 }
 
+/* A live view may be left open for hours, so only its newer samples keep their times. */
+static void bound_samples(Reader *reader)
+{
+    enum { LEAST_SAMPLES = 1 << 16, EXACT_SECONDS = 30 };
+    Profile *profile = reader->import->profile;
+    if (profile->samples.count < MAX(2 * reader->samples_after_coarsening, LEAST_SAMPLES))
+        return;
+    if (profile_coarsen(profile, EXACT_SECONDS * NANOSECONDS_PER_SECOND) > 0 &&
+        !reader->is_coarse) {
+        reader->is_coarse = true;
+        import_warn(reader->import, "the Timeline shows an average for the older time; a saved "
+                                    "perf.data has every sample's own");
+    }
+    reader->samples_after_coarsening = profile->samples.count;
+}
+
 static void end_round(Reader *reader)
 {
     Input *input = reader->import->input;
@@ -100,6 +118,8 @@ static void end_round(Reader *reader)
     /* The next round may be long in coming, and someone is watching. */
     if (reader->source.is_pipe_mode && input_is_stalled(input))
         order_flush(&reader->order);
+    if (input->origin->is_recorded_here && input->origin->poll_ui)
+        bound_samples(reader);
 }
 
 /* False when perf has read the recording instead. */
@@ -146,7 +166,8 @@ static void report_end(Reader *reader)
     }
     if (is_cut)
         import_incomplete(import, "perf record did not finish it, or it was cut short");
-    else if (source->is_pipe_mode && replay_program_runs(reader->replay))
+    else if (source->is_pipe_mode && !import->input->origin->is_recorded_here &&
+             replay_program_runs(reader->replay))
         import_incomplete(import, "it ends before the program that it records, so perf was stopped "
                                   "early or the file was cut short");
 }
