@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "model/query/group.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* A measure is a weighted sum of the two sides. */
@@ -111,6 +112,7 @@ static Calls sum_calls(Heaviest *heaviest, const CallTree *tree, MetricId metric
             }
             ARRAY_PUSH(&entries, (Entry){nodes->end[node], *call});
         }
+        assert(calls.at && entries.count);
         calls.at[ARRAY_LAST(&entries).call].weight +=
             weigh(weights, self_change(tree, node, metric));
     }

@@ -6,7 +6,8 @@
 #include <assert.h>
 
 enum {
-    LONGEST_CYCLE = 3, /* The most functions in a mutual recursion that is shown as one. */
+    LONGEST_CYCLE = 8, /* The most functions in a mutual recursion that is shown as one. */
+    LONGEST_NAMED_CYCLE = 3,
     SHORTEST_NAME = 8,
     ROOMY_LABEL = 28, /* With fewer columns, names need their qualifiers more than a figure. */
 };
@@ -46,16 +47,19 @@ static size_t part_end(Part part)
     return part.start + part.cycle * part.repeats;
 }
 
+/* The part that reaches furthest, with the shortest cycle that does. */
 static Part part_at(const IdArray *functions, size_t start)
 {
+    Part longest = {start, 1, 1};
     for (size_t cycle = 1; cycle <= LONGEST_CYCLE; cycle++) {
         size_t end = start + cycle;
         while (end < functions->count && functions->at[end] == functions->at[end - cycle])
             end++;
-        if ((end - start) / cycle > 1)
-            return (Part){start, cycle, (end - start) / cycle};
+        const Part part = {start, cycle, (end - start) / cycle};
+        if (part.repeats > 1 && part_end(part) > part_end(longest))
+            longest = part;
     }
-    return (Part){start, 1, 1};
+    return longest;
 }
 
 /* A part that the row may name, with its text so far. */
@@ -122,10 +126,16 @@ static void spell_word(Word *word, const Phrase *phrase, int name_width, bool cl
 {
     const Part part = word->part;
     buffer_set(&word->text, text_of(part.cycle > 1 ? "(" : ""));
-    for (size_t i = 0; i < part.cycle; i++) {
-        if (i)
-            append_separator(&word->text, phrase, false);
+    const bool names_all = part.cycle <= LONGEST_NAMED_CYCLE;
+    append_name(&word->text, phrase, word->is_face && !names_all ? phrase->label->face : part.start,
+                name_width, clips);
+    for (size_t i = 1; names_all && i < part.cycle; i++) {
+        append_separator(&word->text, phrase, false);
         append_name(&word->text, phrase, part.start + i, name_width, clips);
+    }
+    if (!names_all) {
+        append_separator(&word->text, phrase, false);
+        buffer_format(&word->text, "%zu more", part.cycle - 1);
     }
     buffer_append(&word->text, text_of(part.cycle > 1 ? ")" : ""));
     append_repeats(&word->text, part);

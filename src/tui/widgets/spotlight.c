@@ -12,7 +12,9 @@ void spotlight_aim(Spotlight *spotlight, const Session *session, FunctionId chos
     if (spotlight->is_lit && spotlight->chosen == chosen &&
         spotlight->search_generation == session->search.generation)
         return;
-    spotlight_free(spotlight);
+    free(spotlight->is_lit);
+    spotlight->is_lit = NULL;
+    spotlight->nodes.count = 0;
     spotlight->chosen = chosen;
     spotlight->search_generation = session->search.generation;
     if (chosen == NONE && !session->search.matched)

@@ -55,10 +55,11 @@ static void save_open_frames(TreeRows *rows, FrameId first)
 
 void tree_rows_detach(TreeRows *rows, Renaming renaming)
 {
-    if (rows->outline)
+    if (rows->outline) {
         rows->saved_open.count = 0;
-    ARRAY_EACH (row, &rows->list)
-        save_open_frames(rows, row->frame);
+        ARRAY_EACH (row, &rows->list)
+            save_open_frames(rows, row->frame);
+    }
     ARRAY_EACH (saved, &rows->saved_open)
         saved->function = renamed(renaming, saved->function);
     outline_free(rows->outline);

@@ -73,6 +73,7 @@ TEST(recursion_shows_as_a_count)
 {
     assert_shows(recursion("walk", 50), "main > walk x50 > leaf");
     assert_shows(recursion("even;odd", 40), "main > (even > odd) x40 > leaf");
+    assert_shows(recursion("eval;eval;a;b;c", 9), "main > (eval > 4 more) x9 > leaf");
 }
 
 TEST(a_recursion_that_spends_its_cost_on_the_way_is_one_row_with_all_of_it)
