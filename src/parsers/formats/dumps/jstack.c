@@ -82,7 +82,8 @@ static Location parse_frame(Import *import, Text text)
 {
     const Text qualified = text_take_until(&text, '(');
     const char *dot = text_find_last_char(qualified, '.');
-    const Text class_name = plain_class(text_between(qualified.at, dot));
+    const Text owner = dot ? text_between(qualified.at, dot) : qualified;
+    const Text class_name = plain_class(owner);
     const char *package_end = text_find_last_char(class_name, '.');
     const Text package = text_between(class_name.at, package_end ? package_end : class_name.at);
     Location location = {0};
@@ -91,7 +92,7 @@ static Location parse_frame(Import *import, Text text)
 
     Buffer name = {0}, file = {0};
     buffer_set(&name, class_name);
-    buffer_append(&name, text_between(dot, text_end(qualified)));
+    buffer_append(&name, text_after(qualified, owner.length));
     if (text_find_char(source, '.')) { /* Not `Native Method` or `Unknown Source`. */
         for (Text rest = package; rest.length; ARRAY_PUSH(&file, '/'))
             buffer_append(&file, text_take_until(&rest, '.'));

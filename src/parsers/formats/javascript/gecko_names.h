@@ -23,8 +23,8 @@ typedef struct {
     bool has_sought_sidecar;
 } GeckoNames;
 
-/* NO_LOCATION when nothing names the address. */
-LocationId gecko_names_locate(GeckoNames *names, uint32_t library, uint64_t address);
+/* `index` is the library's in `listed`. NO_LOCATION when nothing names the address. */
+LocationId gecko_names_locate(GeckoNames *names, uint32_t index, uint64_t address);
 void gecko_names_free(GeckoNames *names);
 
 #endif

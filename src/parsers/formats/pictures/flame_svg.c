@@ -6,9 +6,6 @@
 #include "parsers/formats/pictures/geometry.h"
 #include "parsers/formats/pictures/markup.h"
 
-/* How the tooltip of the first box starts in flametop's own pictures. */
-#define OWN_ROOT "all\n"
-
 typedef struct {
     Import *import;
     Rectangles rectangles;
@@ -101,9 +98,10 @@ static void add_box_if_whole(Reader *reader)
         return;
     reader->has_rectangle = reader->has_tooltip = false;
     Rectangle rectangle = reader->rectangle;
-    if (reader->metric == NONE && reader->is_in_group)
-        reader->is_own = text_starts(buffer_text(&reader->tooltip), OWN_ROOT) ||
-                         text_starts(buffer_text(&reader->tooltip), "all\r\n");
+    /* In flametop's own pictures the first box is the root, whose name has a line to itself. */
+    Text rest = buffer_text(&reader->tooltip), name;
+    if (reader->metric == NONE && text_take_line(&rest, &name))
+        reader->is_own = text_is(name, "all") && rest.length;
     if (reader->is_own ? describe_own_box(reader, &rectangle)
                        : describe_box(reader, &rectangle.box)) {
         reader->has_root |= rectangle.box.function == NONE;
@@ -230,7 +228,7 @@ static bool probe(const Head *head)
         "Flame graph stack visualization",
         "%)</title",
         "%)')\"",
-        "><title>" OWN_ROOT,
+        "><title>all\n",
         "><title>all\r\n",
         "No valid input provided to flamegraph",
     };

@@ -24,6 +24,7 @@ typedef struct {
     MetricId metrics[LEGACY_COLUMNS]; /* Of a cost's values. */
     size_t metric_count;
     ARRAY(LegacyCost) costs;
+    IntMap listed_names; /* By address, the names that the file itself gives. */
 
     /* The rest is private. */
     IntMap addresses; /* Numbers them in order of first sight. */
@@ -32,7 +33,6 @@ typedef struct {
     ARRAY(MappedFile) files;
     Dict paths, variables;
     IdArray variable_values;
-    IntMap listed_names;
 } LegacyStacks;
 
 /* Gathers a stack, leaf first. Ending it returns its number. */

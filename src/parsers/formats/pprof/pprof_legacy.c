@@ -246,11 +246,13 @@ static void read_text(Reader *reader)
     finish_entry(reader);
     for (Text line; has_mappings && input_line(import->input, &line);)
         legacy_stacks_read_mapping(&reader->stacks, line);
-    if (needs_mappings && !has_mappings && import->input->last_line_open)
+    const bool can_be_named =
+        has_mappings || reader->has_names || reader->stacks.listed_names.entries.count;
+    if (needs_mappings && !can_be_named)
         import_incomplete(import, "it ends before the list of its binaries");
     else if (is_go && reader->sum < reader->header.total)
         import_incomplete(import, "its entries add up to less than its total");
-    if (!has_mappings && !reader->has_names && !reader->stacks.listed_names.entries.count)
+    else if (!can_be_named && reader->stacks.costs.count)
         import_warn(import, "it has only addresses, and does not say of which binaries");
 }
 
