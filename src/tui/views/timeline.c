@@ -136,7 +136,7 @@ static bool close_lane(State *state)
     Chart *chart = &state->chart;
     const TimeSpan span = chart->window.span;
     const TimeSpan before = state->lanes_span;
-    const double rounding = 1.001;
+    const double rounding = 1.001; /* A pan may leave the span a little shorter. */
     if (chart->timeline->lanes.count == 1 || chart->earlier_spans.count)
         return false;
     if (chart->is_zoomed && (span.to - span.from) * rounding < before.to - before.from) {
@@ -147,7 +147,13 @@ static bool close_lane(State *state)
     return true;
 }
 
-/* For the keys that mean something else among the lanes than among stacks. */
+/* These two are for the keys that mean one thing among stacks and another among lanes. */
+static bool act_on_stacks(State *state, Action action)
+{
+    return chart_change_chain(&state->chart, action) ||
+           (action == ACTION_BACK && close_lane(state));
+}
+
 static bool act_on_lanes(State *state, Session *session, Action action)
 {
     Chart *chart = &state->chart;
@@ -187,9 +193,8 @@ static bool move(State *state, Session *session, Action action)
             open_lane(state);
         return chart_change_line(chart, action);
     default:
-        if (shows_lanes(state)
-                ? act_on_lanes(state, session, action)
-                : chart_change_chain(chart, action) || (action == ACTION_BACK && close_lane(state)))
+        if (shows_lanes(state) ? act_on_lanes(state, session, action)
+                               : act_on_stacks(state, action))
             return true;
         if (!chart_change_span(chart, action))
             return chart_change_line(chart, action);
