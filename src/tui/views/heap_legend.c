@@ -99,28 +99,29 @@ void heap_draw_legend_heading(const HeapView *view, Session *session, Canvas can
     canvas_write(&canvas, STYLE(DIM), text_of("held by"));
 }
 
-void heap_draw_legend_row(const HeapView *view, Session *session, Canvas row, uint32_t index)
+void heap_draw_legend_row(const HeapView *view, Session *session, Canvas row, uint32_t site)
 {
-    const HeapSite *site = &view->heap->sites.at[index];
-    const double live = level_at_time(view, index, view->window.cursor);
+    const HeapSite *figures = &view->heap->sites.at[site];
+    const double live = level_at_time(view, site, view->window.cursor);
     const Canvas whole = row;
     canvas_take_left(&row, 1);
     const Canvas swatch = canvas_take_left(&row, SWATCH_WIDTH);
     write_figure(&row, live > 0 ? STYLE(PLAIN) : STYLE(DIM), human_value(live, UNIT_BYTES).text);
-    write_figure(&row, STYLE(PLAIN), human_value(site->peak, UNIT_BYTES).text);
+    write_figure(&row, STYLE(PLAIN), human_value(figures->peak, UNIT_BYTES).text);
     if (session->profile->has_base)
-        write_change(&row, site->peak - site->base_peak);
-    if (view->has_mark || site->growth.bytes > 0)
-        write_change(&row, view->has_mark ? gain_since_mark(view, index) : site->growth.bytes);
+        write_change(&row, figures->peak - figures->base_peak);
+    if (view->has_mark || figures->growth.bytes > 0)
+        write_change(&row, view->has_mark ? gain_since_mark(view, site) : figures->growth.bytes);
     else
         canvas_take_left(&row, FIGURE_WIDTH);
     Canvas note = canvas_take_left(&row, view->heap->growing_count ? (int)strlen(GROWING) : 0);
-    if (site->growth.bytes > 0)
+    if (figures->growth.bytes > 0 && (!view->has_mark || gain_since_mark(view, site) > 0))
         canvas_write(&note, STYLE(GREW), text_of(GROWING));
     canvas_take_left(&row, NAME_GAP);
-    paint_name_and_place(&row, session, site->function,
-                         session_matches(session, site->function) ? STYLE(ACCENT) : STYLE(PLAIN));
-    if (index == heap_cursor_site(view))
+    paint_name_and_place(&row, session, figures->function,
+                         session_matches(session, figures->function) ? STYLE(ACCENT)
+                                                                     : STYLE(PLAIN));
+    if (site == heap_cursor_site(view))
         paint_cursor_row(whole);
-    heap_fill_as_band(view, session, swatch, index);
+    heap_fill_as_band(view, session, swatch, site);
 }

@@ -78,9 +78,9 @@ typedef struct {
     Text fields;
 } Event;
 
-#define FIELDS(bytes)           \
-    {                           \
-        bytes, sizeof bytes - 1 \
+#define FIELDS(bytes)              \
+    {                              \
+        (bytes), sizeof(bytes) - 1 \
     }
 
 /* Every type is declared with a size of its own in each event. */
