@@ -18,6 +18,12 @@ typedef struct {
     PerfCost cost;
 } Pending;
 
+/* What the first sample shows of the headers. */
+typedef struct {
+    unsigned fields;
+    bool has_headers;
+} HeaderStyle;
+
 typedef struct {
     Import *import;
     PerfChain chain;
@@ -28,9 +34,7 @@ typedef struct {
     IdArray labels_of_task;
     Pending sample;
     bool has_chains, has_dsos, has_annotations;
-    /* Of the first header. They are apart, because a second core reads them. */
-    _Alignas(CACHE_LINE) unsigned fields;
-    bool has_headers;
+    HeaderStyle style;
 } Reader;
 
 static void add_sample(Reader *reader, CallPath *path)
@@ -98,7 +102,7 @@ static void read_switch(Reader *reader, const PerfHeader *header)
 
 static bool add_frame(Reader *reader, Text line)
 {
-    if (!reader->sample.is_open && !reader->has_headers)
+    if (!reader->sample.is_open && !reader->style.has_headers)
         open_sample(reader, &(PerfHeader){0});
     PerfChain *chain = &reader->chain;
     if (!reader->sample.is_open || !perf_chain_push(chain, line))
@@ -121,18 +125,18 @@ static void add_source_line(Reader *reader, Text line)
         source->file = import_string(reader->import, text_trim(line));
 }
 
-static bool is_header(const Reader *reader, const PerfHeader *header, Text line,
+static bool is_header(const HeaderStyle *style, const PerfHeader *header, Text line,
                       bool may_precede_frame)
 {
-    if (reader->fields & PERF_ANCHORS)
-        return (header->fields & PERF_ANCHORS) == (reader->fields & PERF_ANCHORS) &&
-               (header->fields & PERF_IDS) >= (reader->fields & PERF_IDS);
-    if (reader->fields & PERF_FRAME)
+    if (style->fields & PERF_ANCHORS)
+        return (header->fields & PERF_ANCHORS) == (style->fields & PERF_ANCHORS) &&
+               (header->fields & PERF_IDS) >= (style->fields & PERF_IDS);
+    if (style->fields & PERF_FRAME)
         return header->fields & PERF_FRAME;
     /* A bare command could be any line, so it takes a frame after it. */
-    return reader->has_headers && !text_starts(line, "#") &&
-           (reader->fields ? header->fields == reader->fields
-                           : !is_blank(*line.at) && may_precede_frame);
+    return style->has_headers && !text_starts(line, "#") &&
+           (style->fields ? header->fields == style->fields
+                          : !is_blank(*line.at) && may_precede_frame);
 }
 
 /* What -F adds below a frame or a sample: source lines and code, instructions and registers. */
@@ -170,7 +174,7 @@ static bool read_line(Reader *reader, Text line)
         return true;
     }
     const Input *input = reader->import->input;
-    if (is_header(reader, &header, line, *input->at == '\t' || !input->ended)) {
+    if (is_header(&reader->style, &header, line, *input->at == '\t' || !input->ended)) {
         open_sample(reader, &header);
         return true;
     }
@@ -194,8 +198,8 @@ static void find_first_sample(Reader *reader)
             read_switch(reader, &header);
         }
         if (is_frame || (perf_is_evident(&header) && !perf_is_side_band(&header))) {
-            reader->fields = header.fields;
-            reader->has_headers = previous.count > 0;
+            reader->style.fields = header.fields;
+            reader->style.has_headers = previous.count > 0;
             open_sample(reader, &header);
             if (is_frame)
                 add_frame(reader, line);
@@ -216,7 +220,7 @@ static bool last_sample_is_cut(const Reader *reader)
     if (!input->last_line_open)
         return false;
     if (!chain->frames.count)
-        return reader->has_chains || reader->fields & PERF_FRAME;
+        return reader->has_chains || reader->style.fields & PERF_FRAME;
     if (import_is_incomplete(reader->import)) /* Its last line was not even a frame. */
         return !reader->sample.frame_is_inline;
     return !ARRAY_LAST(&chain->frames).frame.has_dso &&
@@ -252,15 +256,14 @@ static void close_last_sample(Reader *reader)
  * that one has ended. */
 static bool blank_line_ends_sample(const Reader *reader, const char *next)
 {
-    return !reader->has_headers || (unsigned char)*next >= ' ';
+    return !reader->style.has_headers || (unsigned char)*next >= ' ';
 }
 
-/* It runs on the producer's core, and reads only what the first sample settled. */
 static bool accepts_header(const void *context, const PerfHeader *header, Text line)
 {
-    const Reader *reader = context;
-    return line.length ? !perf_is_side_band(header) && is_header(reader, header, line, true)
-                       : !reader->has_headers;
+    const HeaderStyle *style = context;
+    return line.length ? !perf_is_side_band(header) && is_header(style, header, line, true)
+                       : !style->has_headers;
 }
 
 static void add_plain_sample(Reader *reader, const PerfPlainSample *sample)
@@ -275,8 +278,10 @@ static void add_plain_sample(Reader *reader, const PerfPlainSample *sample)
 /* At the start of a line that follows a blank one. */
 static void take_plain_samples(Reader *reader)
 {
+    /* A copy, since the producer's core reads it while this one writes the reader. */
+    const HeaderStyle style = reader->style;
     PerfPlainScan scan = {
-        .accepts = accepts_header, .context = reader, .has_headers = reader->has_headers};
+        .accepts = accepts_header, .context = &style, .has_headers = reader->style.has_headers};
     Relay *relay = relay_start(reader->import, perf_produce_plain_samples, &scan);
     for (Text batch; relay_next(relay, &batch);) {
         Text records = perf_plain_records(batch);
