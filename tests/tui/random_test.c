@@ -19,6 +19,8 @@ static const struct {
     {"data/v8-cpuprofile/workers", NULL},
     {"data/trace-event/geometry", NULL},
     {"data/pprof/heap.pb.gz", NULL},
+    {"data/stackprof/queens-cpu.json", NULL},
+    {"data/stackprof/queens-wall.json", "data/stackprof/queens-wall.json"},
 };
 
 static const char awkward_names[] = "日本語の関数;e\u0301\u0301te\u0301;\033[2J\a=5 1\n"
