@@ -39,6 +39,7 @@ static Profile *load_current(void *context, const Watcher *watcher, Error *error
     Profile *profile = options->source.name
                            ? source_run(&options->source, options->format, watcher, error)
                            : load(options, &options->paths, watcher, error);
+    profile = source_add_reading(&options->source, profile);
     if (profile && profile->title == EMPTY_STRING)
         profile->title = symbols_string(profile->symbols, text_of(options->settings.title));
     return profile;

@@ -148,11 +148,10 @@ static void explain_refusal(const Recorder *recorder, Error *error)
     enum { OWN_CODE_LEVEL = 2 };
     char level[16] = "";
     FILE *setting = fopen("/proc/sys/kernel/perf_event_paranoid", "re");
-    if (setting) {
-        fread(level, 1, sizeof level - 1, setting);
+    const long paranoid =
+        setting && fgets(level, sizeof level, setting) ? strtol(level, NULL, 10) : 0;
+    if (setting)
         fclose(setting);
-    }
-    const long paranoid = strtol(level, NULL, 10);
     if (paranoid > OWN_CODE_LEVEL)
         error_set(error,
                   "perf is not permitted, as kernel.perf_event_paranoid is %ld; run flametop with "

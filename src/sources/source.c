@@ -1,5 +1,6 @@
 #include "sources/source.h"
 
+#include "base/clock.h"
 #include "sources/process.h"
 #include "sources/recorder.h"
 #include "sources/url.h"
@@ -73,7 +74,7 @@ bool source_settle(Source *source, Paths *paths, Error *error)
                          source->pid ? "--pid" : "--from");
     if (source->duration > 0 && !source->name)
         return error_set(error, "--duration needs --record, --pid or --from");
-    return !(source->watch || source->every > 0) || check_repeats(source, paths, error);
+    return !source_repeats(source) || check_repeats(source, paths, error);
 }
 
 static void stop_on_interrupt(int number)
@@ -88,8 +89,10 @@ bool source_prepare(Source *source, const Paths *paths, Purpose purpose, Error *
     source->input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     if (source->name)
         source->console = console_new(purpose != FOR_SCREEN);
-    if (purpose != FOR_SCREEN && (source->watch || source->every > 0))
+    if (purpose != FOR_SCREEN && source_repeats(source))
         return error_set(error, "--watch and --every are for the screen; a report is written once");
+    if (source_repeats(source))
+        source->heap = heap_history_new();
     if (source->watch)
         source->changes = watch_new(paths, error);
     return !error->message;
@@ -99,6 +102,7 @@ void source_free(Source *source)
 {
     console_free(source->console);
     watch_free(source->changes);
+    heap_history_free(source->heap);
     ARRAY_FREE(&source->command);
     free(source->name);
 }
@@ -203,4 +207,20 @@ Profile *source_read_paths(const Paths *paths, const Format *format, Joining joi
     ARRAY_FREE(&fetched);
     ARRAY_FREE(&names);
     return profile;
+}
+
+Profile *source_add_reading(const Source *source, Profile *reading)
+{
+    if (!source->heap || !reading)
+        return reading;
+    const double date = reading->recordings.at[0].date;
+    const double time = date > 0 ? date * NANOSECONDS_PER_SECOND
+                                 : (double)clock_milliseconds() * NANOSECONDS_PER_MILLISECOND;
+    if (!heap_history_add(source->heap, reading, time))
+        return reading;
+    Profile *heap = heap_history_profile(source->heap);
+    heap->files = reading->files;
+    reading->files = (Dict){0};
+    profile_free(reading);
+    return heap;
 }

@@ -3,6 +3,7 @@
 #ifndef SOURCES_SOURCE_H
 #define SOURCES_SOURCE_H
 
+#include "model/combine/heap_series.h"
 #include "parsers/load.h"
 #include "sources/console.h"
 #include "sources/watch.h"
@@ -26,6 +27,8 @@ typedef struct {
     Watch *changes;   /* NULL without `watch`. */
     bool must_succeed;
     off_t input_start;
+
+    HeapHistory *heap; /* Of the readings so far; NULL unless it repeats. */
 } Source;
 
 /* Checks that the options go together. With `record`, it takes the paths for its command. False on
@@ -45,6 +48,15 @@ Profile *source_run(const Source *source, const Format *format, const Watcher *w
 /* As load_joined(), but a path may be a URL. */
 Profile *source_read_paths(const Paths *paths, const Format *format, Joining joining,
                            const Watcher *watcher, Error *error);
+
+/* Takes over a reading. If the source repeats and that is a heap profile, it returns the heap over
+ * all readings in its place. */
+Profile *source_add_reading(const Source *source, Profile *reading);
+
+static inline bool source_repeats(const Source *source)
+{
+    return source->watch || source->every > 0;
+}
 
 static inline bool source_records(const Source *source)
 {

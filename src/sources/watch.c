@@ -40,12 +40,18 @@ static bool add_entry(Watch *watch, const char *directory, const char *name)
 /* Where the path's directory is missing, as after `make clean`, this waits for that instead. */
 static bool add_name(Watch *watch, const char *path)
 {
-    char *for_parent = string_copy(path), *for_name = string_copy(path);
-    const char *parent = dirname(for_parent);
-    const bool is_added = add_entry(watch, parent, basename(for_name)) ||
-                          (errno == ENOENT && strcmp(parent, path) != 0 && add_name(watch, parent));
-    free(for_parent);
-    free(for_name);
+    bool is_added = false;
+    char *missing = string_copy(path);
+    for (bool can_climb = true; can_climb;) {
+        char *scratch = string_copy(missing);
+        char *parent = string_copy(dirname(scratch));
+        is_added = add_entry(watch, parent, basename(missing));
+        can_climb = !is_added && errno == ENOENT && strcmp(parent, missing) != 0;
+        free(scratch);
+        free(missing);
+        missing = parent;
+    }
+    free(missing);
     return is_added;
 }
 

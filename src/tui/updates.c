@@ -22,11 +22,6 @@ enum {
     PROGRAM_GRACE_MILLISECONDS = 2000,
 };
 
-static bool repeats(const Source *source)
-{
-    return source->changes || source->every > 0;
-}
-
 static bool runs_program(const Viewer *viewer)
 {
     const Load *load = &viewer->load;
@@ -60,9 +55,9 @@ static void describe_activity(Viewer *viewer, char *into, size_t size)
         loading_describe(into, size, &load->status);
     else if (viewer->app.request != REQUEST_NOTHING)
         snprintf(into, size, "waiting");
-    else if (repeats(source) && viewer->failure)
+    else if (source_repeats(source) && viewer->failure)
         strftime(into, size, "stale: %T", localtime_r(&viewer->read_at, &(struct tm){0}));
-    else if (repeats(source))
+    else if (source_repeats(source))
         strftime(into, size, "read %T", localtime_r(&viewer->read_at, &(struct tm){0}));
     else
         snprintf(into, size, "%s",
@@ -79,7 +74,8 @@ static void update_activity(Viewer *viewer)
     app->can_cancel_load =
         app->request != REQUEST_NOTHING || (load->is_announced && updates_can_cancel(viewer));
     app->live.is_running = runs_program(viewer) && !load->is_automatic;
-    app->session.is_live = is_streaming || is_recording(viewer) || repeats(viewer->loader->source);
+    app->session.is_live =
+        is_streaming || is_recording(viewer) || source_repeats(viewer->loader->source);
     viewer->needs_drawing = true;
 }
 
@@ -219,7 +215,7 @@ static void report_result(Viewer *viewer)
         app_mention_warnings(&viewer->app);
     }
     if (viewer->app.live.records && !load->is_automatic) {
-        const bool has_warning = viewer->profile->warnings.count && session->message;
+        const bool has_warning = session->profile->warnings.count && session->message;
         session_say(session, "%s. %s", console_ending(viewer->app.live.console).sentence,
                     has_warning ? session->message : "B makes this the base, and R records again.");
     }

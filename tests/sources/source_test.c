@@ -1,4 +1,5 @@
-#include "sources/console.h"
+#include "base/file_set.h"
+#include "sources/source.h"
 #include "support/programs.h"
 
 TEST(a_command_is_read_like_a_file)
@@ -73,4 +74,22 @@ TEST(output_reads_as_plain_lines_and_only_its_end_is_kept)
     ck_assert_uint_lt(text.count, MEBIBYTES(1));
     ARRAY_FREE(&text);
     console_free(console);
+}
+
+TEST(heap_profiles_that_are_read_again_become_a_heap_over_time)
+{
+    const char *names[] = {"data/pprof/series/1.pb.gz", "data/pprof/series/2.pb.gz"};
+    Source source = {.every = 1};
+    Error error = {0};
+    ck_assert(source_prepare(&source, &(Paths){0}, FOR_SCREEN, &error));
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Profile *reading =
+            source_read_paths(&(Paths){&names[i], 1, 1}, NULL, JOIN_FILES, NULL, &error);
+        const Profile *heap = keep_profile(source_add_reading(&source, reading));
+        ck_assert_uint_eq(heap->heaps.at[0].moments.count, i + 1);
+        ck_assert(file_set_has(&heap->files, names[i]));
+    }
+    Profile *other = load_text("main;a 1\n");
+    ck_assert_ptr_eq(source_add_reading(&source, other), other);
+    source_free(&source);
 }

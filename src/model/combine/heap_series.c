@@ -216,6 +216,49 @@ void heap_history_free(HeapHistory *history)
     free(history);
 }
 
+/* A history keeps at most this many moments, which is more than a screen has columns. */
+enum { MOST_MOMENTS = 512 };
+
+static size_t highest_moment(const Series *series)
+{
+    size_t highest = 0;
+    double level = 0, peak = 0;
+    for (size_t moment = 0, change = 0; moment < series->moments.count; moment++) {
+        while (change < series->moments.at[moment].end)
+            level += series->changes.at[change++];
+        highest = level > peak ? moment : highest;
+        peak = MAX(peak, level);
+    }
+    return highest;
+}
+
+/* Leaves about half of the moments, evenly spaced, and the highest and the last. */
+static void thin_out(HeapHistory *history)
+{
+    Series old = history->series;
+    census_free(&history->census);
+    history->series = (Series){0};
+    history->census = (HeapCensus){0};
+    const size_t highest = highest_moment(&old);
+    const double spacing = ARRAY_LAST(&old.moments).time / (MOST_MOMENTS / 2.0);
+    double *levels = NEW(double, history->newest->records.count);
+    double due = 0;
+    for (size_t moment = 0, change = 0; moment < old.moments.count; moment++) {
+        for (; change < old.moments.at[moment].end; change++)
+            levels[old.records.at[change]] += old.changes.at[change];
+        const double time = old.moments.at[moment].time;
+        if (time < due && moment != highest && moment + 1 < old.moments.count)
+            continue;
+        for (RecordId record = 0; record < history->newest->records.count; record++)
+            census_hold(&history->census, record, levels[record]);
+        census_commit(&history->census, &history->series, time);
+        /* The peak must not seem to last longer than it did. */
+        due = moment == highest ? time : time + spacing;
+    }
+    free(levels);
+    series_free(&old);
+}
+
 bool heap_history_add(HeapHistory *history, const Profile *snapshot, double time)
 {
     if (bytes_in_use(snapshot) == NONE || snapshot->recordings.count != 1)
@@ -235,6 +278,8 @@ bool heap_history_add(HeapHistory *history, const Profile *snapshot, double time
     if (!history->series.moments.count)
         history->start = time;
     census_commit(&history->census, &history->series, time - history->start);
+    if (history->series.moments.count > MOST_MOMENTS)
+        thin_out(history);
     return true;
 }
 

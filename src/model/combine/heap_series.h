@@ -9,7 +9,8 @@
  * metrics become those of the newest file. False, with the sum unchanged, otherwise. */
 bool heap_series_from_files(Profile *sum);
 
-/* The same for profiles that come from one source, one at a time. It keeps each stack once. */
+/* The same for profiles that come from one source, one at a time. It keeps each stack once,
+ * and the longer it lasts, the fewer of its moments. */
 typedef struct HeapHistory HeapHistory;
 
 HeapHistory *heap_history_new(void);

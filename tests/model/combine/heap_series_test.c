@@ -64,3 +64,22 @@ TEST(profiles_that_come_one_at_a_time_give_the_same_figures)
     for (size_t i = 0; i < COUNT_OF(metrics); i++)
         ck_assert_str_eq(stacks_of(profile, metrics[i]), stacks_of(sum, metrics[i]));
 }
+
+TEST(a_long_history_is_thinned_out_and_keeps_its_peak_and_its_end)
+{
+    enum { READINGS = 1100, PEAK_AT = 77 };
+    const Profile *low = load_bytes(file_bytes(SERIES "1.pb.gz"));
+    const Profile *high = load_bytes(file_bytes(SERIES "3.pb.gz"));
+    HeapHistory *history = heap_history_new();
+    for (int second = 0; second < READINGS; second++)
+        heap_history_add(history, second == PEAK_AT ? high : low, second * SERIES_TICKS);
+    const Profile *profile = keep_profile(heap_history_profile(history));
+    heap_history_free(history);
+    ck_assert_uint_lt(profile->heaps.at[0].moments.count, READINGS / 2);
+    ck_assert_double_eq(ARRAY_LAST(&profile->heaps.at[0].moments).time,
+                        (READINGS - 1) * SERIES_TICKS);
+    ck_assert_double_eq(grand_total(profile, "peak"), grand_total(high, "inuse_space"));
+    const CallTree *after = tree_of_range(profile, PEAK_AT + 1, READINGS, false);
+    ck_assert_str_eq(stacks_of_tree(after, metric_of(profile, "peak")),
+                     stacks_of(low, "inuse_space"));
+}
