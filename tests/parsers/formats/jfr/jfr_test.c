@@ -94,13 +94,14 @@ TEST(threads_without_work_are_idle_and_do_not_wait)
 
 TEST(threads_of_one_name_stay_apart_and_one_thread_stays_one_in_every_chunk)
 {
+    static const char name[] = "pool-2-thread-2";
     Buffer file = {0};
     buffer_append(&file, file_bytes(DEPOT));
-    for (char *name; (name = memmem(file.at, file.count, "pool-2-thread-2", 15)) != NULL;)
-        name[14] = '1';
-    const size_t length = file.count;
-    ARRAY_EXTEND(&file, 2 * length, 0);
-    memcpy(file.at + length, file.at, length);
+    buffer_append(&file, file_bytes(DEPOT));
+    for (size_t i = 0; i < file.count; i++) {
+        if (text_starts(text_after(buffer_text(&file), i), name))
+            file.at[i + strlen(name) - 1] = '1';
+    }
     keep(file.at, free);
     const Profile *profile = load_bytes(buffer_text(&file));
     ck_assert_uint_eq(thread_count(profile), thread_count(load_file(DEPOT)));
