@@ -3,6 +3,8 @@
 #include "model/name.h"
 #include "parsers/symbols/native.h"
 
+#include <limits.h>
+
 /* What an address turned out to be. */
 typedef struct {
     LocationId location;
@@ -56,6 +58,9 @@ static void read_variable(LegacyStacks *stacks, Text line)
 /* A line of /proc/PID/maps, or the brief `START-END: PATH (@OFFSET) BUILD_ID`. */
 void legacy_stacks_read_mapping(LegacyStacks *stacks, Text line)
 {
+    /* A path is copied for each use, so one that no file can have would only fill memory. */
+    if (line.length > PATH_MAX)
+        return;
     MappedFile file = {0};
     Text rest = line;
     if (!number_take_hex(&rest, &file.start) || !text_skip(&rest, "-") ||
