@@ -103,27 +103,71 @@ Text name_namespace(Text name)
     return text_take_until(&space, '<');
 }
 
-/* Puts `instead` for each list of template arguments, and returns whether there was one. Only a `<`
- * that follows a word opens a list: Rust's `<T as U>::f` and operators stay. */
+bool name_has_brackets(Text name)
+{
+    return text_find_char(name, '<') || name_without_parameters(name).length < name.length;
+}
+
+/* Only a `<` that follows a word opens a list: Rust's `<T as U>::f` and operators open none. */
+static const char *find_arguments(Text name)
+{
+    for (Text rest = text_after(name, 1); (rest.at = text_find_char(rest, '<')) != NULL;
+         rest = text_between(rest.at + 1, text_end(name))) {
+        const Text before = text_between(name.at, rest.at);
+        if ((is_word_char(rest.at[-1]) && !text_ends(before, "operator")) ||
+            text_ends(before, "operator()") || text_ends(before, "operator[]") ||
+            text_ends(before, "operator="))
+            return rest.at;
+    }
+    return NULL;
+}
+
+Text name_take_to_arguments(Text *name, Text *list)
+{
+    const char *open = find_arguments(*name);
+    const Text before = open ? text_between(name->at, open) : *name;
+    const Text rest = text_after(*name, before.length);
+    size_t length = 0;
+    for (size_t depth = 0; length < rest.length && (depth || !length); length++) {
+        depth += rest.at[length] == '<';
+        depth -= rest.at[length] == '>' && rest.at[length - 1] != '-';
+    }
+    *list = text_first(rest, length);
+    *name = text_after(rest, length);
+    return before;
+}
+
+/* Puts `instead` for each list of template arguments, and returns whether there was one. */
 static bool append_without_arguments(Buffer *into, Text name, const char *instead)
 {
     bool has_arguments = false;
-    size_t depth = 0;
-    for (size_t i = 0; i < name.length; i++) {
-        const char c = name.at[i];
-        const bool opens = c == '<' && (depth || (i && is_word_char(name.at[i - 1]) &&
-                                                  !text_ends(text_first(name, i), "operator")));
-        if (opens && !depth)
-            buffer_append(into, text_of(instead));
-        has_arguments |= opens;
-        if (opens)
-            depth++;
-        else if (depth)
-            depth -= c == '>' && name.at[i - 1] != '-';
-        else
-            ARRAY_PUSH(into, c);
+    for (Text list; name.length; has_arguments |= list.length > 0) {
+        buffer_append(into, name_take_to_arguments(&name, &list));
+        buffer_append(into, text_of(list.length ? instead : ""));
     }
     return has_arguments;
+}
+
+Text name_skeleton(Buffer *into, Text name)
+{
+    buffer_set(into, text_of(""));
+    append_without_arguments(into, name_without_parameters(name), "");
+    return buffer_text(into);
+}
+
+/* A kind is words that start with a capital, as few return types do. */
+Text name_take_kind(Text *name)
+{
+    size_t end = 0;
+    for (size_t i = 0; i + 1 < name->length && isupper((unsigned char)name->at[i]); end = ++i) {
+        while (i + 1 < name->length && isalpha((unsigned char)name->at[i]))
+            i++;
+        if (name->at[i] != ' ' || i + 1 == name->length)
+            break;
+    }
+    const Text kind = text_trim_end(text_first(*name, end));
+    *name = text_after(*name, end);
+    return kind;
 }
 
 Text name_template(Buffer *into, Text name)
@@ -131,19 +175,21 @@ Text name_template(Buffer *into, Text name)
     into->count = 0;
     if (!text_find_char(name, '<'))
         return buffer_text(into);
-    /* Without parameters, a leading word is a trace's, as in `InstantiateClass std::pair<A, B>`. */
-    if (name_without_parameters(name).length < name.length)
-        name = name_without_parameters(name_without_return_type(name));
+    const Text kind = name_take_kind(&name);
+    const bool has_parameters = name_without_parameters(name).length < name.length;
+    if (kind.length && !has_parameters)
+        buffer_format(into, "%.*s ", TEXT_ARGS(kind));
+    name = name_without_parameters(name_without_return_type(name));
     if (!append_without_arguments(into, name, "<>"))
         into->count = 0;
     return buffer_text(into);
 }
 
-static bool fits(Text text, size_t width)
+bool name_fits(Text name, size_t width)
 {
     enum { MOST_BYTES_PER_COLUMN = 4 };
-    return text.length <= width ||
-           (text.length <= width * MOST_BYTES_PER_COLUMN && unicode_text_width(text) <= width);
+    return name.length <= width ||
+           (name.length <= width * MOST_BYTES_PER_COLUMN && unicode_text_width(name) <= width);
 }
 
 /* Turns `Source /usr/include/map` into `Source map` if that fits, or else into `map`; and
@@ -197,12 +243,23 @@ static void drop_return_type(Buffer *name)
     }
 }
 
+Text name_drop_qualifiers(Text name, size_t width)
+{
+    for (size_t length; !name_fits(name, width) && (length = qualifier_length(name)) != 0;) {
+        const bool has_arguments = *name.at != '<' && find_arguments(text_first(name, length));
+        if (has_arguments || (name.at[length - 1] == '.' && is_extension(text_after(name, length))))
+            break;
+        name = text_after(name, length);
+    }
+    return name;
+}
+
 Text name_shorten(Buffer *into, Text name, size_t width)
 {
-    if (fits(name, width))
+    if (name_fits(name, width))
         return buffer_set(into, name);
     Text shorter = name_without_parameters(name);
-    if (fits(shorter, width))
+    if (name_fits(shorter, width))
         return buffer_set(into, shorter);
 
     into->count = 0;
@@ -210,14 +267,9 @@ Text name_shorten(Buffer *into, Text name, size_t width)
     if (shorter.length < name.length)
         drop_return_type(into);
     shorter = buffer_text(into);
-    if (!fits(shorter, width))
+    if (!name_fits(shorter, width))
         shorter = without_leading_word(into, width);
-    for (size_t length; !fits(shorter, width) && (length = qualifier_length(shorter)) != 0;) {
-        if (shorter.at[length - 1] == '.' && is_extension(text_after(shorter, length)))
-            break;
-        shorter = text_after(shorter, length);
-    }
-    return shorter;
+    return name_drop_qualifiers(shorter, width);
 }
 
 bool module_is_kernel(Text module)

@@ -5,7 +5,7 @@ static bool is_python(Text path)
     return text_ends(path, ".py") || text_ends(path, ".pyx") || text_starts(path, "<frozen ");
 }
 
-static bool is_javascript(Text path)
+bool path_is_javascript(Text path)
 {
     static const char *const endings[] = {".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx"};
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
@@ -17,7 +17,7 @@ static bool is_javascript(Text path)
 
 bool path_is_script(Text path)
 {
-    return is_python(path) || is_javascript(path) || text_ends(path, ".rb");
+    return is_python(path) || path_is_javascript(path) || text_ends(path, ".rb");
 }
 
 /* Removes everything up to and including the last `marker`, if there is one. */
@@ -84,7 +84,7 @@ Text path_package(Text path)
 {
     if (is_python(path))
         return python_package(path);
-    if (is_javascript(path))
+    if (path_is_javascript(path))
         return javascript_package(path);
     return text_ends(path, ".rb") ? ruby_package(path) : (Text){0};
 }

@@ -6,6 +6,7 @@
 
 #include "model/symbols.h"
 
+bool path_is_javascript(Text path);
 /* Python, JavaScript or Ruby. */
 bool path_is_script(Text path);
 

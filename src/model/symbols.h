@@ -26,6 +26,10 @@ typedef struct {
     bool is_line;  /* One line of `origin`, or with line 0 whatever of it has no known line. */
     bool is_label; /* A value of the label whose key is the module, in brackets. */
     FunctionId origin;
+
+    /* What the running code called it, where a source map gave `name`. A profile that has no places
+     * cannot be mapped, and knows it only by this. */
+    StringId minified_name;
 } Function;
 
 typedef struct {

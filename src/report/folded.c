@@ -2,22 +2,42 @@
 #include "report/report.h"
 
 #include "base/unicode.h"
+#include "model/namesakes.h"
+#include "model/package.h"
 #include "model/tree/change.h"
 #include "report/stack_list.h"
 #include "report/units.h"
 
-/* The format has no escapes, so a semicolon in a name becomes a colon, as in stackcollapse.
- * A line is written as py-spy does: `name (file:line)`. */
-static void spell_name(Buffer *into, const Symbols *symbols, FunctionId function, uint32_t number)
+/* A row for a line, and a function that only its place tells from another, are spelled as the
+ * importer reads them: as py-spy does, or for JavaScript as V8 does, with the column. */
+static void append_frame(Buffer *into, const Namesakes *namesakes, FunctionId id)
+{
+    const Function *function = &namesakes->symbols->functions.at[id];
+    const Text name = function_name(namesakes->symbols, id);
+    const Text file = function_file(namesakes->symbols, id);
+    const Distinction distinction = namesakes->distinctions[id];
+    const bool needs_place =
+        function->is_line ? function->line != 0 : distinction != DISTINCT_BY_NAME && file.length;
+    if (needs_place && function->column && !function->is_line && path_is_javascript(file))
+        buffer_format(into, "JS:%s %s:%u:%u", function->anonymous ? "" : name.at, file.at,
+                      function->line, function->column);
+    else if (needs_place && distinction == DISTINCT_BY_FILE && text_ends(file, ".py"))
+        buffer_format(into, "%s (%s)", name.at, file.at);
+    else if (needs_place && function->line)
+        buffer_format(into, "%s (%s:%u)", name.at, file.at, function->line);
+    else
+        buffer_append(into, name);
+}
+
+/* The format has no escapes, so a semicolon in a name becomes a colon, as in stackcollapse. */
+static void spell_name(Buffer *into, const void *namesakes, FunctionId function, uint32_t number)
 {
     (void)number;
     const size_t start = into->count;
-    unicode_append_printable(into, function_name(symbols, function));
-    if (symbols->functions.at[function].is_line && function_line(symbols, function)) {
-        buffer_append(into, text_of(" ("));
-        unicode_append_printable(into, function_file(symbols, function));
-        buffer_format(into, ":%u)", function_line(symbols, function));
-    }
+    Buffer frame = {0};
+    append_frame(&frame, namesakes, function);
+    unicode_append_printable(into, buffer_text(&frame));
+    ARRAY_FREE(&frame);
     for (size_t i = start; i < into->count; i++) {
         if (into->at[i] == ';')
             into->at[i] = ':';
@@ -28,7 +48,11 @@ static void spell_name(Buffer *into, const Symbols *symbols, FunctionId function
 void write_folded(FILE *out, const CallTree *tree, MetricId metric)
 {
     const Profile *profile = tree->profile;
-    StackWriter writer = {.tree = tree, .spell_frame = spell_name, .leaf_first = tree->inverted};
+    Namesakes *namesakes = namesakes_new(tree->symbols);
+    StackWriter writer = {.tree = tree,
+                          .context = namesakes,
+                          .spell_frame = spell_name,
+                          .leaf_first = tree->inverted};
     for (NodeId node = 1; node < tree->nodes.count && !ferror_unlocked(out); node++) {
         const Change self = self_change(tree, node, metric);
         if (self.before == 0 && self.after == 0)
@@ -40,4 +64,5 @@ void write_folded(FILE *out, const CallTree *tree, MetricId metric)
         fprintf(out, " %s\n", exact_value(self.after).text);
     }
     stack_writer_free(&writer);
+    namesakes_free(namesakes);
 }

@@ -106,9 +106,9 @@ static void write_sample_types(Export *export, MetricId preferred)
                   metric_name(profile, preferred));
 }
 
-static void spell_id(Buffer *into, const Symbols *symbols, FunctionId function, uint32_t number)
+static void spell_id(Buffer *into, const void *context, FunctionId function, uint32_t number)
 {
-    (void)symbols;
+    (void)context;
     (void)function;
     protobuf_append_varint(into, (uint64_t)number + 1);
 }

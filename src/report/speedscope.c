@@ -14,9 +14,9 @@ typedef struct {
     size_t profiles_written;
 } Export;
 
-static void spell_number(Buffer *into, const Symbols *symbols, FunctionId function, uint32_t number)
+static void spell_number(Buffer *into, const void *context, FunctionId function, uint32_t number)
 {
-    (void)symbols;
+    (void)context;
     (void)function;
     json_append(into, "", json_integer(number));
     ARRAY_PUSH(into, ',');

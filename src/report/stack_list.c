@@ -70,7 +70,7 @@ static Text frame_text(StackWriter *writer, NodeId node)
     Spelling *spelling = &writer->spellings.at[function];
     if (!spelling->length) {
         spelling->start = writer->frames.count;
-        writer->spell_frame(&writer->frames, writer->tree->symbols, function,
+        writer->spell_frame(&writer->frames, writer->context, function,
                             (uint32_t)writer->functions.count);
         spelling->length = writer->frames.count - spelling->start;
         ARRAY_PUSH(&writer->functions, function);

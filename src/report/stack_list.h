@@ -23,16 +23,17 @@ void stack_list_free(StackList *list);
 
 /* Appends the bytes that stand for a function in a stack. `number` counts functions from 0, in
  * the order that they are first spelled. */
-typedef void SpellFrame(Buffer *into, const Symbols *symbols, FunctionId function, uint32_t number);
+typedef void SpellFrame(Buffer *into, const void *context, FunctionId function, uint32_t number);
 
 typedef struct {
     size_t start, length;
 } Spelling;
 
-/* Starts zeroed but for the first three members. */
+/* Starts zeroed but for the first four members. */
 typedef struct {
     const CallTree *tree;
     SpellFrame *spell_frame;
+    const void *context; /* For `spell_frame`. */
     bool leaf_first;
     IdArray functions; /* By number. */
 

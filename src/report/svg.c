@@ -2,7 +2,7 @@
 #include "report/report.h"
 
 #include "base/unicode.h"
-#include "model/name.h"
+#include "model/namesakes.h"
 #include "model/tree/outline.h"
 #include "report/palette.h"
 #include "report/units.h"
@@ -31,6 +31,7 @@ typedef struct {
     MetricId metric;
     Outline *outline;
     Palette palette;
+    Namesakes *namesakes;
     double scale; /* Pixels for each unit. */
     ARRAY(Box) boxes;
     Buffer scratch;
@@ -92,11 +93,6 @@ static void write_text(FILE *out, Text text, size_t columns)
     ARRAY_FREE(&escaped);
 }
 
-static void write_name(Picture *picture, Text name, size_t columns)
-{
-    write_text(picture->out, name_shorten(&picture->scratch, name, columns), columns);
-}
-
 static double base_total(const Picture *picture, FrameId frame, MetricId metric)
 {
     const MetricId column = profile_base_column(picture->profile, metric);
@@ -136,8 +132,11 @@ static void write_details(Picture *picture, FrameId frame)
         const Text place = file.length ? file : function_module(symbols, function);
         fputs(place.length ? "\n" : "", picture->out);
         write_text(picture->out, place, TOOLTIP_COLUMNS / 2);
-        if (file.length && function_line(symbols, function))
-            fprintf(picture->out, ":%u", function_line(symbols, function));
+        if (file.length && function_line(symbols, function)) {
+            picture->scratch.count = 0;
+            namesakes_append_position(picture->namesakes, &picture->scratch, function);
+            fputs(buffer_string(&picture->scratch), picture->out);
+        }
     }
     const uint32_t count = picture->profile->metric_count;
     for (uint32_t i = 0; i < MIN(count, (uint32_t)MOST_METRICS); i++) {
@@ -167,7 +166,12 @@ static void write_box(Picture *picture, const Box *box)
                       : function == NONE ? text_of("all")
                                          : function_name(picture->symbols, function);
     fputs("<g><title>", out);
-    write_name(picture, name, TOOLTIP_COLUMNS);
+    const bool is_function = !box->merged && function != NONE;
+    write_text(out,
+               is_function ? namesakes_name(picture->namesakes, &picture->scratch, function,
+                                            TOOLTIP_COLUMNS)
+                           : name,
+               TOOLTIP_COLUMNS);
     if (box->merged)
         fprintf(out, " too %s to draw", box->row < ROW_LIMIT ? "narrow" : "deep");
     else
@@ -185,7 +189,10 @@ static void write_box(Picture *picture, const Box *box)
     const double columns = (width - 2 * LABEL_INDENT) / COLUMN_WIDTH;
     if (columns >= FEWEST_LABEL_COLUMNS) {
         fprintf(out, "<text x=\"%.2f\" y=\"%u\">", left + LABEL_INDENT, top + ROW_HEIGHT - 5);
-        write_name(picture, name, (size_t)columns);
+        const Text label = is_function ? namesakes_label(picture->namesakes, &picture->scratch,
+                                                         function, (size_t)columns)
+                                       : name;
+        write_text(out, label, (size_t)columns);
         fputs("</text>", out);
     }
     fputs("</g>\n", out);
@@ -264,6 +271,7 @@ void write_svg(FILE *out, const CallTree *tree, MetricId metric)
         .metric = metric,
         .outline = outline_whole(tree, tree->inverted ? TO_CALLERS : TO_CALLEES),
         .palette = {.symbols = tree->symbols},
+        .namesakes = namesakes_new(tree->symbols),
     };
     outline_set_order(picture.outline,
                       (Measure){.kind = MEASURE_WIDTH, .inclusive = true, .metric = metric});
@@ -278,6 +286,7 @@ void write_svg(FILE *out, const CallTree *tree, MetricId metric)
         write_box(&picture, box);
     fputs("</svg>\n", out);
     outline_free(picture.outline);
+    namesakes_free(picture.namesakes);
     palette_free(&picture.palette);
     ARRAY_FREE(&picture.boxes);
     ARRAY_FREE(&picture.scratch);

@@ -4,11 +4,35 @@
 #include "report/units.h"
 #include "tui/widgets/details.h"
 
+static void list_main_keys(Pager *pager)
+{
+    static const Hint keys[] = {
+        {ACTION_TOP, "List the heaviest functions; 1 returns to the flame graph"},
+        {ACTION_OPEN, "Zoom into a frame, or see who calls a listed function"},
+        {ACTION_BACK, "Go back"},
+        {ACTION_NEXT_PANE, "Move between the flame graph and its heaviest functions"},
+        {ACTION_SEARCH, "Search; n goes to the next match"},
+        {ACTION_OWN_CODE, "Show only your own code, with what it spends in libraries"},
+        {ACTION_SOURCE, "Show the source, with the cost of each line"},
+        {ACTION_NEXT_METRIC, "Switch the metric, such as from time to allocation"},
+        {ACTION_LABELS, "Choose threads or labels"},
+        {ACTION_FOCUS, "Keep only the stacks that pass through this function"},
+        {ACTION_UNDO, "Undo the latest filter"},
+        {ACTION_QUIT, "Quit"},
+    };
+    pager_heading(pager, "Start with these, and move with the arrow keys");
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        pager_line(pager, name_of_key(bindings[keys[i].action].keys[0]).text,
+                   text_of(keys[i].label));
+    pager->lead_lines = pager->lines.count;
+}
+
 void page_help(Pager *pager)
 {
     enum { COLUMN_WIDTH = 39, KEYS_WIDTH = 7 };
     Buffer keys = {0};
     pager->column_width = COLUMN_WIDTH;
+    list_main_keys(pager);
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         if (bindings[action].heading)
             pager_heading(pager, bindings[action].heading);
@@ -47,7 +71,7 @@ void page_details(Pager *pager, Session *session, const Selection *selection)
     const Symbols *symbols = session->symbols;
     const FunctionId function = selection->function;
     Buffer location = {0};
-    details_append_location(&location, symbols, function);
+    details_append_location(&location, session, function);
     pager_heading(pager, "Function");
     pager_line(pager, "name", function_name(symbols, function));
     if (location.count)

@@ -24,8 +24,10 @@ static void drop_tree(Session *session)
 {
     table_free(session->table);
     calltree_free(session->tree);
-    free(session->distinctions);
-    session->distinctions = NULL;
+    namesakes_free(session->namesakes);
+    free(session->inlining);
+    session->namesakes = NULL;
+    session->inlining = NULL;
     session->table = NULL;
     session->tree = NULL;
 }
@@ -67,7 +69,8 @@ void session_set_tree(Session *session, CallTree *tree)
     palette_free(&session->palette);
     session->palette = (Palette){.symbols = tree->symbols};
     session->symbols = tree->symbols;
-    session->distinctions = namesakes_find(tree->symbols);
+    session->namesakes = namesakes_new(tree->symbols);
+    session->inlining = inlining_find(&profile->locations, symbols_count(tree->symbols));
     session->profile = profile;
     session->tree = tree;
     for (MetricId column = 0; !has_same_totals && column < tree->column_count; column++)

@@ -3,6 +3,7 @@
 #ifndef TUI_SESSION_H
 #define TUI_SESSION_H
 
+#include "model/inlining.h"
 #include "model/namesakes.h"
 #include "model/tree/table.h"
 #include "report/palette.h"
@@ -29,7 +30,8 @@ typedef struct {
     const Symbols *symbols; /* The tree's. */
     Table *table;           /* Unfinished, unless it comes from session_table(). */
     Palette palette;
-    Distinction *distinctions;       /* By function. */
+    Namesakes *namesakes;
+    Inlining *inlining;              /* By function. */
     double unfiltered[COLUMN_LIMIT]; /* The profile's totals. */
 
     bool is_live; /* Newer profiles keep replacing this one. */
@@ -80,6 +82,14 @@ void session_say(Session *session, const char *format, ...) PRINTF_LIKE(2, 3);
 static inline bool session_matches(const Session *session, FunctionId function)
 {
     return function < session->search.known_count && session->search.matched[function];
+}
+
+/* Of a row's function; nothing is inlined once the query has merged such frames. */
+static inline Inlining session_inlining(const Session *session, FunctionId function)
+{
+    return session->tree->query.merges_inlined
+               ? INLINED_NOWHERE
+               : session->inlining[calltree_origin(session->tree, function)];
 }
 
 static inline double session_total(const Session *session, MetricId column)

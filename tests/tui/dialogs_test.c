@@ -7,7 +7,7 @@ TEST(help_lists_every_action_and_no_key_has_two)
 {
     App *app = screen_of_example("");
     press(app, "?");
-    app_draw(app, 200, 50);
+    app_draw(app, 200, 60);
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         assert_shows(app, bindings[action].help);
         for (size_t i = 0; i < KEYS_PER_ACTION && bindings[action].keys[i]; i++)
@@ -18,6 +18,17 @@ TEST(help_lists_every_action_and_no_key_has_two)
     assert_shows(app, "Quit");
     press(app, "<Esc>");
     assert_shows(app, "|parse");
+}
+
+TEST(help_opens_on_the_main_keys_with_the_others_beneath)
+{
+    App *app = screen_of_example("");
+    press(app, "?");
+    assert_contains(screen_text(app), "Start with these");
+    ck_assert_str_eq(row_with(app, "Show only your own"),
+                     "o Show only your own code, with what it spends in libraries");
+    ck_assert_str_eq(row_with(app, "Quit"), "q Quit");
+    assert_shows(app, bindings[ACTION_FLAME].help);
 }
 
 TEST(an_incomplete_profile_says_so_for_as_long_as_it_is_shown)

@@ -37,7 +37,7 @@ TEST(find_the_costliest_header_of_a_clang_build)
 {
     App *app = screen_run("data/trace-event/geometry");
     press(app, "2");
-    assert_contains(row_with(app, ">"), "667 ms 68.8%");
+    assert_contains(row_with(app, ">"), "68.8% 333 ms 2");
     assert_cursor(app, "Source ./sine_table.h");
     press(app, "s/^Source<Enter>");
     assert_contains(screen_row(app, 4), "sine_table.h");

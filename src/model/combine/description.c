@@ -115,6 +115,9 @@ Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
     description.head =
         head.length == signature.length ? description.signature : intern(texts, head);
     description.bare = bare.length == head.length ? description.head : intern(texts, bare);
+    description.is_mapped = function->minified_name != EMPTY_STRING;
+    if (description.is_mapped)
+        description.bare = intern(texts, symbols_text(symbols, function->minified_name));
     description.paths[PATH_FILE] = intern(texts, plain_path(file));
     if (!names_its_module(name, module))
         description.paths[PATH_MODULE] = intern(texts, without_library_version(plain_path(module)));

@@ -17,6 +17,7 @@ typedef struct {
     bool is_anonymous; /* Only its place tells what it is, even when it has no namesake. */
     bool is_generic;   /* Such as `<module>`, which says nothing without its file. */
     bool is_global;    /* Its name is qualified, so no other file defines the same. */
+    bool is_mapped;    /* A source map renamed it, and `bare` is its minified name. */
     bool file_unknown; /* Its profile has no files at all. */
 } Description;
 

@@ -164,7 +164,9 @@ static bool could_be(const Matcher *matcher, const Description *a, const Descrip
     const bool same_name = round == SAME_NAME        ? a->name == b->name
                            : round == SAME_SIGNATURE ? a->signature == b->signature
                                                      : a->bare == b->bare;
-    if (!same_name || !places_agree(a, b))
+    /* Each build deals out minified names anew. */
+    const bool by_minified_name = round == SAME_BARE_NAME && (a->is_mapped || b->is_mapped);
+    if (!same_name || !places_agree(a, b) || (by_minified_name && matcher->mode != MATCH_PARTS))
         return false;
     const bool may_have_moved =
         matcher->mode == MATCH_VERSIONS && round == SAME_BARE_NAME && a->is_global;

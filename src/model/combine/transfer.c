@@ -33,6 +33,7 @@ static FunctionId move_function(const Transfer *transfer, FunctionId id)
     if (transfer->functions[id] == NONE) {
         Function function = transfer->from->symbols->functions.at[id];
         function.name = move_string(transfer, function.name);
+        function.minified_name = move_string(transfer, function.minified_name);
         function.module = move_module(transfer, function.module);
         function.file = move_string(transfer, function.file);
         /* After an edit, another anonymous function can stand on the line that this one had. */
@@ -64,9 +65,12 @@ static void complete_functions(const Transfer *transfer)
             continue;
         const Function *known = &from->functions.at[id];
         Function fuller = into->functions.at[counterpart];
-        if (!lacks_parameters(function_name(from, id)) &&
-            lacks_parameters(function_name(into, counterpart)))
+        const bool is_first_mapped = known->minified_name && !fuller.minified_name;
+        if (is_first_mapped || (!lacks_parameters(function_name(from, id)) &&
+                                lacks_parameters(function_name(into, counterpart))))
             fuller.name = move_string(transfer, known->name);
+        if (is_first_mapped)
+            fuller.minified_name = move_string(transfer, known->minified_name);
         if (!fuller.module)
             fuller.module = move_module(transfer, known->module);
         if (!fuller.file)

@@ -49,6 +49,8 @@ static FunctionId template_row(Symbols *symbols, IdArray *row_of_name, Text name
                                FunctionId instance)
 {
     Function row = symbols->functions.at[instance];
+    /* Some events of a trace are their own module, which would name the one instance. */
+    row.module = row.module == row.name ? EMPTY_STRING : row.module;
     row.name = symbols_string(symbols, name);
     ARRAY_EXTEND(row_of_name, (size_t)row.name + 1, ARRAY_FILL_NONE);
     if (row_of_name->at[row.name] == NONE)

@@ -61,7 +61,7 @@ static Owner owner_of_path(const Judge *judge, StringId string)
         const Text path = symbols_text(judge->symbols, string);
         Owner owner = owner_by(judge, CLUE_PATH, path);
         if (!path_is_script(path)) {
-            owner = MAX(owner, owner_by(judge, CLUE_BINARY, text_base_name(path)));
+            owner = MAX(owner, owner_by(judge, CLUE_BASE_NAME, text_base_name(path)));
         } else if (owner == OWNER_USER && text_ends(path, ".py") && !text_starts(path, "/")) {
             Text module = path_package(path);
             text_skip_suffix(&module, ".py");
@@ -72,18 +72,31 @@ static Owner owner_of_path(const Judge *judge, StringId string)
     return (Owner)(*known - 1);
 }
 
+/* Users install their programs too, so where one lies counts only for code that has no source. */
+static Owner owner_of_binary(const Judge *judge, StringId binary, const Function *function)
+{
+    const Owner owner = owner_of_path(judge, binary);
+    const Text path = symbols_text(judge->symbols, binary);
+    if (owner == OWNER_USER || !function->file || text_find(path, ".so"))
+        return owner;
+    return owner_by(judge, CLUE_BASE_NAME, text_base_name(path));
+}
+
 /* What profilers make up, and code that they could not name. */
 static bool is_nobodys(Text name)
 {
     return name_is_bookkeeping(name) || text_starts(name, "0x") || text_starts(name, "<built-in") ||
-           text_starts(name, "<method '") || text_ends(name, "[c function]");
+           text_starts(name, "<method '") || text_starts(name, "<function ") ||
+           text_ends(name, "[c function]");
 }
 
 static Owner owner_of_name(const Judge *judge, Text name, Text file)
 {
     if (judge->is_go && (!file.length || text_ends(file, ".go") || text_ends(file, ".s"))) {
+        /* Only the runtime's assembly has names without a package. */
         const Text root = text_first(name, strcspn(name.at, "./:"));
-        if (root.length < name.length && owner_by(judge, CLUE_GO_ROOT, root) != OWNER_USER)
+        if (root.length < name.length ? owner_by(judge, CLUE_GO_ROOT, root) != OWNER_USER
+                                      : text_ends(file, ".s"))
             return OWNER_RUNTIME;
     }
     /* A full path that no rule knows is the user's, even for a specialisation of std::hash. */
@@ -108,8 +121,8 @@ static Owner owner_of(const Judge *judge, FunctionId id)
     /* A script is not the runtime's for being compiled by it, nor is a module named `node`. */
     if (path_is_script(file))
         return owner_of_path(judge, function->file);
-    const Owner by_place =
-        MAX(owner_of_path(judge, function->file), owner_of_path(judge, function->module));
+    const Owner by_place = MAX(owner_of_path(judge, function->file),
+                               owner_of_binary(judge, function->module, function));
     return by_place == OWNER_RUNTIME ? by_place : MAX(by_place, owner_of_name(judge, name, file));
 }
 
@@ -124,7 +137,9 @@ static void find_languages(Judge *judge)
         judge->is_go |= text_ends(file, ".go") || text_is(name, "runtime.goexit") ||
                         text_is(name, "runtime.main");
         has_scripts |= path_is_script(file);
-        has_interpreter |= owner_by(judge, CLUE_INTERPRETER, name) != OWNER_USER;
+        /* Python's profilers give all its own functions a file. */
+        has_interpreter |=
+            text_ends(file, ".py") || owner_by(judge, CLUE_INTERPRETER, name) != OWNER_USER;
     }
     judge->runs_scripts = has_scripts && has_interpreter;
 }
@@ -141,9 +156,9 @@ static Owner *find_owners(const Profile *profile)
         owners[id] = owner_of(&judge, id);
     /* A module is often only a base name, while a location has the binary's whole path. */
     ARRAY_EACH (location, &profile->locations.all) {
-        if (location->binary)
-            owners[location->function] =
-                MAX(owners[location->function], owner_of_path(&judge, location->binary));
+        const Function *function = &symbols->functions.at[location->function];
+        if (location->binary && owners[location->function] == OWNER_USER)
+            owners[location->function] = owner_of_binary(&judge, location->binary, function);
     }
     for (Clue clue = 0; (int)clue < CLUE_COUNT; clue++)
         ARRAY_FREE(&judge.signs[clue]);

@@ -20,23 +20,26 @@ const OwnerRule owner_rules[] = {
      "/usr/local/include/* /usr/local/lib* /lib/* /lib64/* /bin/* /sbin/* /nix/store/* "
      "/opt/homebrew/* /System/* C:\\Windows\\*"},
 
-    {CLUE_BINARY, OWNER_RUNTIME,
+    {CLUE_BASE_NAME, OWNER_RUNTIME,
      "[kernel* [guest* [vdso* [vsyscall] [native] vmlinux* *.ko ld-linux* ld-2.* ld-musl* libc.so* "
      "libc-2.* libm.so* libm-2.* libpthread* libdl.so* libdl-2.* librt.so* libstdc++* libc++* "
      "libgcc_s* libgomp* libgfortran* libasan* libtsan* libsystem_* libdyld* dyld libobjc* "
      "ntdll.dll kernel32.dll ucrtbase.dll vgpreload_* libheaptrack* node libnode* libuv.* "
      "python python2 python2.* python3 python3.* libpython* ruby libruby* perl libperl* java "
      "libjvm.* libjava.* libjli.* libcoreclr.* libHS* "
+     "stl_* new_allocator.h alloc_traits.h basic_string.* char_traits.h hashtable_policy.h "
+     "vector.tcc "
      /* GHC's cost centres for itself. */
      "MAIN GC SYSTEM PROFILING IDLE"},
-    {CLUE_BINARY, OWNER_PACKAGE,
+    {CLUE_BASE_NAME, OWNER_PACKAGE,
      "libz.* libzstd.* liblzma.* libbz2.* libssl.* libcrypto.* libcurl.* libsqlite3.* libpq.* "
      "libgmp.* libffi.* libpcre* libicu* libxml2.* libglib-* libgobject-* libQt* libboost_* "
      "libprotobuf* libtcmalloc* libjemalloc* libmimalloc* libtbb* libopenblas* libblas* libmkl_*"},
 
     {CLUE_NAME, OWNER_RUNTIME,
      /* C, C++ and Rust. Names with two underscores are reserved for the implementation. */
-     "__* _IO_* _dl_* _int_* _start start_thread clone clone3 malloc calloc realloc free cfree "
+     "__* _M_* _S_* _IO_* _dl_* _int_* _start start_thread clone clone3 malloc calloc realloc free "
+     "cfree "
      "*@plt std::* <std::* core::* <core::* alloc::* <alloc::* "
      /* The JVM and .NET. */
      "java.* java/* javax.* javax/* jdk.* jdk/* sun.* sun/* com.sun.* com/sun/* kotlin.* kotlin/* "
@@ -63,13 +66,16 @@ const OwnerRule owner_rules[] = {
      "type unicode unique weak"},
 
     {CLUE_PYTHON_MODULE, OWNER_RUNTIME,
-     "_collections_abc _py* _strptime _weakrefset abc argparse ast asyncio base64 bisect calendar "
-     "codecs collections concurrent configparser contextlib copy copyreg cProfile csv ctypes "
+     "_collections_abc _markupbase _sysconfigdata* _threading_local _py* _strptime _weakrefset abc "
+     "argparse ast asyncio base64 bisect calendar "
+     "codecs collections contextvars bz2 lzma numbers opcode operator pdb pstats reprlib sched "
+     "secrets shlex timeit concurrent configparser contextlib copy copyreg cProfile csv ctypes "
      "dataclasses datetime decimal difflib dis email encodings enum fnmatch fractions functools "
      "genericpath gettext glob gzip hashlib heapq hmac html http importlib inspect ipaddress json "
      "linecache locale logging mimetypes multiprocessing os pathlib pickle pkgutil platform "
      "posixpath pprint queue random re runpy selectors shutil site socket socketserver sqlite3 "
-     "sre_* ssl statistics string subprocess tarfile tempfile textwrap threading tokenize tomllib "
+     "sre_* ssl statistics string subprocess sysconfig tarfile tempfile textwrap threading "
+     "tokenize tomllib "
      "traceback types typing unittest urllib uuid warnings weakref wsgiref xml zipfile zoneinfo"},
     {CLUE_PYTHON_MODULE, OWNER_PACKAGE,
      "_pytest aiohttp anyio asgiref boto3 botocore celery click django fastapi flask gevent "

@@ -9,7 +9,7 @@ typedef enum __attribute__((packed)) { OWNER_USER, OWNER_PACKAGE, OWNER_RUNTIME 
 
 typedef enum {
     CLUE_PATH,          /* Of the source file or of the binary. */
-    CLUE_BINARY,        /* The base name of the module. */
+    CLUE_BASE_NAME,     /* Of either, since some profilers give no more. */
     CLUE_NAME,          /* Without its return type. It counts only where no path says better. */
     CLUE_INTERPRETER,   /* The same, and it shows that the native frames run the user's scripts. */
     CLUE_GO_ROOT,       /* The first element of a Go package's path. */

@@ -29,11 +29,29 @@ double measure_value(Measure measure, const CallTree *tree, const Cost *costs)
         const Change share = shares(measure, tree, costs, measure.metric);
         return share.after - share.before;
     }
+    case MEASURE_MEAN:
+        return costs[measure.other].self >= 1 ? value.after / costs[measure.other].self : 0;
     case MEASURE_GAP:
         return shares(measure, tree, costs, measure.other).after -
                shares(measure, tree, costs, measure.metric).after;
     }
     return 0;
+}
+
+MetricId measure_calls_of(const CallTree *tree, MetricId metric)
+{
+    const Grouping grouping = tree->query.grouping;
+    if ((grouping != GROUP_BY_FUNCTION && grouping != GROUP_BY_TEMPLATE) ||
+        query_top_label(&tree->query))
+        return NONE;
+    const Profile *profile = tree->profile;
+    const Metric *cost = &profile->metrics[metric];
+    for (MetricId calls = 0; cost->kind == METRIC_COST && calls < profile->metric_count; calls++) {
+        if (is_own_count(&profile->metrics[calls]) &&
+            strcmp(profile->metrics[calls].format, cost->format) == 0)
+            return calls;
+    }
+    return NONE;
 }
 
 static double key_of(Measure measure, const CallTree *tree, const Cost *costs)

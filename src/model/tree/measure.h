@@ -44,6 +44,7 @@ typedef enum {
     MEASURE_WIDTH,
     MEASURE_CHANGE,
     MEASURE_SHARE_CHANGE, /* The share of the profile, less the share of the base. */
+    MEASURE_MEAN,         /* The value for each of the calls that `other` counts. */
     MEASURE_GAP,          /* The share of `other`, less the share of `metric`. */
 } MeasureKind;
 
@@ -59,6 +60,10 @@ double measure_value(Measure measure, const CallTree *tree, const Cost *costs);
  * first. Ranked by value, the two ends that matter would lie many screens apart. */
 Ranked measure_rank(Measure measure, const CallTree *tree, const Cost *costs, FunctionId function,
                     uint32_t id);
+
+/* The metric that counts the calls among which this one is spent, or NONE. Only a function
+ * has calls, so there is none for rows of modules, files, lines or labels. */
+MetricId measure_calls_of(const CallTree *tree, MetricId metric);
 
 /* MEASURE_WIDTH, of a node. */
 static inline double measure_node_width(const CallTree *tree, NodeId node, MetricId metric,

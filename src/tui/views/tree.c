@@ -188,8 +188,7 @@ static void draw(void *state, Session *session, Canvas canvas)
 {
     TreeView *view = state;
     view->columns.totals_first = true;
-    /* Indentation takes from the names, so the figures get less than in Top. */
-    columns_plan(&view->columns, session, canvas.width - canvas.width / 8);
+    columns_plan(&view->columns, session, canvas.width);
     if (!view->rows.outline)
         attach(view, session, canvas.height - HEADER_ROWS);
     choose_folding(view, session, canvas.height - HEADER_ROWS);

@@ -103,8 +103,8 @@ static int width_of(const Buffer *text)
 static void append_name(Buffer *into, const Phrase *phrase, size_t index, int width, bool clips)
 {
     Buffer scratch = {0};
-    Text name =
-        paint_label(&scratch, phrase->session, phrase->label->functions.at[index], (size_t)width);
+    Text name = namesakes_label(phrase->session->namesakes, &scratch,
+                                phrase->label->functions.at[index], (size_t)width);
     const bool has_ellipsis =
         clips && width >= FEWEST_FOR_ELLIPSIS && (int)unicode_text_width(name) > width;
     buffer_append(into, clips ? take_columns(&name, width - has_ellipsis) : name);

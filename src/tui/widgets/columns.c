@@ -3,7 +3,14 @@
 
 #include "base/unicode.h"
 
-enum { SHARE_WIDTH = 6, VALUE_WIDTH = 8, NARROWEST_BAR = 6, WIDEST_BAR = 22, NARROWEST_NAME = 22 };
+enum {
+    SHARE_WIDTH = 6,
+    COUNT_WIDTH = 7,
+    VALUE_WIDTH = 8,
+    NARROWEST_BAR = 4,
+    WIDEST_BAR = 22,
+    NARROWEST_NAME = 22
+};
 
 /* Columns are left out from the last priority to the first, until the names have room. */
 enum {
@@ -11,6 +18,9 @@ enum {
     VERY_HIGH,
     HIGH,
     MEDIUM,
+    BAR,
+    CALLS,
+    MEAN,
     LOW,
     LOWER,
     VERY_LOW,
@@ -19,6 +29,8 @@ enum {
     FURTHER_VALUES,
     FURTHER_SHARES = FURTHER_VALUES + METRIC_LIMIT,
     FURTHER_REST = FURTHER_SHARES + METRIC_LIMIT,
+    /* A count of samples only repeats the cost beside it. */
+    REPEATS = FURTHER_REST + METRIC_LIMIT,
 };
 
 /* The priorities of a metric's columns. Self leads and total follows, or the other way round. */
@@ -31,13 +43,16 @@ static void add(Columns *columns, const Session *session, Measure measure, Showi
 {
     const bool is_signed = measure_is_signed(measure);
     int width = SHARE_WIDTH + 2 * (is_signed || session->profile->has_base);
-    if (showing == SHOW_VALUE && measure.kind != MEASURE_SHARE_CHANGE)
+    if (showing == SHOW_VALUE && priority == CALLS)
+        width = COUNT_WIDTH;
+    else if (showing == SHOW_VALUE && measure.kind != MEASURE_SHARE_CHANGE)
         width = VALUE_WIDTH + (session_unit(session, measure.metric) == UNIT_BYTES) + is_signed;
     else if (showing == SHOW_BAR)
         width = NARROWEST_BAR;
-    ARRAY_PUSH(
-        &columns->all,
-        (Column){.measure = measure, .showing = showing, .priority = priority, .width = width});
+    ARRAY_PUSH(&columns->all, (Column){.measure = measure,
+                                       .showing = showing,
+                                       .priority = priority,
+                                       .least_width = width});
 }
 
 static void add_figures(Columns *columns, const Session *session, MetricId metric,
@@ -73,43 +88,59 @@ static Measure gap_measure(const Columns *columns, const Session *session)
     return gap;
 }
 
+static void add_mean(Columns *columns, const Session *session)
+{
+    const MetricId calls = measure_calls_of(session->tree, session->metric);
+    const Measure mean = {
+        .kind = MEASURE_MEAN, .inclusive = true, .metric = session->metric, .other = calls};
+    /* Calls that were timed one by one are a trace's events, which are judged by their mean. */
+    if (calls != NONE)
+        add(columns, session, mean, SHOW_VALUE, session->profile->samples.count ? MEAN : LOWER);
+}
+
+/* `order` counts the metrics that were offered before this one. */
+static void add_further_metric(Columns *columns, const Session *session, MetricId metric, int order)
+{
+    const MetricKind kind = session->profile->metrics[metric].kind;
+    Priorities leading = {.value = FURTHER_VALUES + order, .share = FURTHER_SHARES + order};
+    Priorities following = {.value = FURTHER_REST + order, .share = FURTHER_REST + order};
+    if (kind == METRIC_SAMPLES) {
+        leading = (Priorities){.value = REPEATS + order, .share = REPEATS + order};
+        following = (Priorities){.value = REPEATS + METRIC_LIMIT, .share = REPEATS + METRIC_LIMIT};
+    } else if (kind == METRIC_OWN_COUNT) {
+        leading.value = CALLS;
+    } else if (metric == session->other) {
+        leading = (Priorities){.value = MEDIUM, .share = MEDIUM};
+        following.share = FURTHER_SHARES;
+    }
+    add_figures(columns, session, metric, leading, following);
+}
+
 static void offer_metrics(Columns *columns, const Session *session)
 {
-    const Profile *profile = session->profile;
     add_figures(columns, session, session->metric,
                 (Priorities){.value = VERY_HIGH, .share = ESSENTIAL},
                 (Priorities){.value = columns->totals_first ? LOWER : LOW, .share = HIGH});
+    add_mean(columns, session);
     int order = 0;
-    for (int turn = 0; turn < 2; turn++) {
-        for (MetricId metric = 0; metric < profile->metric_count; metric++) {
-            if (metric == session->metric || (metric == session->other) != (turn == 0))
-                continue;
-            const bool is_samples = profile->metrics[metric].kind == METRIC_SAMPLES;
-            if (is_own_count(&profile->metrics[metric]) ||
-                (metric == session->other && !is_samples))
-                add_figures(columns, session, metric,
-                            (Priorities){.value = MEDIUM, .share = MEDIUM},
-                            (Priorities){.value = VERY_LOW, .share = LOWER});
-            else
-                add_figures(
-                    columns, session, metric,
-                    (Priorities){.value = FURTHER_VALUES + order, .share = FURTHER_SHARES + order},
-                    (Priorities){.value = FURTHER_REST + order, .share = FURTHER_REST + order});
-            order++;
-        }
+    if (session->other != NONE)
+        add_further_metric(columns, session, session->other, order++);
+    for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
+        if (metric != session->metric && metric != session->other)
+            add_further_metric(columns, session, metric, order++);
     }
     add(columns, session, lead_measure(columns, session, MEASURE_VALUE, session->metric), SHOW_BAR,
-        columns->totals_first ? LOW : HIGH);
+        columns->totals_first ? LOW : BAR);
 }
 
 static void offer_pair(Columns *columns, const Session *session)
 {
     const MetricId pair[] = {session->metric, session->other};
     for (size_t i = 0; i < COUNT_OF(pair); i++) {
-        add_figures(columns, session, pair[i], (Priorities){.value = HIGH, .share = ESSENTIAL},
+        add_figures(columns, session, pair[i], (Priorities){.value = VERY_HIGH, .share = ESSENTIAL},
                     (Priorities){.value = LOW, .share = MEDIUM});
         add(columns, session, lead_measure(columns, session, MEASURE_VALUE, pair[i]), SHOW_BAR,
-            VERY_HIGH);
+            HIGH);
     }
     add(columns, session, gap_measure(columns, session), SHOW_SHARE, ESSENTIAL);
 }
@@ -163,28 +194,27 @@ static void settle_sort(Columns *columns, const Session *session)
     columns->natural_sort = natural;
 }
 
-static bool is_shown(const Column *column, int last_priority, bool is_printed)
+/* Bars picture the column that sorts the rows. Those of a pair keep their metrics. */
+static void aim_bars(Columns *columns, const Session *session)
 {
-    return column->priority <= last_priority && !(is_printed && column->showing == SHOW_BAR);
-}
-
-/* The last priority that can be shown while the names keep their room. */
-static int fit(const Columns *columns, int room)
-{
-    int last_priority = 0;
-    ARRAY_EACH (candidate, &columns->all) {
-        int width = 0;
-        ARRAY_EACH (column, &columns->all)
-            width += column->priority <= candidate->priority ? column->width : 0;
-        if (width <= room)
-            last_priority = MAX(last_priority, candidate->priority);
+    const Measure sort = columns->sort;
+    const bool is_pair = session->shows_other && !session->profile->has_base;
+    ARRAY_EACH (column, &columns->all) {
+        if (column->showing != SHOW_BAR || sort.kind == MEASURE_NAME)
+            continue;
+        if (is_pair)
+            column->measure.inclusive =
+                sort.inclusive &&
+                !is_own_count(column_metric(session->profile, column->measure.metric));
+        else
+            column->measure = sort;
     }
-    return last_priority;
 }
 
-/* Printed, each metric's columns are made wide enough for its whole name. */
+/* Printed, each metric's columns are made wide enough for its name. */
 static void widen_for_headings(Columns *columns, const Session *session)
 {
+    const size_t longest_name = (size_t)session->print.width / 3;
     for (size_t first = 0, end; first < columns->all.count; first = end) {
         Column *all = columns->all.at;
         int width = 0;
@@ -193,19 +223,96 @@ static void widen_for_headings(Columns *columns, const Session *session)
              end++)
             width += ++all[end].width;
         const Text name = metric_name(session->profile, all[first].measure.metric);
-        all[first].width += MAX((int)MIN(unicode_text_width(name), 80U) + 2 - width, 0);
+        all[first].width += MAX((int)MIN(unicode_text_width(name), longest_name) + 2 - width, 0);
     }
 }
 
-/* Room that is left over sets the figures apart. */
-static void spread(Columns *columns, int room)
+/* Sets the columns side by side, and returns where they end. */
+static int line_up(Columns *columns)
+{
+    int x = 0;
+    ARRAY_EACH (column, &columns->all) {
+        column->x = x;
+        x += column->width;
+    }
+    return x;
+}
+
+static int last_priority(const Columns *columns)
+{
+    int last = ESSENTIAL;
+    ARRAY_EACH (column, &columns->all)
+        last = MAX(last, column->priority);
+    return last;
+}
+
+/* Keeps the columns up to a priority, each as narrow as it can be. Print has no bars. */
+static void keep_up_to(Columns *columns, int priority, bool is_printed)
+{
+    size_t kept = 0;
+    ARRAY_EACH (column, &columns->all) {
+        column->width = column->least_width;
+        if (column->priority <= priority && !(is_printed && column->showing == SHOW_BAR))
+            columns->all.at[kept++] = *column;
+    }
+    columns->all.count = kept;
+}
+
+/* Room that is left over lengthens the bars, and sets the figures apart. */
+static void spread(Columns *columns, int room, int bar_width)
 {
     enum { WIDEST_GAP = 2 };
+    int bars = 0;
     ARRAY_EACH (column, &columns->all)
-        room -= column->width;
-    const int gap = CLAMP(room / MAX((int)columns->all.count, 1), 0, WIDEST_GAP);
+        bars += column->showing == SHOW_BAR;
+    room -= line_up(columns);
+    const int growth = bars ? CLAMP(room / bars, 0, bar_width - NARROWEST_BAR) : 0;
+    const int gap = CLAMP((room - bars * growth) / MAX((int)columns->all.count, 1), 0, WIDEST_GAP);
     ARRAY_EACH (column, &columns->all)
-        column->width += column->showing == SHOW_SHARE ? gap / 2 : gap;
+        column->width += column->showing == SHOW_BAR     ? growth + gap
+                         : column->showing == SHOW_SHARE ? gap / 2
+                                                         : gap;
+}
+
+/* The names get half the screen. */
+static void fit_screen(Columns *columns, int width)
+{
+    enum { WIDTHS_PER_BAR = 12 };
+    const int room = width - 1 - MAX(NARROWEST_NAME, (width + 1) / 2);
+    const int bar_width = CLAMP(width / WIDTHS_PER_BAR + 2, NARROWEST_BAR, WIDEST_BAR);
+    for (int priority = last_priority(columns);; priority = last_priority(columns) - 1) {
+        keep_up_to(columns, priority, false);
+        /* A long bar is worth more than the figures of a metric that is not in use. */
+        const int kept_for_bar = priority >= FURTHER_SHARES ? bar_width - NARROWEST_BAR : 0;
+        if (line_up(columns) + kept_for_bar <= room || last_priority(columns) == ESSENTIAL)
+            break;
+    }
+    spread(columns, room, bar_width);
+    columns->names_x = line_up(columns) + 1;
+}
+
+/* The names get a third of the line, or a quarter if that saves a metric's only column. */
+static void fit_print(Columns *columns, const Session *session)
+{
+    enum { GAP = 2 };
+    const int width = session->print.width;
+    for (int priority = last_priority(columns);; priority = last_priority(columns) - 1) {
+        keep_up_to(columns, priority, true);
+        widen_for_headings(columns, session);
+        columns->names_x = line_up(columns) + GAP;
+        const int last = last_priority(columns);
+        const int for_names = MAX(NARROWEST_NAME, last < FURTHER_SHARES ? width / 4 : width / 3);
+        if (columns->names_x + for_names <= width || last == ESSENTIAL)
+            break;
+    }
+}
+
+static uint64_t metrics_in(const Columns *columns)
+{
+    uint64_t metrics = 0;
+    ARRAY_EACH (column, &columns->all)
+        metrics |= metric_bit(column->measure.metric);
+    return metrics;
 }
 
 void columns_plan(Columns *columns, const Session *session, int width)
@@ -218,34 +325,13 @@ void columns_plan(Columns *columns, const Session *session, int width)
     else
         offer_metrics(columns, session);
     settle_sort(columns, session);
-
-    const bool is_printed = width == UNLIMITED_WIDTH;
-    const int bar_width = CLAMP(width / 12, NARROWEST_BAR, WIDEST_BAR);
-    ARRAY_EACH (column, &columns->all) {
-        if (column->showing == SHOW_BAR)
-            column->width = bar_width;
-    }
-    const int room = width - 1 - MAX(NARROWEST_NAME, (width - NARROWEST_NAME * 2) / 2);
-    /* In print, every metric has a column, and only their further ones give way to the names. */
-    const int last_priority =
-        is_printed ? MAX(fit(columns, session->print.width * 3 / 4), FURTHER_SHARES - 1)
-                   : fit(columns, room);
-    size_t kept = 0;
-    ARRAY_EACH (column, &columns->all) {
-        if (is_shown(column, last_priority, is_printed))
-            columns->all.at[kept++] = *column;
-    }
-    columns->all.count = kept;
-    if (is_printed)
-        widen_for_headings(columns, session);
+    aim_bars(columns, session);
+    const uint64_t offered = metrics_in(columns);
+    if (width == UNLIMITED_WIDTH)
+        fit_print(columns, session);
     else
-        spread(columns, room);
-    int x = 0;
-    ARRAY_EACH (column, &columns->all) {
-        column->x = x;
-        x += column->width;
-    }
-    columns->names_x = x + 1 + is_printed;
+        fit_screen(columns, width);
+    columns->metrics_left_out = (uint32_t)__builtin_popcountll(offered & ~metrics_in(columns));
 }
 
 void columns_free(Columns *columns)

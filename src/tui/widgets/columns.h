@@ -12,6 +12,7 @@ typedef struct {
     Measure measure;
     Showing showing;
     int priority; /* Where room is short, the highest numbers are left out first. */
+    int least_width;
     int x, width;
 } Column;
 
@@ -22,6 +23,7 @@ typedef struct {
     bool totals_first;
     ARRAY(Column) all;
     int names_x;
+    uint32_t metrics_left_out; /* For lack of room. */
     Canvas header;
 
     Measure sort;

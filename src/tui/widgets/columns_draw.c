@@ -68,6 +68,8 @@ static const char *label_of(const Session *session, Measure measure)
         return "change";
     case MEASURE_GAP:
         return "gap";
+    case MEASURE_MEAN:
+        return "each";
     default:
         if (session->profile->has_base)
             return "after";
@@ -204,8 +206,13 @@ void columns_print_header(Columns *columns, const Session *session, FILE *out)
     columns_plan(columns, session, UNLIMITED_WIDTH);
     Columns unsorted = *columns;
     unsorted.sort = (Measure){.kind = MEASURE_WIDTH};
-    columns_draw_header(&unsorted, session,
-                        grid_reset(&grid, columns->names_x + NAME_HEADING, HEADER_ROWS));
+    Canvas header =
+        grid_reset(&grid, MAX(columns->names_x + NAME_HEADING, session->print.width), HEADER_ROWS);
+    columns_draw_header(&unsorted, session, header);
+    canvas_take_left(&header, columns->names_x);
+    if (columns->metrics_left_out)
+        canvas_print(&header, STYLE(DIM), "(%u metric%s left out)", columns->metrics_left_out,
+                     columns->metrics_left_out == 1 ? "" : "s");
     print_grid(&grid, out);
     grid_free(&grid);
 }
@@ -230,7 +237,7 @@ void columns_print_row(const Columns *columns, const Session *session, FILE *out
         buffer_format(&line, "[%u] ", indent);
     unicode_append_printable(&line, function_name(session->symbols, function));
     Buffer place = {0};
-    append_place(&place, session, function);
+    namesakes_append_place(session->namesakes, &place, function);
     append_blanks(&line, place.count ? 2 : 0);
     unicode_append_printable(&line, buffer_text(&place));
     ARRAY_PUSH(&line, '\n');

@@ -10,7 +10,7 @@ enum { TALL_SCREEN = 36, SHORT_SCREEN = 12, GAP = 3 };
 /* The width that a metric's figures usually take. */
 static int usual_width(const Session *session, MetricId metric)
 {
-    enum { COUNT = 7, FIGURES = 27, CHANGES = 44 };
+    enum { COUNT = 21, FIGURES = 27, CHANGES = 44 };
     const Profile *profile = session->profile;
     const int figures = profile->has_base                         ? CHANGES
                         : is_own_count(&profile->metrics[metric]) ? COUNT
@@ -49,6 +49,14 @@ void details_append_figures(Buffer *into, const Session *session, const Cost *co
                 change_text(session, change_of(session, costs, metric, false), metric).text);
     } else if (counts_own) {
         buffer_format(into, "%s", human_value(round(cost.self), unit).text);
+        const Measure mean = {MEASURE_MEAN, .inclusive = true, .metric = session->metric,
+                              .other = metric};
+        if (with_self && cost.self > 1 &&
+            measure_calls_of(session->tree, session->metric) == metric)
+            buffer_format(into, ", %s each",
+                          human_value(measure_value(mean, session->tree, costs),
+                                      session_unit(session, session->metric))
+                              .text);
     } else if (cost.total == 0) {
         buffer_format(into, "0");
     } else {
@@ -59,8 +67,9 @@ void details_append_figures(Buffer *into, const Session *session, const Cost *co
     }
 }
 
-void details_append_location(Buffer *into, const Symbols *symbols, FunctionId function)
+void details_append_location(Buffer *into, const Session *session, FunctionId function)
 {
+    const Symbols *symbols = session->symbols;
     const Text module = function_module(symbols, function);
     const Text file = function_file(symbols, function);
     if (!text_starts(function_name(symbols, function), module.at))
@@ -71,6 +80,10 @@ void details_append_location(Buffer *into, const Symbols *symbols, FunctionId fu
     const Function *place = &symbols->functions.at[function];
     if (file.length && place->is_placed && place->line && place->column)
         buffer_format(into, ":%u", place->column);
+    if (session_inlining(session, function) != INLINED_NOWHERE)
+        buffer_append(into, text_of(session_inlining(session, function) == INLINED_EVERYWHERE
+                                        ? " (inlined)"
+                                        : " (inlined in places)"));
 }
 
 /* The name sits on a rule, and runs on over further rows if it has them. */
@@ -85,7 +98,7 @@ static void draw_identity(const Session *session, const Selection *selection, Ca
     if (wraps)
         canvas_write(&row, STYLE(STRONG), take_columns(&name, row.width));
     else
-        paint_name(&row, STYLE(STRONG), name);
+        paint_name(&row, STYLE(STRONG), session, selection->function);
     canvas_write(&row, STYLE(PLAIN), text_of(row.width ? " " : ""));
     if (canvas.height) {
         row = canvas_part(canvas, 1, 0, canvas.width, 1);
@@ -99,7 +112,7 @@ static void draw_identity(const Session *session, const Selection *selection, Ca
         canvas_write_right(&row, STYLE(DIM), buffer_text(&text));
     buffer_set(&text, text_of(canvas.height ? "" : " "));
     const size_t padding = text.count;
-    details_append_location(&text, symbols, selection->function);
+    details_append_location(&text, session, selection->function);
     if (text.count > padding &&
         (row.width >= SHORTEST_LOCATION || text.count < (size_t)row.width)) {
         ARRAY_PUSH(&text, ' ');

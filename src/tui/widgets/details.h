@@ -12,6 +12,6 @@ void details_draw(const Session *session, const Selection *selection, Canvas can
 void details_append_figures(Buffer *into, const Session *session, const Cost *costs,
                             MetricId metric, bool with_self);
 /* Appends the file and line, and the module unless the name starts with it. */
-void details_append_location(Buffer *into, const Symbols *symbols, FunctionId function);
+void details_append_location(Buffer *into, const Session *session, FunctionId function);
 
 #endif

@@ -27,10 +27,10 @@ char glyph_stand_in(uint32_t character)
         uint32_t glyph;
         char stand_in;
     } glyphs[] = {
-        {GLYPH_EDGE, '|'},    {GLYPH_CURSOR, '>'}, {GLYPH_ELLIPSIS, '~'}, {GLYPH_UP, '^'},
-        {GLYPH_DOWN, 'v'},    {GLYPH_CLOSED, '+'}, {GLYPH_OPEN, 'v'},     {GLYPH_RULE, '-'},
-        {GLYPH_DIVIDER, '|'}, {GLYPH_BODY, '.'},   {GLYPH_CALLS, '>'},    {GLYPH_CALLED_BY, '<'},
-        {GLYPH_TIMES, 'x'},   {GLYPH_DOT, '.'},
+        {GLYPH_EDGE, '|'},      {GLYPH_CURSOR, '>'}, {GLYPH_ELLIPSIS, '~'},     {GLYPH_UP, '^'},
+        {GLYPH_DOWN, 'v'},      {GLYPH_CLOSED, '+'}, {GLYPH_OPEN, 'v'},         {GLYPH_RULE, '-'},
+        {GLYPH_DIVIDER, '|'},   {GLYPH_BODY, '.'},   {GLYPH_INLINED_EDGE, ':'}, {GLYPH_CALLS, '>'},
+        {GLYPH_CALLED_BY, '<'}, {GLYPH_TIMES, 'x'},  {GLYPH_DOT, '.'},
     };
     if (character >= GLYPH_LOWEST && character < GLYPH_EDGE)
         return "___::==###==::"[character - GLYPH_LOWEST];

@@ -54,6 +54,7 @@ enum {
     GLYPH_TIMES = 0xd7,
     GLYPH_DOT = 0xb7,
     GLYPH_RULE = 0x2500,
+    GLYPH_INLINED_EDGE = 0x2506,
     GLYPH_DIVIDER = 0x2502,
     /* The body of a frame: a blank where colour or underlining shows it. A noncharacter. */
     GLYPH_BODY = 0xfdd0,

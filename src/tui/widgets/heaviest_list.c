@@ -164,7 +164,8 @@ static void draw_caller(const Session *session, const Heavy *heavy, Canvas row)
     if (heavy->caller_share < little)
         return;
     Buffer name = {0};
-    canvas_write(&row, STYLE(DIM), paint_label(&name, session, heavy->caller, (size_t)row.width));
+    canvas_write(&row, STYLE(DIM),
+                 namesakes_label(session->namesakes, &name, heavy->caller, (size_t)row.width));
     ARRAY_FREE(&name);
 }
 

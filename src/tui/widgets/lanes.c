@@ -264,7 +264,7 @@ static void draw_legend(Lanes *lanes, Chart *chart, Session *session, Canvas row
         canvas_take_left(&row, 1);
         Canvas name = canvas_part(row, 0, 0, NAME_WIDTH, 1);
         const int room = name.width;
-        paint_name(&name, STYLE(DIM), function_name(session->symbols, function));
+        paint_name(&name, STYLE(DIM), session, function);
         canvas_take_left(&row, room - name.width + 1);
     }
     intmap_free(&unnamed);

@@ -35,10 +35,11 @@ void pager_close(Pager *pager)
     *pager = (Pager){0};
 }
 
-static PagerRows wrap(const Pager *pager, int width)
+static PagerRows wrap(const Pager *pager, size_t first, size_t end, int width)
 {
     PagerRows rows = {0};
-    ARRAY_EACH (line, &pager->lines) {
+    for (size_t index = first; index < end; index++) {
+        const PagerLine *line = &pager->lines.at[index];
         if (!line->text) {
             if (rows.count)
                 ARRAY_PUSH(&rows, (PagerRow){.label = ""});
@@ -74,7 +75,10 @@ void pager_draw(Pager *pager, Canvas canvas)
     canvas_take_left(&canvas, 1);
     const int columns = pager->column_width ? MAX(canvas.width / pager->column_width, 1) : 1;
     const int width = canvas.width / columns;
-    PagerRows rows = wrap(pager, width - 1);
+    PagerRows lead = wrap(pager, 0, pager->lead_lines, canvas.width - 1);
+    if (lead.count)
+        ARRAY_PUSH(&lead, (PagerRow){.label = ""});
+    PagerRows rows = wrap(pager, pager->lead_lines, pager->lines.count, width - 1);
     const size_t share = (rows.count + (size_t)columns - 1) / (size_t)columns;
     size_t tallest = 0;
     for (size_t first = 0, end; first < rows.count; first = end) {
@@ -82,15 +86,19 @@ void pager_draw(Pager *pager, Canvas canvas)
         tallest = MAX(tallest, end - first);
     }
     Scroller *scroller = &pager->scroller;
-    scroller_show(scroller, tallest, canvas);
+    scroller_show(scroller, lead.count + tallest, canvas);
+    for (size_t row = scroller->top; row < MIN(scroller_end(scroller), lead.count); row++)
+        draw_row(pager, &lead.at[row], scroller_row(scroller, row));
     int x = 0;
     for (size_t first = 0, end; first < rows.count; first = end, x += width) {
         end = column_end(&rows, first, share);
-        for (size_t row = scroller->top; row < scroller_end(scroller) && first + row < end; row++)
-            draw_row(pager, &rows.at[first + row],
+        for (size_t row = MAX(scroller->top, lead.count);
+             row < MIN(scroller_end(scroller), lead.count + end - first); row++)
+            draw_row(pager, &rows.at[first + row - lead.count],
                      canvas_part(scroller_row(scroller, row), x, 0, width - 1, 1));
     }
-    if (scroller_end(scroller) < tallest)
+    if (scroller_end(scroller) < scroller->count)
         canvas_glyph(canvas, canvas.width - 1, canvas.height - 1, GLYPH_DOWN, STYLE(ACCENT));
+    ARRAY_FREE(&lead);
     ARRAY_FREE(&rows);
 }

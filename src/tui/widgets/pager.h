@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
     ARRAY(PagerLine) lines;
     int label_width;
-    int column_width; /* If set, short lines flow into as many columns as fit. */
+    int column_width;  /* If set, short lines flow into as many columns as fit. */
+    size_t lead_lines; /* So many lines come first, across the whole page. */
     Scroller scroller;
 } Pager;
 

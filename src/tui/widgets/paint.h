@@ -14,22 +14,17 @@ enum { FEWEST_LETTERS = 3, FEWEST_FOR_ELLIPSIS = 5 };
 
 /* Draws a frame without its name, and leaves the canvas as the room for that. */
 void paint_body(Canvas *canvas, Style style, char mark);
-/* What a frame says in this many columns, or its shortest form. The text may lie in `label`. */
-Text paint_label(Buffer *label, const Session *session, FunctionId function, size_t width);
-/* Fills a one-row canvas with an edge, the name as far as it fits, and at the right `figure` if
- * there is room to spare. `mark` is a character to stand before the name, or 0. */
+/* Fills a one-row canvas with an edge, which is dotted for an inlined function, the name as far as
+ * it fits, and at the right `figure` if there is room to spare. `mark` is a character to stand
+ * before the name, or 0. */
 void paint_frame(Canvas canvas, Style style, char mark, const Session *session, FunctionId function,
                  const char *figure);
 /* Marks a row of a table as the selected one. */
 void paint_cursor_row(Canvas row);
 
-/* Appends what tells a function from others of its name: its file and line, or its module.
- * Namesakes on one line get their column too. */
-void append_place(Buffer *into, const Session *session, FunctionId function);
-
-/* Writes a name, shortened for the room there is, as canvas_write() does. */
-void paint_name(Canvas *canvas, Style style, Text name);
-/* The same for a function, followed by its place if there is room or need. */
+/* Writes a function's name, shortened for the room there is, as canvas_write() does. */
+void paint_name(Canvas *canvas, Style style, const Session *session, FunctionId function);
+/* The same, followed by its place if there is room or need. */
 void paint_name_and_place(Canvas *canvas, const Session *session, FunctionId function,
                           Style name_style);
 

@@ -25,6 +25,7 @@ static const char *const others[] = {
     "java.util.HashMap.get|java.util|java/util/HashMap.java",
     "Data.Map.Internal.insert|Data.Map.Internal",
     "[unknown]",
+    "allocate||new_allocator.h",
 };
 
 static const char *const own[] = {
@@ -37,6 +38,7 @@ static const char *const own[] = {
     "io.shop.Cart.add|io.shop|io/shop/Cart.java",
     "std::hash<Key>::operator()|app|/srv/key.h",
     "std::vector<int> load<int>(char const*)|app",
+    "serve|/usr/bin/server|/src/server.c",
     "solve|libsolver.so.2",
     "serve|/usr/local/bin/server",
     "Data.Trie.insert|Data.Trie|src/Data/Trie.hs",
@@ -44,7 +46,8 @@ static const char *const own[] = {
 
 static bool is_own_beneath_main(const char *frame)
 {
-    const Profile *profile = sketch("test", "time", keep_string(string_format("main;%s=1", frame)));
+    const Profile *profile =
+        sketch("test", "time", keep_string(string_format("main|app;%s=1", frame)));
     const bool *is_own = keep(own_code_find(profile), free);
     ck_assert(is_own[function_of(profile, "main")]);
     return is_own[stack_function(&profile->stacks, profile->records.at[0].stack)];

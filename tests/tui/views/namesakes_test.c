@@ -50,3 +50,17 @@ TEST(the_line_of_a_function_is_shown_even_if_it_is_the_only_one)
     profile->symbols->functions.at[0].is_line = true;
     assert_shows(screen_of(profile, ""), "search :68");
 }
+
+TEST(an_inlined_function_is_marked_until_it_is_merged)
+{
+    const Profile *profile =
+        sketch("x", "time", "main#1;^hash#2=3\nmain#1;^copy#3=2\nmain#2;copy#3=1");
+    App *app = screen_of(profile, "");
+    assert_shows(app, ":hash");
+    assert_shows(app, "|copy");
+    press(app, "2");
+    assert_shows(app, "hash  (inlined)");
+    press(app, "/copy<Enter>");
+    assert_shows(app, "(inlined in places)");
+    assert_hides(screen_of(profile, "--no-inline --view top"), "(inlined");
+}

@@ -15,6 +15,7 @@ TEST(each_column_sorts_and_the_name_comes_last)
     static const char *const first_rows[] = {"main", "copy", "main", "copy"};
     static const char *const labels[] = {"vtotal", "vself", "vtotal", "vfunction"};
     App *app = screen_of_example("--view top");
+    app_draw(app, 160, 24);
     for (size_t i = 0; i < COUNT_OF(first_rows); i++) {
         press(app, "s");
         assert_cursor(app, first_rows[i]);

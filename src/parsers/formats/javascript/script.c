@@ -2,7 +2,7 @@
 
 #include "model/package.h"
 #include "parsers/formats/javascript/script_path.h"
-#include "parsers/formats/javascript/source_map.h"
+#include "parsers/formats/javascript/source_map_file.h"
 
 typedef struct Script {
     StringId file, module;
@@ -123,7 +123,7 @@ static Fits count_fits(const Import *import, const Scripts *scripts, const Scrip
     return fits;
 }
 
-/* NONE when the path has no usable map. Each path is read once. */
+/* NONE when the script at the path has no usable map. Each path is read once. */
 static uint32_t load_map(Import *import, Scripts *scripts, const char *path)
 {
     const uint32_t id = dict_intern(&scripts->map_paths, text_of(path));
@@ -145,7 +145,7 @@ static void try_map(Import *import, Scripts *scripts, Script *script, Text direc
 {
     enum { FITTING_PER_WRONG = 25 };
     scripts->path.count = 0;
-    buffer_format(&scripts->path, "%.*s%.*s.map", TEXT_ARGS(directory), TEXT_ARGS(name));
+    buffer_format(&scripts->path, "%.*s%.*s", TEXT_ARGS(directory), TEXT_ARGS(name));
     const uint32_t id = load_map(import, scripts, buffer_string(&scripts->path));
     if (id == NONE)
         return;
@@ -162,7 +162,7 @@ static void try_map(Import *import, Scripts *scripts, Script *script, Text direc
     if (fits.of[FIT_WRONG] * FITTING_PER_WRONG <= fits.of[FIT_NAMED] + fits.of[FIT_POSSIBLE])
         script->map = id;
     else
-        import_warn(import, "the source map %s is not used: it is from another build of %.*s",
+        import_warn(import, "the source map of %s is not used: it is from another build of %.*s",
                     buffer_string(&scripts->path), TEXT_ARGS(name));
 }
 
@@ -171,7 +171,8 @@ static Text directory_of(Text path)
     return text_first(path, path.length - text_base_name(path).length);
 }
 
-/* The map of app.js is app.js.map, beside the script or else beside the profile. */
+/* The map of app.js is within it or in app.js.map, where the script was or else beside the profile.
+ */
 static void search_map(Import *import, Scripts *scripts, Script *script)
 {
     script->was_searched = true;
@@ -194,7 +195,7 @@ static Text source_path(const Import *import, Scripts *scripts, const Script *sc
 {
     const SourceMap *map = &scripts->maps.at[script->map].map;
     return script_source_path(&scripts->path, import_text(import, script->file),
-                              dict_text(&map->texts, map->source_root),
+                              dict_text(&map->texts, map->roots.at[segment->source]),
                               dict_text(&map->texts, map->sources.at[segment->source]));
 }
 
@@ -211,8 +212,10 @@ static bool map_function(Import *import, Scripts *scripts, ScriptFrame frame, Fu
     function->module = import_string(import, javascript_package(path));
     function->line = mapped.start->source_line + 1;
     function->column = mapped.start->source_column + 1;
-    if (mapped.name.length)
+    if (mapped.name.length) {
+        function->minified_name = function->name;
         function->name = import_string(import, mapped.name);
+    }
     return true;
 }
 

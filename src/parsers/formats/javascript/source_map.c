@@ -1,149 +1,6 @@
 #include "parsers/formats/javascript/source_map.h"
 
 #include <ctype.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { COLUMN, SOURCE, SOURCE_LINE, SOURCE_COLUMN, NAME, FIELD_COUNT };
-
-/* Base 64, five bits a digit from the lowest, with the sign in the lowest bit of all. */
-static bool take_difference(Text *text, int64_t *difference)
-{
-    enum { BITS = 5, HAS_MORE = 1 << BITS, MOST_BITS = 35 };
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    int64_t bits = 0;
-    for (int shift = 0; shift < MOST_BITS && text->length; shift += BITS) {
-        const char *found = memchr(digits, *text->at, sizeof digits - 1);
-        if (!found)
-            return false;
-        *text = text_after(*text, 1);
-        bits |= (int64_t)((found - digits) % HAS_MORE) << shift;
-        if (found - digits < HAS_MORE) {
-            *difference = bits % 2 ? -(bits / 2) : bits / 2;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Each field is written as its difference from the latest segment that had it. */
-static bool add_segment(SourceMap *map, Text text, uint32_t fields[FIELD_COUNT])
-{
-    size_t count = 0;
-    for (int64_t difference; text.length; count++) {
-        if (count == FIELD_COUNT || !take_difference(&text, &difference))
-            return false;
-        const int64_t value = fields[count] + difference;
-        if (value < 0 || value > INT32_MAX)
-            return false;
-        fields[count] = (uint32_t)value;
-    }
-    if (count)
-        ARRAY_PUSH(&map->segments, (Segment){
-                                       .column = fields[COLUMN],
-                                       .source = count > SOURCE_COLUMN ? fields[SOURCE] : NONE,
-                                       .source_line = fields[SOURCE_LINE],
-                                       .source_column = fields[SOURCE_COLUMN],
-                                       .name = count > NAME ? fields[NAME] : NONE,
-                                   });
-    return true;
-}
-
-static int compare_columns(const void *left, const void *right)
-{
-    return ORDER(((const Segment *)left)->column, ((const Segment *)right)->column);
-}
-
-static bool read_mappings(SourceMap *map, Text mappings)
-{
-    uint32_t fields[FIELD_COUNT] = {0};
-    while (mappings.length) {
-        const size_t first = map->segments.count;
-        fields[COLUMN] = 0;
-        for (Text line = text_take_until(&mappings, ';'); line.length;) {
-            if (!add_segment(map, text_take_until(&line, ','), fields))
-                return false;
-        }
-        if (map->segments.count > first)
-            qsort(map->segments.at + first, map->segments.count - first, sizeof(Segment),
-                  compare_columns);
-        ARRAY_PUSH(&map->line_ends, (uint32_t)map->segments.count);
-    }
-    return true;
-}
-
-static void read_texts(SourceMap *map, Cursor *json, IdArray *list)
-{
-    CURSOR_EACH_ITEM (json)
-        ARRAY_PUSH(list, dict_intern(&map->texts, cursor_label(json)));
-}
-
-static void read_map(SourceMap *map, Cursor *json)
-{
-    map->source_root = dict_intern(&map->texts, text_of(""));
-    CURSOR_EACH_KEY (json, key) {
-        if (text_is(key, "sources"))
-            read_texts(map, json, &map->sources);
-        else if (text_is(key, "names"))
-            read_texts(map, json, &map->names);
-        else if (text_is(key, "sourceRoot"))
-            map->source_root = dict_intern(&map->texts, cursor_string(json));
-        else if (text_is(key, "sections"))
-            input_refuse(json->input, "it is made of sections");
-        else if (!text_is(key, "mappings"))
-            cursor_skip(json);
-        else if (!read_mappings(map, cursor_string(json)))
-            input_refuse(json->input, "its mappings are damaged");
-    }
-    if (json->ran_out)
-        input_refuse(json->input, "it is cut short");
-    ARRAY_EACH (segment, &map->segments) {
-        if ((segment->source != NONE && segment->source >= map->sources.count) ||
-            (segment->name != NONE && segment->name >= map->names.count)) {
-            input_refuse(json->input, "it refers to a source or name that it does not list");
-            break;
-        }
-    }
-}
-
-static void read_script(SourceMap *map, Cursor *json)
-{
-    enum { CONTINUATION = 0x80, FIRST_OF_TWO = 0xc0, FIRST_OF_FOUR = 0xf0 };
-    Input *input = json->input;
-    for (; input->at < input->end || input_more(input); input->at++) {
-        const unsigned char byte = (unsigned char)*input->at;
-        if (byte == '\n')
-            ARRAY_PUSH(&map->script_line_ends, (uint32_t)map->script.count);
-        else if (byte < CONTINUATION || byte >= FIRST_OF_TWO)
-            ARRAY_PUSH(&map->script, (char)byte);
-        if (byte >= FIRST_OF_FOUR)
-            ARRAY_PUSH(&map->script, (char)byte);
-    }
-    ARRAY_PUSH(&map->script_line_ends, (uint32_t)map->script.count);
-}
-
-static bool read_file(SourceMap *map, const char *path, void (*read)(SourceMap *, Cursor *),
-                      Error *error)
-{
-    /* The path comes from a profile, and merely opening a device or a pipe has effects. */
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    Origin origin = {.name = path, .fd = open(path, O_RDONLY | O_NONBLOCK), .error = error};
-    if (origin.fd < 0)
-        return false;
-    Cursor json = {.input = input_from_fd(&origin)};
-    if ((size_t)status.st_size > SOURCE_MAP_LIMIT)
-        input_refuse(json.input, "it is larger than the limit of %zu MiB",
-                     SOURCE_MAP_LIMIT / MEBIBYTES(1));
-    else if (status.st_size)
-        read(map, &json);
-    input_free(json.input);
-    cursor_free(&json);
-    close(origin.fd);
-    return !error->message;
-}
 
 static Text script_line(const SourceMap *map, uint32_t line)
 {
@@ -160,7 +17,7 @@ static bool is_identifier_part(char c)
 }
 
 /* A map's segments start between the words of its script, but for the odd one. */
-static bool agrees_with_script(const SourceMap *map)
+bool source_map_agrees_with_script(const SourceMap *map)
 {
     enum { SEGMENTS_PER_STRAY = 100 };
     size_t strays = 0;
@@ -177,22 +34,12 @@ static bool agrees_with_script(const SourceMap *map)
     return strays * SEGMENTS_PER_STRAY <= map->segments.count;
 }
 
-bool source_map_load(SourceMap *map, const char *path, Error *error)
-{
-    if (!read_file(map, path, read_map, error))
-        return false;
-    char *script = text_copy(text_first(text_of(path), strlen(path) - strlen(".map")));
-    if (read_file(map, script, read_script, error) && !agrees_with_script(map))
-        error_set(error, "%s is from another build of %s", path, script);
-    free(script);
-    return !error->message;
-}
-
 void source_map_free(SourceMap *map)
 {
     ARRAY_FREE(&map->segments);
     ARRAY_FREE(&map->line_ends);
     ARRAY_FREE(&map->sources);
+    ARRAY_FREE(&map->roots);
     ARRAY_FREE(&map->names);
     ARRAY_FREE(&map->script);
     ARRAY_FREE(&map->script_line_ends);

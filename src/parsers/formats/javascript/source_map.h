@@ -3,9 +3,6 @@
 #ifndef PARSERS_FORMATS_JAVASCRIPT_SOURCE_MAP_H
 #define PARSERS_FORMATS_JAVASCRIPT_SOURCE_MAP_H
 
-#include "parsers/input/bounds.h"
-#include "parsers/input/cursor.h"
-
 #include "base/dict.h"
 
 /* A stretch of a generated line, which lasts until the next. */
@@ -26,18 +23,17 @@ typedef struct {
     ARRAY(Segment) segments;
     IdArray line_ends; /* In `segments`. */
     Dict texts;
-    IdArray sources, names; /* In `texts`, as is the root. */
-    uint32_t source_root;
+    IdArray sources, roots, names; /* In `texts`. Each source's path is relative to its root. */
     /* The script, if it lies beside the map, with a byte for each of JavaScript's UTF-16 columns.
      */
     Buffer script;
     IdArray script_line_ends;
 } SourceMap;
 
-/* False when there is no regular file at the path, which ends in `.map`, or when it is unusable,
- * which sets `error`. So it is if the script lies beside it, and is of another build. */
-bool source_map_load(SourceMap *map, const char *path, Error *error);
 void source_map_free(SourceMap *map);
+
+/* False when the script is of another build. */
+bool source_map_agrees_with_script(const SourceMap *map);
 
 /* The segments of a line that start at the column or before it, in order. */
 Segments source_map_up_to(const SourceMap *map, uint32_t line, uint32_t column);

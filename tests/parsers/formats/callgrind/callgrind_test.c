@@ -126,7 +126,7 @@ TEST(cachegrind_keeps_inlined_code_with_its_function)
     const Profile *profile = load_text("cmd: x\nevents: Ir\nfl=/inc/vector\nfn=f\n50 1\n"
                                        "fl=a.c\nfn=f\n10 2\nfn=step\n20 8\nfl=a.h\nfn=f\n30 4\n"
                                        "fl=b.c\nfn=step\n20 16\nsummary: 31\n");
-    ck_assert_str_eq(stacks_of(profile, "Ir"), "f 7\nstep 16\nstep 8\n");
+    ck_assert_str_eq(stacks_of(profile, "Ir"), "f 7\nstep (a.c:20) 8\nstep (b.c:20) 16\n");
     ck_assert_str_eq(function_file(profile->symbols, function_of(profile, "f")).at, "a.c");
 }
 

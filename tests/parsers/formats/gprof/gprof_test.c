@@ -132,5 +132,5 @@ TEST(static_functions_of_one_name_stay_apart_when_their_files_are_printed)
 {
     const Profile *profile = load_text(FLAT_HEADING " 75.00 0.03 0.03 3 1.0 1.0 step (a.c:4)\n"
                                                     " 25.00 0.04 0.01 1 1.0 1.0 step (b.c:9)\n");
-    ck_assert_str_eq(stacks_of(profile, "calls"), "step 1\nstep 3\n");
+    ck_assert_str_eq(stacks_of(profile, "calls"), "step (a.c:4) 3\nstep (b.c:9) 1\n");
 }

@@ -68,7 +68,7 @@ TEST(static_functions_of_one_name_in_two_files_are_two)
     const Profile *profile =
         load_text("v 10400 3\nX ./app\ns 3 app\ns 4 grow\ns 3 a.c\ns 3 b.c\ni 10 1 2 3 5\n"
                   "i 20 1 2 4 5\nt 1 0\nt 2 0\na 10 1\na 20 2\n+ 0\n+ 1\n" END);
-    ck_assert_str_eq(stacks_of(profile, "alloc"), "grow 16\ngrow 32\n");
+    ck_assert_str_eq(stacks_of(profile, "alloc"), "grow (a.c:5) 16\ngrow (b.c:5) 32\n");
 }
 
 TEST(a_stack_far_deeper_than_heaptrack_records_is_refused)

@@ -1,4 +1,5 @@
 #include "support/json_text.h"
+#include "support/screen.h"
 
 #include "parsers/formats/javascript/script_path.h"
 #include "parsers/input/bounds.h"
@@ -86,6 +87,46 @@ TEST_EACH(the_map_of_another_build_lends_no_name, 6)
     ck_assert_str_eq(stacks_of(profile, "samples"), "r 1\nr;s 2\n");
 }
 
+#define SECTION(line, column, source, name, mappings)                     \
+    "{'map':{'sourceRoot':'lib','sources':['" source "'],'names':['" name \
+    "'],'mappings':'" mappings "'},'offset':{'line':" #line ",'column':" #column "}}"
+
+TEST(each_section_maps_its_own_part_of_the_bundle)
+{
+    const Profile *profile =
+        load_beside("{'sections':[" SECTION(0, 0, "a.ts", "parse", "AACA,SAASA,EAAM") "," SECTION(
+                        0, 19, "b.ts", "same", "AAEAA,EAAO") "]}",
+                    cpuprofile(URL, 0));
+    assert_place(profile, "parse", "a.ts", "/nowhere/dist/lib/a.ts", 2);
+    assert_place(profile, "same", "b.ts", "/nowhere/dist/lib/b.ts", 3);
+}
+
+TEST(a_bundle_can_hold_its_own_map)
+{
+    /* The encoding of MAP(MAPPINGS). */
+    scratch_file(
+        "app.js",
+        BUNDLE "\n//# sourceMappingURL=data:application/json;charset=utf-8;base64,"
+               "eyJ2ZXJzaW9uIjozLCJzb3VyY2VzIjpbIi4uL3NyYy9hLnRzIiwiLi4vc3JjL2IudHMiXSwibmFtZXMiOls"
+               "icGFyc2UiLCJzYW1lIl0sIm1hcHBpbmdzIjoiQUFDQSxTQUFTQSxFQUFNLFFDQ1RDLEVBQU8ifQ==\n");
+    ck_assert_str_eq(stacks_of(load_beside(NULL, cpuprofile(URL, 0)), "samples"),
+                     "parse 1\nparse;same 2\n");
+}
+
+TEST_EACH(a_profile_without_places_joins_the_mapped_rows, 2)
+{
+    const char *paths[] = {
+        scratch_file("a.cpuprofile", requoted(cpuprofile(URL, 0))),
+        scratch_file("b.heapprofile",
+                     requoted("{'head':{'selfSize':8,'callFrame':{'functionName':'s','url':'','"
+                              "lineNumber':-1,'columnNumber':-1}}}"))};
+    scratch_file("app.js.map", requoted(MAP(MAPPINGS)));
+    const App *app = screen_run(keep_string(string_format("%s %s", paths[_i], paths[!_i])));
+    const Profile *profile = app->session.profile;
+    ck_assert_double_eq(self_of(profile, "same", "samples"), 2);
+    ck_assert_double_eq(self_of(profile, "same", "alloc"), 8);
+}
+
 static const struct {
     const char *map, *cause;
 } unusable[] = {
@@ -95,6 +136,8 @@ static const struct {
     {MAP("gggggggggA"), "damaged"},
     {MAP("AIAA"), "does not list"},
     {"{'sources':['a", "cut short"},
+    {"{'sections':[" SECTION(3, 0, "a", "b", "AAAA") "," SECTION(0, 0, "a", "b", "AAAA") "]}",
+     "out of order"},
     {"<html>", "damaged JSON"},
 };
 

@@ -102,7 +102,8 @@ TEST(the_place_of_definition_tells_functions_apart)
                                                           "'hitCount':4") "," NODE(5, "run", 2, 5,
                                                                                    "'hitCount':"
                                                                                    "4") "]}");
-    ck_assert_str_eq(stacks_of(profile, "samples"), "(anonymous) 3\n(anonymous) 4\nrun 2\nrun 5\n");
+    ck_assert_str_eq(stacks_of(profile, "samples"),
+                     "JS: a.js:1:31 4\nJS: a.js:1:8 3\nJS:run a.js:15:6 2\nJS:run a.js:3:6 5\n");
 }
 
 TEST(the_lines_of_a_node_follow_a_filter_on_its_callers)

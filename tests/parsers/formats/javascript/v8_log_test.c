@@ -46,7 +46,7 @@ TEST(tiers_are_one_function_and_namesakes_are_two)
         "{'code':[{'name':'f /a.js:3:9','type':'JS','kind':'Unopt'},"
         "{'name':'f /a.js:3:9','type':'JS','kind':'Opt'},{'name':'f /a.js:8:9','type':'JS'}],"
         "'ticks':[{'tm':1,'s':[0,0]},{'tm':2,'s':[1,0]},{'tm':3,'s':[2,0]}]}");
-    ck_assert_str_eq(stacks_of(profile, "samples"), "f 1\nf 2\n");
+    ck_assert_str_eq(stacks_of(profile, "samples"), "JS:f /a.js:3:9 2\nJS:f /a.js:8:9 1\n");
 }
 
 TEST(a_tick_of_a_waiting_thread_is_idle)

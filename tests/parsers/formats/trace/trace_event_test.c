@@ -167,7 +167,8 @@ TEST(py_spy_gives_files_and_executing_lines_but_no_calls)
 {
     const Profile *profile = load_json("[" SPIED("main", "m.py", 4, 0, 3) SPIED(
         "f", "a.py", 1, 0, 1) SPIED("f", "b.py", 1, 1, 3) SPIED("main", "m.py", 5, 3, 7) "]");
-    ck_assert_str_eq(stacks_of(profile, "time"), "main 4000\nmain;f 1000\nmain;f 2000\n");
+    ck_assert_str_eq(stacks_of(profile, "time"),
+                     "main 4000\nmain;f (a.py) 1000\nmain;f (b.py) 2000\n");
     ck_assert_str_eq(lines_of(profile, "main", "time"), "4 0 3000\n5 4000 4000\n");
     ck_assert_uint_eq(profile->metric_count, 1);
 }
