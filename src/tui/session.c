@@ -64,7 +64,7 @@ void session_set_tree(Session *session, CallTree *tree)
     const Profile *profile = tree->profile;
     const MetricId metric = carry_metric(session->profile, session->metric, profile);
     session->other = carry_metric(session->profile, session->other, profile);
-    const bool has_same_totals = profile == session->profile;
+    const bool has_same_totals = session->profile && profile == session->profile;
     drop_tree(session);
     palette_free(&session->palette);
     session->palette = (Palette){.symbols = tree->symbols};

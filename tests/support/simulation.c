@@ -47,6 +47,8 @@ static Profile *simulate_run(Random *random, Program program)
     profile->metrics[profile->metric_count++] =
         (Metric){symbols_string(profile->symbols, text_of("samples")), UNIT_COUNT, METRIC_SAMPLES,
                  .format = ""};
+    const Label thread = {KEY_THREAD, symbols_string(profile->symbols, text_of("main"))};
+    const LabelSetId labels = labels_with(&profile->labels, NO_LABELS, thread);
     ARRAY_PUSH(&profile->recordings, (Recording){.format = "", .metrics = metric_bit(0)});
     const double speed = 1 + program.noise * normal(random);
     const double sum_of_weights = SIMULATED_STEPS * (SIMULATED_STEPS + 1) / 2.0;
@@ -58,7 +60,8 @@ static Profile *simulate_run(Random *random, Program program)
             (step + 1) / sum_of_weights + (step == program.planted ? program.growth : 0);
         for (uint32_t helper = 0; helper < SIMULATED_HELPERS; helper++) {
             const Record record = {.stack = call(profile, stack, "library", step + helper,
-                                                 "/usr/lib/python3.11/re.py")};
+                                                 "/usr/lib/python3.11/re.py"),
+                                   .labels = labels};
             const double mean = program.samples * share / SIMULATED_HELPERS * speed *
                                 (1 + program.function_noise * normal(random));
             matrix_add(&profile->weights, profile_record(profile, record), 0,

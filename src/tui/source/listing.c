@@ -70,11 +70,12 @@ static void list_own_file(Listing *listing, const SourceFile *file, const LineTa
 {
     for (uint32_t line = 1; line <= file->lines.count; line++)
         add_line(listing, file, line, NONE);
+    const size_t whole_file = listing->rows.count;
     for (uint32_t row = 0; row < table->lines.count; row++) {
         const Place place = table->lines.at[row];
         if (place.file != name || !has_cost(&table->costs, row))
             continue;
-        if (place.line <= file->lines.count)
+        if (place.line && place.line <= whole_file)
             listing->rows.at[place.line - 1].costs = row;
         else
             add_line(listing, file, place.line, row);

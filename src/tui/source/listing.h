@@ -30,7 +30,7 @@ typedef struct {
 
 /* The whole of the function's file, then its lines in other files. Where a file is not here, only
  * the lines that cost something are listed. */
-Listing listing_of_source(const CallTree *tree, FunctionId function, SourceFiles *files,
+Listing listing_of_source(const CallTree *tree, FunctionId id, SourceFiles *files,
                           const Directories *directories);
 void listing_clear(Listing *listing);
 

@@ -31,9 +31,10 @@ Figures listing_figures(const Listing *listing, const Session *session);
 Human listing_figure(const Listing *listing, const Session *session, size_t row, Figure figure);
 
 /* Appends the row's line number or address, as wide as any other's, with blanks around it. */
-void listing_append_number(Buffer *into, const Listing *listing, size_t row);
+void listing_append_number(Buffer *into, const Listing *listing, size_t index);
 /* Appends its text, with tabs as blanks; or, where there is none, what the line calls. */
-void listing_append_text(Buffer *into, const Listing *listing, const Session *session, size_t row);
+void listing_append_text(Buffer *into, const Listing *listing, const Session *session,
+                         size_t index);
 
 /* Writes the rows from the function's start to its last cost. */
 void listing_print(const Listing *listing, const Session *session, FILE *out);

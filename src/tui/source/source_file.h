@@ -20,7 +20,8 @@ typedef ARRAY(SourceFile *) SourceFiles;
 
 /* Tries the name as it is and under each directory, with ever fewer of its leading directories.
  * The result lasts until source_files_trim(). */
-const SourceFile *source_files_open(SourceFiles *files, Text name, const Directories *directories);
+const SourceFile *source_files_open(SourceFiles *files, Text name, const Directories *directories)
+    __attribute__((returns_nonnull));
 /* Lets go of all once they are many or large. */
 void source_files_trim(SourceFiles *files);
 void source_files_free(SourceFiles *files);
