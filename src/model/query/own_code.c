@@ -229,11 +229,9 @@ void own_code_describe(Buffer *into, const Symbols *symbols, const bool *is_own,
             continue;
         const Text home = home_of(symbols, id);
         const uint32_t index = dict_intern(&homes, home.length ? home : text_of("[no module]"));
-        if (index == counts.count) {
-            ARRAY_PUSH(&counts, 0);
+        ARRAY_EXTEND(&counts, (size_t)index + 1, 0);
+        if (!counts.at[index]++)
             ARRAY_PUSH(&order, index);
-        }
-        counts.at[index]++;
     }
     ARRAY_SORT(&order, compare_counts, counts.at);
     for (size_t i = 0; i < MIN(order.count, most_named); i++)
