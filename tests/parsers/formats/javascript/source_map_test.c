@@ -72,7 +72,7 @@ TEST_EACH(every_javascript_format_uses_it, COUNT_OF(other_formats))
 
 TEST_EACH(the_bundle_shows_whether_the_map_is_its_own, 3)
 {
-    static const char *const bundles[] = {BUNDLE, "function s(t){}var r=t=>t;", "let x;" BUNDLE};
+    static const char *const bundles[] = {BUNDLE, "function s(t){}var r=t=>t;", ("let x;" BUNDLE)};
     scratch_file("app.js", bundles[_i]);
     const Profile *profile = load_beside(MAP(MAPPINGS), cpuprofile(URL, 0));
     ck_assert_str_eq(stacks_of(profile, "samples"),
