@@ -1,6 +1,6 @@
 #include "parsers/core/relay.h"
 
-enum { SMALLEST_FILE = 1 << 20, TURNS_AT_FIRST = 256, BATCH_SIZE = 96 << 10 };
+enum { SMALLEST_FILE = 1 << 20, TURNS_AT_FIRST = 256, BATCH_SIZE = 256 << 10 };
 
 struct Relay {
     Import *import;

@@ -22,55 +22,28 @@ typedef struct {
 
 typedef enum { PLAIN, NOT_PLAIN, PAST_THE_WINDOW } Layout;
 
-/* Where a line ends and the one after it has no tab. */
-static inline ScanBytes chain_ends(const char *at)
-{
-    return (scan_load(at) == '\n') & ~(scan_load(at + 1) == '\t');
-}
-
-/* Passes over lines that start with a tab, as `at` does. It may read into the window's padding. */
-static const char *skip_tabbed_lines(const char *at, const char *end)
-{
-    for (; at < end; at += SCAN_STRIDE) {
-        ScanBytes any = chain_ends(at);
-#pragma GCC unroll 4
-        for (size_t i = SCAN_WIDTH; i < SCAN_STRIDE; i += SCAN_WIDTH)
-            any |= chain_ends(at + i);
-        if (scan_hits(any))
-            break;
-    }
-    for (; at < end; at += SCAN_WIDTH) {
-        const uint32_t hits = scan_hits(chain_ends(at));
-        if (hits)
-            return at + scan_first(hits) + 1;
-    }
-    return end;
-}
-
-/* The end of the blank line that starts here, or NULL. */
-static const char *skip_blank_line(const char *at)
-{
-    at += *at == '\r';
-    return *at == '\n' ? at + 1 : NULL;
-}
-
 /* Pasting can put blank lines inside call chains, so with headers it takes the start of the next
  * one to show that a chain has ended. */
 static Layout find_sample(Text window, bool has_headers, Extent *sample)
 {
+    enum { LONGEST_AWAITED = 64 << 10 };
+    const Layout unfinished = window.length < LONGEST_AWAITED ? PAST_THE_WINDOW : NOT_PLAIN;
     const char *newline = text_find_char(window, '\n');
     if (!newline || newline + 1 == text_end(window))
-        return PAST_THE_WINDOW;
+        return unfinished;
+    const Text first_line = text_trim_end(text_between(window.at, newline));
     const char *chain = *window.at == '\t' ? window.at : newline + 1;
-    if (*chain != '\t' || skip_blank_line(window.at))
+    if (*chain != '\t' || !first_line.length)
         return NOT_PLAIN;
-    sample->header =
-        chain > window.at ? text_trim_end(text_between(window.at, newline)) : (Text){0};
-    sample->chain = text_between(chain, skip_tabbed_lines(chain, text_end(window)));
-    if (text_end(window) - text_end(sample->chain) <= (ptrdiff_t)strlen("\r\n"))
-        return PAST_THE_WINDOW;
-    sample->end = skip_blank_line(text_end(sample->chain));
-    return sample->end && (!has_headers || (unsigned char)*sample->end >= ' ') ? PLAIN : NOT_PLAIN;
+    /* The window ends in a NUL, and strstr() is several times quicker than memmem() at this. */
+    const char *separator = newline[-1] == '\r' ? "\n\r\n" : "\n\n";
+    const char *last = strstr(chain, separator);
+    if (!last || last + strlen(separator) == text_end(window))
+        return unfinished;
+    *sample = (Extent){.header = chain > window.at ? first_line : (Text){0},
+                       .chain = text_between(chain, last + 1),
+                       .end = last + strlen(separator)};
+    return !has_headers || (unsigned char)*sample->end >= ' ' ? PLAIN : NOT_PLAIN;
 }
 
 /* The length of the whole lines that both end in. Unless the texts are equal, a line counts only
@@ -103,7 +76,7 @@ static uint32_t add_lines(Buffer *records, Text lines)
     uint32_t count = 0;
     for (const char *at = lines.at; at < text_end(lines); count++) {
         const Text line = text_between(at, memchr(at, '\n', (size_t)(text_end(lines) - at)));
-        if (!has_padded_address(line) && !native_is_frame(line))
+        if (*at != '\t' || (!has_padded_address(line) && !native_is_frame(line)))
             return NONE;
         *RECORD_ADD(records, PerfLine) = perf_line(line);
         at = text_end(line) + 1;

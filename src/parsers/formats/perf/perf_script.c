@@ -329,6 +329,8 @@ static void read_perf_script(Import *import)
                      .chain.import = import,
                      .events.import = import,
                      .switches.import = import};
+    /* Unless it must be unpacked, the text is best read on the core that scans it. */
+    import->input->may_read_ahead &= import->input->beneath != NULL;
     find_first_sample(&reader);
     read_samples(&reader);
     perf_switches_finish(&reader.switches);
