@@ -29,9 +29,11 @@ static Text telling_name(const Symbols *symbols, FunctionId function)
     return name_without_return_type(name);
 }
 
-static Family *family_of(Lookalikes *lookalikes, Buffer *scratch, Text name)
+/* The last word leaves out a kind and a return type, which are slow to find in a long name. */
+static Family *family_of(Lookalikes *lookalikes, Buffer *scratch, FunctionId function)
 {
-    const uint32_t id = dict_intern(&lookalikes->skeletons, name_skeleton(scratch, name));
+    Text skeleton = name_skeleton(scratch, function_name(lookalikes->symbols, function));
+    const uint32_t id = dict_intern(&lookalikes->skeletons, text_take_last_word(&skeleton));
     if (id == lookalikes->families.count)
         ARRAY_PUSH(&lookalikes->families, (Family){.last = NONE});
     return &lookalikes->families.at[id];
@@ -46,7 +48,7 @@ Lookalikes *lookalikes_new(const Symbols *symbols)
     for (FunctionId id = 0; id < symbols_count(symbols); id++) {
         if (!name_has_brackets(function_name(symbols, id)))
             continue;
-        Family *family = family_of(lookalikes, &scratch, telling_name(symbols, id));
+        Family *family = family_of(lookalikes, &scratch, id);
         lookalikes->previous[id] = family->last;
         family->last = id;
     }
@@ -151,7 +153,7 @@ size_t lookalikes_brief(Lookalikes *lookalikes, Buffer *into, FunctionId functio
                         size_t most_bytes)
 {
     const Text name = telling_name(lookalikes->symbols, function);
-    Family *family = family_of(lookalikes, into, name);
+    Family *family = family_of(lookalikes, into, function);
     if (!family->members.count)
         list_members(lookalikes, family);
     bool *parts_at = find_partings(family, name);

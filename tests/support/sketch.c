@@ -32,8 +32,9 @@ static Record read_stack(Profile *profile, Text frames)
     IdArray trace = {0};
     while (frames.length) {
         Text frame = text_take_until(&frames, ';');
-        Location location = {.inlined_into =
-                                 text_skip(&frame, "^") ? ARRAY_POP(&trace) : NO_LOCATION};
+        Location location = {.inlined_into = text_skip(&frame, "^") && trace.count
+                                                 ? ARRAY_POP(&trace)
+                                                 : NO_LOCATION};
         number_take_last(&frame, '#', &location.line);
         location.function = read_frame(profile->symbols, frame);
         location.file = profile->symbols->functions.at[location.function].file;

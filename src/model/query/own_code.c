@@ -229,9 +229,12 @@ void own_code_describe(Buffer *into, const Symbols *symbols, const bool *is_own,
             continue;
         const Text home = home_of(symbols, id);
         const uint32_t index = dict_intern(&homes, home.length ? home : text_of("[no module]"));
-        ARRAY_EXTEND(&counts, (size_t)index + 1, 0);
-        if (!counts.at[index]++)
+        if (index >= counts.count) {
+            ARRAY_PUSH(&counts, 1);
             ARRAY_PUSH(&order, index);
+        } else {
+            counts.at[index]++;
+        }
     }
     ARRAY_SORT(&order, compare_counts, counts.at);
     for (size_t i = 0; i < MIN(order.count, most_named); i++)

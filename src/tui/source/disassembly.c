@@ -146,7 +146,7 @@ static void list_line(Disassembly *code, SourceLine source, ListingRow *previous
         buffer_format(text, "%s/", source.directory);
     buffer_append(text, text_of(source.file));
     const SourceFile *file = source_files_open(code->files, buffer_text(text), code->directories);
-    if (file == previous->file && source.line == previous->line)
+    if (previous->file && file == previous->file && source.line == previous->line)
         return;
     text->count = 0;
     buffer_format(
