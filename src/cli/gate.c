@@ -94,7 +94,7 @@ Verdict gate_judge(const Gate *gate, const CallTree *tree)
     verdict.has_totals = !verdict.doubt && has_new_cost(tree);
     verdict.kind = judge_totals(&verdict.change, gate->limit_percent);
     if (!verdict.doubt && verdict.kind == VERDICT_ABOVE)
-        verdict.causes = blame(&noise, gate->metric, false);
+        verdict.causes = blame_or_guess(&noise, gate->metric);
     else if (!verdict.doubt)
         verdict.doubt = find_doubt(gate, &verdict, tree);
     if (verdict.doubt)

@@ -89,7 +89,7 @@ void findings_parts(Buffer *into, const CallTree *tree, const Cause *cause, Metr
     if (cause->part_count == 1 && cause->parts[0].function == NONE)
         return;
     for (size_t i = 0; i < cause->part_count; i++) {
-        const Part *part = &cause->parts[i];
+        const CausePart *part = &cause->parts[i];
         buffer_append(into, text_of(i ? ", " : ""));
         if (part->function == NONE)
             buffer_append(into, text_of("itself"));

@@ -248,7 +248,7 @@ static json_t *describe_cause(const CallTree *tree, const Cause *cause, MetricId
         json_array_append_new(path, name_of(tree, *caller));
     ARRAY_FREE(&callers);
     json_t *parts = json_array();
-    for (const Part *part = cause->parts; part < cause->parts + cause->part_count; part++) {
+    for (const CausePart *part = cause->parts; part < cause->parts + cause->part_count; part++) {
         const FunctionId function = part->function != NONE ? part->function : cause->function;
         json_array_append_new(parts, json_pack("{so so}", "name", name_of(tree, function), "change",
                                                json_from_value(part->growth)));

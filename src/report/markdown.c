@@ -229,8 +229,9 @@ static void write_causes(Page *page, MetricId metric, bool has_failed)
     const Margin *margin = noise_margin(&page->noise, metric);
     const bool has_grown = has_failed || (margin->totals.after > margin->totals.before &&
                                           !margin_covers_change(margin));
-    const Causes causes = blame(&page->noise, metric, false);
-    const size_t count = causes.count && (has_grown || !causes.at[0].is_noise) ? causes.count : 0;
+    const Causes causes =
+        has_grown ? blame_or_guess(&page->noise, metric) : blame(&page->noise, metric, false);
+    const size_t count = causes.count;
     fputs(count ? "\n**What grew in " : "\nNo function grew beyond noise in ", page->out);
     write_name(page, metric_name(page->profile, metric), IN_TEXT);
     fputs(count ? "**\n\n" : ".\n", page->out);

@@ -1,16 +1,19 @@
-/* A flame graph in one SVG file, with the root on top as on the screen, and no script. */
+/* A flame graph in one SVG file, with the root on top as on the screen. */
 #include "report/report.h"
 
 #include "base/unicode.h"
+#include "model/combine/compare.h"
 #include "model/namesakes.h"
 #include "model/tree/outline.h"
 #include "report/palette.h"
+#include "report/svg_script.h"
 #include "report/units.h"
 
 #include <float.h>
 
 /* In pixels. */
 enum { PAGE_WIDTH = 1200, MARGIN = 12, HEADER_HEIGHT = 58, ROW_HEIGHT = 18, LABEL_INDENT = 4 };
+enum { BASELINE = ROW_HEIGHT - 5, NOTES_BASELINE = 46 };
 #define COLUMN_WIDTH 7.25
 #define NARROWEST_BOX 0.5
 
@@ -31,6 +34,8 @@ typedef struct {
     MetricId metric;
     Outline *outline;
     Palette palette;
+    Noise *noise;
+    bool by_share; /* The sums of the two sides do not compare. */
     Namesakes *namesakes;
     double scale; /* Pixels for each unit. */
     ARRAY(Box) boxes;
@@ -99,6 +104,22 @@ static double base_total(const Picture *picture, FrameId frame, MetricId metric)
     return outline_costs(picture->outline, frame)[column].total;
 }
 
+static Comparand figure_of(const Picture *picture, FrameId frame, MetricId metric)
+{
+    const Outline *outline = picture->outline;
+    return (Comparand){outline_frame(outline, frame)->function, metric, true, picture->by_share,
+                       costs_change(outline->tree, outline_costs(outline, frame), metric, true)};
+}
+
+static bool is_noise(const Picture *picture, FrameId frame, MetricId metric)
+{
+    const Comparand figure = figure_of(picture, frame, metric);
+    if (frame != ROOT)
+        return noise_explains(picture->noise, figure);
+    return !picture->by_share && figure.values.before != figure.values.after &&
+           margin_covers_change(noise_margin(picture->noise, metric));
+}
+
 static void write_figures(const Picture *picture, FrameId frame, MetricId metric)
 {
     const Profile *profile = picture->profile;
@@ -110,6 +131,7 @@ static void write_figures(const Picture *picture, FrameId frame, MetricId metric
         const double before = base_total(picture, frame, metric);
         fprintf(picture->out, " %s &#8594; %s (%s)", human_value(before, unit).text,
                 human_value(cost.total, unit).text, human_change(cost.total - before, unit).text);
+        fputs(is_noise(picture, frame, metric) ? ", noise" : "", picture->out);
     } else if (frame == ROOT) {
         fprintf(picture->out, " %s", human_value(cost.total, unit).text);
     } else if (is_own_count(&profile->metrics[metric]) && metric != picture->metric) {
@@ -149,9 +171,14 @@ static Swatch swatch_of(Picture *picture, const Box *box)
 {
     if (box->merged)
         return SWATCH_NEUTRAL;
-    if (picture->profile->has_base)
-        return palette_change(base_total(picture, box->frame, picture->metric),
-                              outline_costs(picture->outline, box->frame)[picture->metric].total);
+    if (picture->profile->has_base) {
+        const Change values = figure_of(picture, box->frame, picture->metric).values;
+        const double scale =
+            picture->by_share ? base_scale(picture->outline->tree, picture->metric) : 1;
+        return is_noise(picture, box->frame, picture->metric)
+                   ? SWATCH_NEUTRAL
+                   : palette_change(values.before * scale, values.after);
+    }
     const FunctionId function = outline_frame(picture->outline, box->frame)->function;
     return function == NONE ? SWATCH_NEUTRAL : palette_function(&picture->palette, function);
 }
@@ -188,7 +215,7 @@ static void write_box(Picture *picture, const Box *box)
             exact_value(box->width).text);
     const double columns = (width - 2 * LABEL_INDENT) / COLUMN_WIDTH;
     if (columns >= FEWEST_LABEL_COLUMNS) {
-        fprintf(out, "<text x=\"%.2f\" y=\"%u\">", left + LABEL_INDENT, top + ROW_HEIGHT - 5);
+        fprintf(out, "<text x=\"%.2f\" y=\"%u\">", left + LABEL_INDENT, top + BASELINE);
         const Text label = is_function ? namesakes_label(picture->namesakes, &picture->scratch,
                                                          function, (size_t)columns)
                                        : name;
@@ -205,7 +232,7 @@ static void write_legend(FILE *out)
         const char *label;
         double before, after;
     } entries[] = {
-        {"vanished", 1, 0}, {"shrank", 4, 3}, {"same", 1, 1}, {"grew", 3, 4}, {"new", 0, 1}};
+        {"vanished", 1, 0}, {"shrank", 4, 3}, {"same, noise", 1, 1}, {"grew", 3, 4}, {"new", 0, 1}};
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
         const size_t left = PAGE_WIDTH - MARGIN - (COUNT_OF(entries) - i) * ENTRY_WIDTH;
         fprintf(out,
@@ -230,17 +257,15 @@ static void write_header(Picture *picture)
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
             "viewBox=\"0 0 %d %u\" font-size=\"12\" fill=\"#111\" "
             "font-family=\"Menlo, 'DejaVu Sans Mono', Consolas, monospace\">\n"
-            "<style>g:hover rect { stroke: #111 }</style>\n"
+            "<style>g:hover rect { stroke: #111 } .away { display: none } .caller { opacity: .5 } "
+            ".match { fill: #e69cff } .control { cursor: pointer; text-anchor: end }</style>\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
             "<text x=\"%d\" y=\"27\" font-size=\"17\" font-weight=\"bold\">",
             PAGE_WIDTH, height, PAGE_WIDTH, height, MARGIN);
-    IdArray threads = profile_label_values(profile, KEY_THREAD);
-    const Text title = profile->title       ? profile_text(profile, profile->title)
-                       : threads.count == 1 ? profile_text(profile, threads.at[0])
-                                            : text_of("Flame graph");
-    ARRAY_FREE(&threads);
+    const Text title =
+        profile->title ? profile_text(profile, profile->title) : text_of("Flame graph");
     write_text(out, title, TITLE_COLUMNS);
-    fprintf(out, "</text>\n<text x=\"%d\" y=\"46\" fill=\"#555\">", MARGIN);
+    fprintf(out, "</text>\n<text x=\"%d\" y=\"%d\" fill=\"#555\">", MARGIN, NOTES_BASELINE);
     write_figures(picture, ROOT, picture->metric);
     const struct {
         bool applies;
@@ -248,6 +273,8 @@ static void write_header(Picture *picture)
     } notes[] = {
         {true, profile->format},
         {profile->has_base, "widths are before plus after"},
+        {picture->by_share, "colours are by share"},
+        {margin_has_runs(noise_margin(picture->noise, picture->metric)), "means of runs"},
         {tree->inverted, "inverted: callers are below"},
         {!tree->plain, "filtered"},
         {profile->estimated_tree, "estimated tree"},
@@ -262,13 +289,24 @@ static void write_header(Picture *picture)
         write_legend(out);
 }
 
+static void write_script(FILE *out)
+{
+    fprintf(out,
+            "<script><![CDATA[\n(%s)({margin: %d, page: %d, indent: %d, column: %g, baseline: %d, "
+            "controls: %d});\n]]></script>\n",
+            svg_script, MARGIN, PAGE_WIDTH, LABEL_INDENT, COLUMN_WIDTH, BASELINE, NOTES_BASELINE);
+}
+
 void write_svg(FILE *out, const CallTree *tree, MetricId metric)
 {
+    Noise noise = {.tree = tree};
     Picture picture = {
         .out = out,
         .profile = tree->profile,
         .symbols = tree->symbols,
         .metric = metric,
+        .noise = &noise,
+        .by_share = comparison_has_unequal_sums(tree->profile, metric),
         .outline = outline_whole(tree, tree->inverted ? TO_CALLERS : TO_CALLEES),
         .palette = {.symbols = tree->symbols},
         .namesakes = namesakes_new(tree->symbols),
@@ -284,7 +322,9 @@ void write_svg(FILE *out, const CallTree *tree, MetricId metric)
     write_header(&picture);
     ARRAY_EACH (box, &picture.boxes)
         write_box(&picture, box);
+    write_script(out);
     fputs("</svg>\n", out);
+    noise_free(&noise);
     outline_free(picture.outline);
     namesakes_free(picture.namesakes);
     palette_free(&picture.palette);

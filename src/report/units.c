@@ -95,6 +95,15 @@ Human human_share_change(double fraction)
     return human;
 }
 
+Human human_spread(double fraction)
+{
+    const double percent = fraction * 100;
+    Human human = {""};
+    if (percent >= 0.05)
+        snprintf(human.text, sizeof human.text, "+-%.*f%%", percent < 9.95, fmin(percent, 1e20));
+    return human;
+}
+
 /* Reports write millions of whole numbers, which printf would spend most of their time on. */
 Human exact_value(double value)
 {

@@ -16,6 +16,8 @@ Human human_change(double change, Unit unit);
 /* A fraction as "26.7%". What is not zero never shows as zero, nor a part as the whole. */
 Human human_share(double fraction);
 Human human_share_change(double fraction);
+/* A standard deviation over its mean, as "+-4.2%" or "+-35%"; empty when it is next to nothing. */
+Human human_spread(double fraction);
 /* "+12.5%", or for a large growth "x9.6"; "new" when there was nothing before. */
 Human change_ratio(Change change);
 /* Seconds since 1970 as "2026-03-01 14:05:09 UTC". */

@@ -66,6 +66,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_RANGE_VISIBLE] = {{'='}, "Keep the time on screen", NULL},
 
     [ACTION_RELOAD] = {{'R'}, "Reload, or record again", "Before and after"},
+    [ACTION_ADD_RUN] = {{'A'}, "Reload as one more run", NULL},
     [ACTION_SET_BASE] = {{'B'}, "Make this profile the base", NULL},
     [ACTION_BY_SHARE] = {{'%'}, "Change in share, or absolute", NULL},
 

@@ -96,6 +96,7 @@ typedef enum {
     ACTION_RANGE_VISIBLE,
 
     ACTION_RELOAD,
+    ACTION_ADD_RUN,
     ACTION_SET_BASE,
     ACTION_BY_SHARE,
 

@@ -242,9 +242,8 @@ static void switch_part(App *app)
 static void run_general(App *app, Action action)
 {
     static const Request requests[ACTION_COUNT] = {
-        [ACTION_RELOAD] = REQUEST_RELOAD,
-        [ACTION_SET_BASE] = REQUEST_SET_BASE,
-        [ACTION_REDRAW] = REQUEST_REDRAW,
+        [ACTION_RELOAD] = REQUEST_RELOAD,     [ACTION_ADD_RUN] = REQUEST_ADD_RUN,
+        [ACTION_SET_BASE] = REQUEST_SET_BASE, [ACTION_REDRAW] = REQUEST_REDRAW,
         [ACTION_QUIT] = REQUEST_QUIT,
     };
     Session *session = &app->session;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/job.h"
 #include "model/combine/compare.h"
+#include "model/combine/means.h"
 #include "model/combine/merge.h"
 #include "model/snapshot.h"
 
@@ -17,7 +18,7 @@ struct LoadJob {
     Job job;
     const Loader *loader;
     LoadKind kind;
-    const Profile *given;
+    const Profile *given, *earlier_runs;
     int64_t started_at, milliseconds_waited;
     atomic_uint asked;
 
@@ -132,6 +133,11 @@ static void work(void *context)
     } else {
         read_profiles(load);
     }
+    if (result->profile && load->earlier_runs) {
+        Profile *run = result->profile;
+        result->profile = profile_with_run(load->earlier_runs, run, &result->error);
+        profile_free(run);
+    }
     const Profile *base = result->base ? result->base : load->given;
     if (result->profile && base && !cancel_requested()) {
         publish(load, &(LoadStatus){.is_comparing = true}, NULL);
@@ -144,16 +150,28 @@ static void work(void *context)
     }
 }
 
-LoadJob *load_job_start(const Loader *loader, LoadKind kind, const Profile *given)
+static LoadJob *start_job(const Loader *loader, LoadKind kind, const Profile *given,
+                          const Profile *earlier_runs)
 {
     LoadJob *load = NEW(LoadJob, 1);
     load->loader = loader;
     load->kind = kind;
     load->given = given;
+    load->earlier_runs = earlier_runs;
     load->started_at = clock_milliseconds();
     pthread_mutex_init(&load->lock, NULL);
     job_start(&load->job, work, load);
     return load;
+}
+
+LoadJob *load_job_start(const Loader *loader, LoadKind kind, const Profile *given)
+{
+    return start_job(loader, kind, given, NULL);
+}
+
+LoadJob *load_job_start_run(const Loader *loader, const Profile *shown, const Profile *base)
+{
+    return start_job(loader, LOAD_AS_RUN, base, shown);
 }
 
 int load_job_fd(const LoadJob *load)

@@ -10,6 +10,7 @@
 typedef enum {
     LOAD_FIRST,   /* The profile, and the loader's base if it has one. */
     LOAD_AGAIN,   /* The profile, compared with the base that is given, if any. */
+    LOAD_AS_RUN,  /* The same, as one more run beside those that are shown. */
     LOAD_AS_BASE, /* The profile that is given, compared with itself. */
 } LoadKind;
 
@@ -36,6 +37,8 @@ typedef struct LoadJob LoadJob;
 
 /* The loader and `given` must outlive the job. */
 LoadJob *load_job_start(const Loader *loader, LoadKind kind, const Profile *given);
+/* For LOAD_AS_RUN. `base` may be NULL. */
+LoadJob *load_job_start_run(const Loader *loader, const Profile *shown, const Profile *base);
 /* Readable when there is news. */
 int load_job_fd(const LoadJob *load);
 /* The question stands until something has changed, so a quiet pipe wakes nobody. */

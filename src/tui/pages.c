@@ -48,13 +48,13 @@ void page_help(Pager *pager)
 }
 
 static void list_figures(Pager *pager, const Session *session, const char *heading,
-                         const Cost *costs, bool with_self)
+                         FunctionId function, const Cost *costs, bool with_self)
 {
     Buffer figures = {0};
     pager_heading(pager, heading);
     for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
         figures.count = 0;
-        details_append_figures(&figures, session, costs, metric, with_self);
+        details_append_figures(&figures, session, function, costs, metric, with_self);
         const bool counts_own = is_own_count(&session->profile->metrics[metric]);
         const double value = counts_own ? costs[metric].self : costs[metric].total;
         const Unit unit = session_unit(session, metric);
@@ -80,8 +80,9 @@ void page_details(Pager *pager, Session *session, const Selection *selection)
 
     const Cost *everywhere = table_costs(session_table(session), function);
     if (memcmp(everywhere, selection->costs, session->tree->column_count * sizeof(Cost)) != 0)
-        list_figures(pager, session, "This frame", selection->costs, !selection->is_caller);
-    list_figures(pager, session, "All its calls", everywhere, true);
+        list_figures(pager, session, "This frame", selection->function, selection->costs,
+                     !selection->is_caller);
+    list_figures(pager, session, "All its calls", selection->function, everywhere, true);
     if (selection->stack.count > 1) {
         pager_heading(pager, "Stack, innermost first");
         for (size_t depth = selection->stack.count; depth--;)

@@ -33,6 +33,7 @@ static void serve_request(Viewer *viewer)
         session_say(&app->session, "Sent to the terminal's clipboard; w writes to a file instead.");
         break;
     case REQUEST_RELOAD:
+    case REQUEST_ADD_RUN:
     case REQUEST_SET_BASE:
     case REQUEST_STOP:
     case REQUEST_FREEZE:

@@ -1,5 +1,6 @@
 #include "tui/session.h"
 
+#include "model/combine/compare.h"
 #include "model/metric_lookup.h"
 #include "model/query/fit.h"
 
@@ -9,6 +10,7 @@ void session_init(Session *session, const Settings *settings, Query *query)
         .settings = settings,
         .base_title = settings->base_title,
         .query = query,
+        .findings = NEW(Findings, 1),
         .view = settings->view,
         .by_name = settings->by_name,
         .by_share = settings->by_share,
@@ -20,8 +22,19 @@ void session_init(Session *session, const Settings *settings, Query *query)
     };
 }
 
+static void drop_findings(Findings *findings)
+{
+    noise_free(&findings->noise);
+    for (MetricId metric = 0; metric < METRIC_LIMIT; metric++) {
+        free(findings->causes[metric][false]);
+        free(findings->causes[metric][true]);
+    }
+    *findings = (Findings){0};
+}
+
 static void drop_tree(Session *session)
 {
+    drop_findings(session->findings);
     table_free(session->table);
     calltree_free(session->tree);
     namesakes_free(session->namesakes);
@@ -37,6 +50,7 @@ void session_free(Session *session)
     drop_tree(session);
     palette_free(&session->palette);
     ARRAY_FREE(&session->search.text);
+    free(session->findings);
     free(session->search.matched);
     free(session->message);
 }
@@ -73,11 +87,13 @@ void session_set_tree(Session *session, CallTree *tree)
     session->inlining = inlining_find(&profile->locations, symbols_count(tree->symbols));
     session->profile = profile;
     session->tree = tree;
+    session->findings->noise.tree = tree;
     for (MetricId column = 0; !has_same_totals && column < tree->column_count; column++)
         session->unfiltered[column] = !tree->query.filters.count ? session_total(session, column)
                                                                  : profile_total(profile, column);
     session->metric = NONE;
     session_set_metric(session, metric != NONE ? metric : first_metric(session));
+    session->by_share |= !has_same_totals && comparison_has_unequal_sums(profile, session->metric);
     session_search(session);
 }
 
@@ -150,6 +166,17 @@ const Table *session_table(Session *session)
 {
     advance_table(session, session->tree->nodes.count);
     return session->table;
+}
+
+const Causes *session_causes(const Session *session, MetricId metric)
+{
+    Causes **causes = &session->findings->causes[metric][session->by_share];
+    if (!*causes) {
+        *causes = NEW(Causes, 1);
+        if (session->profile->has_base && !is_own_count(&session->profile->metrics[metric]))
+            **causes = blame(&session->findings->noise, metric, session->by_share);
+    }
+    return *causes;
 }
 
 bool session_work_ahead(Session *session)

@@ -5,6 +5,7 @@
 
 #include "model/inlining.h"
 #include "model/namesakes.h"
+#include "model/tree/blame.h"
 #include "model/tree/table.h"
 #include "report/palette.h"
 #include "tui/settings.h"
@@ -19,6 +20,12 @@ typedef struct {
     size_t function_count;
 } Search;
 
+/* What is found out about a tree's changes, once a view asks. */
+typedef struct {
+    Noise noise;
+    Causes *causes[METRIC_LIMIT][2]; /* By value and by share; NULL until then. */
+} Findings;
+
 typedef struct {
     const Settings *settings;
     const char *base_title; /* Or NULL. */
@@ -29,6 +36,7 @@ typedef struct {
     CallTree *tree;
     const Symbols *symbols; /* The tree's. */
     Table *table;           /* Unfinished, unless it comes from session_table(). */
+    Findings *findings;     /* Its address never changes, so a Measure may point into it. */
     Palette palette;
     Namesakes *namesakes;
     Inlining *inlining;              /* By function. */
@@ -61,6 +69,8 @@ void session_set_tree(Session *session, CallTree *tree);
 bool session_apply_settings(Session *session, Error *error);
 
 const Table *session_table(Session *session);
+/* What made a comparison grow beyond noise; none without a base. */
+const Causes *session_causes(const Session *session, MetricId metric);
 /* Does a little of what a later key would have to wait for. False when nothing is left. */
 bool session_work_ahead(Session *session);
 
@@ -105,7 +115,10 @@ static inline Unit session_unit(const Session *session, MetricId metric)
 /* The current metric, measured in some way. */
 static inline Measure session_measure(const Session *session, MeasureKind kind, bool inclusive)
 {
-    return (Measure){.kind = kind, .inclusive = inclusive, .metric = session->metric};
+    return (Measure){.kind = kind,
+                     .inclusive = inclusive,
+                     .metric = session->metric,
+                     .noise = &session->findings->noise};
 }
 
 static inline MeasureKind session_change_kind(const Session *session)

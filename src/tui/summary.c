@@ -12,7 +12,12 @@ void summary_title(Buffer *into, const Session *session)
     buffer_append(into, text_of(session->settings->title));
     if (session->base_title)
         buffer_format(into, " vs %s", session->base_title);
-    if (base_files && base_files != files)
+    const Margin *runs = noise_margin(&session->findings->noise, session->metric);
+    if (margin_has_runs(runs) && session->profile->has_base)
+        buffer_format(into, ", %u vs %u runs", runs->runs, runs->base_runs);
+    else if (margin_has_runs(runs))
+        buffer_format(into, ", %u runs", runs->runs);
+    else if (base_files && base_files != files)
         buffer_format(into, ", %u vs %u files", files, base_files);
 }
 
@@ -36,8 +41,12 @@ void summary_metric(Buffer *into, const Session *session, MetricId metric)
     buffer_format(into, "%s %s%s", metric_name(profile, metric).at,
                   human_value(busy.after, session_unit(session, metric)).text,
                   has_idle_time(session->tree, metric) ? " busy" : "");
-    if (!profile->has_base)
+    const Margin *margin = noise_margin(&session->findings->noise, metric);
+    const Human spread = human_spread(share_of(margin->spread.after, busy.after));
+    if (!profile->has_base) {
+        buffer_format(into, "%s%s", *spread.text ? " " : "", spread.text);
         return;
+    }
     char *mismatch = comparison_mismatch(profile, metric);
     if (mismatch)
         buffer_format(into, " vs %s", human_value(busy.before, session_unit(session, metric)).text);
@@ -45,6 +54,8 @@ void summary_metric(Buffer *into, const Session *session, MetricId metric)
         buffer_format(into, " %s",
                       busy.before > 0 && busy.after == 0 ? "only in base"
                                                          : change_ratio(busy).text);
+    if (!mismatch && busy.before != busy.after && margin_covers_change(margin))
+        buffer_append(into, text_of(" (noise)"));
     free(mismatch);
 }
 

@@ -92,7 +92,10 @@ static void start_load(Viewer *viewer, LoadKind kind, bool is_automatic)
     if (source->console && kind != LOAD_AS_BASE)
         console_begin_run(source->console);
     viewer->load = (Load){
-        .job = load_job_start(loader, kind, kind == LOAD_AS_BASE ? viewer->profile : viewer->base),
+        .job = kind == LOAD_AS_RUN
+                   ? load_job_start_run(loader, viewer->profile, viewer->base)
+                   : load_job_start(loader, kind,
+                                    kind == LOAD_AS_BASE ? viewer->profile : viewer->base),
         .kind = kind,
         .is_automatic = is_automatic,
         .started_at = now,
@@ -211,7 +214,8 @@ static void report_result(Viewer *viewer)
     viewer->read_at = time(NULL);
     set_failure(viewer, NULL);
     if (load->kind != LOAD_FIRST && !load->is_automatic) {
-        session_say(session, "Reloaded.");
+        session_say(session,
+                    load->kind == LOAD_AS_RUN ? "Added a run; figures are means." : "Reloaded.");
         app_mention_warnings(&viewer->app);
     }
     if (viewer->app.live.records && !load->is_automatic) {
@@ -341,8 +345,10 @@ static void request_load(Viewer *viewer, Request request)
 {
     App *app = &viewer->app;
     Load *load = &viewer->load;
-    if (request == REQUEST_RELOAD && !viewer->loader->can_reload) {
+    if (request != REQUEST_SET_BASE && !viewer->loader->can_reload) {
         session_say(&app->session, "Kept what was loaded: a pipe cannot be read again");
+    } else if (!load->job && request == REQUEST_ADD_RUN) {
+        start_load(viewer, LOAD_AS_RUN, false);
     } else if (!load->job) {
         start_load(viewer, request == REQUEST_RELOAD ? LOAD_AGAIN : LOAD_AS_BASE, false);
     } else if (load->kind == LOAD_FIRST && !runs_program(viewer)) {

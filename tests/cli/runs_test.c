@@ -97,6 +97,15 @@ TEST(runs_share_their_threads_and_have_no_times)
     assert_contains(shell("flametop --runs $T/a $T/b --range 0:1").err, "no times");
 }
 
+TEST(the_spread_of_a_total_is_about_that_total)
+{
+    scratch_file("runs/1", "(idle) 900\nserve 100\n");
+    scratch_file("runs/2", "(idle) 700\nserve 300\n");
+    assert_contains(output_of("flametop --runs $T/runs"), "samples 1000\n");
+    assert_contains(output_of("flametop --runs $T/runs --base $T/runs --export markdown"),
+                    "| 200 &plusmn;70.7% |");
+}
+
 TEST(json_honours_the_limit)
 {
     scratch_file("a", "x 3\ny 2\nz 1\n");

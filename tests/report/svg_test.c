@@ -1,5 +1,6 @@
 #include "model/combine/compare.h"
 #include "report/palette.h"
+#include "support/shell.h"
 #include "support/sketch.h"
 
 #include <expat.h>
@@ -57,6 +58,25 @@ TEST(a_comparison_is_coloured_by_change)
                     keep_string(string_format("#%06x", swatch_rgb(palette_change(1, 3)))));
     assert_contains(box_of(svg, "down\n"),
                     keep_string(string_format("#%06x", swatch_rgb(palette_change(3, 1)))));
+}
+
+TEST(noise_is_grey)
+{
+    Profile *profile = sketch("x", "samples", "same=100\nonce=1");
+    ck_assert(profile_compare(profile, sketch("x", "samples", "same=100"), &(Error){0}));
+    const char *box = box_of(svg_of(profile, NULL), "once\n");
+    assert_contains(box, "(+1), noise");
+    assert_contains(box, keep_string(string_format("#%06x", swatch_rgb(SWATCH_NEUTRAL))));
+}
+
+TEST(the_title_is_the_inputs_and_the_script_holds_nothing_of_it)
+{
+    scratch_file("one<two/a", "x 1\n");
+    scratch_file("one<two/b", "]]>y 2\n");
+    const char *svg = output_of("flametop $T/one* --export svg");
+    assert_contains(svg, "\"bold\">one&lt;two</text>");
+    ck_assert_str_eq(strstr(svg, "<script>"),
+                     strstr(svg_of(sketch("x", "time", "z=1"), NULL), "<script>"));
 }
 
 TEST(a_wide_and_deep_profile_gives_a_bounded_file)

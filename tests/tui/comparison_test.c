@@ -3,8 +3,8 @@
 
 static App *open_comparison(void)
 {
-    Profile *after = load_text("main;grows 60\nmain;steady 20\nmain;fresh 20\n");
-    const Profile *before = load_text("main;grows 20\nmain;steady 20\nmain;vanishes 10\n");
+    Profile *after = sketch("x", "steps", "main;grows=60\nmain;steady=20\nmain;fresh=20");
+    const Profile *before = sketch("x", "steps", "main;grows=20\nmain;steady=20\nmain;vanishes=10");
     ck_assert(profile_compare(after, before, &(Error){0}));
     return screen_of(after, "");
 }
@@ -12,7 +12,7 @@ static App *open_comparison(void)
 TEST(the_table_opens_on_the_largest_changes_and_marks_new_and_gone)
 {
     App *app = open_comparison();
-    assert_shows(app, "[samples 100 x2.0]");
+    assert_shows(app, "[steps 100 x2.0]");
     assert_cursor(app, "grows");
     assert_contains(row_with(app, "grows"), "20 60 +40 x3.0");
     assert_contains(row_with(app, "fresh"), "0 20 +20 new");
@@ -46,7 +46,7 @@ TEST(vanished_code_can_be_reached)
     App *app = open_comparison();
     press(app, "1gjlll");
     assert_cursor(app, "vanishes");
-    assert_shows(app, "samples 10 -> 0 gone");
+    assert_shows(app, "steps 10 -> 0 gone");
     press(app, "3k");
     assert_cursor(app, "main");
 }

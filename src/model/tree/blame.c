@@ -155,7 +155,7 @@ static FunctionId step_down(Search *search, FunctionId scope)
     return deepest != NONE ? deepest : largest;
 }
 
-static void keep_if_large(Cause *cause, Part part)
+static void keep_if_large(Cause *cause, CausePart part)
 {
     size_t place = cause->part_count;
     for (; place && cause->parts[place - 1].growth < part.growth; place--) {
@@ -188,8 +188,8 @@ static void find_parts(const Search *search, Cause *cause)
     }
     for (FunctionId function = 0; function < search->function_count; function++) {
         if (growths[function] >= MINOR_CAUSE * cause_growth(cause))
-            keep_if_large(cause,
-                          (Part){function == cause->function ? NONE : function, growths[function]});
+            keep_if_large(cause, (CausePart){function == cause->function ? NONE : function,
+                                             growths[function]});
     }
     free(part_of_node);
     free(growths);
@@ -288,7 +288,7 @@ static bool has_growth(const Search *search)
     return false;
 }
 
-Causes blame(Noise *noise, MetricId metric, bool by_share)
+static Causes search_causes(Noise *noise, MetricId metric, bool by_share, bool may_guess)
 {
     const CallTree *tree = noise->tree;
     Search search = {
@@ -306,7 +306,7 @@ Causes blame(Noise *noise, MetricId metric, bool by_share)
     search.tallies = NEW_UNSET(Tally, search.function_count);
     bool *is_own = own_code_find(tree->profile);
     Causes causes = find_causes(&search, is_own);
-    if (!causes.count) {
+    if (!causes.count && may_guess) {
         search.is_guessing = true;
         causes = find_causes(&search, is_own);
     }
@@ -316,6 +316,16 @@ Causes blame(Noise *noise, MetricId metric, bool by_share)
     free(search.totals);
     free(search.tallies);
     return causes;
+}
+
+Causes blame(Noise *noise, MetricId metric, bool by_share)
+{
+    return search_causes(noise, metric, by_share, false);
+}
+
+Causes blame_or_guess(Noise *noise, MetricId metric)
+{
+    return search_causes(noise, metric, false, true);
 }
 
 Place cause_place(const CallTree *tree, const Cause *cause, MetricId metric)

@@ -11,14 +11,14 @@ enum { MOST_CAUSES = 5, MOST_PARTS = 3 };
 typedef struct {
     FunctionId function; /* A callee, or NONE for the cause's own code. */
     double growth;
-} Part;
+} CausePart;
 
 typedef struct {
     FunctionId function;
-    Change values;          /* Its total, less what lies in the causes that were found before it. */
-    bool is_noise;          /* Nothing grew beyond noise, and this is only the best guess. */
-    NodeId node;            /* Where it grew most, whose callers are the path to it. */
-    Part parts[MOST_PARTS]; /* What grew most beneath it. */
+    Change values; /* Its total, less what lies in the causes that were found before it. */
+    bool is_noise; /* Nothing grew beyond noise, and this is only the best guess. */
+    NodeId node;   /* Where it grew most, whose callers are the path to it. */
+    CausePart parts[MOST_PARTS]; /* What grew most beneath it. */
     size_t part_count;
 } Cause;
 
@@ -28,8 +28,11 @@ typedef struct {
     size_t count;
 } Causes;
 
-/* With `by_share`, the base's values are scaled to the profile's total. */
+/* Only what grew beyond noise. With `by_share`, the base's values are scaled to the profile's
+ * total. */
 Causes blame(Noise *noise, MetricId metric, bool by_share);
+/* For a growth that needs explaining: where nothing grew beyond noise, the best guesses. */
+Causes blame_or_guess(Noise *noise, MetricId metric);
 
 /* The line of a cause whose total grew most, or else where the function is. */
 Place cause_place(const CallTree *tree, const Cause *cause, MetricId metric);

@@ -58,7 +58,7 @@ static void choose(Heaviest *heaviest, const CallTree *tree, const Change *selve
         if (tree->profile->has_base)
             costs[profile_base_column(tree->profile, measure.metric)].self =
                 selves[function].before;
-        const Ranked entry = {fabs(measure_value(measure, tree, costs)), 0, function, function};
+        const Ranked entry = measure_rank(measure, tree, costs, function, function);
         if (entry.key == 0)
             continue;
         size_t place = count;

@@ -61,10 +61,25 @@ static double key_of(Measure measure, const CallTree *tree, const Cost *costs)
     return measure.kind == MEASURE_GAP && value > negligible_gap ? 1 + value : fabs(value);
 }
 
+/* Idle time only mirrors the work, so its change ranks even below noise. */
+static double demoted(double key, Measure measure, const CallTree *tree, const Cost *costs,
+                      FunctionId function)
+{
+    const double below_any_cost = 0x1p-200;
+    const bool by_share = measure.kind == MEASURE_SHARE_CHANGE;
+    if (!measure.noise || key == 0 || (measure.kind != MEASURE_CHANGE && !by_share))
+        return key;
+    if (tree->symbols->functions.at[function].is_idle)
+        return key * below_any_cost * below_any_cost;
+    const Comparand figure = {function, measure.metric, measure.inclusive, by_share,
+                              costs_change(tree, costs, measure.metric, measure.inclusive)};
+    return noise_explains(measure.noise, figure) ? key * below_any_cost : key;
+}
+
 Ranked measure_rank(Measure measure, const CallTree *tree, const Cost *costs, FunctionId function,
                     uint32_t id)
 {
-    const double key = key_of(measure, tree, costs);
+    const double key = demoted(key_of(measure, tree, costs), measure, tree, costs, function);
     measure.inclusive = !measure.inclusive;
     return (Ranked){key, key_of(measure, tree, costs), function, id};
 }

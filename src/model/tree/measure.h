@@ -2,7 +2,7 @@
 #ifndef MODEL_TREE_MEASURE_H
 #define MODEL_TREE_MEASURE_H
 
-#include "model/tree/change.h"
+#include "model/tree/noise.h"
 #include "model/tree/rank.h"
 
 /* The figures of a function or a frame in one column. */
@@ -52,6 +52,7 @@ typedef struct {
     MeasureKind kind;
     bool inclusive; /* Of totals rather than self values. */
     MetricId metric, other;
+    Noise *noise; /* Optional. With it, changes within noise rank last. */
 } Measure;
 
 /* `costs` has a Cost for each of the tree's columns. */

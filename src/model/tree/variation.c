@@ -46,7 +46,7 @@ static double lay_on_tree(const CallTree *tree, const PackedRun *run, double *se
         if (values[record] == 0 || slots->places.at[slot] == NONE)
             continue;
         const double value = values[record] * slot_factors(slots, slot)[run->column];
-        busy += record_is_idle(tree->profile, record) ? 0 : value;
+        busy += tree->profile->has_base && record_is_idle(tree->profile, record) ? 0 : value;
         if (selves)
             selves[slots->places.at[slot]] += value;
     }

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     uint32_t runs;
-    Moments busy;               /* The whole tree, without idle time. */
+    Moments busy;               /* The whole tree; in a comparison, without idle time. */
     FunctionMoments *functions; /* By function of the tree. */
 } Variation;
 

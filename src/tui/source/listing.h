@@ -19,6 +19,7 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     ARRAY(ListingRow) rows;
+    FunctionId function;
     RowCosts costs;
     bool is_scaled;     /* As in a LineTable. */
     char *caption;      /* The file that was opened, or else the one that the profile names. */

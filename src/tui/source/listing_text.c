@@ -59,7 +59,11 @@ Human listing_figure(const Listing *listing, const Session *session, size_t row,
     case FIGURE_CHANGE:
         break;
     }
-    return change_text(session, change_of(session, costs, figure.metric, true), figure.metric);
+    const Comparand change = change_figure(session, listing->function, costs, figure.metric, true);
+    return change_is_noise(session, change)
+               ? change_size(session, change)
+               : change_text(session, change_of(session, costs, figure.metric, true),
+                             figure.metric);
 }
 
 void listing_append_number(Buffer *into, const Listing *listing, size_t index)

@@ -47,6 +47,7 @@ static void show(SourcePane *pane, const Session *session, FunctionId row_of_tre
                                            directories);
     else if (function != NONE)
         *listing = listing_of_source(session->tree, function, &pane->files, directories);
+    listing->function = row_of_tree == function ? function : NONE;
     /* A function reads from its start, but a hot line needs what is around it. */
     pane->scroller.cursor = listing->start;
     pane->scroller.top = listing->start - MIN(listing->start, 1U);

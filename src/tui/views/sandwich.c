@@ -30,6 +30,9 @@ static void set_subject(SandwichView *view, FunctionId subject)
 
 static FunctionId default_subject(Session *session)
 {
+    const Causes *causes = session_causes(session, session->metric);
+    if (causes->count)
+        return causes->at[0].function;
     const MeasureKind kind =
         session->profile->has_base ? session_change_kind(session) : MEASURE_VALUE;
     return table_heaviest(session_table(session), NULL, session_measure(session, kind, false));

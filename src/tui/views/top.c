@@ -1,4 +1,5 @@
 /* Top: a row for each function, or for each that the search matches. */
+#include "tui/widgets/change.h"
 #include "tui/widgets/columns.h"
 #include "tui/widgets/paint.h"
 #include "tui/widgets/scroller.h"
@@ -27,6 +28,9 @@ static void list_rows(TopView *view, Session *session)
         ARRAY_FREE(&view->sorted);
         view->sorted = table_rows(table);
         table_sort(table, &view->sorted, view->columns.sort);
+        if (view->columns.sort.kind != MEASURE_NAME &&
+            measure_equals(view->columns.sort, view->columns.natural_sort))
+            change_put_causes_first(session, &view->sorted);
     } else if (view->search_generation == session->search.generation) {
         return;
     }

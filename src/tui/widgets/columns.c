@@ -43,9 +43,11 @@ static void add(Columns *columns, const Session *session, Measure measure, Showi
 {
     const bool is_signed = measure_is_signed(measure);
     int width = SHARE_WIDTH + 2 * (is_signed || session->profile->has_base);
-    if (showing == SHOW_VALUE && priority == CALLS)
+    measure.noise = &session->findings->noise;
+    if (showing == SHOW_SPREAD || (showing == SHOW_VALUE && priority == CALLS))
         width = COUNT_WIDTH;
-    else if (showing == SHOW_VALUE && measure.kind != MEASURE_SHARE_CHANGE)
+    else if ((showing == SHOW_VALUE || showing == SHOW_CAUSE) &&
+             measure.kind != MEASURE_SHARE_CHANGE)
         width = VALUE_WIDTH + (session_unit(session, measure.metric) == UNIT_BYTES) + is_signed;
     else if (showing == SHOW_BAR)
         width = NARROWEST_BAR;
@@ -53,6 +55,16 @@ static void add(Columns *columns, const Session *session, Measure measure, Showi
                                        .showing = showing,
                                        .priority = priority,
                                        .least_width = width});
+}
+
+/* Beside a mean of several runs. */
+static void add_spread(Columns *columns, const Session *session, Measure measure, int priority)
+{
+    const MetricId column = measure.kind == MEASURE_BASE
+                                ? profile_base_column(session->profile, measure.metric)
+                                : measure.metric;
+    if (profile_run_count(session->profile, column) > 1)
+        add(columns, session, measure, SHOW_SPREAD, priority);
 }
 
 static void add_figures(Columns *columns, const Session *session, MetricId metric,
@@ -64,6 +76,7 @@ static void add_figures(Columns *columns, const Session *session, MetricId metri
         const Priorities priorities = i == 0 ? leading : following;
         const Measure measure = {.kind = MEASURE_VALUE, .inclusive = inclusive, .metric = metric};
         add(columns, session, measure, SHOW_VALUE, priorities.value);
+        add_spread(columns, session, measure, MAX(priorities.value, HIGH));
         if (!counts_own || metric == session->metric || session->shows_other)
             add(columns, session, measure, SHOW_SHARE, priorities.share);
     }
@@ -74,7 +87,8 @@ static Measure lead_measure(const Columns *columns, const Session *session, Meas
 {
     const bool inclusive =
         columns->totals_first && !is_own_count(&session->profile->metrics[metric]);
-    return (Measure){.kind = kind, .inclusive = inclusive, .metric = metric};
+    return (Measure){
+        .kind = kind, .inclusive = inclusive, .metric = metric, .noise = &session->findings->noise};
 }
 
 /* The gap is positive for what allocates more than it costs, whichever metric leads. */
@@ -154,23 +168,41 @@ static void offer_changes(Columns *columns, const Session *session, MetricId met
         const int detail = !leads ? VERY_LOW : session->shows_other ? MEDIUM : VERY_HIGH;
         measure.kind = MEASURE_BASE;
         add(columns, session, measure, figure, detail);
+        add_spread(columns, session, measure, leads ? MAX(detail, HIGH) : LOWEST);
         measure.kind = MEASURE_VALUE;
         add(columns, session, measure, figure, detail);
+        add_spread(columns, session, measure, leads ? MAX(detail, HIGH) : LOWEST);
         measure.kind = session_change_kind(session);
         add(columns, session, measure, SHOW_VALUE, leads ? ESSENTIAL : LOW);
-        add(columns, session, measure, SHOW_RATIO, leads ? VERY_HIGH : LOWEST);
+        add(columns, session, measure, SHOW_RATIO,
+            leads && metric == session->metric ? ESSENTIAL
+            : leads                            ? VERY_HIGH
+                                               : LOWEST);
         measure.inclusive = !measure.inclusive;
     }
 }
 
+/* A cause whose growth is all its own has that in the column of changes already. */
+static bool has_cause_in_callees(const Session *session)
+{
+    const Causes *causes = session_causes(session, session->metric);
+    for (size_t i = 0; i < causes->count; i++) {
+        if (causes->at[i].part_count != 1 || causes->at[i].parts[0].function != NONE)
+            return true;
+    }
+    return false;
+}
+
 static void offer_comparison(Columns *columns, const Session *session)
 {
+    const Measure change =
+        lead_measure(columns, session, session_change_kind(session), session->metric);
+    if (!columns->totals_first && has_cause_in_callees(session))
+        add(columns, session, change, SHOW_CAUSE, ESSENTIAL);
     offer_changes(columns, session, session->metric);
     if (session->shows_other)
         offer_changes(columns, session, session->other);
-    add(columns, session,
-        lead_measure(columns, session, session_change_kind(session), session->metric), SHOW_BAR,
-        HIGH);
+    add(columns, session, change, SHOW_BAR, session->profile->runs.all.count ? MEDIUM : HIGH);
 }
 
 static void settle_sort(Columns *columns, const Session *session)
@@ -343,7 +375,7 @@ void columns_step_sort(Columns *columns, int step)
 {
     ARRAY(Measure) choices = {0};
     ARRAY_EACH (column, &columns->all) {
-        if (column->showing != SHOW_BAR &&
+        if (column->showing != SHOW_BAR && column->showing != SHOW_CAUSE &&
             !(choices.count && measure_equals(ARRAY_LAST(&choices), column->measure)))
             ARRAY_PUSH(&choices, column->measure);
     }

@@ -6,7 +6,7 @@
 #include "model/tree/outline.h"
 #include "tui/views/view.h"
 
-typedef enum { SHOW_VALUE, SHOW_SHARE, SHOW_RATIO, SHOW_BAR } Showing;
+typedef enum { SHOW_VALUE, SHOW_SHARE, SHOW_RATIO, SHOW_SPREAD, SHOW_CAUSE, SHOW_BAR } Showing;
 
 typedef struct {
     Measure measure;

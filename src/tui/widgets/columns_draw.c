@@ -27,23 +27,40 @@ static double share_in(const Column *column, const Session *session, const Cost 
     }
 }
 
-static Human ratio_text(const Column *column, const Session *session, const Cost *costs)
+static Comparand figure_in(const Column *column, const Session *session, FunctionId function,
+                           const Cost *costs)
 {
-    const Change whole = change_of(session, costs, column->measure.metric, true);
-    const Change change =
-        change_of(session, costs, column->measure.metric, column->measure.inclusive);
-    if (whole.before == 0 || whole.after == 0)
-        return whole.before == whole.after ? (Human){""}
-               : whole.after > 0           ? (Human){"new"}
-                                           : (Human){"gone"};
-    return change.before > 0 ? change_ratio(change) : (Human){""};
+    return change_figure(session, function, costs, column->measure.metric,
+                         column->measure.inclusive);
 }
 
-static Human cell_text(const Column *column, const Session *session, const Cost *costs)
+/* A function is new or gone by its total, whichever figure the column has. */
+static Human ratio_text(const Column *column, const Session *session, FunctionId function,
+                        const Cost *costs)
+{
+    const Comparand whole = change_figure(session, function, costs, column->measure.metric, true);
+    const Comparand own = figure_in(column, session, function, costs);
+    if (whole.values.before == 0 || whole.values.after == 0)
+        return whole.values.before == whole.values.after ? (Human){""}
+                                                         : change_size(session, whole);
+    if (change_is_noise(session, own))
+        return change_size(session, own);
+    return own.values.before > 0
+               ? change_ratio(change_of(session, costs, own.metric, own.inclusive))
+               : (Human){""};
+}
+
+static Human cell_text(const Column *column, const Session *session, FunctionId function,
+                       const Cost *costs)
 {
     const Measure measure = column->measure;
     if (column->showing == SHOW_RATIO)
-        return ratio_text(column, session, costs);
+        return ratio_text(column, session, function, costs);
+    if (column->showing == SHOW_CAUSE)
+        return change_caused(session, function, measure.metric);
+    if (column->showing == SHOW_SPREAD)
+        return change_spread(session, figure_in(column, session, function, costs),
+                             measure.kind == MEASURE_BASE);
     if (measure.kind == MEASURE_SHARE_CHANGE)
         return change_in_points(share_in(column, session, costs));
     if (measure.kind == MEASURE_GAP)
@@ -82,7 +99,7 @@ static const char *label_of(const Session *session, Measure measure)
 static bool same_label(const Session *session, const Column *a, const Column *b)
 {
     (void)session;
-    return measure_equals(a->measure, b->measure);
+    return measure_equals(a->measure, b->measure) && a->showing != SHOW_CAUSE;
 }
 
 static bool same_heading(const Session *session, const Column *a, const Column *b)
@@ -120,7 +137,8 @@ void columns_draw_header(Columns *columns, const Session *session, Canvas canvas
     for (size_t index = 0; index < columns->all.count;) {
         const Column *column = &columns->all.at[index];
         const Measure measure = column->measure;
-        if (column->showing == SHOW_BAR || measure.kind == MEASURE_GAP) {
+        if (column->showing == SHOW_BAR || column->showing == SHOW_CAUSE ||
+            measure.kind == MEASURE_GAP) {
             index++;
             continue;
         }
@@ -144,7 +162,7 @@ void columns_draw_header(Columns *columns, const Session *session, Canvas canvas
             index++;
         else
             draw_label(take_run(columns, session, canvas, &index, same_label),
-                       label_of(session, column->measure),
+                       column->showing == SHOW_CAUSE ? "cause" : label_of(session, column->measure),
                        measure_equals(column->measure, columns->sort), false);
     }
     canvas_take_left(&canvas, columns->names_x);
@@ -163,9 +181,13 @@ double columns_bar_share(const Columns *columns, const Session *session, const C
     return longest;
 }
 
-static Style cell_style(const Column *column, double share)
+static Style cell_style(const Column *column, const Session *session, Comparand figure,
+                        double share)
 {
-    if (share == 0)
+    if (column->showing == SHOW_CAUSE)
+        return STYLE(GREW);
+    if (share == 0 || column->showing == SHOW_SPREAD ||
+        (measure_is_signed(column->measure) && change_is_noise(session, figure)))
         return STYLE(DIM);
     if (measure_is_signed(column->measure))
         return share > 0 ? STYLE(GREW) : STYLE(SHRANK);
@@ -178,9 +200,10 @@ Canvas columns_draw_row(const Columns *columns, Session *session, Canvas row, Fu
     ARRAY_EACH (column, &columns->all) {
         Canvas cells = canvas_part(row, column->x, 0, column->width, 1);
         const double share = share_in(column, session, costs);
-        Style style = cell_style(column, share);
+        Style style =
+            cell_style(column, session, figure_in(column, session, function, costs), share);
         if (column->showing != SHOW_BAR) {
-            const Human text = cell_text(column, session, costs);
+            const Human text = cell_text(column, session, function, costs);
             canvas_write_right(&cells, style, text_of(text.text));
             continue;
         }
@@ -228,7 +251,7 @@ void columns_print_row(const Columns *columns, const Session *session, FILE *out
     enum { DEEPEST_INDENT = 64 };
     Buffer line = {0};
     ARRAY_EACH (column, &columns->all) {
-        const Human text = cell_text(column, session, costs);
+        const Human text = cell_text(column, session, function, costs);
         append_blanks(&line, (size_t)MAX(column->width - (int)strlen(text.text), 1));
         buffer_append(&line, text_of(text.text));
     }

@@ -10,12 +10,13 @@ enum { TALL_SCREEN = 36, SHORT_SCREEN = 12, GAP = 3 };
 /* The width that a metric's figures usually take. */
 static int usual_width(const Session *session, MetricId metric)
 {
-    enum { COUNT = 21, FIGURES = 27, CHANGES = 44 };
+    enum { COUNT = 21, FIGURES = 27, CHANGES = 44, SPREAD = 7 };
     const Profile *profile = session->profile;
+    const int spreads = profile->runs.all.count ? SPREAD * (1 + profile->has_base) : 0;
     const int figures = profile->has_base                         ? CHANGES
                         : is_own_count(&profile->metrics[metric]) ? COUNT
                                                                   : FIGURES;
-    return (int)MIN(metric_name(profile, metric).length, 40U) + 1 + figures + GAP;
+    return (int)MIN(metric_name(profile, metric).length, 40U) + 1 + figures + spreads + GAP;
 }
 
 int details_height(const Session *session, int width, int screen_height)
@@ -29,20 +30,27 @@ int details_height(const Session *session, int width, int screen_height)
     return 1 + is_tall + MIN(1 + wanted / MAX(width, 1), is_tall ? 3 : 2);
 }
 
-void details_append_figures(Buffer *into, const Session *session, const Cost *costs,
-                            MetricId metric, bool with_self)
+static void append_mean(Buffer *into, Human mean, Human spread)
+{
+    buffer_format(into, "%s%s%s", mean.text, *spread.text ? " " : "", spread.text);
+}
+
+void details_append_figures(Buffer *into, const Session *session, FunctionId function,
+                            const Cost *costs, MetricId metric, bool with_self)
 {
     const Unit unit = session_unit(session, metric);
     const bool counts_own = is_own_count(&session->profile->metrics[metric]);
     const Cost cost = costs[metric];
+    const Comparand figure = change_figure(session, function, costs, metric, !counts_own);
     if (session->profile->has_base) {
         const Change change = change_of(session, costs, metric, !counts_own);
         const bool by_share = session->by_share;
-        buffer_format(
-            into, "%s -> %s %s",
-            (by_share ? human_share(change.before) : human_value(change.before, unit)).text,
-            (by_share ? human_share(change.after) : human_value(change.after, unit)).text,
-            change.before > 0 && change.after == 0 ? "gone" : change_ratio(change).text);
+        append_mean(into, by_share ? human_share(change.before) : human_value(change.before, unit),
+                    change_spread(session, figure, true));
+        buffer_append(into, text_of(" -> "));
+        append_mean(into, by_share ? human_share(change.after) : human_value(change.after, unit),
+                    change_spread(session, figure, false));
+        buffer_format(into, " %s", change_size(session, figure).text);
         if (!counts_own && with_self)
             buffer_format(
                 into, ", self %s",
@@ -60,7 +68,8 @@ void details_append_figures(Buffer *into, const Session *session, const Cost *co
     } else if (cost.total == 0) {
         buffer_format(into, "0");
     } else {
-        buffer_format(into, "%s %s", human_value(cost.total, unit).text,
+        append_mean(into, human_value(cost.total, unit), change_spread(session, figure, false));
+        buffer_format(into, " %s",
                       human_share(share_of(cost.total, session_total(session, metric))).text);
         if (with_self)
             buffer_format(into, ", self %s", human_value(cost.self, unit).text);
@@ -136,7 +145,7 @@ static void draw_figures(const Session *session, const Selection *selection, Can
         const Text name = metric_name(session->profile, metric);
         buffer_set(&figures, text_of(" "));
         const bool is_brief = turn > 1 && session->profile->metric_count >= MANY_METRICS;
-        details_append_figures(&figures, session, selection->costs, metric,
+        details_append_figures(&figures, session, selection->function, selection->costs, metric,
                                !selection->is_caller && !is_brief);
         if (name.length + figures.count > (size_t)row.width && row.width < width)
             row = canvas_take_top(&canvas, 1);

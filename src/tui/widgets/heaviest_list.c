@@ -55,6 +55,7 @@ void heaviest_list_update(HeaviestList *list, const Session *session, int width)
         const Measure measure = {
             .kind = session->profile->has_base ? session_change_kind(session) : MEASURE_VALUE,
             .metric = i ? second : session->metric,
+            .noise = &session->findings->noise,
         };
         if (!column->is_ranked || !measure_equals(column->heaviest.measure, measure))
             heaviest_find(&column->heaviest, session->tree, measure);
@@ -77,6 +78,23 @@ void heaviest_list_detach(HeaviestList *list)
         list->columns[i].is_ranked = false;
 }
 
+/* The rows are leaves, which are seldom what the user changed. */
+static void draw_cause(const Session *session, Canvas *row, MetricId metric)
+{
+    const Causes *causes = session_causes(session, metric);
+    if (!causes->count)
+        return;
+    const FunctionId function = causes->at[0].function;
+    Buffer name = {0};
+    canvas_print(row, STYLE(DIM), " cause: ");
+    canvas_print(row, STYLE(GREW), "%s ", change_caused(session, function, metric).text);
+    canvas_write(row, STYLE(STRONG),
+                 namesakes_label(session->namesakes, &name, function, (size_t)row->width / 2));
+    canvas_print(row, STYLE(DIM), " ");
+    canvas_take_left(row, 2);
+    ARRAY_FREE(&name);
+}
+
 static void draw_remark(Canvas *row, double share, const char *what)
 {
     const double least_share = 0.01;
@@ -88,6 +106,7 @@ static void draw_caption(const Session *session, Canvas row, const Heaviest *hea
 {
     const MetricId metric = heaviest->measure.metric;
     row = canvas_rule(row);
+    draw_cause(session, &row, metric);
     canvas_print(&row, STYLE(DIM), " %s self ",
                  session->profile->has_base ? "largest changes in" : "heaviest by");
     canvas_print(&row, STYLE(STRONG), "%s ", metric_name(session->profile, metric).at);
@@ -122,12 +141,14 @@ static void draw_figures(Session *session, const HeaviestColumn *column, size_t 
     const bool is_roomy = row->width >= ROOMY;
     Swatch swatch = palette_function(&session->palette, heavy->function);
     if (session->profile->has_base) {
-        const Style style = change.after > change.before ? STYLE(GREW) : STYLE(SHRANK);
-        swatch = palette_change(change.before, change.after);
+        const Comparand figure = {heavy->function, metric, false, session->by_share, heavy->self};
+        const Style style = change_is_noise(session, figure) ? STYLE(DIM)
+                            : change.after > change.before   ? STYLE(GREW)
+                                                             : STYLE(SHRANK);
+        swatch = change_swatch(session, figure);
         draw_figure(row, VALUE + 1, style, change_text(session, change, metric));
         if (is_roomy)
-            draw_figure(row, SHARE + 1, style,
-                        change.after == 0 ? (Human){"gone"} : change_ratio(change));
+            draw_figure(row, SHARE + 1, style, change_size(session, figure));
     } else {
         draw_figure(row, SHARE, STYLE(STRONG),
                     human_share(share_of(change.after, session_total(session, metric))));

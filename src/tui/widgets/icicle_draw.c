@@ -22,7 +22,8 @@ static void paint_chain(Canvas canvas, Session *session, const Outline *outline,
     if (session->profile->has_base) {
         const Change change = change_of(session, costs, metric, true);
         figure = change_text(session, change, metric);
-        if (palette_change(change.before, change.after) != SWATCH_NEUTRAL)
+        if (change_swatch(session, change_figure(session, function, costs, metric, true)) !=
+            SWATCH_NEUTRAL)
             mark = change.after > change.before ? '+' : '-';
     }
     const Style style = role == ROLE_FRAME ? own_style : (Style){.role = role};

@@ -11,8 +11,8 @@ Style paint_style(Session *session, FunctionId function, const Cost *costs, Metr
         return STYLE(FADED);
     Style style = {.role = is_match ? ROLE_MATCH : ROLE_FRAME};
     if (costs && session->profile->has_base) {
-        const Change change = change_of(session, costs, metric, true);
-        style.swatch = palette_change(change.before, change.after);
+        style.swatch =
+            change_swatch(session, change_figure(session, function, costs, metric, true));
     } else {
         style.swatch = palette_function(&session->palette, function);
     }

@@ -142,7 +142,7 @@ TEST(edit_rerun_and_reload_shows_the_effect_and_a_failed_reload_changes_nothing)
     scratch_file("p", "main;work 1\nmain;other -1\n");
     pty_type(pty, "R");
     pty_expect(pty, "negative");
-    expect_after(pty, "", "[samples 15 +50.0%]");
+    expect_after(pty, "", "[samples 15 +50.0% (noise)]");
     pty_type(pty, "Bwp\r");
     pty_expect(pty, "input,");
     quit(pty);
