@@ -93,5 +93,5 @@ MetricId metric_sampled_by(const Profile *profile, MetricId metric)
     MetricId first_other = NONE;
     for (MetricId each = profile->metric_count; each--;)
         *(profile->metrics[each].kind == METRIC_SAMPLES ? &first_count : &first_other) = each;
-    return metric == first_count ? first_other : NONE;
+    return metric == first_count && !profile->metrics[metric].variant ? first_other : NONE;
 }

@@ -8,7 +8,8 @@
 /* The metric of this name, or else the only one of the same event; NONE if there is neither. */
 MetricId metric_lookup(const Profile *profile, Text name);
 
-/* The metric beside a count of samples that tells what was sampled; NONE for any other metric. */
+/* The metric beside a count of samples that tells what was sampled. NONE for any other metric, and
+ * for a count whose variant tells that. */
 MetricId metric_sampled_by(const Profile *profile, MetricId metric);
 
 #endif

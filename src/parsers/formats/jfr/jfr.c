@@ -115,9 +115,9 @@ static Metrics add_metrics(const Reader *reader, EventKind kind)
     Import *import = reader->import;
     const Text name = text_of(event_meanings[kind].metric);
     Metrics metrics = {.time = NONE};
+    const char *sampled = event_meanings[is_of_wall_clock(reader, kind) ? WALL_CLOCK : kind].clock;
     if (kind == CPU_TIME || interval_of(reader, kind) > 0) {
-        const Text clock =
-            text_of(event_meanings[is_of_wall_clock(reader, kind) ? WALL_CLOCK : kind].clock);
+        const Text clock = text_of(sampled);
         /* Time that began only in a later chunk would pass for that of the whole recording. */
         if (import_has_metric(import, clock) || !import_has_metric(import, name))
             metrics.time = import_metric(import, clock, UNIT_NANOSECONDS);
@@ -126,6 +126,9 @@ static Metrics add_metrics(const Reader *reader, EventKind kind)
         event_meanings[kind].clock
             ? import_metric_of_kind(import, name, event_meanings[kind].unit, METRIC_SAMPLES)
             : import_metric(import, name, event_meanings[kind].unit);
+    /* Without an interval, no metric beside the count tells what was sampled. */
+    if (sampled && metrics.amount != NONE)
+        import->profile->metrics[metrics.amount].variant = sampled;
     return metrics;
 }
 
