@@ -48,8 +48,8 @@ static void carry_functions(App *app, const Symbols *into)
 
 void rebuild_carry_filters(App *app, const Profile *into)
 {
-    /* A base has no times: a range would remove it, and make everything look new. */
-    if (into->has_base)
+    /* A base and the means of runs have no times, so a range would remove them. */
+    if (into->has_base || into->runs.all.count)
         history_remove(&app->history, app->session.query, FILTER_RANGE);
     carry_functions(app, into->symbols);
 }

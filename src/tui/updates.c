@@ -152,6 +152,7 @@ static bool adopt(Viewer *viewer, LoadNews *news)
         profile_free(viewer->profile);
         viewer->profile = news->profile;
         news->profile = NULL;
+        viewer->is_own_base = load->kind == LOAD_AS_BASE;
     }
     if (is_shown && news->base) {
         profile_free(viewer->base);
@@ -348,7 +349,8 @@ static void request_load(Viewer *viewer, Request request)
     if (request != REQUEST_SET_BASE && !viewer->loader->can_reload) {
         session_say(&app->session, "Kept what was loaded: a pipe cannot be read again");
     } else if (!load->job && request == REQUEST_ADD_RUN) {
-        start_load(viewer, LOAD_AS_RUN, false);
+        /* The base's runs must not count on both sides. */
+        start_load(viewer, viewer->is_own_base ? LOAD_AGAIN : LOAD_AS_RUN, false);
     } else if (!load->job) {
         start_load(viewer, request == REQUEST_RELOAD ? LOAD_AGAIN : LOAD_AS_BASE, false);
     } else if (load->kind == LOAD_FIRST && !runs_program(viewer)) {

@@ -26,6 +26,7 @@ typedef struct {
     App app;
     const Loader *loader;
     Profile *profile, *base;
+    bool is_own_base; /* The profile was made the base, and has not been read again since. */
 
     Load load;
     int64_t reload_at; /* When the next automatic load is due. */

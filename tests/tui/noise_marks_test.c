@@ -88,3 +88,26 @@ TEST(a_reread_profile_is_one_more_run_unless_it_is_the_same)
     pty_await(pty, "", "samples 600");
     pty_quit(pty);
 }
+
+TEST(the_first_run_after_a_new_base_is_not_averaged_with_it)
+{
+    scratch_file("p", "main;a 100\n");
+    Pty *pty = pty_start(120, "cd $T; exec flametop p");
+    pty_await(pty, "", "samples 100");
+    pty_await(pty, "B", "This is the base");
+    scratch_file("p", "main;a 300\n");
+    pty_await(pty, "A", "samples 300");
+    scratch_file("p", "main;a 500\n");
+    pty_await(pty, "A", "samples 400");
+    pty_quit(pty);
+}
+
+TEST(another_run_ends_a_time_range)
+{
+    scratch_file("p", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":0,\"dur\":2e6}]");
+    Pty *pty = pty_start(120, "cd $T; exec flametop p --range 0:1");
+    pty_await(pty, "", "time 1.00 s");
+    scratch_file("p", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":0,\"dur\":4e6}]");
+    pty_await(pty, "A", "time 3.00 s");
+    pty_quit(pty);
+}
