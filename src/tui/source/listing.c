@@ -99,6 +99,12 @@ Listing listing_of_source(const CallTree *tree, FunctionId id, SourceFiles *file
 {
     const Symbols *symbols = tree->symbols;
     const Function *function = &symbols->functions.at[id];
+    const Grouping grouping = tree->query.grouping;
+    if (grouping == GROUP_BY_FILE || grouping == GROUP_BY_MODULE)
+        return (Listing){
+            .caption = string_copy(""),
+            .caveat = string_format("Source is shown for a function, and these rows are %ss.",
+                                    grouping_name(grouping))};
     LineTable *table = line_table_new(tree, id);
     /* A format may know the file of every line, and not that of the function. */
     const StringId own =

@@ -126,3 +126,10 @@ TEST(the_source_view_is_printed_for_the_selected_function)
                          "       30       30  30.0%     4    own();\n");
     assert_contains(out, "/build/src/b.h\n        4        4   4.0%     9\n");
 }
+
+TEST(a_row_of_a_file_is_not_said_to_have_no_file)
+{
+    App *app = screen_run("data/pprof/cpu.pb.gz --group-by file --view top");
+    press(app, "v<Tab>j<Enter>e");
+    assert_shows(app, "these rows are files");
+}
