@@ -21,9 +21,11 @@ typedef struct {
 static void encode_keys(Report *report)
 {
     const Profile *profile = report->tree->profile;
-    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+    for (MetricId metric = 0, written = 0; metric < profile->metric_count; metric++) {
+        if (!calltree_knows(report->tree, metric))
+            continue;
         Buffer *key = &report->keys[metric];
-        json_append(key, metric ? ", " : "{", json_from_text(metric_name(profile, metric)));
+        json_append(key, written++ ? ", " : "", json_from_text(metric_name(profile, metric)));
         buffer_append(key, text_of(": "));
         buffer_string(key);
     }
@@ -32,8 +34,11 @@ static void encode_keys(Report *report)
 static void append_values(Report *report, const char *before, const double *values)
 {
     buffer_append(&report->row, text_of(before));
-    for (MetricId metric = 0; metric < report->tree->profile->metric_count; metric++)
-        json_append_value(&report->row, report->keys[metric].at, values[metric]);
+    ARRAY_PUSH(&report->row, '{');
+    for (MetricId metric = 0; metric < report->tree->profile->metric_count; metric++) {
+        if (calltree_knows(report->tree, metric))
+            json_append_value(&report->row, report->keys[metric].at, values[metric]);
+    }
     ARRAY_PUSH(&report->row, '}');
 }
 
@@ -76,6 +81,8 @@ static json_t *describe_metrics(const CallTree *tree)
     const Profile *profile = tree->profile;
     json_t *metrics = json_array();
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (!calltree_knows(tree, metric))
+            continue;
         json_t *entry =
             json_pack("{so ss so}", "name", json_from_text(metric_name(profile, metric)), "unit",
                       unit_name(profile->metrics[metric].unit), "total",

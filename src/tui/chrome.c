@@ -35,7 +35,7 @@ static void draw_metrics(Chrome *chrome, const Session *session, Canvas *row, in
     for (MetricId step = 0; step < count; step++) {
         const MetricId metric = (session->metric + step) % count;
         const int width = (int)unicode_text_width(spell_chip(&chip, session, metric));
-        if (!is_shown[metric] && width <= room) {
+        if (!is_shown[metric] && width <= room && calltree_knows(session->tree, metric)) {
             is_shown[metric] = true;
             room -= width;
         }

@@ -66,7 +66,8 @@ void dialog_pick_metric(App *app, Mode mode)
     for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
         if (metric == (mode == MODE_PICK_METRIC ? session->metric : session->other))
             picker->scroller.cursor = picker->choices.count;
-        if (mode == MODE_PICK_METRIC || metric != session->metric)
+        if ((mode == MODE_PICK_METRIC || metric != session->metric) &&
+            calltree_knows(session->tree, metric))
             picker_add(picker, (Choice){.id = metric,
                                         .name = metric_name(session->profile, metric),
                                         .figure = human_value(session_total(session, metric),

@@ -53,6 +53,8 @@ static void list_figures(Pager *pager, const Session *session, const char *headi
     Buffer figures = {0};
     pager_heading(pager, heading);
     for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
+        if (!calltree_knows(session->tree, metric))
+            continue;
         figures.count = 0;
         details_append_figures(&figures, session, function, costs, metric, with_self);
         const bool counts_own = is_own_count(&session->profile->metrics[metric]);

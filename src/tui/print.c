@@ -24,8 +24,10 @@ static void print_heading(const Session *session, FILE *out)
     summary_formats(&line, profile);
     buffer_format(&line, "%s%s)", profile->estimated_tree ? ", estimated tree" : "",
                   profile->incomplete ? ", incomplete" : "");
-    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
-        buffer_append(&line, text_of(metric ? ", " : ": "));
+    for (MetricId metric = 0, written = 0; metric < profile->metric_count; metric++) {
+        if (!calltree_knows(session->tree, metric))
+            continue;
+        buffer_append(&line, text_of(written++ ? ", " : ": "));
         summary_metric(&line, session, metric);
     }
     print_line(&line, out);

@@ -55,10 +55,12 @@ void session_free(Session *session)
     free(session->message);
 }
 
-/* The same metric in another profile, or NONE. */
-static MetricId carry_metric(const Profile *from, MetricId metric, const Profile *into)
+/* The same metric in another tree, or NONE. */
+static MetricId carry_metric(const Profile *from, MetricId metric, const CallTree *into)
 {
-    return from && metric != NONE ? metric_lookup(into, metric_name(from, metric)) : NONE;
+    const MetricId same =
+        from && metric != NONE ? metric_lookup(into->profile, metric_name(from, metric)) : NONE;
+    return same != NONE && calltree_knows(into, same) ? same : NONE;
 }
 
 /* The profile's default, unless the filters leave only other metrics. */
@@ -76,8 +78,8 @@ static MetricId first_metric(const Session *session)
 void session_set_tree(Session *session, CallTree *tree)
 {
     const Profile *profile = tree->profile;
-    const MetricId metric = carry_metric(session->profile, session->metric, profile);
-    session->other = carry_metric(session->profile, session->other, profile);
+    const MetricId metric = carry_metric(session->profile, session->metric, tree);
+    session->other = carry_metric(session->profile, session->other, tree);
     const bool has_same_totals = session->profile && profile == session->profile;
     drop_tree(session);
     palette_free(&session->palette);
@@ -97,10 +99,15 @@ void session_set_tree(Session *session, CallTree *tree)
     session_search(session);
 }
 
-/* NONE, with the choices in the error, when there is none. */
-static MetricId metric_named(const Profile *profile, const char *name, Error *error)
+/* NONE, with the cause, when there is none to show. */
+static MetricId metric_named(const CallTree *tree, const char *name, Error *error)
 {
+    const Profile *profile = tree->profile;
     const MetricId found = metric_lookup(profile, text_of(name));
+    if (found != NONE && !calltree_knows(tree, found)) {
+        error_set(error, "the metric '%s' has no times, so it takes no --range", name);
+        return NONE;
+    }
     if (found == NONE) {
         Buffer names = {0};
         for (MetricId metric = 0; metric < profile->metric_count; metric++)
@@ -135,7 +142,7 @@ bool session_apply_settings(Session *session, Error *error)
         return false;
     const Settings *settings = session->settings;
     if (session->wanted_metric) {
-        const MetricId metric = metric_named(session->profile, session->wanted_metric, error);
+        const MetricId metric = metric_named(session->tree, session->wanted_metric, error);
         if (metric == NONE)
             return false;
         session->other = NONE;
@@ -143,7 +150,7 @@ bool session_apply_settings(Session *session, Error *error)
         session->wanted_metric = NULL;
     }
     if (session->wanted_other) {
-        const MetricId other = metric_named(session->profile, session->wanted_other, error);
+        const MetricId other = metric_named(session->tree, session->wanted_other, error);
         if (other == NONE)
             return false;
         session->shows_other = session->chose_other = other != session->metric;
@@ -188,7 +195,7 @@ bool session_work_ahead(Session *session)
 static bool has_weight(const Session *session, MetricId metric)
 {
     const Profile *profile = session->profile;
-    return session->unfiltered[metric] > 0 ||
+    return (session->unfiltered[metric] > 0 && calltree_knows(session->tree, metric)) ||
            (profile->has_base && session->unfiltered[profile_base_column(profile, metric)] > 0);
 }
 
@@ -230,7 +237,7 @@ void session_set_metric(Session *session, MetricId metric)
         return;
     session->other = NONE;
     for (MetricId each = 0; each < session->profile->metric_count; each++) {
-        if (each != metric &&
+        if (each != metric && calltree_knows(session->tree, each) &&
             (session->other == NONE ||
              interest_beside(session, each) > interest_beside(session, session->other)))
             session->other = each;

@@ -94,7 +94,9 @@ TEST(runs_share_their_threads_and_have_no_times)
     output_of("cp data/perf-script/threads.txt $T/a; cp $T/a $T/b");
     ck_assert_str_eq(output_of("flametop --runs $T/a $T/b --group-by thread --export folded"),
                      output_of("flametop $T/a --group-by thread --export folded"));
-    assert_contains(shell("flametop --runs $T/a $T/b --range 0:1").err, "no times");
+    assert_contains(shell("flametop --runs $T/a $T/b --range 0:1").err, "runs have no times");
+    assert_contains(shell("flametop --runs $T/a $T/b --view timeline").err, "runs have no times");
+    assert_contains(shell("flametop --runs $T/a $T/b --view heap").err, "runs have no times");
 }
 
 TEST(the_spread_of_a_total_is_about_that_total)
@@ -112,4 +114,11 @@ TEST(json_honours_the_limit)
     json_t *report = json_loads(output_of("flametop $T/a --json --limit 2"), 0, NULL);
     ck_assert_uint_eq(json_array_size(json_object_get(report, "functions")), 2);
     json_decref(report);
+}
+
+TEST(java_samples_add_up_and_compare_whatever_else_was_recorded)
+{
+    assert_contains(output_of("flametop data/jfr/ledger.jfr data/jfr/depot.jfr"), "samples 170");
+    assert_contains(output_of("flametop --base data/jfr/ledger.jfr data/jfr/depot.jfr"),
+                    "samples 23 -84.4%");
 }

@@ -30,6 +30,8 @@ bool query_fits(const Query *query, const Profile *profile, Error *error)
     const bool has_range = query_find(query, FILTER_RANGE) != NONE;
     if (has_range && profile->has_base)
         return error_set(error, "a comparison has no times, so it takes no --range");
+    if (has_range && profile->runs.all.count)
+        return error_set(error, "the means of runs have no times, so they take no --range");
     if (has_range && !profile->samples.count && !profile->heaps.count)
         return error_set(error, "this %s profile has no times, so it takes no --range",
                          profile->format);

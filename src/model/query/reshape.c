@@ -69,6 +69,7 @@ void reshape_range(Reshaped *reshaped, const Profile *profile, const Query *quer
     if (select_range(&reshaped->slots.places, profile, query, &reshaped->ranged)) {
         reshaped->weights = &reshaped->ranged;
         reshaped->start = profile_start(profile);
+        reshaped->untimed = select_untimed_metrics(profile);
     }
 }
 

@@ -25,7 +25,8 @@ typedef struct {
     char *own_code;        /* What was taken as the user's own, in short; NULL unless asked for. */
     const Matrix *weights; /* By record: the profile's, or `ranged`. */
     Matrix ranged;
-    double start; /* With a time range, profile_start(). */
+    double start;     /* With a time range, profile_start(). */
+    uint64_t untimed; /* With a time range, select_untimed_metrics(). */
 
     /* A branch of the profile's symbols, with the functions that stand for groups, lines and what
      * is hidden; NULL when the query needs none. A query gives them the same ids every time. */

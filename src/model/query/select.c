@@ -110,3 +110,16 @@ bool select_range(IdArray *places, const Profile *profile, const Query *query, M
     free(inside);
     return true;
 }
+
+uint64_t select_untimed_metrics(const Profile *profile)
+{
+    uint64_t timed = 0;
+    ARRAY_EACH (sample, &profile->samples) {
+        timed |= metric_bit(sample->metric);
+        if (sample->counter != NO_COUNTER)
+            timed |= metric_bit(sample->counter);
+    }
+    ARRAY_EACH (heap, &profile->heaps)
+        timed |= metric_bit(heap->live) | metric_bit(heap->peak);
+    return ~timed;
+}

@@ -11,6 +11,8 @@ void select_labels(IdArray *places, const Profile *profile, const Query *query);
 /* Applies the time range, and sums in `weights` what each record spent or held within it.
  * False, with nothing done, when the query has none. */
 bool select_range(IdArray *places, const Profile *profile, const Query *query, Matrix *weights);
+/* A bit for each metric that has no times, of which a time range therefore knows nothing. */
+uint64_t select_untimed_metrics(const Profile *profile);
 
 /* By set of labels: true when the query keeps it. The values that were chosen for `ignored_key`,
  * which may be NULL, do not count. The caller frees it. */

@@ -77,6 +77,12 @@ static inline bool calltree_keeps(const CallTree *tree, size_t record)
     return tree->shape.slots.places.at[record] != NONE;
 }
 
+/* False for a metric without times under a time range. Its figures are then unknown, not 0. */
+static inline bool calltree_knows(const CallTree *tree, MetricId metric)
+{
+    return !(tree->shape.untimed & metric_bit(metric));
+}
+
 /* The function that a row of GROUP_BY_LINE is a line of; any other row is its own. */
 static inline FunctionId calltree_origin(const CallTree *tree, FunctionId function)
 {

@@ -66,6 +66,8 @@ static bool attach(HeapView *view, const Session *session)
 
 static bool explain_absence(const Session *session, Error *error)
 {
+    if (session->profile->runs.all.count)
+        return error_set(error, "no heap over time: the means of runs have no times");
     return error_set(error,
                      "no heap over time in this %s profile; it takes heaptrack, massif, "
                      "GHC's +RTS -h or several heap profiles of one Go process",

@@ -63,6 +63,8 @@ static bool attach(State *state, const Session *session)
 static bool explain_absence(const Session *session, Error *error)
 {
     const Profile *profile = session->profile;
+    if (!profile->samples.count && profile->runs.all.count)
+        return error_set(error, "no timeline: the means of runs have no times");
     if (!profile->samples.count)
         return error_set(error, "no timeline: this %s profile has only sums, not when things ran",
                          profile->format);
@@ -330,11 +332,19 @@ static void print_stacks(Chart *chart, Session *session, Grid *grid)
                -1);
 }
 
-/* --select asks for the stacks of a thread that runs the function. */
+/* Without keys to move with, a range is shown alone, and --select asks for the stacks of a thread
+ * that runs the function. */
 static void print(void *view_state, Session *session, FILE *out)
 {
     State *state = view_state;
     Chart *chart = &state->chart;
+    if (!chart->has_cursor) {
+        const TimeSpan kept = kept_range(session);
+        const TimeSpan whole = chart->window.whole;
+        const TimeSpan span = {MAX(kept.from, whole.from), MIN(kept.to, whole.to)};
+        if (span.from < span.to)
+            window_show(&chart->window, span);
+    }
     if (!chart->has_cursor && session->selected != NONE) {
         state->has_open_lane = true;
         chart_set_scope(chart, PICK_ALL);

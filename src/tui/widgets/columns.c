@@ -140,7 +140,8 @@ static void offer_metrics(Columns *columns, const Session *session)
     if (session->other != NONE)
         add_further_metric(columns, session, session->other, order++);
     for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
-        if (metric != session->metric && metric != session->other)
+        if (metric != session->metric && metric != session->other &&
+            calltree_knows(session->tree, metric))
             add_further_metric(columns, session, metric, order++);
     }
     add(columns, session, lead_measure(columns, session, MEASURE_VALUE, session->metric), SHOW_BAR,

@@ -140,7 +140,8 @@ static void draw_figures(const Session *session, const Selection *selection, Can
     const int width = row.width;
     for (MetricId turn = 0; turn < session->profile->metric_count + 2; turn++) {
         const MetricId metric = turn == 0 ? session->metric : turn == 1 ? session->other : turn - 2;
-        if (metric == NONE || (turn > 1 && (metric == session->metric || metric == session->other)))
+        if (metric == NONE || !calltree_knows(session->tree, metric) ||
+            (turn > 1 && (metric == session->metric || metric == session->other)))
             continue;
         const Text name = metric_name(session->profile, metric);
         buffer_set(&figures, text_of(" "));

@@ -152,3 +152,22 @@ TEST(the_view_is_written_as_text_and_stays_as_it_was)
     assert_contains(file_bytes(path).at, "-10.0 KiB since 18.0 s");
     ck_assert_str_eq(screen_text(app), before);
 }
+
+TEST(a_range_leaves_out_the_metrics_that_have_no_times)
+{
+    App *app = screen_run("--metric leaked --view heap " GATEWAY);
+    assert_shows(app, "[leaked");
+    press(app, "]2");
+    for (int turn = 0; turn < 5; turn++) {
+        assert_hides(app, "leaked");
+        press(app, "m");
+    }
+    press(app, "uM");
+    assert_shows(app, "leaked");
+
+    assert_lacks(output_of("flametop --range 0: --view top --width 200 " GATEWAY), "leaked");
+    const char *report = output_of("flametop --range 0: --json " GATEWAY);
+    assert_contains(report, "\"total\": {\"alloc\": ");
+    assert_lacks(report, "leaked");
+    assert_contains(shell("flametop --range 0: --metric leaked " GATEWAY).err, "has no times");
+}

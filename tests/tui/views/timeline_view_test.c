@@ -1,5 +1,6 @@
 #include "model/combine/compare.h"
 #include "support/screen.h"
+#include "support/shell.h"
 
 /* Over 40 ms from `origin` microseconds: read, then work around a pause, then write. */
 static Profile *trace_from(int origin)
@@ -140,4 +141,13 @@ TEST(the_timeline_goes_to_a_thread_that_runs_the_selection)
 {
     App *app = screen_run("--view timeline --select touch data/perf-script/threads.txt");
     assert_contains(cursor_name(app), "touch");
+}
+
+TEST(a_printed_timeline_shows_only_the_range)
+{
+    scratch_file("trace", "[{\"ph\":\"X\",\"name\":\"early\",\"ts\":0,\"dur\":1e6},"
+                          "{\"ph\":\"X\",\"name\":\"late\",\"ts\":1e6,\"dur\":1e6}]");
+    const char *text = output_of("flametop $T/trace --view timeline --range 1.2:");
+    assert_contains(text, "late");
+    assert_lacks(text, "early");
 }
