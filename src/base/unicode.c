@@ -44,9 +44,19 @@ int unicode_width(uint32_t character)
     return MAX(width, 0);
 }
 
+/* How many bytes at the start are printable ASCII, which needs no decoding. */
+static size_t plain_length(Text text)
+{
+    size_t length = 0;
+    while (length < text.length && is_plain_ascii((unsigned char)text.at[length]))
+        length++;
+    return length;
+}
+
 size_t unicode_text_width(Text text)
 {
-    size_t width = 0;
+    size_t width = plain_length(text);
+    text = text_after(text, width);
     while (text.length)
         width += (size_t)unicode_width(unicode_take_printable(&text));
     return width;
@@ -63,9 +73,7 @@ void unicode_append(Buffer *buffer, uint32_t character)
 static void append_each(Buffer *buffer, Text text, uint32_t (*take)(Text *))
 {
     while (text.length) {
-        size_t plain = 0;
-        while (plain < text.length && is_plain_ascii((unsigned char)text.at[plain]))
-            plain++;
+        const size_t plain = plain_length(text);
         buffer_append(buffer, text_first(text, plain));
         text = text_after(text, plain);
         if (text.length)

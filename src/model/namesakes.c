@@ -3,6 +3,15 @@
 #include "base/unicode.h"
 #include "model/name.h"
 
+enum { RECENT_NAMES = 1024 };
+
+struct RecentName {
+    FunctionId function;
+    size_t width;
+    Buffer text;   /* Empty in a slot that is not in use. */
+    size_t length; /* Of the name, which is the end of the text. */
+};
+
 /* Ids stand in for the texts, since only neighbourhood matters. */
 static int compare_places(const void *left, const void *right, void *functions)
 {
@@ -59,6 +68,7 @@ Namesakes *namesakes_new(const Symbols *symbols)
     ARRAY_FREE(&candidates);
     Namesakes *namesakes = NEW(Namesakes, 1);
     *namesakes = (Namesakes){.symbols = symbols, .distinctions = distinctions};
+    namesakes->recent = NEW(struct RecentName, RECENT_NAMES);
     return namesakes;
 }
 
@@ -67,6 +77,9 @@ void namesakes_free(Namesakes *namesakes)
     if (!namesakes)
         return;
     lookalikes_free(namesakes->lookalikes);
+    for (size_t i = 0; i < RECENT_NAMES; i++)
+        ARRAY_FREE(&namesakes->recent[i].text);
+    free(namesakes->recent);
     free(namesakes->distinctions);
     free(namesakes);
 }
@@ -115,15 +128,32 @@ static Text shorten_with_kind(Namesakes *namesakes, Buffer *into, FunctionId fun
     return buffer_text(into);
 }
 
-Text namesakes_name(Namesakes *namesakes, Buffer *into, FunctionId function, size_t width)
+static Text shorten(Namesakes *namesakes, Buffer *into, FunctionId function, size_t width)
 {
     const Text name = function_name(namesakes->symbols, function);
-    if (name_fits(name, width) || !name_has_brackets(name))
+    if (!name_has_brackets(name))
         return name_shorten(into, name, width);
     Text subject = name;
     const Text kind = name_take_kind(&subject);
     return kind.length ? shorten_with_kind(namesakes, into, function, kind, width)
                        : shorten_bracketed(namesakes, into, function, width);
+}
+
+Text namesakes_name(Namesakes *namesakes, Buffer *into, FunctionId function, size_t width)
+{
+    enum { SLOTS_APART = 37 }; /* Leaves room for a function's other widths. */
+    const Text name = function_name(namesakes->symbols, function);
+    if (name_fits(name, width))
+        return buffer_set(into, name);
+    struct RecentName *recent =
+        &namesakes->recent[((size_t)function * SLOTS_APART + width) % RECENT_NAMES];
+    if (!recent->text.count || recent->function != function || recent->width != width) {
+        recent->function = function;
+        recent->width = width;
+        recent->length = shorten(namesakes, &recent->text, function, width).length;
+    }
+    const Text text = buffer_set(into, buffer_text(&recent->text));
+    return text_after(text, text.length - recent->length);
 }
 
 void namesakes_append_position(const Namesakes *namesakes, Buffer *into, FunctionId function)

@@ -15,6 +15,7 @@ typedef struct {
     const Symbols *symbols;
     Distinction *distinctions; /* By function. */
     Lookalikes *lookalikes;    /* NULL until a name is too long. */
+    struct RecentName *recent; /* Every key draws the same names at the same widths again. */
 } Namesakes;
 
 /* The symbols must outlive the result. */

@@ -131,3 +131,17 @@ TEST(the_svg_labels_namesakes_with_their_places)
     assert_contains(svg, ">(anonymous) app.js:1:455</text>");
     assert_contains(svg, ">run:40</text>");
 }
+
+/* So many widths make the remembered names displace each other. */
+TEST(a_label_does_not_depend_on_those_that_were_asked_for_before)
+{
+    Namesakes *used = namesakes_of(names, COUNT_OF(names));
+    for (size_t turn = 0; turn < 2000; turn++) {
+        const FunctionId function = (FunctionId)(turn % COUNT_OF(names));
+        const size_t width = turn % 79;
+        Namesakes *fresh = namesakes_new(used->symbols);
+        const char *expected = label(fresh, function, width);
+        namesakes_free(fresh);
+        ck_assert_str_eq(label(used, function, width), expected);
+    }
+}

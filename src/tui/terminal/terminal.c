@@ -219,17 +219,30 @@ static bool same_style(Style a, Style b)
     return a.role == b.role && a.swatch == b.swatch;
 }
 
-static bool same_row(const Grid *a, const Grid *b, int y)
+static bool same_cell(const Cell *a, const Cell *b)
 {
-    for (int x = 0; x < a->width; x++) {
-        const Cell *left = grid_cell(a, x, y);
-        const Cell *right = grid_cell(b, x, y);
-        if (left->character != right->character ||
-            memcmp(left->marks, right->marks, sizeof left->marks) != 0 ||
-            !same_style(left->style, right->style))
-            return false;
+    return a->character == b->character && same_style(a->style, b->style) &&
+           memcmp(a->marks, b->marks, sizeof a->marks) == 0;
+}
+
+/* Gives curses the row from its first changed character to its last, or all of a new one. */
+static void show_row(const Grid *grid, int y, bool is_new)
+{
+    const Cell *row = grid_cell(grid, 0, y);
+    Cell *shown = grid_cell(&terminal.shown, 0, y);
+    int first = 0;
+    int end = grid->width;
+    while (!is_new && first < end && same_cell(&row[first], &shown[first]))
+        first++;
+    while (!is_new && first < end && same_cell(&row[end - 1], &shown[end - 1]))
+        end--;
+    for (int x = first; x < end; x++) {
+        if (x == first || !same_style(row[x].style, row[x - 1].style))
+            use_style(row[x].style);
+        if (row[x].character)
+            put_cell(&row[x], x, y, x + 1 < grid->width && !row[x + 1].character ? 2 : 1);
+        shown[x] = row[x];
     }
-    return true;
 }
 
 void terminal_show(const Grid *grid)
@@ -238,18 +251,8 @@ void terminal_show(const Grid *grid)
     const bool is_new = shown->width != grid->width || shown->height != grid->height;
     if (is_new)
         grid_reset(shown, grid->width, grid->height);
-    for (int y = 0; y < grid->height; y++) {
-        if (!is_new && same_row(grid, shown, y))
-            continue;
-        for (int x = 0; x < grid->width; x++) {
-            const Cell *cell = grid_cell(grid, x, y);
-            if (!x || !same_style(cell->style, cell[-1].style))
-                use_style(cell->style);
-            if (cell->character)
-                put_cell(cell, x, y, x + 1 < grid->width && !cell[1].character ? 2 : 1);
-            *grid_cell(shown, x, y) = *cell;
-        }
-    }
+    for (int y = 0; y < grid->height; y++)
+        show_row(grid, y, is_new);
     refresh();
 }
 
