@@ -15,7 +15,8 @@ static const Look looks[ROLE_COUNT][COLOURS_256 + 1] = {
     [ROLE_SHRANK] = {{OWN, OWN, 0}, {ANSI_CYAN, OWN, 0}, {32, OWN, 0}},
     [ROLE_BAND] = {{OWN, OWN, 0}, {OWN, OWN, 0}, {250, 236, 0}},
     [ROLE_BAND_STRONG] = {{OWN, OWN, BOLD}, {OWN, OWN, BOLD}, {231, 236, BOLD}},
-    [ROLE_CHOSEN] = {{OWN, OWN, BOLD}, {ANSI_BLACK, ANSI_YELLOW, 0}, {16, 215, BOLD}},
+    /* Not bold with colours: lit frames are many, and a change of weight costs bytes. */
+    [ROLE_CHOSEN] = {{OWN, OWN, BOLD}, {ANSI_BLACK, ANSI_YELLOW, 0}, {16, 215, 0}},
     [ROLE_CURSOR] = {{OWN, OWN, BOLD | REVERSE}, {ANSI_WHITE, ANSI_BLUE, BOLD}, {231, 21, BOLD}},
     [ROLE_ECHO] = {{OWN, OWN, REVERSE}, {ANSI_WHITE, ANSI_BLUE, 0}, {231, 61, 0}},
     [ROLE_FRAME] = {{OWN, OWN, UNDERLINE}, {ANSI_BLACK, SWATCH, 0}, {16, SWATCH, 0}},

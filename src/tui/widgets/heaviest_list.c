@@ -217,18 +217,19 @@ static void draw_column(HeaviestList *list, Session *session, int index)
                               heaviest->callers_known ? HEAVIEST_LIMIT : end);
     for (size_t rank = top; rank < end; rank++) {
         const Heavy *heavy = &heaviest->at[rank];
-        const Canvas whole = canvas_take_top(&rows, 1);
-        Canvas row = whole;
+        Canvas row = canvas_take_top(&rows, 1);
         draw_figures(session, column, rank, &row);
         Canvas name = canvas_take_left(
             &row, has_callers ? room_for_name(session, heavy->function, row.width) : row.width);
+        /* The cursor covers the name alone, so that a move need not send two whole rows. */
+        const Canvas cursor = {name.grid, name.x - 1, name.y, name.width + 1, 1};
         paint_name_and_place(&name, session, heavy->function,
                              session_matches(session, heavy->function) ? STYLE(ACCENT)
                                                                        : STYLE(PLAIN));
         canvas_take_left(&row, GAP);
         draw_caller(session, heavy, row);
         if (list->has_focus && index == list->column && rank == list->scroller.cursor)
-            paint_cursor_row(whole);
+            paint_cursor_row(cursor);
     }
 }
 
