@@ -7,6 +7,11 @@ static Text bytes_of(IdSlice list)
     return (Text){(const char *)list.at, list.count * sizeof *list.at};
 }
 
+size_t ids_common_suffix(IdSlice a, IdSlice b)
+{
+    return text_common_suffix(bytes_of(a), bytes_of(b)) / sizeof *a.at;
+}
+
 static uint32_t add(IdLists *lists, IdSlice list, uint32_t hash)
 {
     const uint32_t id = id_lists_count(lists);

@@ -37,13 +37,7 @@ static inline uint32_t id_lists_count(const IdLists *lists)
     return (uint32_t)lists->ends.count;
 }
 
-static inline size_t ids_common_suffix(IdSlice a, IdSlice b)
-{
-    size_t count = 0;
-    while (count < MIN(a.count, b.count) && a.at[a.count - 1 - count] == b.at[b.count - 1 - count])
-        count++;
-    return count;
-}
+size_t ids_common_suffix(IdSlice a, IdSlice b);
 
 static inline IdSlice ids_slice(const IdArray *ids)
 {

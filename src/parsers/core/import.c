@@ -351,10 +351,7 @@ TraceId import_trace(Import *import, IdSlice locations)
     if (trace < known->stack_of_trace.count)
         return trace;
     const IdSlice previous = id_lists_get(&known->traces, import->previous.trace);
-    size_t shared = 0;
-    while (shared < MIN(previous.count, locations.count) &&
-           previous.at[previous.count - 1 - shared] == locations.at[locations.count - 1 - shared])
-        shared++;
+    const size_t shared = ids_common_suffix(previous, locations);
     IdArray *stacks = &import->previous.stacks;
     stacks->count = shared + 1;
     for (size_t i = locations.count - shared; i--;) {
