@@ -97,6 +97,8 @@ static void write_sample_types(Export *export, MetricId preferred)
 {
     const Profile *profile = export->tree->profile;
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (!calltree_knows(export->tree, metric))
+            continue;
         append_string(export, &export->message, PPROF_TYPE_NAME, metric_name(profile, metric));
         append_string(export, &export->message, PPROF_TYPE_UNIT,
                       text_of(unit_name(profile->metrics[metric].unit)));
@@ -128,6 +130,8 @@ static void write_sample(Export *export, const Matrix *weights, const ListedStac
     const Profile *profile = export->tree->profile;
     bool has_weight = false;
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (!calltree_knows(export->tree, metric))
+            continue;
         const MetricId column = of_base ? profile_base_column(profile, metric) : metric;
         const int64_t value =
             round_for(export, stack->node, column, matrix_get(weights, stack->row, column));

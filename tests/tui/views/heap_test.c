@@ -169,5 +169,9 @@ TEST(a_range_leaves_out_the_metrics_that_have_no_times)
     const char *report = output_of("flametop --range 0: --json " GATEWAY);
     assert_contains(report, "\"total\": {\"alloc\": ");
     assert_lacks(report, "leaked");
+    const char *exported =
+        output_of("flametop --range 0: --export pprof " GATEWAY " | flametop --json");
+    assert_contains(exported, "\"alloc\"");
+    assert_lacks(exported, "leaked");
     assert_contains(shell("flametop --range 0: --metric leaked " GATEWAY).err, "has no times");
 }
