@@ -1,5 +1,6 @@
 #include "model/query/own_code.h"
 #include "support/screen.h"
+#include "support/shell.h"
 
 /* Frames as sketch() spells them, each called by a `main` that is the user's. */
 static const char *const others[] = {
@@ -103,4 +104,13 @@ TEST(the_key_shows_what_is_own_and_is_undone)
     press(app, "<Esc>u");
     assert_shows(app, "get");
     assert_hides(app, "own code (");
+}
+
+TEST(the_pauses_of_a_collector_are_the_runtime)
+{
+    assert_lacks(output_of("flametop --own-code --metric wait --export folded data/jfr/depot.jfr"),
+                 "G1Full");
+    assert_lacks(output_of("flametop --own-code --export folded "
+                           "data/ghc-eventlog/plain.eventlog.gz"),
+                 "generation");
 }

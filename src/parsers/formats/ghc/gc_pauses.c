@@ -37,14 +37,20 @@ static int compare_starts(const void *left, const void *right, void *context)
     return ORDER(((const GcPause *)left)->start, ((const GcPause *)right)->start);
 }
 
+/* The module shows that it is none of the user's code. */
+static FunctionId runtime_function(Import *import, const char *name)
+{
+    return import_symbol(import, text_of(name), text_of("libHSrts"), (Text){0}, 0);
+}
+
 static void import_pause(Import *import, GcPause pause)
 {
     const MetricId wait = import_metric(import, text_of("wait"), UNIT_NANOSECONDS);
-    StackId stack = import_call(import, ROOT, import_name(import, text_of("(GC pause)")));
+    StackId stack = import_call(import, ROOT, runtime_function(import, "(GC pause)"));
     if (pause.generation != NONE) {
         char name[sizeof "generation 4294967295"];
         snprintf(name, sizeof name, "generation %u", pause.generation);
-        stack = import_call(import, stack, import_name(import, text_of(name)));
+        stack = import_call(import, stack, runtime_function(import, name));
     }
     import_sample(import, stack,
                   (Sample){.start = pause.start,

@@ -233,9 +233,11 @@ TraceId traces_of_collection(Traces *traces, const Object *event)
     LocationId locations[COUNT_OF(names)];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (names[i].length)
-            locations[count++] =
-                import_location(import, (Location){.function = import_name(import, names[i])});
+        if (!names[i].length)
+            continue;
+        const FunctionId function =
+            import_symbol(import, names[i], text_of("libjvm.so"), (Text){0}, 0);
+        locations[count++] = import_location(import, (Location){.function = function});
     }
     return import_trace(import, (IdSlice){locations, count});
 }
