@@ -141,16 +141,14 @@ static void add_series(Files *files, MetricId in_use)
     attach_series(sum, series, in_use);
 }
 
-/* There is nothing left to choose between the files by. */
+/* The heap is the process's, so no part of it belongs to one file. */
 static void join_labels(Profile *sum, RecordId newest)
 {
-    const StringId keys[] = {KEY_THREAD, KEY_FILE};
     StringId *values = NEW(StringId, labels_set_count(&sum->labels));
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        for (LabelSetId set = 0; set < labels_set_count(&sum->labels); set++)
-            values[set] = record_label(sum, newest, keys[i]);
-        labels_replace_values(&sum->labels, keys[i], values);
-    }
+    labels_replace_values(&sum->labels, KEY_FILE, values);
+    for (LabelSetId set = 0; set < labels_set_count(&sum->labels); set++)
+        values[set] = record_label(sum, newest, KEY_THREAD);
+    labels_replace_values(&sum->labels, KEY_THREAD, values);
     free(values);
     ARRAY_EACH (recording, &sum->recordings)
         recording->is_part = true;

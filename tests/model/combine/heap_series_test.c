@@ -26,6 +26,8 @@ TEST(the_profiles_of_a_process_become_its_heap_in_the_order_of_their_dates)
     ck_assert_str_eq(stacks_of_tree(tree_of_range(sum, 0, 0, false), metric_of(sum, "live")),
                      stacks_of(load_file(names[1]), "inuse_space"));
     ck_assert_uint_eq(thread_count(sum), 1);
+    for (RecordId record = 0; record < sum->records.count; record++)
+        ck_assert_uint_eq(record_label(sum, record, KEY_FILE), EMPTY_STRING);
 }
 
 TEST(the_profiles_of_two_processes_stay_a_sum)
