@@ -7,8 +7,10 @@
 
 #define RUNS_PROGRAM \
     "\"$@\" >&2; s=$?; echo 'main;work 7'; echo '[ perf record: Woken up 1 times ]' >&2; exit $s"
-#define UNTIL_STOPPED \
-    "trap 'echo \"main;late 2\"; exit' INT; echo $$ >$T/pid; while :; do sleep 0.01; done"
+/* It keeps writing, since ThreadSanitizer holds a signal back until read() returns. */
+#define UNTIL_STOPPED                                          \
+    "trap 'echo \"main;late 2\"; exit' INT; echo $$ >$T/pid; " \
+    "while :; do echo 'main;work 1'; sleep 0.01; done"
 
 TEST(the_programs_output_and_status_go_to_standard_error)
 {
