@@ -25,15 +25,13 @@ static double weigh(Change weights, Change self)
 static Change *sum_selves(const CallTree *tree, MetricId metric)
 {
     Change *selves = NEW(Change, symbols_count(tree->symbols));
-    /* A copy, which the compiler knows that the sums do not change. */
-    const CallTree copy = *tree;
-    for (NodeId node = 1; node < copy.nodes.count; node++)
-        selves[copy.nodes.function[node]].after += calltree_self(&copy, node, metric);
-    if (!tree->profile->has_base)
-        return selves;
-    const MetricId base = profile_base_column(tree->profile, metric);
-    for (NodeId node = 1; node < copy.nodes.count; node++)
-        selves[copy.nodes.function[node]].before += calltree_self(&copy, node, base);
+    for (NodeId node = 1; node < tree->nodes.count; node++) {
+        if (tree->self_row[node] == ZEROS)
+            continue;
+        const Change self = self_change(tree, node, metric);
+        selves[tree->nodes.function[node]].before += self.before;
+        selves[tree->nodes.function[node]].after += self.after;
+    }
     return selves;
 }
 
