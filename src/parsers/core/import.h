@@ -208,6 +208,8 @@ void import_incomplete(Import *import, const char *how);
 void import_check_total(Import *import, MetricId metric, double stated, double tolerance);
 /* Adds "NAME: ..." to the profile's warnings, up to a screenful. */
 void import_warn(Import *import, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For import_finish(): warns of skipped lines, and of what reading the input noticed. */
+void import_report_losses(Import *import);
 
 /* For formats in which one run is often saved in several files: true when an earlier file of this
  * load had the same fingerprint, in any bytes that identify the run, so that it must not count
