@@ -343,12 +343,6 @@ static void add_paths(Load *load, const Paths *paths)
     dict_free(&named);
 }
 
-Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
-                      Error *error)
-{
-    return load_joined(paths, format, JOIN_FILES, watcher, error);
-}
-
 Profile *load_joined(const Paths *paths, const Format *format, Joining joining,
                      const Watcher *watcher, Error *error)
 {

@@ -30,9 +30,6 @@ Profile *load_joined(const Paths *paths, const Format *format, Joining joining,
 /* The same, where some paths are the very names of open inputs. */
 Profile *load_opened(const Paths *paths, const OpenInputs *opened, const Format *format,
                      Joining joining, const Watcher *watcher, Error *error);
-/* load_joined() with JOIN_FILES. */
-Profile *load_profile(const Paths *paths, const Format *format, const Watcher *watcher,
-                      Error *error);
 /* load_opened() for one input alone. */
 Profile *load_open_input(OpenInput input, const Format *format, const Watcher *watcher,
                          Error *error);

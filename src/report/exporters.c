@@ -8,15 +8,6 @@ const Exporter exporters[] = {
     {"markdown", ".md", write_markdown, false}, {0},
 };
 
-const Exporter *exporter_find(const char *id)
-{
-    for (const Exporter *exporter = exporters; exporter->id; exporter++) {
-        if (strcmp(exporter->id, id) == 0)
-            return exporter;
-    }
-    return NULL;
-}
-
 static bool has_extension(const char *path, const char *extension)
 {
     const size_t length = strlen(path);

@@ -38,8 +38,6 @@ typedef struct {
 /* Ends in a row without an ID. */
 extern const Exporter exporters[];
 
-/* NULL for an unknown ID. */
-const Exporter *exporter_find(const char *id);
 /* By the path's extension; NULL for any other. */
 const Exporter *exporter_for_path(const char *path);
 /* False for a name whose extension promises something other than plain text. */

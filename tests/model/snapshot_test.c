@@ -23,7 +23,7 @@ TEST(a_snapshot_says_what_its_profile_did_and_outlives_it)
         glob(keep_string(string_format("%s*", folders.gl_pathv[i])), 0, NULL, &files);
         const char *path = files.gl_pathc ? files.gl_pathv[0] : "";
         Error error = {0};
-        Profile *profile = load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error);
+        Profile *profile = load_joined(&(Paths){&path, 1, 1}, NULL, JOIN_FILES, NULL, &error);
         if (profile) {
             const char *expected = everything_in(profile);
             const Profile *snapshot = keep_profile(profile_snapshot(profile));

@@ -67,12 +67,12 @@ TEST_EACH(an_export_keeps_closures_apart_and_opens_on_the_chosen_metric, COUNT_O
 TEST(every_exporter_writes_something_valid_for_an_empty_tree)
 {
     const CallTree *tree = tree_of(sketch("x", "time", "a=1"), query_of(FILTER_DROP, "a"));
-    ck_assert_str_eq(written(exporter_find("folded")->write, tree, 0).at, "");
-    ck_assert_str_eq(member(parsed(exporter_find("speedscope")->write, tree, 0), "profiles"), "[]");
+    ck_assert_str_eq(written(exporter_for_path("x.folded")->write, tree, 0).at, "");
+    ck_assert_str_eq(member(parsed(exporter_for_path("x.json")->write, tree, 0), "profiles"), "[]");
     ck_assert_str_eq(member(parsed(write_json, tree, 0), "functions"), "[]");
-    assert_lacks(written(exporter_find("svg")->write, tree, 0).at, "nan");
-    ck_assert(text_starts(written(exporter_find("pprof")->write, tree, 0), "\x1f\x8b"));
-    ck_assert_ptr_null(exporter_find("png"));
+    assert_lacks(written(exporter_for_path("x.svg")->write, tree, 0).at, "nan");
+    ck_assert(text_starts(written(exporter_for_path("x.pb.gz")->write, tree, 0), "\x1f\x8b"));
+    ck_assert_ptr_null(exporter_for_path("x.png"));
 }
 
 TEST(folded_names_cannot_break_a_line_or_reach_the_terminal)

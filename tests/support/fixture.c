@@ -73,7 +73,7 @@ Profile *load_text(const char *text)
 Profile *load_file(const char *path)
 {
     Error error = {0};
-    Profile *profile = load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error);
+    Profile *profile = load_joined(&(Paths){&path, 1, 1}, NULL, JOIN_FILES, NULL, &error);
     ck_assert_msg(profile, "%s", error.message);
     return keep_profile(profile);
 }

@@ -48,7 +48,7 @@ static App *open_app(const Profile *profile, Options *options)
 static Profile *load_all(const Paths *paths)
 {
     Error error = {0};
-    Profile *profile = load_profile(paths, NULL, NULL, &error);
+    Profile *profile = load_joined(paths, NULL, JOIN_FILES, NULL, &error);
     ck_assert_msg(profile, "%s", error.message);
     return keep_profile(profile);
 }

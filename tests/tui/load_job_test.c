@@ -17,7 +17,7 @@ static Profile *load_pipe(void *context, const Watcher *watcher, Error *error)
 {
     Pipe *source = context;
     source->thread = pthread_self();
-    return load_profile(&(Paths){&source->path, 1, 1}, NULL, watcher, error);
+    return load_joined(&(Paths){&source->path, 1, 1}, NULL, JOIN_FILES, watcher, error);
 }
 
 static Pipe *open_pipe(void)

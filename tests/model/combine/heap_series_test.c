@@ -10,7 +10,7 @@ static Profile *load_files(const char *const *names, size_t count)
     Paths paths = {0};
     for (size_t i = 0; i < count; i++)
         ARRAY_PUSH(&paths, names[i]);
-    Profile *sum = keep_profile(load_profile(&paths, NULL, NULL, &(Error){0}));
+    Profile *sum = keep_profile(load_joined(&paths, NULL, JOIN_FILES, NULL, &(Error){0}));
     ARRAY_FREE(&paths);
     return sum;
 }

@@ -67,7 +67,7 @@ TEST_EACH(late_damage_has_its_line, 2)
     strchr(text + strlen(text) - 200, '\n')[1] = '?';
     const char *path = scratch_file("long", text);
     Error error = {0};
-    ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
+    ck_assert_ptr_null(load_joined(&(Paths){&path, 1, 1}, NULL, JOIN_FILES, NULL, &error));
     assert_contains(keep_string(error.message), refusal_of(text) + strlen("test"));
 }
 

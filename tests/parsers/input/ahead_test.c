@@ -54,7 +54,7 @@ TEST_EACH(a_late_fault_has_its_line, 2)
     buffer_format(&text, "a;b -1\n%*s", 1 << 21, "");
     const char *path = save(&text, _i);
     Error error = {0};
-    ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
+    ck_assert_ptr_null(load_joined(&(Paths){&path, 1, 1}, NULL, JOIN_FILES, NULL, &error));
     assert_contains(keep_string(error.message), ":120001: the value -1 is negative");
 }
 
@@ -76,7 +76,7 @@ TEST(late_damage_is_refused)
     FILE *file = fopen(path, "r+");
     ck_assert(file && fseek(file, -8, SEEK_END) == 0 && fputs("bad!", file) >= 0 && !fclose(file));
     Error error = {0};
-    ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
+    ck_assert_ptr_null(load_joined(&(Paths){&path, 1, 1}, NULL, JOIN_FILES, NULL, &error));
     assert_contains(keep_string(error.message), "damaged gzip data");
 }
 

@@ -83,8 +83,8 @@ static const Profile *load_as(const char *format, const char *text)
 {
     Error error = {0};
     const char *path = scratch_file("test", text);
-    Profile *profile =
-        load_profile(&(Paths){&path, 1, 1}, format ? format_find(format) : NULL, NULL, &error);
+    Profile *profile = load_joined(&(Paths){&path, 1, 1}, format ? format_find(format) : NULL,
+                                   JOIN_FILES, NULL, &error);
     ck_assert_pstr_eq(error.message, NULL);
     return keep_profile(profile);
 }

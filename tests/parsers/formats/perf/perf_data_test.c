@@ -352,9 +352,9 @@ TEST(a_round_shows_while_the_pipe_is_still_open)
     Watch watch = {.writer = ends[1]};
     const char *path = keep_string(string_format("/dev/fd/%d", ends[0]));
     Error error = {0};
-    keep_profile(load_profile(&(Paths){.at = &path, .count = 1}, NULL,
-                              &(Watcher){.poll_ui = note_samples_and_hang_up, .context = &watch},
-                              &error));
+    keep_profile(load_joined(&(Paths){.at = &path, .count = 1}, NULL, JOIN_FILES,
+                             &(Watcher){.poll_ui = note_samples_and_hang_up, .context = &watch},
+                             &error));
     ck_assert_double_eq(watch.samples_seen, 4);
 }
 

@@ -26,7 +26,7 @@ static const char *refusal_with(const Watcher *watcher)
     const char *path = foreign_recording();
     const Paths paths = {.at = &path, .count = 1};
     Error error = {0};
-    ck_assert_ptr_null(load_profile(&paths, NULL, watcher, &error));
+    ck_assert_ptr_null(load_joined(&paths, NULL, JOIN_FILES, watcher, &error));
     return keep_string(error.message);
 }
 

@@ -315,7 +315,7 @@ static const char *save(const char *name, Text bytes)
 static const Profile *load_together(const char **paths, size_t count)
 {
     Error error = {0};
-    Profile *profile = load_profile(&(Paths){paths, count, count}, NULL, NULL, &error);
+    Profile *profile = load_joined(&(Paths){paths, count, count}, NULL, JOIN_FILES, NULL, &error);
     ck_assert_pstr_eq(error.message, NULL);
     return keep_profile(profile);
 }
@@ -379,7 +379,7 @@ TEST_EACH(a_long_file_reads_as_its_bytes_do, 3)
     const char *path = save("test", bytes);
     if (_i == 2) {
         Error error = {0};
-        ck_assert_ptr_null(load_profile(&(Paths){&path, 1, 1}, NULL, NULL, &error));
+        ck_assert_ptr_null(load_joined(&(Paths){&path, 1, 1}, NULL, JOIN_FILES, NULL, &error));
         assert_contains(keep_string(error.message), "test: byte 1200002: there is no location 6");
     } else {
         const Profile *profile = load_file_on_two_threads(path);
