@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-#define FLAMETOP_VERSION "1.0.0"
-#define FLAMETOP_DATE "2027-01-01"
+#define FLAMETOP_VERSION "2.0.0"
+#define FLAMETOP_DATE "2027-01-02"
 
 void usage_help(FILE *out);
 void usage_version(FILE *out);
