@@ -7,6 +7,8 @@
 #include "model/symbols.h"
 
 bool path_is_javascript(Text path);
+/* Go, its assembly, or a wrapper that its compiler made. */
+bool path_is_go(Text path);
 /* Python, JavaScript or Ruby. */
 bool path_is_script(Text path);
 

@@ -92,7 +92,7 @@ static bool is_nobodys(Text name)
 
 static Owner owner_of_name(const Judge *judge, Text name, Text file)
 {
-    if (judge->is_go && (!file.length || text_ends(file, ".go") || text_ends(file, ".s"))) {
+    if (judge->is_go && (!file.length || path_is_go(file))) {
         /* Only the runtime's assembly has names without a package. */
         const Text root = text_first(name, strcspn(name.at, "./:"));
         if (root.length < name.length ? owner_by(judge, CLUE_GO_ROOT, root) != OWNER_USER

@@ -79,7 +79,8 @@ const OwnerRule owner_rules[] = {
      "traceback types typing unittest urllib uuid warnings weakref wsgiref xml zipfile zoneinfo"},
     {CLUE_PYTHON_MODULE, OWNER_PACKAGE,
      "_pytest aiohttp anyio asgiref boto3 botocore celery click django fastapi flask gevent "
-     "gunicorn httpx jinja2 matplotlib numpy pandas PIL pluggy psycopg* pydantic* redis requests "
+     "gunicorn httpx jinja2 markupsafe matplotlib numpy pandas PIL pluggy psycopg* pydantic* redis "
+     "requests "
      "rest_framework scipy sklearn sqlalchemy sqlparse starlette tensorflow torch tornado "
      "transformers urllib3 uvicorn werkzeug yaml"},
 };

@@ -7,6 +7,7 @@
  *             /app/main.go:85 +0x15f
  *
  * A log may have other lines among them, so a frame is any line that a position follows. */
+#include "model/package.h"
 #include "parsers/core/format.h"
 
 #include "parsers/formats/pprof/go_text.h"
@@ -51,7 +52,7 @@ static bool take_position(Text *line)
         return false;
     /* Other files are those of cgo, which a log's `listening on host:80` must not pass for. */
     const Text name = text_base_name(file);
-    if (!go_is_source(file) && (text_find_char(file, ' ') || !text_find_char(name, '.')))
+    if (!path_is_go(file) && (text_find_char(file, ' ') || !text_find_char(name, '.')))
         return false;
     *line = rest;
     return true;

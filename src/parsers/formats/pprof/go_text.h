@@ -4,7 +4,6 @@
 
 #include "parsers/core/import.h"
 
-bool go_is_source(Text file);
 /* `net/http` of `net/http.(*conn).serve`. Empty for a function in another language. */
 Text go_package(Text name, Text file);
 /* A frame from `NAME FILE:LINE`. The name may end in an offset. */
