@@ -80,8 +80,7 @@ const OwnerRule owner_rules[] = {
     {CLUE_PYTHON_MODULE, OWNER_PACKAGE,
      "_pytest aiohttp anyio asgiref boto3 botocore celery click django fastapi flask gevent "
      "gunicorn httpx jinja2 markupsafe matplotlib numpy pandas PIL pluggy psycopg* pydantic* redis "
-     "requests "
-     "rest_framework scipy sklearn sqlalchemy sqlparse starlette tensorflow torch tornado "
+     "requests rest_framework scipy sklearn sqlalchemy sqlparse starlette tensorflow torch tornado "
      "transformers urllib3 uvicorn werkzeug yaml"},
 };
 

@@ -7,9 +7,9 @@
  *             /app/main.go:85 +0x15f
  *
  * A log may have other lines among them, so a frame is any line that a position follows. */
-#include "model/package.h"
 #include "parsers/core/format.h"
 
+#include "model/package.h"
 #include "parsers/formats/pprof/go_text.h"
 #include "parsers/shapes/frame_cache.h"
 

@@ -68,8 +68,8 @@ FoldedShape folded_shape(Text stack)
         return FOLDED_STACK;
     double number;
     const bool is_word = !text_find_char(stack, ' ') && !text_find_char(stack, '\t');
-    if (text_ends(stack, ")") || text_ends(stack, "]") || text_find(stack, "::") ||
-        (is_word && !number_parse(stack, &number)))
+    if (text_ends(stack, ")") || text_ends(stack, "]") || text_ends(stack, ">") ||
+        text_find(stack, "::") || (is_word && !number_parse(stack, &number)))
         return FOLDED_NAME;
     return is_sentence(stack) ? FOLDED_SENTENCE : FOLDED_WORDS;
 }

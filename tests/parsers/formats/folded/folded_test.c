@@ -117,6 +117,7 @@ static const char *const stacks_of_one_frame[] = {
     "operator new 50\n",
     "Source /usr/include/map 50\n",
     "[no stack] 4\n",
+    "<method 'disable' of '_lsprof.Profiler' objects> 7\nexec;run 5\n",
     "(anonymous namespace)::Grid::at(int, int) const 9\n",
     "GC thread 2\nVM Thread 3\n",
 };
