@@ -42,30 +42,43 @@ def _target(subject: Input) -> str:
     return "{}×, {} MB".format(*TARGETS[subject.format])
 
 
-def _peer(plan: Plan, peer: Peer, subject: Input, yardstick: Cost) -> str:
-    try:
-        (cost,) = fastest(plan.runs, partial(peer.measure, subject.path))
-    except Failure as failure:
-        print(f"bench: a peer failed: {failure}", file=sys.stderr)
-        return f"{peer} failed"
-    return f"{peer} {number(cost.seconds / yardstick.seconds)}×, {size(cost.peak_bytes)}"
+def _working_peers(plan: Plan, subject: Input) -> list[Peer]:
+    """Those that read this file. Trying each also brings it into the page cache."""
+    peers = []
+    for peer in plan.peers:
+        try:
+            if peer.reads(subject.format):
+                peer.measure(subject.path)
+                peers.append(peer)
+        except Failure as failure:
+            print(f"bench: a peer failed: {failure}", file=sys.stderr)
+    return peers
+
+
+def _peer_cell(peer: Peer, cost: Cost, own: Cost) -> str:
+    lead = number(cost.seconds / own.seconds)
+    return f"{peer} {milliseconds(cost.seconds)} ms ({lead}×), {size(cost.peak_bytes)}"
 
 
 def load(plan: Plan) -> None:
     heading(
         "Opening a file",
-        "From the start to the first complete screen, with peak memory. "
-        "Targets and peers are multiples of md5sum too.",
+        "From the start to the first complete screen, with peak memory. A target is a multiple of "
+        "md5sum. Peers take turns with flametop, and their time is also a multiple of its time.",
         *("Input", "Size", *COST_COLUMNS, "Target", "Peers"),
     )
     for subject in plan.subjects(list_formats(plan.flametop)):
         with plan.attempt():
-            cost, yardstick = plan.open_beside_md5sum(subject)
-            peers = [
-                _peer(plan, p, subject, yardstick) for p in plan.peers if p.reads(subject.format)
-            ]
-            cells = cost_cells(cost, yardstick)
-            row(subject.label, size(subject.size), *cells, _target(subject), "; ".join(peers))
+            peers = _working_peers(plan, subject)
+            own, yardstick, *costs = fastest(
+                plan.runs,
+                partial(plan.open, subject.path),
+                partial(md5sum, subject.files),
+                *(partial(peer.measure, subject.path) for peer in peers),
+            )
+            others = "; ".join(_peer_cell(p, c, own) for p, c in zip(peers, costs, strict=True))
+            cells = cost_cells(own, yardstick)
+            row(subject.label, size(subject.size), *cells, _target(subject), others)
 
 
 def sources(plan: Plan) -> None:
