@@ -49,6 +49,37 @@ StackId links_stack(Import *import, Links *links, uint32_t row)
     return stack == BROKEN ? NONE : stack;
 }
 
+void links_place(Import *import, Links *links)
+{
+    for (uint32_t row = 0; row < links->rows.count; row++) {
+        Link *link = &links->rows.at[row];
+        const StackId caller = link->parent < row     ? links->rows.at[link->parent].stack
+                               : link->parent == NONE ? ROOT
+                                                      : UNVISITED;
+        if (caller < BROKEN && link->function < NO_FRAME)
+            link->stack = import_call(import, caller, link->function);
+    }
+}
+
+/* Each step leads from one table to the next, and takes all the rows before the next step does, so
+ * that their cache misses overlap. */
+void links_expect(const Import *import, const Links *links, const uint32_t rows[LINKS_BATCH])
+{
+    const Profile *profile = import->profile;
+    StackId stacks[LINKS_BATCH];
+    for (size_t i = 0; i < LINKS_BATCH; i++) {
+        const StackId stack = rows[i] < links->rows.count ? links->rows.at[rows[i]].stack : ROOT;
+        stacks[i] = stack < BROKEN ? stack : ROOT;
+        __builtin_prefetch(&profile->stacks.links.at[stacks[i]]);
+    }
+    for (size_t i = 0; i < LINKS_BATCH && profile->weights.rows; i++) {
+        const RecordId first = profile->stacks.links.at[stacks[i]].record;
+        const RecordId record = first < profile->weights.rows ? first : 0;
+        __builtin_prefetch(&profile->records.at[record]);
+        __builtin_prefetch(matrix_find_row(&profile->weights, record));
+    }
+}
+
 /* For a row that has a stack. */
 static TraceId trace_of_row(Import *import, Links *links, uint32_t row)
 {

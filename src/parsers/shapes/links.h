@@ -35,6 +35,15 @@ uint32_t links_add(Links *links, uint32_t parent, FunctionId function);
 /* The row's stack. NONE when the row or one of its callers is missing, which is a fault as
  * import_dangling() sees it, or when the callers form a circle, which fails the input. */
 StackId links_stack(Import *import, Links *links, uint32_t row);
+/* Optional, and quicker for a table that lists callers first and is mostly sampled: builds the
+ * stacks of such rows in one pass. */
+void links_place(Import *import, Links *links);
+
+enum { LINKS_BATCH = 128 };
+
+/* Optional, after links_place(): fetches into the cache what adding to these rows will need. */
+void links_expect(const Import *import, const Links *links, const uint32_t rows[LINKS_BATCH]);
+
 /* import_add() and import_sample() for a row, with its lines if it has any. They pass over a row
  * that has no stack. */
 void links_add_cost(Import *import, Links *links, uint32_t row, MetricId metric, double value);

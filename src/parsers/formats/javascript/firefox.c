@@ -190,6 +190,21 @@ static void count_leaf(Reader *reader, FunctionId function, double weight, bool 
     reader->of_function.at[function].idle += is_idle ? weight : 0;
 }
 
+static uint32_t stack_of(const GeckoTable *samples, size_t row)
+{
+    const double index = gecko_cell(samples, GECKO_STACK, row);
+    return isnan(index) || index == -1 ? NO_STACK_ROW : row_of_number(index);
+}
+
+static void expect_samples(const Import *import, const Links *links, const GeckoTable *samples,
+                           size_t first)
+{
+    uint32_t stacks[LINKS_BATCH];
+    for (size_t i = 0; i < LINKS_BATCH; i++)
+        stacks[i] = stack_of(samples, first + i);
+    links_expect(import, links, stacks);
+}
+
 static void import_samples(Reader *reader, GeckoScope *scope)
 {
     const GeckoTable *samples = &scope->tables[GECKO_SAMPLES];
@@ -200,14 +215,15 @@ static void import_samples(Reader *reader, GeckoScope *scope)
     const bool has_cpu = measures_cpu(samples);
     double time = 0;
     for (size_t row = 0; row < samples->columns[GECKO_STACK].count; row++) {
+        if (row % LINKS_BATCH == 0)
+            expect_samples(reader->import, links, samples, row);
         time = time_of(samples, row, time);
-        const double index = gecko_cell(samples, GECKO_STACK, row);
         const double weight = weight_of(samples, row);
-        const uint32_t stack = isnan(index) || index == -1 ? NO_STACK_ROW : row_of_number(index);
+        const uint32_t stack = stack_of(samples, row);
         add_row(reader->import, links, stack, &scale, offset + time, weight);
         if (stack < links->rows.count)
             count_leaf(reader, links->rows.at[stack].function, weight,
-                       owner->is_idle.at[stack] ||
+                       (stack < owner->is_idle.count && owner->is_idle.at[stack]) ||
                            (has_cpu && gecko_cell(samples, GECKO_CPU_DELTA, row) == 0));
     }
     reader->first_time = fmin(reader->first_time, offset + time_of(samples, 0, 0));

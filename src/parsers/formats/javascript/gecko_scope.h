@@ -28,7 +28,7 @@ struct GeckoScope {
 
     /* What gecko_link_stacks() makes of the stack table. */
     Links links;
-    ARRAY(bool) is_idle;
+    ARRAY(bool) is_idle; /* By row of `links`; those past its end are not idle. */
 };
 
 /* Starts zeroed. */

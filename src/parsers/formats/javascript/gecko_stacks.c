@@ -92,6 +92,7 @@ typedef struct {
     Location location;
     LocationId id;      /* Of that location, when it is not inlined. */
     bool is_symbolised; /* It was an address, and its location may have inlined calls. */
+    bool is_inlined;    /* The file says that it was compiled into its caller's frame. */
 } Frame;
 
 typedef ARRAY(Frame) Frames;
@@ -127,7 +128,8 @@ static void symbolise(Linker *linker, GeckoScope *scope, size_t row, Frame *fram
     const double library = cell(scope, GECKO_RESOURCES, GECKO_LIBRARY, resource);
     const LocationId id = gecko_names_locate(&linker->names, row_of_number(library), address);
     if (id != NO_LOCATION)
-        *frame = (Frame){frame->noted, known_location(linker->import, id), id, true};
+        *frame =
+            (Frame){frame->noted, known_location(linker->import, id), id, .is_symbolised = true};
 }
 
 /* True if some frame says more than its function does. Where all lines only repeat the functions'
@@ -151,19 +153,19 @@ static bool locate_frames(Linker *linker, GeckoScope *scope, Frames *frames)
         const uint32_t column = number_to_uint32(gecko_cell(table, GECKO_COLUMN, row));
         frame->location =
             scripts_location(linker->import, &linker->scripts, frame->noted, line, column);
-        says_more |= (line && (line != noted.line || (column && column != noted.column))) ||
-                     gecko_cell(table, GECKO_INLINE_DEPTH, row) > 0;
+        frame->is_inlined = gecko_cell(table, GECKO_INLINE_DEPTH, row) > 0;
+        says_more |= frame->is_inlined ||
+                     (line && (line != noted.line || (column && column != noted.column)));
     }
     return says_more;
 }
 
-static LinkLine line_of_stack(Import *import, const Links *links, uint32_t row, Frame *frame,
-                              bool is_inlined)
+static LinkLine line_of_stack(Import *import, const Links *links, uint32_t row, Frame *frame)
 {
     const uint32_t parent = links->rows.at[row].parent;
     if (frame->is_symbolised)
         return (LinkLine){frame->id, .is_inlined = frame->location.inlined_into != NO_LOCATION};
-    if (is_inlined && parent < row && links->lines.at[parent].location != NO_LOCATION) {
+    if (frame->is_inlined && parent < row && links->lines.at[parent].location != NO_LOCATION) {
         Location location = frame->location;
         location.inlined_into = links->lines.at[parent].location;
         return (LinkLine){.location = import_location(import, location), .is_inlined = true};
@@ -181,51 +183,92 @@ static uint32_t parent_of_stack(const GeckoTable *stacks, uint32_t row)
 }
 
 /* Gives the functions that an address was inlined into rows of their own, after the file's. */
-static void insert_inliners(Import *import, GeckoScope *scope, uint32_t row)
+static void insert_inliners(Import *import, Links *links, uint32_t row)
 {
-    Links *links = &scope->links;
     LocationId id = known_location(import, links->lines.at[row].location).inlined_into;
     while (id != NO_LOCATION) {
         const Location outer = known_location(import, id);
         const uint32_t added = links_add(links, links->rows.at[row].parent, outer.function);
         ARRAY_PUSH(&links->lines, (LinkLine){id, .is_inlined = outer.inlined_into != NO_LOCATION});
-        ARRAY_PUSH(&scope->is_idle, false);
         links->rows.at[row].parent = added;
         row = added;
         id = outer.inlined_into;
     }
 }
 
-static void link_stacks(Linker *linker, GeckoScope *scope, Frames *frames)
+/* NULL when the stack's frame is missing, or names no function. */
+static Frame *frame_of_stack(const Frames *frames, const GeckoTable *stacks, uint32_t row)
+{
+    const uint32_t index = row_of_number(stacks->columns[GECKO_FRAME].at[row]);
+    return index < frames->count && frames->at[index].noted != NONE ? &frames->at[index] : NULL;
+}
+
+static void link_functions(GeckoScope *scope, const Frames *frames)
 {
     const GeckoTable *stacks = &scope->tables[GECKO_STACKS];
-    const GeckoTable *frame_table = gecko_table(scope, GECKO_FRAMES);
-    const bool has_lines = locate_frames(linker, scope, frames);
-    for (uint32_t row = 0; row < stacks->columns[GECKO_FRAME].count; row++) {
-        const uint32_t index = row_of_number(gecko_cell(stacks, GECKO_FRAME, row));
-        const bool is_known = index < frames->count && frames->at[index].noted != NONE;
-        const uint32_t parent = parent_of_stack(stacks, row);
-        links_add(&scope->links, parent, is_known ? frames->at[index].location.function : NONE);
-        if (has_lines) {
-            const bool is_inlined = gecko_cell(frame_table, GECKO_INLINE_DEPTH, index) > 0;
-            const LinkLine line = is_known ? line_of_stack(linker->import, &scope->links, row,
-                                                           &frames->at[index], is_inlined)
-                                           : (LinkLine){0};
-            ARRAY_PUSH(&scope->links.lines, line);
-        }
-        /* A stack has its own category, or its frame's, or else its caller's. */
+    const uint32_t count = (uint32_t)stacks->columns[GECKO_FRAME].count;
+    ARRAY_RESERVE(&scope->links.rows, count);
+    for (uint32_t row = 0; row < count; row++) {
+        const Frame *frame = frame_of_stack(frames, stacks, row);
+        links_add(&scope->links, parent_of_stack(stacks, row),
+                  frame ? frame->location.function : NONE);
+    }
+}
+
+static bool has_category(const GeckoTable *table, double category)
+{
+    ARRAY_EACH (cell, &table->columns[GECKO_CATEGORY]) {
+        if (*cell == category)
+            return true;
+    }
+    return false;
+}
+
+/* A stack has its own category, or its frame's, or else its caller's. */
+static void find_idle_stacks(GeckoScope *scope, uint32_t idle_category)
+{
+    const GeckoTable *stacks = &scope->tables[GECKO_STACKS];
+    const GeckoTable *frames = gecko_table(scope, GECKO_FRAMES);
+    if (!has_category(stacks, idle_category) && !has_category(frames, idle_category))
+        return;
+    for (uint32_t row = 0; row < scope->links.rows.count; row++) {
+        const uint32_t parent = scope->links.rows.at[row].parent;
         double category = gecko_cell(stacks, GECKO_CATEGORY, row);
         if (isnan(category))
-            category = gecko_cell(frame_table, GECKO_CATEGORY, index);
-        const bool is_idle = isnan(category) ? parent < row && scope->is_idle.at[parent]
-                                             : category == linker->document->idle_category;
+            category =
+                cell(scope, GECKO_FRAMES, GECKO_CATEGORY, gecko_cell(stacks, GECKO_FRAME, row));
+        const bool is_idle =
+            isnan(category) ? parent < row && scope->is_idle.at[parent] : category == idle_category;
         ARRAY_PUSH(&scope->is_idle, is_idle);
     }
-    for (uint32_t row = 0; has_lines && row < stacks->columns[GECKO_FRAME].count; row++) {
-        const uint32_t index = row_of_number(gecko_cell(stacks, GECKO_FRAME, row));
-        if (index < frames->count && frames->at[index].is_symbolised)
-            insert_inliners(linker->import, scope, row);
+}
+
+static void link_lines(Import *import, GeckoScope *scope, const Frames *frames)
+{
+    const GeckoTable *stacks = &scope->tables[GECKO_STACKS];
+    Links *links = &scope->links;
+    const uint32_t count = (uint32_t)links->rows.count;
+    for (uint32_t row = 0; row < count; row++) {
+        Frame *frame = frame_of_stack(frames, stacks, row);
+        const LinkLine line = frame ? line_of_stack(import, links, row, frame) : (LinkLine){0};
+        ARRAY_PUSH(&links->lines, line);
     }
+    for (uint32_t row = 0; row < count; row++) {
+        const Frame *frame = frame_of_stack(frames, stacks, row);
+        if (frame && frame->is_symbolised)
+            insert_inliners(import, links, row);
+    }
+}
+
+static void link_stacks(Linker *linker, GeckoScope *scope, Frames *frames)
+{
+    const bool has_lines = locate_frames(linker, scope, frames);
+    link_functions(scope, frames);
+    find_idle_stacks(scope, linker->document->idle_category);
+    if (has_lines)
+        link_lines(linker->import, scope, frames);
+    gecko_table_free(&scope->tables[GECKO_STACKS]);
+    links_place(linker->import, &scope->links);
 }
 
 void gecko_link_stacks(Import *import, GeckoDocument *document)
@@ -244,7 +287,6 @@ void gecko_link_stacks(Import *import, GeckoDocument *document)
         if (scopes[i]->tables[GECKO_STACKS].is_usable && input_poll(import->input))
             link_stacks(&linker, scopes[i], &frames[i]);
         ARRAY_FREE(&frames[i]);
-        gecko_table_free(&scopes[i]->tables[GECKO_STACKS]);
     }
     free(frames);
     scripts_free(&linker.scripts);

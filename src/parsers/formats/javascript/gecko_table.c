@@ -93,20 +93,45 @@ static inline void fill_up(Numbers *column, size_t count)
         ARRAY_PUSH(column, NAN);
 }
 
+static inline void add_cell(RowData *rows, size_t position, double cell)
+{
+    if (is_kept(rows, position)) {
+        fill_up(&rows->cells[position], rows->count);
+        ARRAY_PUSH(&rows->cells[position], cell);
+    }
+}
+
+/* Takes the rows that come next for as long as they hold only whole numbers, as the million rows of
+ * a stack table do. */
+static void read_plain_rows(Cursor *json, RowData *rows)
+{
+    for (const char *at = json->input->at; at[0] == ',' && at[1] == '['; json->input->at = ++at) {
+        int64_t cells[MOST_POSITIONS];
+        size_t count = 0;
+        at++;
+        do {
+            at = count < MOST_POSITIONS ? cursor_scan_digits(at + 1, &cells[count++]) : NULL;
+        } while (at && *at == ',');
+        if (!at || *at != ']')
+            return;
+        for (size_t position = 0; position < count; position++)
+            add_cell(rows, position, (double)cells[position]);
+        rows->count++;
+    }
+}
+
 static void read_row(Cursor *json, RowData *rows)
 {
     size_t position = 0;
     CURSOR_EACH_ITEM (json) {
-        if (is_kept(rows, position)) {
-            const double cell = read_cell(json);
-            fill_up(&rows->cells[position], rows->count);
-            ARRAY_PUSH(&rows->cells[position], cell);
-        } else {
+        if (is_kept(rows, position))
+            add_cell(rows, position, read_cell(json));
+        else
             cursor_skip(json);
-        }
         position++;
     }
     rows->count += cursor_ok(json);
+    read_plain_rows(json, rows);
 }
 
 static GeckoWeight weight_named(Text name)
