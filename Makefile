@@ -81,6 +81,7 @@ screenshot: $(BUILD)/flametop
 	scripts/screenshot --size 140x30 docs/screenshot.png \
 		'$(BUILD)/flametop --select escapeHtml data/ghc-json/demo.prof.json'
 	scripts/screenshot docs/heap.png '$(BUILD)/flametop data/heaptrack/gateway.heaptrack.zst'
+	scripts/update-examples $(BUILD)/flametop docs/*.md
 
 # CK_RUN_SUITE=NAME runs the tests of NAME_test.c alone.
 test: $(BUILD)/run-tests $(BUILD)/flametop
