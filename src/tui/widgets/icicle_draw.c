@@ -5,8 +5,6 @@
 #include "tui/widgets/change.h"
 #include "tui/widgets/paint.h"
 
-#include <math.h>
-
 /* Paints a chain in the colour and with the figure of one of its frames. */
 static void paint_chain(Canvas canvas, Session *session, const Outline *outline, Chain chain,
                         FrameId frame, MetricId metric, Role role)
@@ -73,9 +71,10 @@ static double hidden_light(const Icicle *icicle, const Layout *layout, const Box
     return weight;
 }
 
-/* `role` is ROLE_FRAME unless the cursor or the zoom decides the box's look. */
-static void paint_box(const Icicle *icicle, Session *session, const Layout *layout, const Box *box,
-                      Canvas cells, Role role, bool is_last_row)
+/* `role` is ROLE_FRAME unless the cursor or the zoom decides the box's look. Returns true when the
+ * box stays dark in a spotlight, and so can show the lit frames that it hides. */
+static bool paint_box(const Icicle *icicle, Session *session, const Layout *layout, const Box *box,
+                      Canvas cells, Role role)
 {
     const Spotlight *spotlight = &icicle->spotlight;
     const bool has_cursor = role == ROLE_CURSOR || role == ROLE_ECHO;
@@ -91,14 +90,7 @@ static void paint_box(const Icicle *icicle, Session *session, const Layout *layo
         paint_block(cells, box, role);
     else
         paint_chain(cells, session, icicle->outline, box_chain(box), shown, layout->metric, role);
-
-    /* As many columns light up as the hidden frames would have, and at least one. */
-    const double hidden =
-        takes_light && !is_lit ? hidden_light(icicle, layout, box, is_last_row) : 0;
-    if (hidden > 0)
-        canvas_restyle(
-            canvas_take_right(&cells, (int)fmax(round(hidden * layout->columns_per_unit), 1)),
-            (Style){is_search ? ROLE_MATCH : ROLE_CHOSEN, SWATCH_NEUTRAL});
+    return takes_light && !is_lit;
 }
 
 static void follow_cursor(Icicle *icicle, bool has_cursor)
@@ -163,6 +155,7 @@ static void draw_pane(Icicle *icicle, Session *session, int pane, bool has_curso
         cursor = widest_box_of(layout, icicle_function(icicle),
                                icicle->scroll + (uint32_t)canvas.height);
     const uint32_t zoom_row = layout->zoom_row + (icicle->zoom.end != NONE);
+    HiddenLights lights = {0};
     for (int line = 0; line < canvas.height; line++) {
         const uint32_t depth = icicle->scroll + (uint32_t)line + 1;
         const LayoutRow row = layout_row(layout, depth);
@@ -175,9 +168,15 @@ static void draw_pane(Icicle *icicle, Session *session, int pane, bool has_curso
             if (index == cursor)
                 role = pane == icicle->active_pane && is_cursor_itself(icicle, box) ? ROLE_CURSOR
                                                                                     : ROLE_ECHO;
-            paint_box(icicle, session, layout, box, cells, role, line == canvas.height - 1);
+            if (!paint_box(icicle, session, layout, box, cells, role))
+                continue;
+            const double hidden = hidden_light(icicle, layout, box, line == canvas.height - 1);
+            if (hidden > 0)
+                ARRAY_PUSH(&lights, (HiddenLight){cells, hidden * layout->columns_per_unit});
         }
     }
+    spotlight_draw_hidden(&icicle->spotlight, &lights);
+    ARRAY_FREE(&lights);
     mark_hidden_rows(icicle, layout, canvas);
 }
 
