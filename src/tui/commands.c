@@ -60,6 +60,21 @@ static Grouping next_grouping(const Profile *profile, Grouping grouping)
     return next;
 }
 
+/* Whoever inverts a tree wants to see what then comes first. A function that spends little itself
+ * would take the cursor far from there, so it is deselected. */
+static void invert(Session *session)
+{
+    const double least_share = 0.05;
+    session->query->inverted = !session->query->inverted;
+    const bool shows_tree = session->view == VIEW_FLAME || session->view == VIEW_TREE;
+    if (!shows_tree || !session->query->inverted || session->selected == NONE)
+        return;
+    const double self =
+        table_costs(session_table(session), session->selected)[session->metric].self;
+    if (self < least_share * session_total(session, session->metric))
+        session->selected = NONE;
+}
+
 static bool change_query(App *app, Action action)
 {
     Query *query = app->session.query;
@@ -88,7 +103,7 @@ static bool change_query(App *app, Action action)
         query->own_code = !query->own_code;
         break;
     case ACTION_INVERT:
-        query->inverted = !query->inverted;
+        invert(&app->session);
         break;
     case ACTION_FLATTEN:
         query->flatten_recursion = !query->flatten_recursion;

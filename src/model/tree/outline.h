@@ -43,10 +43,11 @@ static inline bool outline_is_top_down(const Outline *outline)
     return outline->direction == TO_CALLEES && outline_frame(outline, ROOT)->function == NONE;
 }
 
+/* MEASURE_WIDTH, of a frame. */
 static inline double outline_width(const Outline *outline, FrameId frame, MetricId metric)
 {
-    const Measure width = {.kind = MEASURE_WIDTH, .inclusive = true, .metric = metric};
-    return measure_value(width, outline->tree, outline_costs(outline, frame));
+    const Change total = costs_change(outline->tree, outline_costs(outline, frame), metric, true);
+    return total.after + total.before;
 }
 
 #endif

@@ -282,7 +282,8 @@ static void detach(void *state, Renaming renaming)
 {
     FlameView *view = state;
     icicle_detach(&view->icicle, renaming);
-    heaviest_list_detach(&view->list);
+    if (renaming.successor)
+        heaviest_list_detach(&view->list);
     view->follower.seen = renamed(renaming, view->follower.seen);
 }
 

@@ -1,5 +1,7 @@
 #include "support/screen.h"
 
+#include <math.h>
+
 static int count_cells(const App *app, int y, Role role)
 {
     int count = 0;
@@ -89,8 +91,8 @@ TEST(the_chosen_function_lights_up_in_frames_in_blocks_and_below_the_last_row)
     press(app, "<Tab>");
     ck_assert_int_eq(cell_at(app, "|copy")->style.role, ROLE_CHOSEN);
     ck_assert_int_eq(cell_at(app, "|other")->style.role, ROLE_FADED);
-    /* 100 of 680 samples are in the blocks, and each block rounds its part. */
-    ck_assert_int_le(abs(count_cells(app, 3, ROLE_CHOSEN) - 80 * 100 / 680), 2);
+    /* 100 of 680 samples are in the blocks. */
+    ck_assert_int_eq(count_cells(app, 3, ROLE_CHOSEN), lround(80.0 * 100 / 680));
 
     app = screen_of(tall_profile(), "");
     press(app, "<Tab>");
@@ -127,4 +129,34 @@ TEST(allocation_stands_beside_time_whichever_metric_is_second)
     assert_contains(row_with(app, "heaviest by"), "self other ");
     press(app, "c");
     assert_contains(row_with(app, "heaviest by"), "self alloc ");
+}
+
+TEST_EACH(a_scattered_function_lights_as_many_cells_as_it_is_wide, 10)
+{
+    Random random = random_seeded(_i);
+    Buffer text = {0};
+    uint32_t lit = 0;
+    uint32_t whole = 0;
+    for (int i = 0; i < 20; i++) {
+        const uint32_t own = 20 + random_below(&random, 20);
+        const uint32_t copied = 3 + random_below(&random, 6);
+        buffer_format(&text, "f%d %u\nf%d;g%d;copy %u\n", i, own, i, i, copied);
+        lit += copied;
+        whole += own + copied;
+    }
+    App *app = screen_of(load_bytes(buffer_text(&text)), "");
+    ARRAY_FREE(&text);
+    press(app, "<Tab>");
+    assert_cursor(app, "copy");
+    ck_assert_int_eq(count_cells(app, 3, ROLE_CHOSEN), lround(80.0 * lit / whole));
+}
+
+TEST(inverting_shows_the_heaviest_unless_the_selection_is_among_them)
+{
+    App *app = screen_of(load_text("main;parse;scan 600\nmain;parse 1\nmain;copy 399\n"), "");
+    press(app, "ji");
+    assert_cursor(app, "scan");
+    assert_shows(app, "|copy");
+    press(app, "lii");
+    assert_cursor(app, "copy");
 }
