@@ -192,27 +192,6 @@ bool name_fits(Text name, size_t width)
            (name.length <= width * MOST_BYTES_PER_COLUMN && unicode_text_width(name) <= width);
 }
 
-/* Turns `Source /usr/include/map` into `Source map` if that fits, or else into `map`; and
- * `void ns::f` into `ns::f`. After a leading word, what tells such frames apart comes last. */
-static Text without_leading_word(Buffer *name, size_t width)
-{
-    Text rest = buffer_text(name);
-    const Text word = text_take_word(&rest);
-    rest = text_trim_start(rest);
-    if (!rest.length || !is_word_char(*word.at) || qualifier_length(word) ||
-        strchr("([{", rest.at[0]))
-        return buffer_text(name);
-    const Text file = text_base_name(rest);
-    if (file.length == rest.length || !file.length || text_find_char(rest, ' '))
-        return qualifier_length(rest) ? rest : buffer_text(name);
-    if (word.length + 1 + file.length > width)
-        return file;
-    const size_t kept = (size_t)(rest.at - name->at);
-    memmove(name->at + kept, file.at, file.length);
-    name->count = kept + file.length;
-    return buffer_text(name);
-}
-
 /* `map.h` is a file, not `h` in a namespace. */
 static bool is_extension(Text last)
 {
@@ -231,6 +210,29 @@ static bool is_extension(Text last)
     return false;
 }
 
+/* Turns `Source /usr/include/map` into `Source map` if that fits, or else into `map`; and
+ * `void ns::f` into `ns::f`. After a leading word, what tells such frames apart comes last. */
+static Text without_leading_word(Buffer *name, size_t width)
+{
+    Text rest = buffer_text(name);
+    const Text word = text_take_word(&rest);
+    rest = text_trim_start(rest);
+    if (!rest.length || !is_word_char(*word.at) || qualifier_length(word) ||
+        strchr("([{", rest.at[0]))
+        return buffer_text(name);
+    const Text file = text_base_name(rest);
+    if (file.length == rest.length || !file.length || text_find_char(rest, ' '))
+        return qualifier_length(rest) && !is_extension(text_after(rest, qualifier_length(rest)))
+                   ? rest
+                   : buffer_text(name);
+    if (word.length + 1 + file.length > width)
+        return file;
+    const size_t kept = (size_t)(rest.at - name->at);
+    memmove(name->at + kept, file.at, file.length);
+    name->count = kept + file.length;
+    return buffer_text(name);
+}
+
 /* Of a C++ function that has lost its parameters and template arguments. */
 static void drop_return_type(Buffer *name)
 {
@@ -243,13 +245,27 @@ static void drop_return_type(Buffer *name)
     }
 }
 
+/* Closures and constructors, which say nothing without the name of what they belong to. */
+static bool is_nameless(Text last)
+{
+    static const char *const starts[] = {"<init>",   "<clinit>", "{{closure",
+                                         "{closure", "{lambda",  "\\"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (text_starts(last, starts[i]))
+            return true;
+    }
+    return text_skip(&last, "func") && last.length && is_digit(*last.at);
+}
+
 Text name_drop_qualifiers(Text name, size_t width)
 {
     for (size_t length; !name_fits(name, width) && (length = qualifier_length(name)) != 0;) {
         const bool has_arguments = *name.at != '<' && find_arguments(text_first(name, length));
-        if (has_arguments || (name.at[length - 1] == '.' && is_extension(text_after(name, length))))
+        const Text rest = text_after(name, length);
+        if (has_arguments || is_nameless(rest) ||
+            (name.at[length - 1] == '.' && is_extension(rest)))
             break;
-        name = text_after(name, length);
+        name = rest;
     }
     return name;
 }
@@ -258,6 +274,13 @@ Text name_shorten(Buffer *into, Text name, size_t width)
 {
     if (name_fits(name, width))
         return buffer_set(into, name);
+    if (text_skip(&name, "0x0")) { /* An address that is padded with zeros. */
+        while (name.length > 1 && *name.at == '0')
+            name = text_after(name, 1);
+        buffer_set(into, text_of("0x"));
+        buffer_append(into, name);
+        return buffer_text(into);
+    }
     Text shorter = name_without_parameters(name);
     if (name_fits(shorter, width))
         return buffer_set(into, shorter);
