@@ -100,9 +100,9 @@ Swatch palette_change(double before, double after)
     return swatch_of(after > before ? HUE_GREW : HUE_SHRANK, size >= large ? 2 : size >= clear);
 }
 
-Swatch swatch_next_shade(Swatch swatch)
+Swatch palette_series(size_t index)
 {
-    return swatch_of(swatch / SHADES, (swatch + 1U) % SHADES);
+    return swatch_of(FIRST_MODULE_HUE + index % (COUNT_OF(hues) - FIRST_MODULE_HUE), 0);
 }
 
 int swatch_xterm(Swatch swatch)

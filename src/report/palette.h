@@ -35,8 +35,8 @@ Swatch palette_function(Palette *palette, FunctionId function);
 /* Orange for growth and blue for shrinkage, which every common colour blindness tells apart;
  * deeper as the change grows against the larger of the two. */
 Swatch palette_change(double before, double after);
-/* The next shade of the same hue, and round again. */
-Swatch swatch_next_shade(Swatch swatch);
+/* For the bands of a chart, which need a hue each whatever their modules. */
+Swatch palette_series(size_t index);
 
 /* An index of xterm's 256 colours, of ANSI's 8, and 0xRRGGBB. */
 int swatch_xterm(Swatch swatch);

@@ -104,10 +104,32 @@ static void find_growth(HeapSites *all)
     ARRAY_FREE(&moments);
 }
 
+/* A leak may be freed at exit too, so a fall counts only if real growth comes after it. */
+static void mark_past_growth(HeapSites *all)
+{
+    const double least_share = 0.1;
+    double most = 0;
+    ARRAY_EACH (site, &all->sites)
+        most = fmax(most, site->growth.bytes);
+    double last_rise = 0;
+    ARRAY_EACH (site, &all->sites) {
+        if (site->growth.bytes >= most * least_share)
+            last_rise = fmax(last_rise, site->growth.to);
+    }
+    const uint32_t moment = levels_moment(&all->levels, last_rise);
+    ARRAY_EACH (site, &all->sites) {
+        site->is_past = site->growth.bytes > 0 && site->growth.to < last_rise &&
+                        levels_at(&all->levels, site->function, moment) < site->peak / 2;
+        all->growing_count -= site->is_past;
+    }
+}
+
 static int compare_sites(const void *left, const void *right, void *symbols)
 {
     const HeapSite *a = left;
     const HeapSite *b = right;
+    if (a->is_past != b->is_past && a->growth.bytes > 0 && b->growth.bytes > 0)
+        return ORDER(a->is_past, b->is_past);
     return rank_compare(&(Ranked){a->growth.bytes, fmax(a->peak, a->base_peak), a->function, 0},
                         &(Ranked){b->growth.bytes, fmax(b->peak, b->base_peak), b->function, 0},
                         symbols);
@@ -137,6 +159,7 @@ HeapSites *heap_sites_new(const CallTree *tree, MetricId metric)
             ARRAY_PUSH(&all->sites, site);
     }
     find_growth(all);
+    mark_past_growth(all);
     ARRAY_SORT(&all->sites, compare_sites, tree->symbols);
     return all;
 }

@@ -13,14 +13,16 @@ typedef struct {
     FunctionId function;    /* One of the tree's, and the site's number in the levels. */
     double peak, base_peak; /* Its own highest levels. */
     Growth growth;
+    bool is_past; /* It grew, but was freed while another went on growing: a phase, not a leak. */
 } HeapSite;
 
 typedef struct {
     const Series *heap; /* The first of the runs, for its metrics and clock. */
     Levels levels, base;
     Period kept; /* The query's range, unless that is a moment or a growth; else all time. */
-    ARRAY(HeapSite) sites; /* Those that grow, the most first; then the rest by their peaks. */
-    size_t growing_count;
+    /* Those that grow, the most first; then those whose growth is past; then the rest by peak. */
+    ARRAY(HeapSite) sites;
+    size_t growing_count; /* Without those whose growth is past. */
 } HeapSites;
 
 /* Of the heap that profile_heap() chooses for the metric. NULL when there is none. */

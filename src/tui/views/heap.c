@@ -110,7 +110,7 @@ static void draw(void *state, Session *session, Canvas canvas)
     follow_selection(view, session);
     const size_t row_count = MIN(view->rows.count, (size_t)MAX(canvas.height / 3, 1));
     scroller_show(&view->scroller, view->rows.count, canvas_take_bottom(&canvas, (int)row_count));
-    heap_choose_bands(view, session, row_count);
+    heap_choose_bands(view, row_count);
     heap_draw_legend_heading(view, session, canvas_take_bottom(&canvas, LEGEND_HEADING_ROWS));
     heap_draw_chart(view, session, canvas);
     for (size_t row = view->scroller.top; row < scroller_end(&view->scroller); row++)
@@ -306,7 +306,7 @@ static void print(void *state, Session *session, FILE *out)
     Grid grid = {0};
     Canvas canvas =
         grid_reset(&grid, session->print.width, CHART_ROWS + LEGEND_HEADING_ROWS + count);
-    heap_choose_bands(&view, session, (size_t)count);
+    heap_choose_bands(&view, (size_t)count);
     heap_draw_chart(&view, session, canvas_take_top(&canvas, CHART_ROWS));
     heap_draw_legend_heading(&view, session, canvas_take_top(&canvas, LEGEND_HEADING_ROWS));
     for (int row = 0; row < count; row++)

@@ -1,5 +1,5 @@
 /* Live bytes over time, as bands stacked on each other. Each band has a pattern beside its colour,
- * since a module's functions share a hue and a terminal may have none. */
+ * for terminals without colours and for eyes that confuse them. */
 #include "tui/views/heap_state.h"
 
 #include "base/unicode.h"
@@ -9,7 +9,7 @@
 
 enum { SCALE_WIDTH = sizeof "1023 MiB", EIGHTHS = 8 };
 
-static const char patterns[MOST_BANDS + 1] = "#/o+@\\x*";
+static const char patterns[MOST_BANDS + 1] = ":/o+=\\x*";
 enum { PATTERN_OF_THE_REST = '.', PATTERN_OF_THE_BASE = '-' };
 
 /* What a row's band is, where it has none of its own or none at all. */
@@ -43,22 +43,8 @@ static FunctionId function_of_band(const HeapView *view, size_t band)
     return view->heap->sites.at[view->bands[band]].function;
 }
 
-/* A band has its function's colour, but in another shade where it would merge with one of the two
- * beneath it. */
-static void choose_swatches(HeapView *view, Session *session)
-{
-    Swatch *swatches = view->swatches;
-    for (size_t band = 0; band < view->band_count; band++) {
-        Swatch swatch = palette_function(&session->palette, function_of_band(view, band));
-        while ((band > 0 && swatch == swatches[band - 1]) ||
-               (band > 1 && swatch == swatches[band - 2]))
-            swatch = swatch_next_shade(swatch);
-        swatches[band] = swatch;
-    }
-}
-
 /* What grows comes first and so lies at the bottom, where a band's shape is plainest. */
-void heap_choose_bands(HeapView *view, Session *session, size_t most)
+void heap_choose_bands(HeapView *view, size_t most)
 {
     const HeapSites *heap = view->heap;
     const size_t count = MIN(heap->sites.count, CLAMP(most, 1, (size_t)MOST_BANDS));
@@ -71,7 +57,6 @@ void heap_choose_bands(HeapView *view, Session *session, size_t most)
     view->band_count = count;
     if (heap_cursor_site(view) != NONE && band_of(view, heap_cursor_site(view)) == THE_REST)
         view->bands[count - 1] = heap_cursor_site(view);
-    choose_swatches(view, session);
 }
 
 /* The pattern of the band under the legend's cursor stands out. */
@@ -81,7 +66,7 @@ static Style style_of_band(const HeapView *view, const Session *session, size_t 
         (session->search.matched && !session_matches(session, function_of_band(view, band))))
         return STYLE(DIM);
     const bool stands_out = role == ROLE_AREA && view->bands[band] == heap_cursor_site(view);
-    return (Style){stands_out ? ROLE_MATCH : role, view->swatches[band]};
+    return (Style){stands_out ? ROLE_MATCH : role, palette_series(band)};
 }
 
 static uint32_t pattern_of_band(size_t band)

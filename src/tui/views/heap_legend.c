@@ -47,10 +47,9 @@ void heap_list_rows(HeapView *view, const Session *session)
         sort_by_gain(view, session);
 }
 
-static void write_figure(Canvas *row, Style style, const char *text)
+static void write_figure(Canvas *row, Style style, Human figure)
 {
-    Canvas cell = canvas_take_left(row, FIGURE_WIDTH);
-    canvas_write_right(&cell, style, text_of(text));
+    paint_figure(row, FIGURE_WIDTH, style, figure);
 }
 
 static void write_change(Canvas *row, double change)
@@ -59,7 +58,7 @@ static void write_change(Canvas *row, double change)
                  change > 0   ? STYLE(GREW)
                  : change < 0 ? STYLE(SHRANK)
                               : STYLE(DIM),
-                 human_change(change, UNIT_BYTES).text);
+                 human_change(change, UNIT_BYTES));
 }
 
 static void draw_caption(const HeapView *view, Canvas row)
@@ -90,11 +89,11 @@ void heap_draw_legend_heading(const HeapView *view, Session *session, Canvas can
 {
     draw_caption(view, canvas_take_top(&canvas, 1));
     canvas_take_left(&canvas, 1 + SWATCH_WIDTH);
-    write_figure(&canvas, STYLE(DIM), "live");
-    write_figure(&canvas, STYLE(DIM), "own peak");
+    write_figure(&canvas, STYLE(DIM), (Human){"live"});
+    write_figure(&canvas, STYLE(DIM), (Human){"own peak"});
     if (session->profile->has_base)
-        write_figure(&canvas, STYLE(DIM), "vs base");
-    write_figure(&canvas, STYLE(DIM), "growth");
+        write_figure(&canvas, STYLE(DIM), (Human){"vs base"});
+    write_figure(&canvas, STYLE(DIM), (Human){"growth"});
     canvas_take_left(&canvas, NAME_GAP + (view->heap->growing_count ? (int)strlen(GROWING) : 0));
     canvas_write(&canvas, STYLE(DIM), text_of("held by"));
 }
@@ -106,8 +105,8 @@ void heap_draw_legend_row(const HeapView *view, Session *session, Canvas row, ui
     const Canvas whole = row;
     canvas_take_left(&row, 1);
     const Canvas swatch = canvas_take_left(&row, SWATCH_WIDTH);
-    write_figure(&row, live > 0 ? STYLE(PLAIN) : STYLE(DIM), human_value(live, UNIT_BYTES).text);
-    write_figure(&row, STYLE(PLAIN), human_value(figures->peak, UNIT_BYTES).text);
+    write_figure(&row, live > 0 ? STYLE(PLAIN) : STYLE(DIM), human_value(live, UNIT_BYTES));
+    write_figure(&row, STYLE(PLAIN), human_value(figures->peak, UNIT_BYTES));
     if (session->profile->has_base)
         write_change(&row, figures->peak - figures->base_peak);
     if (view->has_mark || figures->growth.bytes > 0)
@@ -116,11 +115,10 @@ void heap_draw_legend_row(const HeapView *view, Session *session, Canvas row, ui
         canvas_take_left(&row, FIGURE_WIDTH);
     Canvas note = canvas_take_left(&row, view->heap->growing_count ? (int)strlen(GROWING) : 0);
     if (figures->growth.bytes > 0 && (!view->has_mark || gain_since_mark(view, site) > 0))
-        canvas_write(&note, STYLE(GREW), text_of(GROWING));
+        canvas_write(&note, figures->is_past ? STYLE(DIM) : STYLE(GREW),
+                     text_of(figures->is_past ? " grew" : GROWING));
     canvas_take_left(&row, NAME_GAP);
-    paint_name_and_place(&row, session, figures->function,
-                         session_matches(session, figures->function) ? STYLE(ACCENT)
-                                                                     : STYLE(PLAIN));
+    paint_listed_name(&row, session, figures->function);
     if (site == heap_cursor_site(view))
         paint_cursor_row(whole);
     heap_fill_as_band(view, session, swatch, site);

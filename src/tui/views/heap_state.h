@@ -27,7 +27,6 @@ typedef struct {
 
     /* As last drawn. */
     uint32_t bands[MOST_BANDS]; /* Sites, from the bottom up. */
-    Swatch swatches[MOST_BANDS];
     size_t band_count;
     Canvas plot;
 } HeapView;
@@ -49,7 +48,7 @@ uint32_t heap_column_moment(const HeapView *view, const Levels *levels, int x);
 Human heap_time(const HeapView *view, double time);
 
 /* Gives bands to the sites that matter most, and to the one under the legend's cursor. */
-void heap_choose_bands(HeapView *view, Session *session, size_t most);
+void heap_choose_bands(HeapView *view, size_t most);
 /* Fills a canvas as the site's band is filled, or as what has no band of its own. */
 void heap_fill_as_band(const HeapView *view, Session *session, Canvas canvas, uint32_t site);
 /* The stacked chart, with its two axes. */

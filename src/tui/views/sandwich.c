@@ -1,6 +1,8 @@
-/* Sandwich: one function, its merged callers above and its merged callees below. */
+/* Sandwich: one function, its merged callers above and its merged callees below. The rows that
+ * they leave list its direct callers and callees. */
 #include "tui/views/follower.h"
 #include "tui/views/outline_print.h"
+#include "tui/widgets/neighbours.h"
 #include "tui/widgets/panes.h"
 
 enum { CALLEES = TO_CALLEES, CALLERS = TO_CALLERS, HALVES };
@@ -13,6 +15,7 @@ typedef struct {
     Follower follower;
     IdArray earlier_subjects;
     Canvas subject_rows[ICICLE_PANES];
+    NeighbourList lists[HALVES];
 } SandwichView;
 
 static Icicle *current(SandwichView *view)
@@ -22,10 +25,21 @@ static Icicle *current(SandwichView *view)
 
 static void set_subject(SandwichView *view, FunctionId subject)
 {
-    for (int half = 0; half < HALVES; half++)
+    for (int half = 0; half < HALVES; half++) {
         icicle_free(&view->halves[half]);
+        neighbours_free(&view->lists[half]);
+    }
     view->subject = subject;
     view->has_subject = subject != NONE;
+}
+
+/* Makes a function the subject, until Esc. */
+static void visit(SandwichView *view, FunctionId function)
+{
+    if (function == view->subject)
+        return;
+    ARRAY_PUSH(&view->earlier_subjects, view->subject);
+    set_subject(view, function);
 }
 
 static FunctionId default_subject(Session *session)
@@ -64,12 +78,49 @@ static void draw_caption(Canvas canvas, uint32_t arrow, const char *caption)
     canvas_fill(canvas_take_left(&canvas, 1), ' ', STYLE(DIM));
 }
 
+static bool has_neighbours(SandwichView *view, const Session *session, int half)
+{
+    return outline_heaviest_child(view->halves[half].outline, ROOT, session->metric) != NONE;
+}
+
+/* When even the heaviest caller is too narrow for a name, only the list says who calls. */
+static int rows_kept_for_lists(SandwichView *view, const Session *session, Canvas pane)
+{
+    enum { READABLE_COLUMNS = 12, ROWS = 3, ROWS_TO_AFFORD_THEM = 14 };
+    Outline *callers = view->halves[CALLERS].outline;
+    const FrameId heaviest = outline_heaviest_child(callers, ROOT, session->metric);
+    if (session->shows_other || heaviest == NONE || pane.height < ROWS_TO_AFFORD_THEM)
+        return 0;
+    const double share = share_of(outline_width(callers, heaviest, session->metric),
+                                  outline_width(callers, ROOT, session->metric));
+    return share * pane.width < READABLE_COLUMNS ? ROWS : 0;
+}
+
+/* The lists' captions close the sandwich, or without room for a list, one of its own does. */
+static void draw_lists(SandwichView *view, Session *session, Canvas canvas)
+{
+    enum { ROOM_FOR_TWO = 70 };
+    const bool shows_callers = has_neighbours(view, session, CALLERS);
+    const bool shows_callees =
+        has_neighbours(view, session, CALLEES) && (!shows_callers || canvas.width >= ROOM_FOR_TWO);
+    if (canvas.height < 2 || (!shows_callers && !shows_callees)) {
+        draw_caption(canvas, GLYPH_UP, "callees");
+        return;
+    }
+    if (shows_callers)
+        neighbours_draw(&view->lists[CALLERS], session, view->halves[CALLERS].outline,
+                        canvas_take_left(&canvas, canvas.width / (1 + shows_callees)));
+    if (shows_callees)
+        neighbours_draw(&view->lists[CALLEES], session, view->halves[CALLEES].outline, canvas);
+}
+
 /* Each half gets what it needs, and at least half of the rows if it needs them. A half folds its
- * chains when the other leaves it too few. */
+ * chains when the other leaves it too few. The panes are left as the rows beneath. */
 static void place(SandwichView *view, Session *session, Canvas *panes, int pane_count)
 {
     const int captions = session->shows_other ? 0 : 1;
-    const int rows = MAX(panes[0].height - 1 - 2 * captions, 0);
+    const int rows =
+        MAX(panes[0].height - 1 - 2 * captions - rows_kept_for_lists(view, session, panes[0]), 0);
     int room[HALVES];
     for (int half = 0; half < HALVES; half++)
         room[!half] =
@@ -85,13 +136,14 @@ static void place(SandwichView *view, Session *session, Canvas *panes, int pane_
         view->subject_rows[pane] = canvas_take_top(&panes[pane], 1);
         view->halves[CALLEES].panes[pane] =
             canvas_take_top(&panes[pane], MIN(callees_want, rows - callers_get));
-        draw_caption(canvas_take_top(&panes[pane], captions), GLYPH_UP, "callees");
     }
 }
 
 static void draw(void *state, Session *session, Canvas canvas)
 {
     SandwichView *view = state;
+    for (int half = 0; half < HALVES; half++)
+        neighbours_free(&view->lists[half]);
     if (!attach(view, session)) {
         canvas_print(&canvas, STYLE(DIM), " No function here.");
         return;
@@ -117,6 +169,8 @@ static void draw(void *state, Session *session, Canvas canvas)
         icicle_paint(view->subject_rows[pane], session, current(view)->outline, ROOT,
                      pane ? session->other : session->metric, role);
     }
+    if (!session->shows_other)
+        draw_lists(view, session, panes[0]);
 }
 
 static void publish_selection(SandwichView *view, Session *session)
@@ -165,10 +219,7 @@ static bool act(void *state, Session *session, Action action)
         return false;
     const FunctionId function = icicle_function(current(view));
     if (action == ACTION_OPEN && function != NONE && !icicle_can_unfold(current(view))) {
-        if (function != view->subject) {
-            ARRAY_PUSH(&view->earlier_subjects, view->subject);
-            set_subject(view, function);
-        }
+        visit(view, function);
     } else if (action == ACTION_BACK) {
         if (!move(view, action) && !icicle_act(&view->halves[!view->half], action, true)) {
             if (!view->earlier_subjects.count) {
@@ -191,7 +242,10 @@ static bool click(void *state, Session *session, int x, int y)
     for (int half = 0; view->has_subject && half < HALVES; half++) {
         const bool had_cursor = half == view->half;
         const Click result = icicle_click(&view->halves[half], x, y);
-        if (result != CLICK_MISSED)
+        const FrameId listed = neighbours_frame_at(&view->lists[half], x, y);
+        if (listed != NONE)
+            visit(view, outline_frame(view->halves[half].outline, listed)->function);
+        else if (result != CLICK_MISSED)
             view->half = half;
         else if (y == view->subject_rows[0].y)
             enter_half(view, CALLEES);

@@ -70,10 +70,9 @@ static void draw(void *state, Session *session, Canvas canvas)
         const FunctionId function = view->rows.at[row];
         const Canvas cells = scroller_row(&view->scroller, row);
         const Cost *costs = table_costs(session_table(session), function);
-        columns_draw_name(
-            session,
-            columns_draw_row(&view->columns, session, cells, function, costs, view->full_bar),
-            function);
+        Canvas name =
+            columns_draw_row(&view->columns, session, cells, function, costs, view->full_bar);
+        paint_listed_name(&name, session, function);
         if (row == view->scroller.cursor)
             paint_cursor_row(cells);
     }

@@ -150,7 +150,7 @@ static void draw_name(const TreeView *view, const Session *session, Canvas name,
 {
     const FunctionId function = frame_of(view, shown)->function;
     if (chain.first == chain.last) {
-        columns_draw_name(session, name, function);
+        paint_listed_name(&name, session, function);
         return;
     }
     ChainLabel label = chain_label(view->rows.outline, chain, shown);

@@ -44,8 +44,6 @@ void columns_draw_header(Columns *columns, const Session *session, Canvas canvas
 /* Draws the figures, with bars relative to `full_bar`, a share. Returns the room for the name. */
 Canvas columns_draw_row(const Columns *columns, Session *session, Canvas row, FunctionId function,
                         const Cost *costs, double full_bar);
-/* Draws a name, and its place if there is room to spare. */
-void columns_draw_name(const Session *session, Canvas canvas, FunctionId function);
 /* The share that a row's longest bar stands for. */
 double columns_bar_share(const Columns *columns, const Session *session, const Cost *costs);
 

@@ -216,12 +216,6 @@ Canvas columns_draw_row(const Columns *columns, Session *session, Canvas row, Fu
     return row;
 }
 
-void columns_draw_name(const Session *session, Canvas canvas, FunctionId function)
-{
-    paint_name_and_place(&canvas, session, function,
-                         session_matches(session, function) ? STYLE(ACCENT) : STYLE(PLAIN));
-}
-
 void columns_print_header(Columns *columns, const Session *session, FILE *out)
 {
     enum { NAME_HEADING = 10 };

@@ -23,7 +23,7 @@ int details_height(const Session *session, int width, int screen_height)
 {
     if (screen_height < SHORT_SCREEN)
         return screen_height >= SHORT_SCREEN / 2;
-    int wanted = 0;
+    int wanted = -GAP; /* None follows the last metric. */
     for (MetricId metric = 0; metric < session->profile->metric_count; metric++)
         wanted += usual_width(session, metric);
     const bool is_tall = screen_height >= TALL_SCREEN;

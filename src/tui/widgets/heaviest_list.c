@@ -126,12 +126,6 @@ static Change change_of_heavy(const Session *session, const Heavy *heavy, Metric
     return change_of(session, costs, metric, false);
 }
 
-static void draw_figure(Canvas *row, int width, Style style, Human figure)
-{
-    Canvas cell = canvas_take_left(row, width);
-    canvas_write_right(&cell, style, text_of(figure.text));
-}
-
 static void draw_figures(Session *session, const HeaviestColumn *column, size_t rank, Canvas *row)
 {
     enum { SHARE = 7, VALUE = 10, BAR = 6 };
@@ -146,15 +140,15 @@ static void draw_figures(Session *session, const HeaviestColumn *column, size_t 
                             : change.after > change.before   ? STYLE(GREW)
                                                              : STYLE(SHRANK);
         swatch = change_swatch(session, figure);
-        draw_figure(row, VALUE + 1, style, change_text(session, change, metric));
+        paint_figure(row, VALUE + 1, style, change_text(session, change, metric));
         if (is_roomy)
-            draw_figure(row, SHARE + 1, style, change_size(session, figure));
+            paint_figure(row, SHARE + 1, style, change_size(session, figure));
     } else {
-        draw_figure(row, SHARE, STYLE(STRONG),
-                    human_share(share_of(change.after, session_total(session, metric))));
+        paint_figure(row, SHARE, STYLE(STRONG),
+                     human_share(share_of(change.after, session_total(session, metric))));
         if (is_roomy)
-            draw_figure(row, VALUE, STYLE(PLAIN),
-                        human_value(change.after, session_unit(session, metric)));
+            paint_figure(row, VALUE, STYLE(PLAIN),
+                         human_value(change.after, session_unit(session, metric)));
     }
     canvas_take_left(row, 1);
     if (!is_roomy)
@@ -196,7 +190,7 @@ static int room_for_name(const Session *session, FunctionId function, int room)
     enum { USUAL_LIMIT = 64, FEWEST_FOR_CALLER = 16 };
     const Text name = name_without_parameters(function_name(session->symbols, function));
     Buffer scratch = {0};
-    const size_t needed = name_shorten(&scratch, name, (size_t)room).length;
+    const size_t needed = name_shorten(&scratch, name, (size_t)MIN(room, USUAL_LIMIT)).length;
     ARRAY_FREE(&scratch);
     const int width = MAX(MIN(room / 2, USUAL_LIMIT), (int)MIN(needed, (size_t)room));
     return room - width - GAP < FEWEST_FOR_CALLER ? room : width;
@@ -212,9 +206,10 @@ static void draw_column(HeaviestList *list, Session *session, int index)
     if (!heaviest->count)
         canvas_print(&rows, STYLE(DIM), session->profile->has_base ? "  No change." : "  None.");
     const bool has_callers = rows.width >= ROOMY;
-    if (has_callers && heaviest->callers_known < end)
-        heaviest_find_callers(heaviest, session->tree,
-                              heaviest->callers_known ? HEAVIEST_LIMIT : end);
+    /* Finding callers takes a pass over the tree, which no move in the list should wait for. */
+    const size_t wanted = list->has_focus ? heaviest->count : end;
+    if (has_callers && heaviest->callers_known < wanted)
+        heaviest_find_callers(heaviest, session->tree, wanted);
     for (size_t rank = top; rank < end; rank++) {
         const Heavy *heavy = &heaviest->at[rank];
         Canvas row = canvas_take_top(&rows, 1);
@@ -223,9 +218,7 @@ static void draw_column(HeaviestList *list, Session *session, int index)
             &row, has_callers ? room_for_name(session, heavy->function, row.width) : row.width);
         /* The cursor covers the name alone, so that a move need not send two whole rows. */
         const Canvas cursor = {name.grid, name.x - 1, name.y, name.width + 1, 1};
-        paint_name_and_place(&name, session, heavy->function,
-                             session_matches(session, heavy->function) ? STYLE(ACCENT)
-                                                                       : STYLE(PLAIN));
+        paint_listed_name(&name, session, heavy->function);
         canvas_take_left(&row, GAP);
         draw_caller(session, heavy, row);
         if (list->has_focus && index == list->column && rank == list->scroller.cursor)

@@ -241,7 +241,7 @@ static int most_cells_first(const void *left, const void *right, void *context)
     return a->value != b->value ? ORDER(b->value, a->value) : ORDER(a->key, b->key);
 }
 
-/* Bars and narrow frames have no room for a name, so this names the commonest of them. */
+/* Bars and narrow frames have no room for a name, so this names the commonest of each colour. */
 static void draw_legend(Lanes *lanes, Chart *chart, Session *session, Canvas row)
 {
     enum { NAME_WIDTH = 22, SHORTEST_ENTRY = 14, WIDEST_UNREADABLE = 5 };
@@ -257,16 +257,24 @@ static void draw_legend(Lanes *lanes, Chart *chart, Session *session, Canvas row
         }
     }
     ARRAY_SORT(&unnamed.entries, most_cells_first, NULL);
+    bool is_named[UINT8_MAX + 1] = {false}; /* By swatch. */
+    Buffer scratch = {0};
     for (size_t i = 0; i < unnamed.entries.count && row.width >= SHORTEST_ENTRY; i++) {
         const FunctionId function = (FunctionId)unnamed.entries.at[i].key;
+        const Style style = bar_style(session, function);
+        if (is_named[style.swatch])
+            continue;
+        is_named[style.swatch] = true;
         canvas_take_left(&row, 1);
-        canvas_fill(canvas_take_left(&row, 1), GLYPH_FULL, bar_style(session, function));
+        canvas_fill(canvas_take_left(&row, 1), GLYPH_FULL, style);
         canvas_take_left(&row, 1);
         Canvas name = canvas_part(row, 0, 0, NAME_WIDTH, 1);
         const int room = name.width;
-        paint_name(&name, STYLE(DIM), session, function);
+        canvas_write(&name, STYLE(DIM),
+                     namesakes_label(session->namesakes, &scratch, function, (size_t)room));
         canvas_take_left(&row, room - name.width + 1);
     }
+    ARRAY_FREE(&scratch);
     intmap_free(&unnamed);
 }
 

@@ -37,7 +37,7 @@ static void draw_counts(const LoadGraph *graph, Canvas row)
         if (count == written || x + length > row.width)
             continue;
         Canvas cells = canvas_part(row, x, 0, length, 1);
-        canvas_write(&cells, STYLE(STRONG), text_of(digits));
+        canvas_write(&cells, STYLE(DIM), text_of(digits));
         written = count;
         x += length;
     }
@@ -68,7 +68,7 @@ void load_graph_draw(const LoadGraph *graph, Canvas canvas)
         const double jitter = 0.1;
         top = fmax(ceil(top - jitter), 1);
         Canvas label = canvas_take_bottom(&canvas, 1);
-        canvas_write_right(&label, STYLE(STRONG), text_of(activity_of(timeline)));
+        canvas_write_right(&label, STYLE(DIM), text_of(activity_of(timeline)));
         draw_counts(graph, canvas_take_bottom(&bars, 1));
     }
     const Human scale = timeline->weighs_time ? exact_value(top) : human_amount(graph, top);

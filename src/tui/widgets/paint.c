@@ -37,8 +37,7 @@ void paint_name(Canvas *canvas, Style style, const Session *session, FunctionId 
     ARRAY_FREE(&scratch);
 }
 
-void paint_name_and_place(Canvas *canvas, const Session *session, FunctionId function,
-                          Style name_style)
+void paint_listed_name(Canvas *canvas, const Session *session, FunctionId function)
 {
     enum { GAP = 2 };
     const Namesakes *namesakes = session->namesakes;
@@ -47,7 +46,8 @@ void paint_name_and_place(Canvas *canvas, const Session *session, FunctionId fun
     if (namesakes->distinctions[function] >= DISTINCT_BY_LINE)
         namesakes_append_position(namesakes, &place, function);
     const int kept = canvas_take_right(canvas, place.count ? (int)place.count + GAP + 1 : 0).width;
-    paint_name(canvas, name_style, session, function);
+    paint_name(canvas, session_matches(session, function) ? STYLE(ACCENT) : STYLE(PLAIN), session,
+               function);
     canvas->width += kept;
     canvas_take_left(canvas, GAP);
     place.count = 0;
@@ -61,6 +61,12 @@ void paint_name_and_place(Canvas *canvas, const Session *session, FunctionId fun
     if (needs_place || place.count <= (size_t)canvas->width)
         canvas_write_tail(canvas, STYLE(DIM), buffer_text(&place));
     ARRAY_FREE(&place);
+}
+
+void paint_figure(Canvas *row, int width, Style style, Human figure)
+{
+    Canvas cell = canvas_take_left(row, width);
+    canvas_write_right(&cell, style, text_of(figure.text));
 }
 
 void paint_cursor_row(Canvas row)

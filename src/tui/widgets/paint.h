@@ -2,6 +2,7 @@
 #ifndef TUI_WIDGETS_PAINT_H
 #define TUI_WIDGETS_PAINT_H
 
+#include "report/units.h"
 #include "tui/session.h"
 #include "tui/widgets/grid.h"
 
@@ -24,8 +25,10 @@ void paint_cursor_row(Canvas row);
 
 /* Writes a function's name, shortened for the room there is, as canvas_write() does. */
 void paint_name(Canvas *canvas, Style style, const Session *session, FunctionId function);
-/* The same, followed by its place if there is room or need. */
-void paint_name_and_place(Canvas *canvas, const Session *session, FunctionId function,
-                          Style name_style);
+/* The same in a row of a list or table: it stands out if the search matches it, and its place
+ * follows if there is room or need. */
+void paint_listed_name(Canvas *canvas, const Session *session, FunctionId function);
+/* Takes a column of this width from the row's left, and writes a figure at its right end. */
+void paint_figure(Canvas *row, int width, Style style, Human figure);
 
 #endif

@@ -29,6 +29,19 @@ TEST(a_heap_opens_at_the_top_of_what_grows)
     assert_cursor(app, "a");
 }
 
+TEST(what_is_freed_before_a_leak_begins_only_grew_and_comes_after_it)
+{
+    Censuses censuses = {0};
+    for (uint32_t second = 0; second + 1 < CENSUS_COUNT; second++) {
+        censuses.bytes[second][0] = second <= 10 ? second << 16 : 0;
+        censuses.bytes[second][1] = second > 10 ? (second - 10) << 14 : 0;
+    }
+    App *app = screen_of(load_text(hp_of(&censuses)), "");
+    assert_cursor(app, "b");
+    assert_contains(row_with(app, "growing"), "growing b");
+    assert_contains(row_with(app, "grew"), "+640 KiB grew a");
+}
+
 TEST(a_profile_with_time_opens_as_ever_and_one_without_a_heap_says_so)
 {
     assert_shows(screen_run("data/ghc-eventlog/heap.eventlog.gz"), "[1 Flame]");

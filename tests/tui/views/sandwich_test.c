@@ -94,3 +94,30 @@ TEST(a_long_chain_in_a_call_graph_is_followed_to_its_end_and_not_round_again)
     press(app, "G");
     assert_cursor(app, "f19999");
 }
+
+TEST(spare_rows_list_the_direct_neighbours_and_a_click_visits_one)
+{
+    App *app = screen_of_example("--view sandwich --select parse");
+    assert_contains(row_with(app, "1 direct caller "), "2 direct callees");
+    assert_contains(row_with(app, "60 ns  main"), "100% 60 ns main app 66.7% 40 ns scan");
+    point_at(app, PRESS_CLICK, "10 ns  copy");
+    assert_shows(app, "2 direct callers");
+    press(app, "<Esc>");
+    assert_cursor(app, "parse");
+}
+
+TEST(callers_too_narrow_to_name_are_listed_however_tall_the_callees)
+{
+    Buffer text = {0};
+    for (int i = 0; i < 100; i++)
+        buffer_format(&text, "caller%d;subject %d\n", i, 100 + i);
+    buffer_format(&text, "caller0;subject");
+    for (int i = 0; i < 40; i++)
+        buffer_format(&text, ";f%d", i);
+    buffer_format(&text, " 1000\n");
+    App *app = screen_of(load_text(buffer_string(&text)), "--view sandwich --select subject");
+    ARRAY_FREE(&text);
+    press(app, "z");
+    assert_shows(app, "3 of 100 direct callers");
+    assert_contains(row_with(app, "caller99"), "1.2% 199 caller99");
+}
