@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-void skipped_lines_note(SkippedLines *skipped, const Input *input)
+void skipped_lines_note(SkippedLines *skipped, Input *input)
 {
     if (input->last_line_open)
         skipped->last_is_cut = true;

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "parsers/input/bounds.h"
 
+#include <unistd.h>
+
 enum {
     /* Small enough to be parsed while it is still in the second-level cache. */
     WINDOW_SIZE = 128 << 10,
@@ -122,8 +124,25 @@ void input_free(Input *input)
         input = input_unstack(input);
 }
 
-static InputPosition current_position(const Input *input)
+/* Reads again what was passed without counting. */
+static void count_passed_lines(Input *input)
 {
+    char *block = NEW_UNSET(char, WINDOW_SIZE);
+    while (input->uncounted) {
+        const ssize_t length = pread(input->origin->fd, block, MIN(input->uncounted, WINDOW_SIZE),
+                                     (off_t)input->position.bytes);
+        if (length <= 0)
+            break;
+        input->position = position_after(input->position, (Text){block, (size_t)length});
+        input->uncounted -= (size_t)length;
+    }
+    free(block);
+}
+
+static InputPosition current_position(Input *input)
+{
+    if (input->uncounted)
+        count_passed_lines(input);
     return position_after(input->position, text_between(input->buffer, input->at));
 }
 
@@ -184,8 +203,13 @@ static bool read_more(Input *input, size_t limit)
         return false;
     if (input_window(input).length > limit)
         return fail_as_too_long(input, limit);
-    input->position = current_position(input);
-    if (input->may_read_ahead && input->position.bytes >= READ_AHEAD_AFTER) {
+    if (input->origin->is_regular && !input->beneath && input->position.kind == POSITION_IN_LINES)
+        input->uncounted += (size_t)(input->at - input->buffer);
+    else
+        input->position = current_position(input);
+    const uint64_t delivered =
+        input->position.bytes + input->uncounted + input_window(input).length;
+    if (input->may_read_ahead && delivered >= READ_AHEAD_AFTER) {
         input->may_read_ahead = false;
         input_start_ahead(input, read_block);
     }
@@ -275,7 +299,7 @@ bool input_line_slowly(Input *input, Text *line)
     return line->length && !input->origin->cut_short && !input_failed(input);
 }
 
-uint64_t input_line_number(const Input *input)
+uint64_t input_line_number(Input *input)
 {
     return position_line(current_position(input));
 }

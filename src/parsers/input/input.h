@@ -27,7 +27,8 @@ struct Input {
 
     /* Where the window began at the last refill: in `storage`, or in a block that `ahead` lent. */
     const char *buffer;
-    InputPosition position; /* Of `buffer`. */
+    InputPosition position; /* Of `buffer`, less the bytes in `uncounted`. */
+    uint64_t uncounted;     /* A plain file's lines are counted only once a message needs them. */
     InputStorage storage;
 
     /* What refills it. */
@@ -112,7 +113,7 @@ static inline bool input_poll_at(Input *input, size_t step)
 }
 
 /* The line of the last byte consumed. It counts the window's lines, so it is not for every line. */
-uint64_t input_line_number(const Input *input);
+uint64_t input_line_number(Input *input);
 
 /* Records "NAME:LINE: cause", ends the stream and returns false. */
 bool input_fail(Input *input, const char *format, ...) PRINTF_LIKE(2, 3);

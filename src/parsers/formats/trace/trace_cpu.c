@@ -4,7 +4,8 @@ static void read_data(Import *import, V8Cpu *cpu, Text text)
 {
     const Cursor outer = import->json;
     Input *data = input_from_text(import->input->origin, text);
-    data->position.newlines = import->input->position.newlines;
+    data->position = (InputPosition){.kind = import->input->position.kind,
+                                     .newlines = input_line_number(import->input) - 1};
     import->json = (Cursor){.input = data};
     v8_cpu_read(import, cpu);
     cursor_free(&import->json);
