@@ -3,9 +3,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-uint32_t hash_bytes(const void *bytes, size_t length)
+uint64_t fingerprint_bytes(const void *bytes, size_t length)
 {
-    return (uint32_t)XXH3_64bits(bytes, length);
+    return XXH3_64bits(bytes, length);
 }
 
 enum { FIRST_SIZE = 64 };

@@ -59,7 +59,14 @@ static inline uint32_t hash_next(HashProbe *probe)
     return NONE;
 }
 
-uint32_t hash_bytes(const void *bytes, size_t length);
+/* Wide enough to stand for the bytes: among a million different ones, the chance that any two have
+ * the same is 1 in 30 million. */
+uint64_t fingerprint_bytes(const void *bytes, size_t length);
+
+static inline uint32_t hash_bytes(const void *bytes, size_t length)
+{
+    return (uint32_t)fingerprint_bytes(bytes, length);
+}
 
 void hash_insert(HashIndex *index, uint32_t hash, uint32_t id);
 HashIndex hash_copy(const HashIndex *index);

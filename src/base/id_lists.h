@@ -3,6 +3,7 @@
 #define BASE_ID_LISTS_H
 
 #include "base/hash.h"
+#include "base/text.h"
 
 /* Borrowed ids. */
 typedef struct {
@@ -14,14 +15,12 @@ typedef struct {
 typedef struct {
     IdArray items;
     ARRAY(size_t) ends; /* Where each list ends in `items`. */
-    HashIndex index;
+    HashIndex index;    /* Of as many of the first lists as it counts. */
 } IdLists;
 
 /* Finds or adds the list, which must not lie within `lists`. */
 uint32_t id_lists_intern(IdLists *lists, IdSlice list);
-/* Fetches into the cache what interning the list will first look at. */
-void id_lists_prefetch(const IdLists *lists, IdSlice list);
-/* Adds it even when it is there already. */
+/* Adds it even when it is there already, and spares the hashing until a list is next interned. */
 uint32_t id_lists_add(IdLists *lists, IdSlice list);
 void id_lists_free(IdLists *lists);
 
@@ -35,6 +34,11 @@ static inline IdSlice id_lists_get(const IdLists *lists, uint32_t id)
 static inline uint32_t id_lists_count(const IdLists *lists)
 {
     return (uint32_t)lists->ends.count;
+}
+
+static inline Text ids_bytes(IdSlice list)
+{
+    return (Text){(const char *)list.at, list.count * sizeof *list.at};
 }
 
 size_t ids_common_suffix(IdSlice a, IdSlice b);

@@ -1,4 +1,5 @@
 #include "base/dict.h"
+#include "base/id_lists.h"
 #include "base/idmap.h"
 #include "support/test.h"
 
@@ -75,4 +76,18 @@ TEST(an_array_keeps_its_items_as_it_moves_to_huge_pages)
         in_place += ids.at[i] == i;
     ck_assert_uint_eq(in_place, (size_t)2 * HUGE_PAGE);
     ARRAY_FREE(&ids);
+}
+
+TEST(lists_that_were_only_added_are_found_when_interned)
+{
+    IdLists lists = {0};
+    for (uint32_t id = 0; id < 500; id++) {
+        const IdSlice list = {(const uint32_t[]){id, id * 7}, 1 + id % 2};
+        ck_assert_uint_eq(id % 50 ? id_lists_add(&lists, list) : id_lists_intern(&lists, list), id);
+    }
+    for (uint32_t id = 0; id < 500; id++) {
+        const IdSlice list = {(const uint32_t[]){id, id * 7}, 1 + id % 2};
+        ck_assert_uint_eq(id_lists_intern(&lists, list), id);
+    }
+    id_lists_free(&lists);
 }

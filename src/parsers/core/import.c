@@ -311,6 +311,8 @@ LocationId import_location(Import *import, Location location)
 static StackId call_location(Import *import, StackId parent, LocationId id)
 {
     const Location *all = import->profile->locations.all.at;
+    if (all[id].inlined_into == NO_LOCATION)
+        return import_call(import, parent, all[id].function);
     import->inlined.count = 0;
     for (; all[id].inlined_into != NO_LOCATION; id = all[id].inlined_into)
         ARRAY_PUSH(&import->inlined, all[id].function);
@@ -318,20 +320,10 @@ static StackId call_location(Import *import, StackId parent, LocationId id)
                              &import->inlined);
 }
 
-void import_expect_trace(const Import *import, IdSlice locations)
-{
-    const Locations *known = &import->profile->locations;
-    id_lists_prefetch(&known->traces, locations);
-    for (size_t i = 0; i < locations.count; i++)
-        __builtin_prefetch(&known->all.at[locations.at[i]]);
-}
-
-TraceId import_trace(Import *import, IdSlice locations)
+/* For the trace that was just added. */
+static TraceId build_stack_of_trace(Import *import, TraceId trace, IdSlice locations)
 {
     Locations *known = &import->profile->locations;
-    const TraceId trace = id_lists_intern(&known->traces, locations);
-    if (trace < known->stack_of_trace.count)
-        return trace;
     const IdSlice previous = id_lists_get(&known->traces, import->previous.trace);
     const size_t shared = ids_common_suffix(previous, locations);
     IdArray *stacks = &import->previous.stacks;
@@ -342,6 +334,22 @@ TraceId import_trace(Import *import, IdSlice locations)
     }
     ARRAY_PUSH(&known->stack_of_trace, ARRAY_LAST(stacks));
     return import->previous.trace = trace;
+}
+
+TraceId import_trace(Import *import, IdSlice locations)
+{
+    Locations *known = &import->profile->locations;
+    const TraceId trace = id_lists_intern(&known->traces, locations);
+    return trace < known->stack_of_trace.count ? trace
+                                               : build_stack_of_trace(import, trace, locations);
+}
+
+TraceId import_new_trace(Import *import, IdSlice locations)
+{
+    if (!locations.count)
+        return NO_TRACE;
+    const TraceId trace = id_lists_add(&import->profile->locations.traces, locations);
+    return build_stack_of_trace(import, trace, locations);
 }
 
 bool check_weight(Input *input, double value)

@@ -19,7 +19,7 @@ typedef struct {
 } SkippedLines;
 
 /* Counts the line just read. If it was the last and had no newline, the file was cut short. */
-void skipped_lines_note(SkippedLines *skipped, const Input *input);
+void skipped_lines_note(SkippedLines *skipped, Input *input);
 
 typedef struct {
     Input *input;
@@ -135,8 +135,8 @@ LocationId import_location(Import *import, Location location);
 /* Builds the stack of these locations, which are leaf first, and remembers their lines. It is
  * quickest when neighbouring calls share their outer frames. */
 TraceId import_trace(Import *import, IdSlice locations);
-/* Optional, a step ahead of import_trace(): among a million traces, each waits for memory. */
-void import_expect_trace(const Import *import, IdSlice locations);
+/* The same without looking it up, for an importer that remembers its traces itself. */
+TraceId import_new_trace(Import *import, IdSlice locations);
 
 /* True for a value that can be a weight. Otherwise the input fails. */
 bool check_weight(Input *input, double value);

@@ -16,6 +16,7 @@ typedef struct {
     Column columns[METRIC_LIMIT];
     LabelSetId no_labels;
     IdArray label_sets; /* By PprofSample.label_set. */
+    IdArray traces;     /* By PprofSample.trace. */
     bool has_base;
 } Reader;
 
@@ -112,7 +113,9 @@ static void add_sample(Reader *reader, const SampleParts *sample)
                    pprof_import_labels(import, sample->labels, sample->head->label_count));
     }
     import->labels = reader->label_sets.at[sample->head->label_set];
-    const TraceId trace = import_trace(import, sample->locations);
+    if (sample->head->trace == reader->traces.count)
+        ARRAY_PUSH(&reader->traces, import_new_trace(import, sample->locations));
+    const TraceId trace = reader->traces.at[sample->head->trace];
     double values[METRIC_LIMIT];
     for (size_t type = 0; type < reader->file.sample_types.count; type++) {
         const Column column = reader->columns[type];
@@ -126,18 +129,6 @@ static void add_sample(Reader *reader, const SampleParts *sample)
     import_add_all_traced(import, trace, values);
 }
 
-static void add_samples(Reader *reader, Text records)
-{
-    SampleParts sample = take_sample(reader, &records);
-    while (records.length) {
-        const SampleParts next = take_sample(reader, &records);
-        import_expect_trace(reader->import, next.locations);
-        add_sample(reader, &sample);
-        sample = next;
-    }
-    add_sample(reader, &sample);
-}
-
 static void read_samples(Reader *reader)
 {
     PprofLocation *locations = pprof_read_locations(&reader->file, reader->import);
@@ -145,8 +136,12 @@ static void read_samples(Reader *reader)
     Relay *relay = relay_start(reader->import, pprof_produce_samples, &walk);
     size_t turns = 0;
     for (Text records;
-         relay_next(relay, &records) && input_poll_at(reader->import->input, turns++);)
-        add_samples(reader, records);
+         relay_next(relay, &records) && input_poll_at(reader->import->input, turns++);) {
+        while (records.length) {
+            const SampleParts sample = take_sample(reader, &records);
+            add_sample(reader, &sample);
+        }
+    }
     relay_stop(relay);
     pprof_walk_free(&walk);
     free(locations);
@@ -170,6 +165,7 @@ static void read_pprof(Import *import)
         import_warn(import, "it holds differences: what shrank is shown as the base");
     pprof_file_free(file);
     ARRAY_FREE(&reader.label_sets);
+    ARRAY_FREE(&reader.traces);
 }
 
 const Format pprof_format = {

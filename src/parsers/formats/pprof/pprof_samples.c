@@ -15,9 +15,8 @@ static void read_rows(PprofWalk *walk, Text *ids, Text message)
     walk->rows.count = (size_t)(rows - walk->rows.at);
 }
 
-/* Returns how many it added. A dropped frame ends the stack, unless all before it were dropped too.
- */
-static uint32_t add_locations(PprofWalk *walk, Buffer *records)
+/* A dropped frame ends the stack, unless all before it were dropped too. */
+static IdSlice kept_locations(PprofWalk *walk)
 {
     uint32_t *path = walk->rows.at; /* Each row is replaced by its LocationId. */
     size_t leaf = walk->rows.count;
@@ -30,10 +29,21 @@ static uint32_t add_locations(PprofWalk *walk, Buffer *records)
         if (id != location.whole)
             break;
     }
-    const size_t depth = walk->rows.count - leaf;
-    if (depth)
-        record_add_text(records, (Text){(const char *)(path + leaf), depth * sizeof *path});
-    return (uint32_t)depth;
+    return walk->rows.count ? (IdSlice){path + leaf, walk->rows.count - leaf} : (IdSlice){0};
+}
+
+/* Traces are told apart here, since the builder's core has more to do. */
+static void add_trace(PprofWalk *walk, PprofSample *sample, Buffer *records)
+{
+    const IdSlice locations = kept_locations(walk);
+    const Text bytes = ids_bytes(locations);
+    uint32_t *trace = intmap_slot(&walk->traces, fingerprint_bytes(bytes.at, bytes.length));
+    if (*trace == NONE) {
+        *trace = (uint32_t)walk->traces.entries.count - 1;
+        sample->depth = (uint32_t)locations.count;
+        record_add_text(records, bytes);
+    }
+    sample->trace = *trace;
 }
 
 /* Returns how many it added. Like pprof, it passes over a label that has no value. */
@@ -95,7 +105,7 @@ static void read_sample(PprofWalk *walk, Text message, Buffer *records)
     if (sample.label_set == new_set)
         sample.label_count = add_labels(file, message, records);
     record_add_text(records, (Text){(const char *)values, value_count * sizeof *values});
-    sample.depth = add_locations(walk, records);
+    add_trace(walk, &sample, records);
     memcpy(records->at + start, &sample, sizeof sample);
 }
 
@@ -113,4 +123,5 @@ void pprof_walk_free(PprofWalk *walk)
     ARRAY_FREE(&walk->rows);
     ARRAY_FREE(&walk->labels);
     dict_free(&walk->label_sets);
+    intmap_free(&walk->traces);
 }

@@ -11,6 +11,7 @@
 typedef struct {
     uint32_t label_set;   /* Sets are numbered in order of first use. */
     uint32_t label_count; /* Only the first use of a set lists its labels. */
+    uint32_t trace;       /* Likewise, so only the first use of a trace has a depth. */
     uint32_t depth;
 } PprofSample;
 
@@ -22,6 +23,7 @@ typedef struct {
     IdArray rows;    /* The current sample's locations, leaf first. */
     Buffer labels;   /* Its label fields, as they were written. */
     Dict label_sets; /* Each value that `labels` has had. */
+    IntMap traces;   /* By the fingerprint of their LocationIds. */
 } PprofWalk;
 
 Produce pprof_produce_samples;
