@@ -21,6 +21,16 @@ static inline ScanBytes scan_load(const char *block)
     return *(const ScanBytes *)block;
 }
 
+/* Reads no more than `length` bytes, and leaves the other lanes 0. */
+static inline ScanBytes scan_load_part(const char *block, size_t length)
+{
+    if (length >= SCAN_WIDTH)
+        return scan_load(block);
+    ScanBytes part = {0};
+    memcpy(&part, block, length);
+    return part;
+}
+
 /* Bit i is set where lane i of a comparison is true. */
 static inline uint32_t scan_hits(ScanBytes comparison)
 {
@@ -37,6 +47,16 @@ static inline uint32_t scan_hits(ScanBytes comparison)
 static inline uint32_t scan_for(const char *block, char c)
 {
     return scan_hits(scan_load(block) == (signed char)c);
+}
+
+/* The same for SCAN_STRIDE bytes. */
+static inline uint64_t scan_stride_for(const char *block, char c)
+{
+    uint64_t hits = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < SCAN_STRIDE; i += SCAN_WIDTH)
+        hits |= (uint64_t)scan_for(block + i, c) << i;
+    return hits;
 }
 
 static inline uint32_t scan_differences(const char *a, const char *b)

@@ -3,9 +3,6 @@
 #include "model/name.h"
 #include "parsers/symbols/native.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 /* Lines hold addresses, of which a long recording has no end, so a full table starts afresh. */
 enum { FEWEST_MEMOS = 1 << 8, MOST_MEMOS = 1 << 18 };
 
@@ -25,7 +22,7 @@ typedef struct PerfSymbol {
 /* A hash that is never 0. */
 static uint64_t key_of(Text text)
 {
-    const uint64_t hash = XXH3_64bits(text.at, text.length);
+    const uint64_t hash = fingerprint_bytes(text.at, text.length);
     return MAX(hash, 1);
 }
 
@@ -65,9 +62,8 @@ static inline const PerfFrame *recall(const PerfChain *chain, uint64_t key)
 static uint32_t symbol_of(PerfChain *chain, const NativeFrame *native)
 {
     const uint64_t place = native->symbol.length ? native_is_in_kernel(native) : native->address;
-    const uint64_t key =
-        XXH3_64bits_withSeed(native->symbol.at, native->symbol.length, key_of(native->dso) + place);
-    uint32_t *index = intmap_slot(&chain->symbol_index, key);
+    const uint64_t parts[] = {key_of(native->symbol), key_of(native->dso), place};
+    uint32_t *index = intmap_slot(&chain->symbol_index, fingerprint_bytes(parts, sizeof parts));
     if (*index == NONE) {
         *index = (uint32_t)chain->symbols.count;
         ARRAY_PUSH(&chain->symbols, (Symbol){.id = NONE});
@@ -145,27 +141,30 @@ static inline void descend(PerfChain *chain, PerfLane *lane, const PerfSourceFra
     call_path_push(&lane->path, chain->import, call, position);
 }
 
-PerfLine perf_line(Text text)
+void perf_chain_expect(PerfChain *chain, const PerfChainChange *change)
 {
-    return (PerfLine){key_of(text), text.length};
-}
-
-void perf_chain_expect(const PerfChain *chain, const PerfChainChange *change)
-{
-    for (size_t i = 0; chain->memos.count && i < change->line_count; i++)
-        __builtin_prefetch(&chain->memos.at[change->lines[i].key & (chain->memos.count - 1)]);
+    if (chain->keys_taken == chain->keys.count)
+        chain->keys_taken = chain->keys.count = 0;
+    const char *at = change->text;
+    for (size_t i = 0; i < change->line_count; at += change->lengths[i++] + 1) {
+        const uint64_t key = key_of((Text){at, change->lengths[i]});
+        if (chain->memos.count)
+            __builtin_prefetch(&chain->memos.at[key & (chain->memos.count - 1)]);
+        ARRAY_PUSH(&chain->keys, key);
+    }
 }
 
 /* All the lines are looked up before any is followed, since an inner frame may be the first to
  * name the binary of an outer one. */
 static void look_up_lines(PerfChain *chain, const PerfChainChange *change)
 {
+    const size_t first = chain->keys_taken;
+    chain->keys_taken += change->line_count;
     chain->taken.count = 0;
     const char *at = change->text;
-    for (size_t i = 0; i < change->line_count; at += change->lines[i++].length + 1) {
-        const PerfLine line = change->lines[i];
-        ARRAY_PUSH(&chain->taken, *frame_of(chain, (Text){at, line.length}, line.key));
-    }
+    for (size_t i = 0; i < change->line_count; at += change->lengths[i++] + 1)
+        ARRAY_PUSH(&chain->taken,
+                   *frame_of(chain, (Text){at, change->lengths[i]}, chain->keys.at[first + i]));
 }
 
 CallPath *perf_chain_take(PerfChain *chain, const PerfChainChange *change)
@@ -176,7 +175,7 @@ CallPath *perf_chain_take(PerfChain *chain, const PerfChainChange *change)
     while (lane->path.levels.count && ARRAY_LAST(&lane->path.levels).position > position)
         lane->path.levels.count--;
     for (size_t i = change->line_count; i--;) {
-        position += change->lines[i].length + 1;
+        position += change->lengths[i] + 1;
         descend(chain, lane, &(PerfSourceFrame){.frame = chain->taken.at[i]}, position);
     }
     return &lane->path;
@@ -226,6 +225,7 @@ void perf_chain_free(PerfChain *chain)
 {
     ARRAY_FREE(&chain->memos);
     ARRAY_FREE(&chain->frames);
+    ARRAY_FREE(&chain->keys);
     ARRAY_FREE(&chain->taken);
     ARRAY_FREE(&chain->symbols);
     ARRAY_FREE(&chain->descriptions);

@@ -43,30 +43,25 @@ typedef struct {
     IntMap symbol_index;
     PerfModules modules;
     FunctionFiles files;
+    ARRAY(uint64_t) keys; /* Of the lines of the expected chains. */
+    size_t keys_taken;
     ARRAY(PerfFrame) taken; /* Of the chain being taken, leaf first. */
     PerfLane lanes[PERF_LANES];
     PerfLane gathered;
 } PerfChain;
 
-/* A frame's line, without its newline. */
-typedef struct {
-    uint64_t key;
-    size_t length;
-} PerfLine;
-
-PerfLine perf_line(Text text);
-
 /* A chain, as it differs from the previous one of its lane. */
 typedef struct {
-    const char *text; /* Its first lines, which are all frames. */
-    const PerfLine *lines;
+    const char *text;        /* Its first lines, which are all frames. */
+    const uint32_t *lengths; /* Of each of those, without its newline. */
     size_t line_count;
     size_t shared; /* The length of the text after them, which both chains end in. */
     uint32_t lane;
 } PerfChainChange;
 
-/* Starts fetching from memory what taking the chain will look up. */
-void perf_chain_expect(const PerfChain *chain, const PerfChainChange *change);
+/* Each chain is first expected, which starts fetching from memory what taking it will look up.
+ * Chains are then taken in the same order. */
+void perf_chain_expect(PerfChain *chain, const PerfChainChange *change);
 CallPath *perf_chain_take(PerfChain *chain, const PerfChainChange *change);
 
 /* False when the line is no frame. */

@@ -6,7 +6,7 @@
 /* A batch has the text of its samples' new lines, then their records, then where those start. The
  * builder seldom needs the text, and whatever it touches has to move between the cores' caches.
  *
- * A record is this, the text of the header, and a PerfLine for each new line. */
+ * A record is this, the text of the header, and the length of each new line. */
 typedef struct {
     PerfHeader header; /* Its texts point to where `header_text` was in the window. */
     Text header_text;
@@ -70,44 +70,62 @@ static inline bool has_padded_address(Text line)
            line.at[1 + PERF_ADDRESS_WIDTH] == ' ';
 }
 
-/* Returns their number, or NONE if one is no frame. */
-static uint32_t add_lines(Buffer *records, Text lines)
+/* Lists where each line ends. Whether a stride holds a newline cannot be predicted, so its first is
+ * stored without a branch. The last stride may reach into the input's padding. */
+static size_t find_line_ends(IdArray *ends, Text lines)
 {
-    uint32_t count = 0;
-    for (const char *at = lines.at; at < text_end(lines); count++) {
-        const Text line = text_between(at, memchr(at, '\n', (size_t)(text_end(lines) - at)));
+    const uint64_t top_bit = UINT64_C(1) << (SCAN_STRIDE - 1);
+    ARRAY_RESERVE(ends, lines.length + SCAN_STRIDE);
+    uint32_t *next = ends->at;
+    for (uint32_t start = 0; start < lines.length; start += SCAN_STRIDE) {
+        uint64_t hits = scan_stride_for(lines.at + start, '\n');
+        do {
+            *next = start + (uint32_t)__builtin_ctzll(hits | top_bit);
+            next += (hits != 0) & (*next < lines.length);
+        } while (hits &= hits - 1);
+    }
+    return (size_t)(next - ends->at);
+}
+
+/* Returns their number, or NONE if one is no frame. */
+static uint32_t add_lines(PerfPlainScan *scan, Text lines)
+{
+    const size_t count = find_line_ends(&scan->line_ends, lines);
+    uint32_t *lengths = record_add(&scan->records, count * sizeof *lengths);
+    const char *at = lines.at;
+    for (size_t i = 0; i < count; i++) {
+        const Text line = text_between(at, lines.at + scan->line_ends.at[i]);
         if (*at != '\t' || (!has_padded_address(line) && !native_is_frame(line)))
             return NONE;
-        *RECORD_ADD(records, PerfLine) = perf_line(line);
+        lengths[i] = (uint32_t)line.length;
         at = text_end(line) + 1;
     }
-    return count;
+    return (uint32_t)count;
 }
 
 static bool add_sample(PerfPlainScan *scan, const Extent *sample, Buffer *batch)
 {
-    PlainRecord record = {.header_text = sample->header, .text_start = batch->count};
-    if (sample->header.length)
-        record.header = perf_header_parse(sample->header);
-    if (!scan->accepts(scan->context, &record.header, sample->header))
+    const PerfHeader header = perf_header_parse(sample->header);
+    if (!scan->accepts(scan->context, &header, sample->header))
         return false;
-    const Text thread = record.header.ids.length ? record.header.ids : record.header.command;
-    record.lane = hash_bytes(thread.at, thread.length) % PERF_LANES;
-    record.shared = shared_lines(sample->chain, scan->chains[record.lane]);
-    const Text new_lines = text_first(sample->chain, sample->chain.length - record.shared);
+    const Text thread = header.ids.length ? header.ids : header.command;
+    const uint32_t lane = hash_bytes(thread.at, thread.length) % PERF_LANES;
+    const size_t shared = shared_lines(sample->chain, scan->chains[lane]);
+    const Text new_lines = text_first(sample->chain, sample->chain.length - shared);
 
     Buffer *records = &scan->records;
     const size_t start = records->count;
     RECORD_ADD(records, PlainRecord);
     record_add_text(records, sample->header);
-    record.line_count = add_lines(records, new_lines);
-    if (record.line_count == NONE) {
+    const uint32_t line_count = add_lines(scan, new_lines);
+    if (line_count == NONE) {
         records->count = start;
         return false;
     }
-    memcpy(records->at + start, &record, sizeof record);
+    *(PlainRecord *)(records->at + start) =
+        (PlainRecord){header, sample->header, batch->count, shared, line_count, lane};
     record_add_text(batch, new_lines);
-    scan->chains[record.lane] = sample->chain;
+    scan->chains[lane] = sample->chain;
     return true;
 }
 
@@ -155,6 +173,7 @@ void perf_plain_scan_free(PerfPlainScan *scan)
     for (size_t lane = 0; lane < PERF_LANES; lane++)
         free(scan->copies[lane].at);
     ARRAY_FREE(&scan->records);
+    ARRAY_FREE(&scan->line_ends);
 }
 
 Text perf_plain_records(Text batch)
@@ -170,7 +189,7 @@ PerfPlainSample perf_take_plain_sample(Text batch, Text *records)
     PerfPlainSample sample = {
         .header = record->header,
         .chain = {.text = batch.at + record->text_start,
-                  .lines = record_take(records, record->line_count * sizeof(PerfLine)),
+                  .lengths = record_take(records, record->line_count * sizeof(uint32_t)),
                   .line_count = record->line_count,
                   .shared = record->shared,
                   .lane = record->lane},

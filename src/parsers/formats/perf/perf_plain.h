@@ -19,6 +19,7 @@ typedef struct {
     Text chains[PERF_LANES]; /* The latest of each lane: in the input's window, or in its copy. */
     Buffer copies[PERF_LANES];
     Buffer records;
+    IdArray line_ends;
 } PerfPlainScan;
 
 typedef struct {

@@ -286,6 +286,7 @@ static void take_plain_samples(Reader *reader)
     for (Text batch; relay_next(relay, &batch);) {
         Text records = perf_plain_records(batch);
         PerfPlainSample sample = perf_take_plain_sample(batch, &records);
+        perf_chain_expect(&reader->chain, &sample.chain);
         while (records.length) {
             const PerfPlainSample next = perf_take_plain_sample(batch, &records);
             perf_chain_expect(&reader->chain, &next.chain);
