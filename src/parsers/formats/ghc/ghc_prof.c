@@ -34,9 +34,9 @@ typedef struct {
 typedef struct {
     Import *import;
     MetricId metrics[PROF_COSTS], entries;
-    Dict seen;         /* The label and origin of each cost centre. */
+    Dict seen;         /* The names of each cost centre. */
     IdArray functions; /* For each of those. */
-    Buffer key;
+    Buffer first_record;
     Report report;
 } Reader;
 
@@ -94,16 +94,15 @@ static bool probe(const Head *head)
     return false;
 }
 
-static FunctionId function_of_line(Reader *reader, const ProfLine *line)
+static FunctionId function_of_line(Reader *reader, const ProfLine *line, Text names)
 {
-    buffer_set(&reader->key, line->label);
-    buffer_append(&reader->key, line->origin);
-    const uint32_t known = dict_intern(&reader->seen, buffer_text(&reader->key));
+    const uint32_t known = dict_intern(&reader->seen, names);
     if (known == reader->functions.count) {
-        Text span = line->origin;
+        const Text label = text_trim(text_first(names, line->label_length));
+        Text span = text_after(names, line->label_length);
         const Text module = text_take_word(&span);
-        ARRAY_PUSH(&reader->functions, cost_centre_function(reader->import, text_trim(line->label),
-                                                            module, text_trim(span)));
+        ARRAY_PUSH(&reader->functions,
+                   cost_centre_function(reader->import, label, module, text_trim(span)));
     }
     return reader->functions.at[known];
 }
@@ -146,45 +145,50 @@ static bool is_leftover(const Report *report, const ProfLine *line)
            (is_odd || line->exact[PROF_TIME] || line->exact[PROF_ALLOC]);
 }
 
-static void add_line(Reader *reader, const ProfLine *line)
+static void add_line(Reader *reader, const ProfLine *line, Text names)
 {
     Report *report = &reader->report;
     trailing_lines_skip(&report->trailing, reader->import);
     prof_path_add(&report->path, line);
-    const FunctionId function = function_of_line(reader, line);
+    const FunctionId function = function_of_line(reader, line, names);
     const StackId stack = report->columns.is_exact ? add_exact_line(reader, line, function)
                                                    : add_rounded_line(reader, line, function);
     import_add(reader->import, stack, reader->entries, (double)line->entries);
 }
 
-static void take_tree_line(Reader *reader, ProfLine *line)
+static void take_tree_lines(Reader *reader, Text records)
 {
     Report *report = &reader->report;
-    if (!line->label.length)
-        line->indent = prof_path_find_indent(&report->path, line);
-    report->is_over = is_leftover(report, line);
-    if (report->is_over)
-        import_warn(reader->import, "ignored the rest, as the tree before it is whole");
-    else
-        add_line(reader, line);
+    while (records.length && !report->is_over) {
+        Text names;
+        const ProfLine *line = prof_take_line(&records, &names);
+        ProfLine indented;
+        if (!line->label_length) {
+            indented = *line;
+            indented.indent = prof_path_find_indent(&report->path, line);
+            line = &indented;
+        }
+        report->is_over = is_leftover(report, line);
+        if (report->is_over)
+            import_warn(reader->import, "ignored the rest, as the tree before it is whole");
+        else
+            add_line(reader, line, names);
+    }
 }
 
 /* After one line of the tree, those that follow it are parsed on a second core. */
 static bool read_tree_lines(Reader *reader, Text first)
 {
     Report *report = &reader->report;
-    ProfLine line;
-    if (!report->in_tree || report->is_over || !prof_line_parse(first, &report->columns, &line))
-        return false;
-    take_tree_line(reader, &line);
     ProfColumns columns = report->columns;
+    reader->first_record.count = 0;
+    if (!report->in_tree || report->is_over ||
+        !prof_add_line(&reader->first_record, first, &columns))
+        return false;
+    take_tree_lines(reader, buffer_text(&reader->first_record));
     Relay *relay = relay_start(reader->import, prof_produce_lines, &columns);
-    for (Text records; relay_next(relay, &records);) {
-        while (records.length && !report->is_over) {
-            line = prof_take_line(&records);
-            take_tree_line(reader, &line);
-        }
-    }
+    for (Text records; relay_next(relay, &records);)
+        take_tree_lines(reader, records);
     relay_stop(relay);
     return true;
 }
@@ -274,7 +278,7 @@ static void read_ghc_prof(Import *import)
     finish_report(&reader);
     dict_free(&reader.seen);
     ARRAY_FREE(&reader.functions);
-    ARRAY_FREE(&reader.key);
+    ARRAY_FREE(&reader.first_record);
 }
 
 const Format ghc_prof_format = {

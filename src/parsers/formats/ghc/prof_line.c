@@ -4,7 +4,7 @@
 
 /* Half of a report is padding, in runs of every length, which is where a loop over bytes is slow.
  * The input's own padding makes it safe to look past the end of a line. */
-static inline const char *skip_run(const char *at, const char *end, bool of_spaces)
+ALWAYS_INLINE const char *skip_run(const char *at, const char *end, bool of_spaces)
 {
     const uint32_t all = (1U << SCAN_WIDTH) - 1;
     for (; at < end; at += SCAN_WIDTH) {
@@ -15,7 +15,7 @@ static inline const char *skip_run(const char *at, const char *end, bool of_spac
     return end;
 }
 
-static inline Text trim_padding(Text text)
+ALWAYS_INLINE Text trim_padding(Text text)
 {
     for (; text.length >= SCAN_WIDTH; text.length -= SCAN_WIDTH) {
         const uint32_t others = ~scan_for(text.at + text.length - SCAN_WIDTH, ' ') << SCAN_WIDTH;
@@ -26,7 +26,7 @@ static inline Text trim_padding(Text text)
 }
 
 /* Adds the last word to `value`, if it is all digits; its last digit is worth `place`. */
-static inline bool take_last_digits(Text *text, uint64_t *value, uint64_t place)
+ALWAYS_INLINE bool take_last_digits(Text *text, uint64_t *value, uint64_t place)
 {
     enum { MOST_DIGITS = 18 };
     size_t length = text->length;
@@ -37,13 +37,13 @@ static inline bool take_last_digits(Text *text, uint64_t *value, uint64_t place)
     return digits && digits <= MOST_DIGITS && text->length < length;
 }
 
-static inline bool take_last_count(Text *text, uint64_t *count)
+ALWAYS_INLINE bool take_last_count(Text *text, uint64_t *count)
 {
     *count = 0;
     return take_last_digits(text, count, 1);
 }
 
-static inline bool take_last_share(Text *text, uint64_t *share)
+ALWAYS_INLINE bool take_last_share(Text *text, uint64_t *share)
 {
     const char *end = text_end(*text);
     if (text->length < 2 || !is_digit(end[-1]) || end[-2] != '.')
@@ -79,38 +79,40 @@ ProfColumns prof_columns(Text header)
 }
 
 /* A span may hold blanks and padding counts characters, so the numbers are read from the right. */
-bool prof_line_parse(Text text, const ProfColumns *columns, ProfLine *line)
+bool prof_add_line(Buffer *records, Text text, const ProfColumns *columns)
 {
-    if (columns->is_exact && !(take_last_count(&text, &line->exact[PROF_ALLOC]) &&
-                               take_last_count(&text, &line->exact[PROF_TIME])))
+    ProfLine line = {0};
+    if (columns->is_exact && !(take_last_count(&text, &line.exact[PROF_ALLOC]) &&
+                               take_last_count(&text, &line.exact[PROF_TIME])))
         return false;
-    if (!take_last_share(&text, &line->inherited[PROF_ALLOC]) ||
-        !take_last_share(&text, &line->inherited[PROF_TIME]) ||
-        !take_last_share(&text, &line->individual[PROF_ALLOC]) ||
-        !take_last_share(&text, &line->individual[PROF_TIME]) ||
-        !take_last_count(&text, &line->entries) || !skip_last_id(&text))
+    if (!take_last_share(&text, &line.inherited[PROF_ALLOC]) ||
+        !take_last_share(&text, &line.inherited[PROF_TIME]) ||
+        !take_last_share(&text, &line.individual[PROF_ALLOC]) ||
+        !take_last_share(&text, &line.individual[PROF_TIME]) ||
+        !take_last_count(&text, &line.entries) || !skip_last_id(&text))
         return false;
     const char *end = text_end(text);
-    const char *label = skip_run(text.at, end, true);
-    const char *gap = skip_run(label, end, false);
-    line->indent = (size_t)(label - text.at);
-    line->label = text_between(label, gap + (gap < end));
-    line->origin = text_between(skip_run(gap, end, true), end);
+    const char *first = skip_run(text.at, end, true);
+    const char *gap = skip_run(first, end, false);
+    Text label = text_between(first, gap + (gap < end));
+    Text origin = text_between(skip_run(gap, end, true), end);
+    line.indent = (size_t)(first - text.at);
     /* An empty label leaves the module as the first word, and the span as the second. */
-    if (line->indent == columns->module && columns->span &&
-        line->origin.at == text.at + MIN(columns->span, text.length)) {
-        line->label.length = 0;
-        line->origin = text_between(label, end);
+    if (line.indent == columns->module && columns->span &&
+        origin.at == text.at + MIN(columns->span, text.length)) {
+        label.length = 0;
+        origin = text_between(first, end);
     }
-    return line->origin.length > 0;
+    if (!origin.length)
+        return false;
+    line.label_length = label.length;
+    line.names_length = label.length + origin.length;
+    *RECORD_ADD(records, ProfLine) = line;
+    char *names = record_add(records, line.names_length);
+    memcpy(mempcpy(names, label.at, label.length), origin.at, origin.length);
+    return true;
 }
 
-static Text names_of(const ProfLine *line)
-{
-    return text_between(line->label.at, text_end(line->origin));
-}
-
-/* A record is a ProfLine and a copy of its names. */
 void prof_produce_lines(void *state, Cursor *json, Buffer *records, size_t enough)
 {
     const ProfColumns columns = *(const ProfColumns *)state;
@@ -119,21 +121,9 @@ void prof_produce_lines(void *state, Cursor *json, Buffer *records, size_t enoug
         const char *newline = text_find_char(input_window(input), '\n');
         if (!newline && input_more(input))
             continue;
-        ProfLine line;
         if (!newline ||
-            !prof_line_parse(text_trim_end(text_between(input->at, newline)), &columns, &line))
+            !prof_add_line(records, text_trim_end(text_between(input->at, newline)), &columns))
             return;
-        *RECORD_ADD(records, ProfLine) = line;
-        record_add_text(records, names_of(&line));
         input->at = newline + 1;
     }
-}
-
-ProfLine prof_take_line(Text *records)
-{
-    ProfLine line = *RECORD_TAKE(records, ProfLine);
-    const Text names = names_of(&line);
-    line.label.at = record_take(records, names.length);
-    line.origin = record_moved(line.origin, names.at, line.label.at);
-    return line;
 }
