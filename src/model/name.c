@@ -1,5 +1,6 @@
 #include "model/name.h"
 
+#include "base/scan.h"
 #include "base/unicode.h"
 
 #include <ctype.h>
@@ -122,18 +123,31 @@ static const char *find_arguments(Text name)
     return NULL;
 }
 
+/* The length of the list of arguments that the text starts with. A list can run to kilobytes, so
+ * only its brackets are looked at. */
+static size_t list_length(Text text)
+{
+    size_t depth = 0;
+    for (size_t start = 0; start < text.length; start += SCAN_WIDTH) {
+        const ScanBytes block = scan_load_part(text.at + start, text.length - start);
+        for (uint32_t hits = scan_hits((block == '<') | (block == '>')); hits; hits &= hits - 1) {
+            const char *bracket = text.at + start + scan_first(hits);
+            depth += *bracket == '<';
+            depth -= *bracket == '>' && bracket[-1] != '-';
+            if (!depth)
+                return (size_t)(bracket + 1 - text.at);
+        }
+    }
+    return text.length;
+}
+
 Text name_take_to_arguments(Text *name, Text *list)
 {
     const char *open = find_arguments(*name);
     const Text before = open ? text_between(name->at, open) : *name;
     const Text rest = text_after(*name, before.length);
-    size_t length = 0;
-    for (size_t depth = 0; length < rest.length && (depth || !length); length++) {
-        depth += rest.at[length] == '<';
-        depth -= rest.at[length] == '>' && rest.at[length - 1] != '-';
-    }
-    *list = text_first(rest, length);
-    *name = text_after(rest, length);
+    *list = text_first(rest, list_length(rest));
+    *name = text_after(rest, list->length);
     return before;
 }
 

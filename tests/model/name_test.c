@@ -99,3 +99,13 @@ TEST(a_name_with_a_great_many_qualifiers_loses_them_all)
     ARRAY_FREE(&name);
     ARRAY_FREE(&scratch);
 }
+
+TEST_EACH(a_list_of_arguments_ends_at_its_own_bracket_however_long_it_is, 40)
+{
+    const char *arguments = keep_string(string_format("<a<%*s>, p->q<r>>", _i, "b"));
+    Text name = text_of(keep_string(string_format("f%s::g<int>", arguments)));
+    Text list;
+    ck_assert(text_is(name_take_to_arguments(&name, &list), "f"));
+    ck_assert(text_is(list, arguments));
+    ck_assert(text_is(name, "::g<int>"));
+}

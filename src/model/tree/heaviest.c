@@ -26,8 +26,6 @@ static Change *sum_selves(const CallTree *tree, MetricId metric)
 {
     Change *selves = NEW(Change, symbols_count(tree->symbols));
     for (NodeId node = 1; node < tree->nodes.count; node++) {
-        if (tree->self_row[node] == ZEROS)
-            continue;
         const Change self = self_change(tree, node, metric);
         selves[tree->nodes.function[node]].before += self.before;
         selves[tree->nodes.function[node]].after += self.after;
