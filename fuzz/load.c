@@ -4,6 +4,7 @@
 #include "parsers/load.h"
 #include "model/combine/compare.h"
 #include "model/combine/merge.h"
+#include "model/query/fit.h"
 #include "model/tree/table.h"
 #include "report/report.h"
 
@@ -92,7 +93,7 @@ static void examine_filtered(const Profile *profile, uint32_t choices)
     query.flatten_recursion = choose(&choices, 2);
     query.merges_inlined = choose(&choices, 2);
     query.inverted = choose(&choices, 2);
-    if (choose(&choices, 2) && profile->samples.count && !profile->has_base)
+    if (choose(&choices, 2) && profile_takes_range(profile))
         query_add_range(&query, 0, millisecond, "");
     examine(profile, &query, choices);
     query_free(&query);
@@ -137,7 +138,7 @@ static void examine_comparison(Profile *profile, Profile *base, uint32_t choices
 {
     Error error = {0};
     const double before = sum_of_metrics(profile);
-    profile_trim_to_base(base);
+    profile_trim_to_base(base, true);
     if (profile_compare(profile, base, &error)) {
         assert(sum_of_metrics(profile) == before);
         examine_filtered(profile, choices);

@@ -243,6 +243,7 @@ static bool add_range(Options *options, const OptionSpec *spec, const char *argu
                               : string_format("%g s to %g s", from / NANOSECONDS_PER_SECOND,
                                               to / NANOSECONDS_PER_SECOND);
     query_add_range(&options->query, from, to, caption);
+    options->has_range = true;
     free(caption);
     return true;
 }

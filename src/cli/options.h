@@ -28,6 +28,7 @@ typedef struct {
     const char *output;
     bool sums_inputs, averages_inputs, has_gate;
     double limit_percent;
+    bool has_range; /* A load asks this and not the query, which the viewer edits meanwhile. */
     Query query;
     Settings settings;
     PrintSize print;

@@ -45,11 +45,12 @@ static Profile *load_current(void *context, const Watcher *watcher, Error *error
     return profile;
 }
 
-static Profile *load_base(void *options, const Watcher *watcher, Error *error)
+static Profile *load_base(void *context, const Watcher *watcher, Error *error)
 {
-    Profile *base = load(options, &((Options *)options)->base_paths, watcher, error);
+    const Options *options = context;
+    Profile *base = load(options, &options->base_paths, watcher, error);
     if (base)
-        profile_trim_to_base(base);
+        profile_trim_to_base(base, options->has_range);
     return base;
 }
 

@@ -30,6 +30,7 @@ void profile_free(Profile *profile)
     matrix_free(&profile->weights);
     runs_free(&profile->runs);
     ARRAY_FREE(&profile->samples);
+    ARRAY_FREE(&profile->base_samples);
     ARRAY_EACH (heap, &profile->heaps)
         series_free(heap);
     ARRAY_FREE(&profile->heaps);
@@ -204,6 +205,8 @@ IdArray profile_label_values(const Profile *profile, StringId key)
     bool *is_listed = NEW(bool, dict_count(&profile->symbols->strings));
     is_listed[EMPTY_STRING] = true;
     for (size_t record = 0; record < profile->records.count; record++) {
+        if (record && profile->records.at[record].labels == profile->records.at[record - 1].labels)
+            continue;
         const StringId value = record_label(profile, record, key);
         if (!is_listed[value])
             ARRAY_PUSH(&values, value);

@@ -107,6 +107,8 @@ typedef struct {
 
     /* Each of these is empty unless the format has it. */
     ARRAY(Sample) samples;
+    /* Those of a base that kept them. They are in its columns, and count from its own start. */
+    ARRAY(Sample) base_samples;
     ARRAY(Series) heaps; /* One for each run, those of the base too. */
     Locations locations;
     LineCosts lines;

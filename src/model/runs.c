@@ -8,17 +8,12 @@
 #include <math.h>
 
 typedef struct {
-    uint32_t record;
-    double value;
-} Entry;
-
-typedef struct {
     PackedRun run;
     Buffer bytes;
     uint32_t latest_record;
 } Packer;
 
-static void append_entry(Packer *packer, Entry entry)
+static void append_entry(Packer *packer, RunEntry entry)
 {
     const uint32_t latest = packer->latest_record;
     const bool goes_back = entry.record < latest;
@@ -43,8 +38,7 @@ static void finish(Packer *packer, PackedRuns *runs)
     ARRAY_FREE(&packer->bytes);
 }
 
-/* `entry` holds the one before, and starts zeroed. False at the end. */
-static bool take_entry(const PackedRun *run, Text *rest, Entry *entry)
+bool run_take_entry(const PackedRun *run, Text *rest, RunEntry *entry)
 {
     uint64_t move;
     uint64_t steps;
@@ -74,7 +68,7 @@ void runs_add(PackedRuns *runs, const Matrix *weights, MetricId column)
         const double value = matrix_get(weights, record, column);
         if (value <= 0)
             continue;
-        append_entry(&packer, (Entry){record, value});
+        append_entry(&packer, (RunEntry){record, value});
         run->digest = hash_integer(pair_key(run->digest, hash_bytes(&value, sizeof value)));
     }
     finish(&packer, runs);
@@ -85,16 +79,9 @@ void runs_add_moved(PackedRuns *runs, const PackedRun *run, MetricId column,
 {
     Packer packer = {.run = {.column = column, .digest = run->digest, .step = run->step}};
     Text rest = run->packed;
-    for (Entry entry = {0}; take_entry(run, &rest, &entry);)
-        append_entry(&packer, (Entry){records[entry.record], entry.value});
+    for (RunEntry entry = {0}; run_take_entry(run, &rest, &entry);)
+        append_entry(&packer, (RunEntry){records[entry.record], entry.value});
     finish(&packer, runs);
-}
-
-void run_unpack(const PackedRun *run, double *values)
-{
-    Text rest = run->packed;
-    for (Entry entry = {0}; take_entry(run, &rest, &entry);)
-        values[entry.record] += entry.value;
 }
 
 uint32_t runs_count(const PackedRuns *runs, MetricId column)

@@ -24,8 +24,14 @@ void runs_add(PackedRuns *runs, const Matrix *weights, MetricId column);
 /* Adds a run of another profile, whose records now have the ids that `records` gives them. */
 void runs_add_moved(PackedRuns *runs, const PackedRun *run, MetricId column,
                     const uint32_t *records);
-/* Adds the run's values to an array that has one for each record. */
-void run_unpack(const PackedRun *run, double *values);
+
+typedef struct {
+    uint32_t record;
+    double value;
+} RunEntry;
+
+/* Steps through a run. `rest` starts as its packed bytes, and `entry` zeroed. False at the end. */
+bool run_take_entry(const PackedRun *run, Text *rest, RunEntry *entry);
 
 /* 0 when the column is not a mean. */
 uint32_t runs_count(const PackedRuns *runs, MetricId column);

@@ -43,10 +43,15 @@ void live_follow_output(App *app)
     }
 }
 
+static bool has_recent_time(const Profile *profile)
+{
+    return profile->samples.count && !profile->has_base;
+}
+
 static void toggle_recent(App *app)
 {
     const Profile *profile = app->session.profile;
-    if (!app->live.shows_recent && !profile->samples.count) {
+    if (!app->live.shows_recent && !has_recent_time(profile)) {
         session_say(&app->session, "%s has no times, so it has no last %d seconds.",
                     profile->has_base ? "A comparison" : "This profile", RECENT_SECONDS);
         return;
@@ -83,7 +88,7 @@ Hint *live_add_hints(const App *app, Hint *next)
     const Session *session = &app->session;
     if (session->is_live)
         *next++ = (Hint){ACTION_FREEZE, live->is_frozen ? "resume" : "freeze"};
-    if ((session->is_live || live->shows_recent) && session->profile->samples.count)
+    if ((session->is_live || live->shows_recent) && has_recent_time(session->profile))
         *next++ = (Hint){ACTION_RECENT, live->shows_recent ? "all" : "recent"};
     if (live->records)
         *next++ = (Hint){ACTION_OUTPUT, "output"};
@@ -96,7 +101,7 @@ Hint *live_add_hints(const App *app, Hint *next)
 
 CallTree *live_tree(const App *app, const Profile *profile, Error *error)
 {
-    if (!app->live.shows_recent || !profile->samples.count)
+    if (!app->live.shows_recent || !has_recent_time(profile))
         return calltree_new(profile, app->session.query, error);
     const double nanoseconds = RECENT_SECONDS * 1e9;
     double end = -INFINITY;

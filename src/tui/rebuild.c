@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "model/combine/match.h"
+#include "model/query/fit.h"
 #include "tui/live.h"
 
 /* What each function is in another version of the program, for the caller to free. */
@@ -48,8 +49,7 @@ static void carry_functions(App *app, const Symbols *into)
 
 void rebuild_carry_filters(App *app, const Profile *into)
 {
-    /* A base and the means of runs have no times, so a range would remove them. */
-    if (into->has_base || into->runs.all.count)
+    if (!profile_takes_range(into))
         history_remove(&app->history, app->session.query, FILTER_RANGE);
     carry_functions(app, into->symbols);
 }

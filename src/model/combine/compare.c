@@ -150,9 +150,10 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
     return true;
 }
 
-void profile_trim_to_base(Profile *profile)
+void profile_trim_to_base(Profile *profile, bool keeps_times)
 {
-    ARRAY_FREE(&profile->samples);
+    if (!keeps_times)
+        ARRAY_FREE(&profile->samples);
     ARRAY_FREE(&profile->stacks.links);
     hash_free(&profile->stacks.index);
     hash_free(&profile->record_index);

@@ -11,8 +11,9 @@
  * unchanged, when they share no metric. */
 bool profile_compare(Profile *profile, const Profile *base, Error *error);
 
-/* Frees what a profile needs only to grow or to be shown, leaving it good only as a base. */
-void profile_trim_to_base(Profile *profile);
+/* Frees what a profile needs only to grow or to be shown, leaving it good only as a base. A time
+ * range needs its times. */
+void profile_trim_to_base(Profile *profile, bool keeps_times);
 
 /* Of the files on one side of a comparison that have a metric. */
 typedef struct {

@@ -199,15 +199,24 @@ static void move_stacks(Transfer *transfer)
 
 static void move_samples(const Transfer *transfer, const RecordId *records)
 {
+    const double start = transfer->as_base ? profile_start(transfer->from) : 0;
     ARRAY_EACH (original, &transfer->from->samples) {
         Sample sample = *original;
         sample.record = records[sample.record];
-        if (sample.record == NONE)
+        const MetricId counter =
+            sample.counter != NO_COUNTER ? transfer->columns[sample.counter] : NONE;
+        const MetricId metric = transfer->columns[sample.metric];
+        if (sample.record == NONE || (metric == NONE && counter == NONE))
             continue;
-        sample.metric = (uint8_t)transfer->columns[sample.metric];
-        if (sample.counter != NO_COUNTER)
-            sample.counter = (uint8_t)transfer->columns[sample.counter];
-        ARRAY_PUSH(&transfer->into->samples, sample);
+        sample.start -= start;
+        /* Where only its count is wanted, a sample adds nothing else to that column. */
+        sample.amount = metric != NONE ? sample.amount : 0;
+        sample.metric = (uint8_t)(metric != NONE ? metric : counter);
+        sample.counter = counter != NONE ? (uint8_t)counter : NO_COUNTER;
+        if (transfer->as_base)
+            ARRAY_PUSH(&transfer->into->base_samples, sample);
+        else
+            ARRAY_PUSH(&transfer->into->samples, sample);
     }
 }
 
@@ -343,8 +352,7 @@ void transfer_all(Transfer *transfer, Matcher *matcher)
         forget_times(into);
     else
         move_heaps(transfer, records);
-    /* A base's times belong to another run. */
-    if (!transfer->as_base && !transfer->as_run)
+    if (!transfer->as_run)
         move_samples(transfer, records);
     free(transfer->stacks);
     free(transfer->shifts);

@@ -1,5 +1,7 @@
 #include "model/query/fit.h"
 
+#include "model/query/select.h"
+
 static bool has_key(const Profile *profile, const char *wanted, Error *error)
 {
     const Labels *labels = &profile->labels;
@@ -21,20 +23,29 @@ static bool has_key(const Profile *profile, const char *wanted, Error *error)
     return is_found;
 }
 
+bool profile_takes_range(const Profile *profile)
+{
+    return !profile->runs.all.count && select_untimed_metrics(profile) != UINT64_MAX;
+}
+
+static bool refuse_range(const Profile *profile, Error *error)
+{
+    if (profile->runs.all.count)
+        return error_set(error, "the means of runs have no times, so they take no --range");
+    if (profile->samples.count || profile_heap(profile, profile_default_metric(profile)))
+        return error_set(error, "the base has no times, so the comparison takes no --range");
+    return error_set(error, "this %s profile has no times, so it takes no --range",
+                     profile->format);
+}
+
 bool query_fits(const Query *query, const Profile *profile, Error *error)
 {
     ARRAY_EACH (filter, &query->filters) {
         if (filter->key && !has_key(profile, filter->key, error))
             return false;
     }
-    const bool has_range = query_find(query, FILTER_RANGE) != NONE;
-    if (has_range && profile->has_base)
-        return error_set(error, "a comparison has no times, so it takes no --range");
-    if (has_range && profile->runs.all.count)
-        return error_set(error, "the means of runs have no times, so they take no --range");
-    if (has_range && !profile->samples.count && !profile->heaps.count)
-        return error_set(error, "this %s profile has no times, so it takes no --range",
-                         profile->format);
+    if (query_find(query, FILTER_RANGE) != NONE && !profile_takes_range(profile))
+        return refuse_range(profile, error);
     if (query->grouping == GROUP_BY_LINE && !profile_has_lines(profile))
         return error_set(error, "this %s profile has no source lines to group by", profile->format);
     return true;

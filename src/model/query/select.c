@@ -85,24 +85,29 @@ static void weigh_heaps(const Profile *profile, const Filter *range, Matrix *wei
     }
 }
 
+static void weigh_sample(const Sample *sample, Period period, Matrix *weights, bool *inside)
+{
+    const bool starts_inside = sample->start >= period.from && sample->start < period.to;
+    const double amount = amount_within(sample, period.from, period.to);
+    matrix_add(weights, sample->record, sample->metric, amount);
+    if (starts_inside && sample->counter != NO_COUNTER)
+        matrix_add(weights, sample->record, sample->counter, 1);
+    inside[sample->record] |= starts_inside || amount > 0;
+}
+
 bool select_range(IdArray *places, const Profile *profile, const Query *query, Matrix *weights)
 {
     const uint32_t index = query_find(query, FILTER_RANGE);
     if (index == NONE)
         return false;
+    const Filter *range = &query->filters.at[index];
     const double start = profile_start(profile);
-    const double from = start + query->filters.at[index].from;
-    const double to = start + query->filters.at[index].to;
     bool *inside = NEW(bool, profile->records.count);
-    ARRAY_EACH (sample, &profile->samples) {
-        const bool starts_inside = sample->start >= from && sample->start < to;
-        const double amount = amount_within(sample, from, to);
-        matrix_add(weights, sample->record, sample->metric, amount);
-        if (starts_inside && sample->counter != NO_COUNTER)
-            matrix_add(weights, sample->record, sample->counter, 1);
-        inside[sample->record] |= starts_inside || amount > 0;
-    }
-    weigh_heaps(profile, &query->filters.at[index], weights, inside);
+    ARRAY_EACH (sample, &profile->samples)
+        weigh_sample(sample, (Period){start + range->from, start + range->to}, weights, inside);
+    ARRAY_EACH (sample, &profile->base_samples)
+        weigh_sample(sample, (Period){range->from, range->to}, weights, inside);
+    weigh_heaps(profile, range, weights, inside);
     for (size_t record = 0; record < places->count; record++) {
         if (!inside[record])
             places->at[record] = NONE;
@@ -113,13 +118,18 @@ bool select_range(IdArray *places, const Profile *profile, const Query *query, M
 
 uint64_t select_untimed_metrics(const Profile *profile)
 {
-    uint64_t timed = 0;
-    ARRAY_EACH (sample, &profile->samples) {
-        timed |= metric_bit(sample->metric);
-        if (sample->counter != NO_COUNTER)
-            timed |= metric_bit(sample->counter);
-    }
+    bool is_timed[NO_COUNTER + 1] = {0}; /* By column. */
+    ARRAY_EACH (sample, &profile->samples)
+        is_timed[sample->metric] = is_timed[sample->counter] = true;
+    ARRAY_EACH (sample, &profile->base_samples)
+        is_timed[sample->metric] = is_timed[sample->counter] = true;
     ARRAY_EACH (heap, &profile->heaps)
-        timed |= metric_bit(heap->live) | metric_bit(heap->peak);
-    return ~timed;
+        is_timed[heap->live] = is_timed[heap->peak] = true;
+    uint64_t untimed = UINT64_MAX;
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (is_timed[metric] &&
+            (!profile->has_base || is_timed[profile_base_column(profile, metric)]))
+            untimed &= ~metric_bit(metric);
+    }
+    return untimed;
 }

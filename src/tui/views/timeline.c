@@ -221,8 +221,8 @@ static bool act(void *view_state, Session *session, Action action)
     case ACTION_RANGE_START:
     case ACTION_RANGE_END:
     case ACTION_RANGE_VISIBLE:
-        if (session->profile->has_base)
-            session_say(session, "The base has no timeline, so a time range cannot be compared.");
+        if (session->profile->has_base && !session->profile->base_samples.count)
+            session_say(session, "To compare a stretch of time, start flametop with --range.");
         else
             chart_keep_range(chart, session, action);
         return true;

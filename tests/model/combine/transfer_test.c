@@ -86,7 +86,7 @@ TEST_EACH(each_side_of_a_comparison_keeps_its_labels_and_lines, 20)
 {
     Profile *profile = random_profile(_i, _i);
     Profile *base = random_profile(_i + 1, _i + 1);
-    profile_trim_to_base(base);
+    profile_trim_to_base(base, false);
     ck_assert(profile_compare(profile, base, NULL));
     assert_same_details(keep_profile(profile_copy(profile)), random_profile(_i, _i));
     swap_sides(&profile->weights);

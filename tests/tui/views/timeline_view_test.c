@@ -97,16 +97,25 @@ TEST(a_range_keeps_its_place_in_a_run_with_another_clock)
     assert_shows(app, "[time 10.0 ms]");
 }
 
-TEST(a_comparison_has_no_range_since_that_would_remove_the_base)
+static App *compared_after_keeping_write(bool base_keeps_times)
 {
     App *app = open_trace();
     point_at(app, PRESS_CLICK, "write");
     press(app, "[");
     Profile *compared = trace_from(0);
-    ck_assert(profile_compare(compared, trace_from(5), &(Error){0}));
+    Profile *base = trace_from(5);
+    profile_trim_to_base(base, base_keeps_times);
+    ck_assert(profile_compare(compared, base, &(Error){0}));
     screen_reload(app, compared);
+    return app;
+}
+
+TEST(a_comparison_has_a_range_only_if_its_base_kept_its_times)
+{
+    assert_shows(compared_after_keeping_write(true), "[time 10.0 ms 0%]");
+    App *app = compared_after_keeping_write(false);
     press(app, "[");
-    assert_shows(app, "cannot be compared");
+    assert_shows(app, "start flametop with --range");
     assert_shows(app, "[time 48.0 ms 0%]");
 }
 
