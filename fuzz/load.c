@@ -49,11 +49,12 @@ static void check_sums(const Table *table, MetricId column, bool selects)
 
 static void write_nowhere(const CallTree *tree, size_t choice)
 {
-    static Writer *const writers[] = {write_json, write_folded, write_speedscope, write_pprof,
-                                      write_svg};
+    static Writer *const writers[] = {write_json,  write_folded, write_speedscope,
+                                      write_pprof, write_svg,    write_markdown};
     FILE *out = fopen("/dev/null", "w");
     assert(out);
-    writers[choice % COUNT_OF(writers)](out, tree, profile_default_metric(tree->profile));
+    writers[choice % COUNT_OF(writers)](
+        out, &(Report){.tree = tree, .metric = profile_default_metric(tree->profile)});
     fclose(out);
 }
 

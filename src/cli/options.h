@@ -46,7 +46,7 @@ struct OptionSpec {
     const char *argument, *help;
     const char *(*choice)(size_t index); /* NULL past the last. */
     bool (*apply)(Options *options, const OptionSpec *spec, const char *argument, Error *error);
-    int code; /* For `apply`. */
+    int code; /* Tells `apply` which task, kind of filter or member is meant. */
 };
 
 /* Ends in a row without a name. */

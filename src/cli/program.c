@@ -94,15 +94,13 @@ static bool write_report(const Options *options, Session *session, const Verdict
     FILE *out = output_open(options->output, error);
     if (!out)
         return false;
-    const Reporting reporting = {verdict, options->print.limit};
+    const Report report = {session->tree, session->metric, verdict, options->print.limit};
     if (options->exporter && options->exporter->is_binary && isatty(fileno(out)))
         error_set(error, "%s is binary, so not for a terminal; use -o FILE", options->exporter->id);
-    else if (options->exporter && options->exporter->write == write_markdown)
-        write_markdown_report(out, session->tree, session->metric, reporting);
     else if (options->exporter)
-        options->exporter->write(out, session->tree, session->metric);
+        options->exporter->write(out, &report);
     else if (options->task == TASK_JSON)
-        write_json_report(out, session->tree, session->metric, reporting);
+        write_json(out, &report);
     else
         print_view(session, NULL, options->print, out, error);
     if (options->exporter)
@@ -159,7 +157,7 @@ static Profile *load_all(Options *options, Error *error)
     return profile;
 }
 
-static Status report(Options *options, Error *error)
+static Status load_and_report(Options *options, Error *error)
 {
     Profile *profile = load_all(options, error);
     CallTree *tree = profile ? calltree_new(profile, &options->query, error) : NULL;
@@ -198,7 +196,7 @@ static Status show_profile(Options *options, Error *error)
         return STATUS_USAGE;
     if (options->task == TASK_SAVE_RECORDING)
         return save_recording(options, error);
-    return is_on_screen ? view(options, error) : report(options, error);
+    return is_on_screen ? view(options, error) : load_and_report(options, error);
 }
 
 static Status answer(void (*write)(FILE *), Error *error)

@@ -11,7 +11,7 @@ void usage_append_synopsis(Buffer *into, const OptionSpec *spec)
 
 void usage_help(FILE *out)
 {
-    enum { SYNOPSIS_WIDTH = 22 };
+    enum { SYNOPSIS_WIDTH = 21 };
     fputs("Usage: flametop [OPTION]... FILE|DIR...\n"
           "       COMMAND | flametop [OPTION]...\n"
           "Show where time and allocation went. The format is detected, several inputs are\n"

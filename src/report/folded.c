@@ -45,15 +45,17 @@ static void spell_name(Buffer *into, const void *namesakes, FunctionId function,
     ARRAY_PUSH(into, ';');
 }
 
-void write_folded(FILE *out, const CallTree *tree, MetricId metric)
+void write_folded(FILE *out, const Report *report)
 {
+    const CallTree *tree = report->tree;
+    const MetricId metric = report->metric;
     const Profile *profile = tree->profile;
     Namesakes *namesakes = namesakes_new(tree->symbols);
     StackWriter writer = {.tree = tree,
                           .context = namesakes,
                           .spell_frame = spell_name,
                           .leaf_first = tree->inverted};
-    for (NodeId node = 1; node < tree->nodes.count && !ferror_unlocked(out); node++) {
+    for (NodeId node = 1; node < tree->nodes.count && !ferror(out); node++) {
         const Change self = self_change(tree, node, metric);
         if (self.before == 0 && self.after == 0)
             continue;

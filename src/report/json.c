@@ -16,64 +16,64 @@ typedef struct {
     ARRAY(Buffer) strings;     /* Modules and files, by StringId. */
     Buffer row;
     Noise noise;
-} Report;
+} Document;
 
-static void encode_keys(Report *report)
+static void encode_keys(Document *document)
 {
-    const Profile *profile = report->tree->profile;
+    const Profile *profile = document->tree->profile;
     for (MetricId metric = 0, written = 0; metric < profile->metric_count; metric++) {
-        if (!calltree_knows(report->tree, metric))
+        if (!calltree_knows(document->tree, metric))
             continue;
-        Buffer *key = &report->keys[metric];
+        Buffer *key = &document->keys[metric];
         json_append(key, written++ ? ", " : "", json_from_text(metric_name(profile, metric)));
         buffer_append(key, text_of(": "));
         buffer_string(key);
     }
 }
 
-static void append_values(Report *report, const char *before, const double *values)
+static void append_values(Document *document, const char *before, const double *values)
 {
-    buffer_append(&report->row, text_of(before));
-    ARRAY_PUSH(&report->row, '{');
-    for (MetricId metric = 0; metric < report->tree->profile->metric_count; metric++) {
-        if (calltree_knows(report->tree, metric))
-            json_append_value(&report->row, report->keys[metric].at, values[metric]);
+    buffer_append(&document->row, text_of(before));
+    ARRAY_PUSH(&document->row, '{');
+    for (MetricId metric = 0; metric < document->tree->profile->metric_count; metric++) {
+        if (calltree_knows(document->tree, metric))
+            json_append_value(&document->row, document->keys[metric].at, values[metric]);
     }
-    ARRAY_PUSH(&report->row, '}');
+    ARRAY_PUSH(&document->row, '}');
 }
 
-static void append_shared_string(Report *report, const char *before, StringId string)
+static void append_shared_string(Document *document, const char *before, StringId string)
 {
-    ARRAY_EXTEND(&report->strings, (size_t)string + 1, 0);
-    Buffer *encoded = &report->strings.at[string];
+    ARRAY_EXTEND(&document->strings, (size_t)string + 1, 0);
+    Buffer *encoded = &document->strings.at[string];
     if (!encoded->count)
-        json_append(encoded, "", json_from_text(symbols_text(report->tree->symbols, string)));
-    buffer_append(&report->row, text_of(before));
-    buffer_append(&report->row, buffer_text(encoded));
+        json_append(encoded, "", json_from_text(symbols_text(document->tree->symbols, string)));
+    buffer_append(&document->row, text_of(before));
+    buffer_append(&document->row, buffer_text(encoded));
 }
 
-static void append_module(Report *report, FunctionId id)
+static void append_module(Document *document, FunctionId id)
 {
-    const Symbols *symbols = report->tree->symbols;
+    const Symbols *symbols = document->tree->symbols;
     const Text package = function_package(symbols, id);
     if (text_equals(package, function_module(symbols, id)))
-        append_shared_string(report, ", \"module\": ", symbols->functions.at[id].module);
+        append_shared_string(document, ", \"module\": ", symbols->functions.at[id].module);
     else
-        json_append(&report->row, ", \"module\": ", json_from_text(package));
+        json_append(&document->row, ", \"module\": ", json_from_text(package));
 }
 
-static void start_row(Report *report, bool is_first, const char *key, Text name)
+static void start_row(Document *document, bool is_first, const char *key, Text name)
 {
-    buffer_set(&report->row, text_of(is_first ? "\n  " : ",\n  "));
-    buffer_append(&report->row, text_of("{\""));
-    buffer_append(&report->row, text_of(key));
-    json_append(&report->row, "\": ", json_from_text(name));
+    buffer_set(&document->row, text_of(is_first ? "\n  " : ",\n  "));
+    buffer_append(&document->row, text_of("{\""));
+    buffer_append(&document->row, text_of(key));
+    json_append(&document->row, "\": ", json_from_text(name));
 }
 
-static void end_row(Report *report)
+static void end_row(Document *document)
 {
-    ARRAY_PUSH(&report->row, '}');
-    fwrite(report->row.at, 1, report->row.count, report->out);
+    ARRAY_PUSH(&document->row, '}');
+    fwrite(document->row.at, 1, document->row.count, document->out);
 }
 
 static json_t *describe_metrics(const CallTree *tree)
@@ -96,64 +96,64 @@ static json_t *describe_metrics(const CallTree *tree)
     return metrics;
 }
 
-static void append_side(Report *report, const char *key, const Matrix *totals, size_t row,
+static void append_side(Document *document, const char *key, const Matrix *totals, size_t row,
                         MetricId first_column)
 {
     double values[METRIC_LIMIT] = {0};
-    for (MetricId metric = 0; metric < report->tree->profile->metric_count; metric++)
+    for (MetricId metric = 0; metric < document->tree->profile->metric_count; metric++)
         values[metric] = matrix_get(totals, row, first_column + metric);
-    append_values(report, key, values);
+    append_values(document, key, values);
 }
 
-static void write_threads(Report *report, const LabelTable *threads)
+static void write_threads(Document *document, const LabelTable *threads)
 {
-    const Profile *profile = report->tree->profile;
+    const Profile *profile = document->tree->profile;
     for (size_t row = 0, written = 0; row < threads->values.count; row++) {
         if (is_only_in_base(profile, &threads->totals, row))
             continue;
-        start_row(report, !written++, "name", profile_text(profile, threads->values.at[row]));
-        append_side(report, ", \"total\": ", &threads->totals, row, 0);
-        end_row(report);
+        start_row(document, !written++, "name", profile_text(profile, threads->values.at[row]));
+        append_side(document, ", \"total\": ", &threads->totals, row, 0);
+        end_row(document);
     }
 }
 
-static void write_label(Report *report, const LabelTable *table, MetricId metric)
+static void write_label(Document *document, const LabelTable *table, MetricId metric)
 {
-    const Profile *profile = report->tree->profile;
+    const Profile *profile = document->tree->profile;
     IdArray rows = label_table_order(table, profile, metric);
-    json_write(report->out, "{\"key\": ", json_from_text(profile_text(profile, table->key)));
-    fputs(", \"values\": [", report->out);
+    json_write(document->out, "{\"key\": ", json_from_text(profile_text(profile, table->key)));
+    fputs(", \"values\": [", document->out);
     size_t written = 0;
     ARRAY_EACH (row, &rows) {
         if (table->values.at[*row] == EMPTY_STRING)
             continue;
-        start_row(report, !written++, "value", profile_text(profile, table->values.at[*row]));
-        append_side(report, ", \"total\": ", &table->totals, *row, 0);
+        start_row(document, !written++, "value", profile_text(profile, table->values.at[*row]));
+        append_side(document, ", \"total\": ", &table->totals, *row, 0);
         if (profile->has_base)
-            append_side(report, ", \"base_total\": ", &table->totals, *row,
+            append_side(document, ", \"base_total\": ", &table->totals, *row,
                         profile_base_column(profile, 0));
-        end_row(report);
+        end_row(document);
     }
-    fputs("]}", report->out);
+    fputs("]}", document->out);
     ARRAY_FREE(&rows);
 }
 
 /* A lone thread is only the file's name, so it is not repeated among the labels. */
-static void write_threads_and_labels(Report *report, MetricId metric)
+static void write_threads_and_labels(Document *document, MetricId metric)
 {
-    LabelTables tables = label_tables_of_tree(report->tree);
-    fputs(",\n \"threads\": [", report->out);
+    LabelTables tables = label_tables_of_tree(document->tree);
+    fputs(",\n \"threads\": [", document->out);
     if (tables.keys.count)
-        write_threads(report, &tables.keys.at[0]);
-    fputs("],\n \"labels\": [", report->out);
+        write_threads(document, &tables.keys.at[0]);
+    fputs("],\n \"labels\": [", document->out);
     size_t written = 0;
     ARRAY_EACH (table, &tables.keys) {
         if (table->key == KEY_THREAD && table->values.count == 1)
             continue;
-        fputs(written++ ? ",\n " : "\n ", report->out);
-        write_label(report, table, metric);
+        fputs(written++ ? ",\n " : "\n ", document->out);
+        write_label(document, table, metric);
     }
-    fputs("]", report->out);
+    fputs("]", document->out);
     label_tables_free(&tables);
 }
 
@@ -185,57 +185,58 @@ static json_t *describe_recordings(const Profile *profile)
     return list;
 }
 
-static void append_costs(Report *report, const char *self_key, const char *total_key,
+static void append_costs(Document *document, const char *self_key, const char *total_key,
                          const Cost *costs)
 {
     double self[METRIC_LIMIT] = {0};
     double total[METRIC_LIMIT] = {0};
-    for (MetricId metric = 0; metric < report->tree->profile->metric_count; metric++) {
+    for (MetricId metric = 0; metric < document->tree->profile->metric_count; metric++) {
         self[metric] = costs[metric].self;
         total[metric] = costs[metric].total;
     }
-    append_values(report, self_key, self);
-    append_values(report, total_key, total);
+    append_values(document, self_key, self);
+    append_values(document, total_key, total);
 }
 
 /* For the metric that orders the functions, and for their totals. */
-static void append_noise(Report *report, FunctionId function, const Cost *costs, MetricId metric)
+static void append_noise(Document *document, FunctionId function, const Cost *costs,
+                         MetricId metric)
 {
-    const Profile *profile = report->tree->profile;
+    const Profile *profile = document->tree->profile;
     const Comparand total = {.function = function,
                              .metric = metric,
                              .inclusive = true,
-                             .values = costs_change(report->tree, costs, metric, true)};
-    const Change spread = noise_spread(&report->noise, total);
+                             .values = costs_change(document->tree, costs, metric, true)};
+    const Change spread = noise_spread(&document->noise, total);
     if (spread.after > 0)
-        json_append_value(&report->row, ", \"spread\": ", spread.after);
+        json_append_value(&document->row, ", \"spread\": ", spread.after);
     if (spread.before > 0)
-        json_append_value(&report->row, ", \"base_spread\": ", spread.before);
-    if (profile->has_base && noise_explains(&report->noise, total))
-        buffer_append(&report->row, text_of(", \"within_noise\": true"));
+        json_append_value(&document->row, ", \"base_spread\": ", spread.before);
+    if (profile->has_base && noise_explains(&document->noise, total))
+        buffer_append(&document->row, text_of(", \"within_noise\": true"));
 }
 
-static void write_functions(Report *report, MetricId metric, size_t limit)
+static void write_functions(Document *document, MetricId metric, size_t limit)
 {
-    const Profile *profile = report->tree->profile;
-    Table *table = table_new(report->tree);
+    const Profile *profile = document->tree->profile;
+    Table *table = table_new(document->tree);
     IdArray rows = table_rows(table);
     table_sort(table, &rows, (Measure){.kind = MEASURE_VALUE, .metric = metric});
     rows.count = limit ? MIN(rows.count, limit) : rows.count;
-    for (size_t i = 0; i < rows.count && !ferror(report->out); i++) {
+    for (size_t i = 0; i < rows.count && !ferror(document->out); i++) {
         const FunctionId id = rows.at[i];
-        const Function *function = &report->tree->symbols->functions.at[id];
+        const Function *function = &document->tree->symbols->functions.at[id];
         const Cost *costs = table_costs(table, id);
-        start_row(report, i == 0, "name", function_name(report->tree->symbols, id));
-        append_module(report, id);
-        append_shared_string(report, ", \"file\": ", function->file);
-        json_append_value(&report->row, ", \"line\": ", function->line);
-        append_costs(report, ", \"self\": ", ", \"total\": ", costs);
+        start_row(document, i == 0, "name", function_name(document->tree->symbols, id));
+        append_module(document, id);
+        append_shared_string(document, ", \"file\": ", function->file);
+        json_append_value(&document->row, ", \"line\": ", function->line);
+        append_costs(document, ", \"self\": ", ", \"total\": ", costs);
         if (profile->has_base)
-            append_costs(report,
+            append_costs(document,
                          ", \"base_self\": ", ", \"base_total\": ", costs + profile->metric_count);
-        append_noise(report, id, costs, metric);
-        end_row(report);
+        append_noise(document, id, costs, metric);
+        end_row(document);
     }
     ARRAY_FREE(&rows);
     table_free(table);
@@ -292,16 +293,13 @@ static json_t *describe_verdict(const CallTree *tree, const Verdict *verdict)
         optional_value(verdict->runs_needed), "causes", causes);
 }
 
-void write_json(FILE *out, const CallTree *tree, MetricId metric)
+void write_json(FILE *out, const Report *report)
 {
-    write_json_report(out, tree, metric, (Reporting){0});
-}
-
-void write_json_report(FILE *out, const CallTree *tree, MetricId metric, Reporting reporting)
-{
+    const CallTree *tree = report->tree;
+    const MetricId metric = report->metric;
     const Profile *profile = tree->profile;
-    Report report = {.out = out, .tree = tree, .noise.tree = tree};
-    encode_keys(&report);
+    Document document = {.out = out, .tree = tree, .noise.tree = tree};
+    encode_keys(&document);
     json_t *warnings = json_array();
     ARRAY_EACH (warning, &profile->warnings)
         json_array_append_new(warnings, json_from_text(text_of(*warning)));
@@ -315,23 +313,23 @@ void write_json_report(FILE *out, const CallTree *tree, MetricId metric, Reporti
     if (profile->runs.all.count && profile->has_base)
         fprintf(out, ", \"base_runs\": %u",
                 profile_run_count(profile, profile_base_column(profile, metric)));
-    if (reporting.verdict)
-        json_write(out, ",\n \"gate\": ", describe_verdict(tree, reporting.verdict));
+    if (report->verdict)
+        json_write(out, ",\n \"gate\": ", describe_verdict(tree, report->verdict));
     json_t *heap = json_describe_heap(tree, metric);
     if (heap)
         json_write(out, ",\n \"heap\": ", heap);
     json_write(out, ",\n \"recordings\": ", describe_recordings(profile));
-    write_threads_and_labels(&report, metric);
+    write_threads_and_labels(&document, metric);
     fputs(",\n \"functions\": [", out);
-    write_functions(&report, metric, reporting.limit);
+    write_functions(&document, metric, report->limit);
     json_write(out, "],\n \"warnings\": ", warnings);
     fputs("}\n", out);
 
     for (MetricId each = 0; each < profile->metric_count; each++)
-        ARRAY_FREE(&report.keys[each]);
-    ARRAY_EACH (string, &report.strings)
+        ARRAY_FREE(&document.keys[each]);
+    ARRAY_EACH (string, &document.strings)
         ARRAY_FREE(string);
-    ARRAY_FREE(&report.strings);
-    ARRAY_FREE(&report.row);
-    noise_free(&report.noise);
+    ARRAY_FREE(&document.strings);
+    ARRAY_FREE(&document.row);
+    noise_free(&document.noise);
 }

@@ -319,23 +319,19 @@ static void write_notes(Page *page, const Verdict *verdict)
     free(mismatch);
 }
 
-void write_markdown(FILE *out, const CallTree *tree, MetricId metric)
+void write_markdown(FILE *out, const Report *report)
 {
-    write_markdown_report(out, tree, metric, (Reporting){0});
-}
-
-void write_markdown_report(FILE *out, const CallTree *tree, MetricId metric, Reporting reporting)
-{
+    const CallTree *tree = report->tree;
     Page page = {.out = out, .tree = tree, .profile = tree->profile, .noise.tree = tree};
-    const bool has_failed = reporting.verdict && reporting.verdict->kind == VERDICT_ABOVE;
-    choose_metrics(&page, metric);
-    write_heading(&page, reporting.verdict);
+    const bool has_failed = report->verdict && report->verdict->kind == VERDICT_ABOVE;
+    choose_metrics(&page, report->metric);
+    write_heading(&page, report->verdict);
     write_totals(&page);
     for (size_t i = 0; tree->profile->has_base && i < count_detailed_metrics(&page); i++)
         write_causes(&page, page.metrics[i], has_failed && i == 0);
     if (!tree->profile->has_base)
-        write_summary(&page, reporting.limit ? reporting.limit : USUAL_ROWS);
-    write_notes(&page, reporting.verdict);
+        write_summary(&page, report->limit ? report->limit : USUAL_ROWS);
+    write_notes(&page, report->verdict);
     noise_free(&page.noise);
     ARRAY_FREE(&page.text);
 }

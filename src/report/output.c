@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio_ext.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -89,7 +90,7 @@ static bool is_standard_output(const char *path)
             named.st_dev == output.st_dev && named.st_ino == output.st_ino);
 }
 
-FILE *output_open(const char *path, Error *error)
+static FILE *open_destination(const char *path, Error *error)
 {
     if (!path || is_standard_output(path)) {
         pending.name = "standard output";
@@ -105,6 +106,15 @@ FILE *output_open(const char *path, Error *error)
         out = open_temporary(path, exists ? &existing : NULL);
     if (!out)
         error_set(error, "%s: %s", path, strerror(errno));
+    return out;
+}
+
+FILE *output_open(const char *path, Error *error)
+{
+    FILE *out = open_destination(path, error);
+    /* Only one thread writes it, and a lock for each call took a quarter of an export's time. */
+    if (out)
+        __fsetlocking(out, FSETLOCKING_BYCALLER);
     return out;
 }
 

@@ -252,8 +252,10 @@ static void write_tree(FILE *out, const CallTree *tree, MetricId metric)
 
 /* pprof merges lines into functions by itself, so it gets the tree by line wherever that is the
  * same tree in finer detail. */
-void write_pprof(FILE *out, const CallTree *tree, MetricId metric)
+void write_pprof(FILE *out, const Report *report)
 {
+    const CallTree *tree = report->tree;
+    const MetricId metric = report->metric;
     Query query = tree->query;
     CallTree *by_line = NULL;
     Error error = {0};

@@ -6,24 +6,22 @@
 
 #include <stdio.h>
 
-/* `metric` sets the order, or the weights where a format has room for only one. */
-typedef void Writer(FILE *out, const CallTree *tree, MetricId metric);
-
-/* What a report takes from the command line. Starts zeroed. */
+/* What is to be written. */
 typedef struct {
+    const CallTree *tree;
+    MetricId metric;        /* It sets the order, or the weights where a format has only one. */
     const Verdict *verdict; /* Of --fail-above, or NULL. */
-    size_t limit;           /* Of a table's rows; 0 for the report's own default. */
-} Reporting;
+    size_t limit;           /* Of a table's rows; 0 for the writer's own default. */
+} Report;
+
+typedef void Writer(FILE *out, const Report *report);
 
 /* The function table, as --json. */
 Writer write_json;
-void write_json_report(FILE *out, const CallTree *tree, MetricId metric, Reporting reporting);
 /* A comparison's totals and causes, or the summary of one profile. */
 Writer write_markdown;
-void write_markdown_report(FILE *out, const CallTree *tree, MetricId metric, Reporting reporting);
-
 Writer write_folded;
-/* These two hold every metric and thread, and open on `metric`. */
+/* These two hold every metric and thread, and open on the report's. */
 Writer write_speedscope;
 Writer write_pprof;
 Writer write_svg;

@@ -116,8 +116,10 @@ static void write_frames(Export *export)
     fputs("]}", export->out);
 }
 
-void write_speedscope(FILE *out, const CallTree *tree, MetricId metric)
+void write_speedscope(FILE *out, const Report *report)
 {
+    const CallTree *tree = report->tree;
+    const MetricId metric = report->metric;
     const Profile *profile = tree->profile;
     Export export = {
         .out = out,

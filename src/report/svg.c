@@ -297,8 +297,10 @@ static void write_script(FILE *out)
             svg_script, MARGIN, PAGE_WIDTH, LABEL_INDENT, COLUMN_WIDTH, BASELINE, NOTES_BASELINE);
 }
 
-void write_svg(FILE *out, const CallTree *tree, MetricId metric)
+void write_svg(FILE *out, const Report *report)
 {
+    const CallTree *tree = report->tree;
+    const MetricId metric = report->metric;
     Noise noise = {.tree = tree};
     Picture picture = {
         .out = out,

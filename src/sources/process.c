@@ -71,7 +71,8 @@ static void relay_messages(Process *process)
     }
 }
 
-/* It stops the programs as Ctrl-C would, and then more firmly. */
+/* Passes the programs' messages on. When they are to stop, it sends what Ctrl-C would, and then
+ * firmer signals. */
 static void supervise(void *context)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGKILL};
@@ -181,7 +182,7 @@ char *process_describe_end(const Process *process)
 bool process_fail(const Process *process, const char *name, Error *error)
 {
     Buffer storage = {0};
-    /* A backtrace or advice often follows the cause. */
+    /* A backtrace or advice often follows the cause, which has "Error: " or "error: ". */
     Text message = console_last_line(process->console, "rror: ", &storage);
     if (!message.length)
         message = console_last_line(process->console, "", &storage);

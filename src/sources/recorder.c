@@ -174,6 +174,7 @@ static void explain_failure(const Recorder *recorder, const Process *perf, bool 
     Console *console = recorder->console;
     Buffer storage = {0};
     Text line;
+    /* "ermission" finds the word with either first letter. */
     if (!has_recorded && (console_last_line(console, "perf_event_paranoid", &storage).length ||
                           console_last_line(console, "ermission", &storage).length ||
                           console_last_line(console, "not permitted", &storage).length)) {

@@ -31,7 +31,7 @@ bool save_view(Session *session, void *state, int width, const char *path, Error
     FILE *out = memory_checked(
         fopencookie(file, "w", (cookie_io_functions_t){.write = write_unless_cancelled}));
     if (exporter)
-        exporter->write(out, session->tree, session->metric);
+        exporter->write(out, &(Report){.tree = session->tree, .metric = session->metric});
     else
         print_view(session, state, (PrintSize){session->print.limit, MAX(width, 1)}, out, error);
     fclose(out);

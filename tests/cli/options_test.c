@@ -12,6 +12,10 @@ static const struct {
     const char *message;
 } mistakes[] = {
     {"--frobnicate $T/a", 2, "unknown option '--frobnicate'"},
+    {"--reverse $T/a", 2, "unknown option '--reverse'; try --invert"},
+    {"--fo=x $T/a", 2, "try --format or --focus"},
+    {"--export json $T/a", 2, "--json writes the table"},
+    {"--range 1MB: $T/a", 2, "--range needs FROM:TO"},
     {"-z $T/a", 2, "unknown option '-z'"},
     {"$T/a --view", 2, "--view needs an argument"},
     {"--json=1 $T/a", 2, "--json takes no argument"},

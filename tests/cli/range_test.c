@@ -21,6 +21,13 @@ TEST(a_range_counts_from_the_start_of_each_side)
         "warm 500000000 500000000\nwork 2000000000 2500000000\n");
 }
 
+TEST(a_time_may_have_a_unit)
+{
+    write_trace("new.json", 70, 300);
+    ck_assert_str_eq(output_of("flametop $T/new.json --range 750ms:2m --export folded | sort"),
+                     "warm 250000000\nwork 119000000000\n");
+}
+
 TEST(the_gate_judges_only_the_range)
 {
     write_trace("old.json", 500, 2);

@@ -1,6 +1,15 @@
 #include "cli/usage.h"
 #include "support/test.h"
 
+TEST(help_names_every_choice_but_the_many_formats)
+{
+    for (const OptionSpec *spec = option_specs; spec->name; spec++) {
+        for (size_t i = 0; spec->choice && strcmp(spec->name, "format") != 0 && spec->choice(i);
+             i++)
+            assert_contains(spec->help, spec->choice(i));
+    }
+}
+
 TEST(help_names_every_option_within_80_columns)
 {
     char *help;

@@ -261,7 +261,7 @@ Text written(Writer *write, const CallTree *tree, MetricId metric)
     char *bytes = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&bytes, &length);
-    write(out, tree, metric);
+    write(out, &(Report){.tree = tree, .metric = metric});
     ck_assert_int_eq(fclose(out), 0);
     return (Text){keep_string(bytes), length};
 }

@@ -2,20 +2,53 @@
  * --leaks at the end. A row's stack is `FUNCTION;FILE;LINE|...`, leaf first. */
 #include "parsers/core/format.h"
 
+#include "parsers/input/amount.h"
 #include "parsers/input/csv.h"
 #include "parsers/shapes/frame_cache.h"
 
-#define HEADER "allocator,num_allocations,size,tid,thread_name,stack_trace"
+typedef enum { ALLOCATOR, BLOCKS, BYTES, THREAD, STACK, COLUMNS } Column;
 
-enum { ALLOCATOR, BLOCKS, BYTES, THREAD_ID, THREAD_NAME, STACK, COLUMNS };
+static const char *const titles[COLUMNS] = {"allocator", "num_allocations", "size", "thread_name",
+                                            "stack_trace"};
 
 typedef struct {
     Import *import;
     MetricId bytes, blocks;
     Csv csv;
+    uint32_t field_of[COLUMNS];
+    size_t field_count;
     IdArray frames;
     FrameCache cache;
 } Reader;
+
+/* A spreadsheet may have changed the separator and the order of the columns. */
+static bool parse_header(Reader *reader, Text line)
+{
+    Csv *csv = &reader->csv;
+    csv->separator = csv_separator(line);
+    csv_split(csv, line);
+    for (Column column = 0; column < COLUMNS; column++) {
+        if ((reader->field_of[column] = csv_find(csv, titles[column])) == NONE)
+            return false;
+    }
+    reader->field_count = csv->fields.count;
+    return true;
+}
+
+static Text field(const Reader *reader, Column column)
+{
+    return csv_field(&reader->csv, reader->field_of[column]);
+}
+
+/* A count is whole, so any separator in it parts the thousands. */
+static bool parse_count(Text text, double *count)
+{
+    Amount amount;
+    if (!amount_take_number(&text, &amount) || text.length || amount.value != floor(amount.value))
+        return false;
+    *count = amount.value;
+    return true;
+}
 
 static bool ends_in_line(Text frame)
 {
@@ -54,19 +87,22 @@ static bool read_row(Reader *reader, Text line)
     Import *import = reader->import;
     Csv *csv = &reader->csv;
     double bytes, blocks;
-    const size_t columns = text_ends(line, ",") ? STACK : COLUMNS; /* The stack may be empty. */
-    if (!csv_split(csv, line) || csv->fields.count < columns || !csv_number(csv, BYTES, &bytes) ||
-        !csv_number(csv, BLOCKS, &blocks))
+    /* An empty last field is not counted, and the stack may be empty. */
+    const bool ends_empty = line.at[line.length - 1] == csv->separator;
+    /* The sum that a spreadsheet adds beneath the rows has no thread. */
+    if (!csv_split(csv, line) || csv->fields.count + ends_empty < reader->field_count ||
+        !field(reader, THREAD).length || !parse_count(field(reader, BYTES), &bytes) ||
+        !parse_count(field(reader, BLOCKS), &blocks))
         return false;
     reader->frames.count = 0;
-    for (Text stack = csv_field(csv, STACK), frame; stack.length;) {
+    for (Text stack = field(reader, STACK), frame; stack.length;) {
         if (!take_frame(&stack, &frame))
             return false;
         import_push_frame(import, &reader->frames,
                           frame_cache_get(&reader->cache, import, frame, parse_frame));
     }
-    import_thread(import, csv_field(csv, THREAD_NAME));
-    import_label(import, text_of("allocator"), csv_field(csv, ALLOCATOR));
+    import_thread(import, field(reader, THREAD));
+    import_label(import, text_of("allocator"), field(reader, ALLOCATOR));
     const TraceId trace = import_trace(import, ids_slice(&reader->frames));
     import_add_traced(import, trace, reader->bytes, bytes);
     import_add_traced(import, trace, reader->blocks, blocks);
@@ -75,14 +111,14 @@ static bool read_row(Reader *reader, Text line)
 
 static void read_memray(Import *import)
 {
-    Reader reader = {.import = import, .csv.separator = ','};
+    Reader reader = {.import = import};
     reader.bytes = import_metric_of_kind(import, text_of("live"), UNIT_BYTES, METRIC_LEVEL);
     reader.blocks = import_metric_of_kind(import, text_of("blocks"), UNIT_COUNT, METRIC_LEVEL);
     bool has_header = false;
     for (Text line; input_line(import->input, &line);) {
-        if (text_is(line, HEADER))
-            has_header = true;
-        else if (has_header && line.length && !read_row(&reader, line))
+        if (!has_header)
+            has_header = parse_header(&reader, line);
+        else if (line.length && !read_row(&reader, line) && !text_find(line, titles[BLOCKS]))
             import_skip_line(import);
     }
     csv_free(&reader.csv);
@@ -92,8 +128,13 @@ static void read_memray(Import *import)
 
 static bool probe(const Head *head)
 {
-    const char *header = text_find(head->text, HEADER);
-    return header && (header == head->text.at || header[-1] == '\n');
+    Reader reader = {0};
+    bool is_found = false;
+    Text rest = text_find(head->text, titles[BLOCKS]) ? head->text : (Text){0};
+    for (Text line; !is_found && text_take_line(&rest, &line);)
+        is_found = parse_header(&reader, line);
+    csv_free(&reader.csv);
+    return is_found;
 }
 
 const Format memray_format = {

@@ -11,6 +11,7 @@
 
 #include "base/number.h"
 #include "parsers/formats/python/marshal.h"
+#include "parsers/formats/python/python_name.h"
 #include "parsers/shapes/graph.h"
 
 enum { KEY_FILE_NAME, KEY_LINE, KEY_NAME, KEY_SIZE };
@@ -151,7 +152,7 @@ static FunctionId import_key(const Reader *reader, Key key)
         function.file = EMPTY_STRING;
     const Text name = import_text(import, key.name);
     function.is_placed = key.line && !reader->is_sampled;
-    function.anonymous = function.is_placed && text_starts(name, "<") && !text_is(name, "<module>");
+    function.anonymous = function.is_placed && python_name_is_anonymous(name);
     return import_function(import, function);
 }
 

@@ -2,6 +2,7 @@
  * session lists each sample as its stack, outermost first, and its seconds. */
 #include "parsers/core/format.h"
 
+#include "parsers/formats/python/python_name.h"
 #include "parsers/shapes/boxes.h"
 #include "parsers/shapes/frame_cache.h"
 
@@ -27,7 +28,7 @@ static FunctionId python_function(Import *import, Function function)
     if (text_is(import_text(import, function.file), "<built-in>"))
         function.file = EMPTY_STRING;
     function.is_placed = function.line != 0;
-    function.anonymous = function.is_placed && text_starts(name, "<") && !text_is(name, "<module>");
+    function.anonymous = function.is_placed && python_name_is_anonymous(name);
     function.is_idle = text_is(name, "[await]");
     return import_function(import, function);
 }

@@ -22,3 +22,23 @@ TEST(a_row_that_is_cut_short_is_left_out_and_told)
     ck_assert(profile->incomplete);
     ck_assert_double_eq(grand_total(profile, "live"), 64);
 }
+
+TEST(a_spreadsheet_may_reorder_quote_group_and_sum)
+{
+    const Profile *profile =
+        load_text("\"size\";note;thread_name;allocator;stack_trace;num_allocations\n"
+                  "1.283.104;big;0x1;MALLOC;\"f;a.py;7|g;a.py;9\";2\n"
+                  "600.000;;0x1;MMAP;\"g;a.py;8\";1\n"
+                  "1.883.104;Total;;;;3\n");
+    ck_assert_double_eq(self_of(profile, "f", "live"), 1283104);
+    ck_assert_double_eq(grand_total(profile, "live"), 1883104);
+    ck_assert_double_eq(grand_total(profile, "blocks"), 3);
+}
+
+TEST(joined_files_repeat_their_header)
+{
+    const Profile *profile =
+        load_text(HEADER "MALLOC,2,64,1,0x1,f;a.py;7\r\n" HEADER "MALLOC,1,8,1,0x1,f;a.py;7\r\n");
+    ck_assert_double_eq(grand_total(profile, "live"), 72);
+    ck_assert_uint_eq(profile->warnings.count, 0);
+}
