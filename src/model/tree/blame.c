@@ -20,7 +20,8 @@ enum { MOST_GUESSES = 2 };
 
 typedef struct {
     Change values;
-    NodeId best;          /* The node that grew most. */
+    double most_growth;
+    NodeId best;          /* The node that grew by that. */
     NodeId covered_until; /* Where the subtree of its latest outermost node ends. */
 } Tally;
 
@@ -43,21 +44,70 @@ static double growth_of(const Search *search, Change values)
     return scaled.after - scaled.before;
 }
 
-static void add_change(Change *sum, Change values)
+static bool is_empty(Change values)
 {
-    sum->before += values.before;
-    sum->after += values.after;
+    return values.before + values.after == 0;
 }
 
-static void sum_totals(Search *search)
+static void sum_again(Search *search, NodeId node)
+{
+    const NodeId *end = search->tree->nodes.end;
+    Change sum = self_sides(search->tree, node, search->kind.metric);
+    for (NodeId child = node + 1; child < end[node]; child = end[child])
+        change_add(&sum, search->totals[child]);
+    search->totals[node] = sum;
+}
+
+/* Empties the subtrees of the functions that are set aside. Their callers are summed again, since
+ * subtracting would leave rounding errors that look like growth. */
+static void remove_set_aside(Search *search)
 {
     const Preorder *nodes = &search->tree->nodes;
-    memset(search->totals, 0, nodes->count * sizeof *search->totals);
-    for (NodeId node = nodes->count; --node;) {
-        if (search->is_set_aside[nodes->function[node]])
+    bool *is_stale = NEW(bool, nodes->count);
+    for (NodeId node = 1; node < nodes->count; node++) {
+        if (!search->is_set_aside[nodes->function[node]])
             continue;
-        add_change(&search->totals[node], self_change(search->tree, node, search->kind.metric));
-        add_change(&search->totals[nodes->parent[node]], search->totals[node]);
+        if (!is_empty(search->totals[node])) {
+            memset(&search->totals[node], 0, (nodes->end[node] - node) * sizeof *search->totals);
+            for (NodeId up = nodes->parent[node]; up != ROOT && !is_stale[up];
+                 up = nodes->parent[up])
+                is_stale[up] = true;
+        }
+        node = nodes->end[node] - 1;
+    }
+    for (const bool *stale = is_stale + nodes->count;
+         (stale = memrchr(is_stale, true, (size_t)(stale - is_stale))) != NULL;)
+        sum_again(search, (NodeId)(stale - is_stale));
+    free(is_stale);
+}
+
+/* The function's first node from `node` on, or the number of nodes. */
+static NodeId find_node(const Preorder *nodes, FunctionId function, NodeId node)
+{
+    while (node < nodes->count && nodes->function[node] != function)
+        node++;
+    return node;
+}
+
+static void tally_nodes(const Search *search, NodeId node, NodeId end)
+{
+    const Preorder nodes = search->tree->nodes;
+    const double scale = search->scale;
+    while (node < end) {
+        if (is_empty(search->totals[node])) {
+            node = nodes.end[node];
+            continue;
+        }
+        Tally *tally = &search->tallies[nodes.function[node]];
+        const double factor = preorder_is_outermost(&nodes, node, &tally->covered_until);
+        const Change total = {search->totals[node].before * factor,
+                              search->totals[node].after * factor};
+        change_add(&tally->values, total);
+        if (total.after - total.before * scale > tally->most_growth) {
+            tally->most_growth = total.after - total.before * scale;
+            tally->best = node;
+        }
+        node++;
     }
 }
 
@@ -66,23 +116,12 @@ static void tally_beneath(Search *search, FunctionId scope)
 {
     const Preorder *nodes = &search->tree->nodes;
     memset(search->tallies, 0, search->function_count * sizeof *search->tallies);
-    for (NodeId node = 1; node < nodes->count; node++) {
-        const FunctionId function = nodes->function[node];
-        Tally *tally = &search->tallies[function];
-        if (search->is_set_aside[function]) {
-            node = nodes->end[node] - 1;
-            continue;
-        }
-        const bool is_in_scope =
-            scope == NONE || function == scope || node < search->tallies[scope].covered_until;
-        if (!is_in_scope || node < tally->covered_until)
-            continue;
-        tally->covered_until = nodes->end[node];
-        add_change(&tally->values, search->totals[node]);
-        if (tally->best == ROOT || growth_of(search, search->totals[node]) >
-                                       growth_of(search, search->totals[tally->best]))
-            tally->best = node;
+    if (scope == NONE) {
+        tally_nodes(search, 1, nodes->count);
+        return;
     }
+    for (NodeId top = 1; (top = find_node(nodes, scope, top)) < nodes->count; top = nodes->end[top])
+        tally_nodes(search, top, nodes->end[top]);
 }
 
 static Comparand figure_of(const Search *search, FunctionId function)
@@ -168,37 +207,45 @@ static void keep_if_large(Cause *cause, CausePart part)
 }
 
 /* Each stack counts once, for what the cause's innermost frame on it called. */
-static void find_parts(const Search *search, Cause *cause)
+static void add_parts(const Search *search, NodeId top, IdArray *parts, double *growths)
 {
     const Preorder *nodes = &search->tree->nodes;
-    FunctionId *part_of_node = ids_new(nodes->count);
-    double *growths = NEW(double, search->function_count);
-    for (NodeId node = 1; node < nodes->count; node++) {
-        const FunctionId function = nodes->function[node];
-        const FunctionId above = part_of_node[nodes->parent[node]];
-        if (search->is_set_aside[function]) {
+    const FunctionId cause = nodes->function[top];
+    ARRAY_RESERVE(parts, nodes->end[top] - top); /* By node, counted from `top`. */
+    for (NodeId node = top; node < nodes->end[top]; node++) {
+        if (is_empty(search->totals[node])) {
             node = nodes->end[node] - 1;
             continue;
         }
-        part_of_node[node] =
-            function == cause->function || above == cause->function ? function : above;
-        if (part_of_node[node] != NONE)
-            growths[part_of_node[node]] +=
-                growth_of(search, self_change(search->tree, node, search->kind.metric));
+        const FunctionId function = nodes->function[node];
+        const FunctionId above = node == top ? cause : parts->at[nodes->parent[node] - top];
+        const FunctionId part = function == cause || above == cause ? function : above;
+        parts->at[node - top] = part;
+        growths[part] += growth_of(search, self_sides(search->tree, node, search->kind.metric));
     }
+}
+
+static void find_parts(const Search *search, Cause *cause)
+{
+    const Preorder *nodes = &search->tree->nodes;
+    IdArray parts = {0};
+    double *growths = NEW(double, search->function_count);
+    for (NodeId top = 1; (top = find_node(nodes, cause->function, top)) < nodes->count;
+         top = nodes->end[top])
+        add_parts(search, top, &parts, growths);
     for (FunctionId function = 0; function < search->function_count; function++) {
         if (growths[function] >= MINOR_CAUSE * cause_growth(cause))
             keep_if_large(cause, (CausePart){function == cause->function ? NONE : function,
                                              growths[function]});
     }
-    free(part_of_node);
+    ARRAY_FREE(&parts);
     free(growths);
 }
 
 /* False when nothing is left that grew. */
 static bool find_cause(Search *search, Cause *cause)
 {
-    sum_totals(search);
+    remove_set_aside(search);
     tally_beneath(search, NONE);
     size_t steps = 0;
     for (FunctionId next = likeliest(search); next != NONE && steps < MOST_STEPS;) {
@@ -216,8 +263,6 @@ static bool find_cause(Search *search, Cause *cause)
         steps++;
         next = search->stays_outermost ? NONE : step_down(search, next);
     }
-    if (steps)
-        find_parts(search, cause);
     return steps > 0;
 }
 
@@ -241,6 +286,7 @@ static void add_causes(Search *search, Causes *causes)
     for (Cause cause; causes->count < most && find_cause(search, &cause);) {
         if (cause_growth(&cause) < MINOR_CAUSE * largest_growth(causes))
             break;
+        find_parts(search, &cause);
         causes->at[causes->count++] = cause;
         search->is_set_aside[cause.function] = true;
     }
@@ -255,6 +301,8 @@ static Causes find_causes(Search *search, const bool *is_own)
 {
     const Function *functions = search->tree->symbols->functions.at;
     Causes causes = {0};
+    for (NodeId node = 0; node < search->tree->nodes.count; node++)
+        search->totals[node] = total_sides(search->tree, node, search->kind.metric);
     for (FunctionId id = 0; id < search->function_count; id++) {
         search->is_set_aside[id] = functions[id].is_idle;
         const FunctionId origin = calltree_origin(search->tree, id);
@@ -282,7 +330,7 @@ static Causes find_causes(Search *search, const bool *is_own)
 static bool has_growth(const Search *search)
 {
     for (NodeId node = 1; node < search->tree->nodes.count; node++) {
-        if (growth_of(search, self_change(search->tree, node, search->kind.metric)) > 0)
+        if (growth_of(search, self_sides(search->tree, node, search->kind.metric)) > 0)
             return true;
     }
     return false;

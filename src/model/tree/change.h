@@ -16,12 +16,33 @@ static inline Change change_of_values(double before, double after)
     return (Change){fabs(after - before) <= after * rounding ? after : before, after};
 }
 
-/* `row` has a value for each of the tree's columns. */
-static inline Change row_change(const CallTree *tree, const double *row, MetricId metric)
+static inline void change_add(Change *sum, Change values)
+{
+    sum->before += values.before;
+    sum->after += values.after;
+}
+
+/* `row` has a value for each of the tree's columns. These are as they stand, to be added up. */
+static inline Change row_sides(const CallTree *tree, const double *row, MetricId metric)
 {
     const Profile *profile = tree->profile;
-    return change_of_values(profile->has_base ? row[profile_base_column(profile, metric)] : 0,
-                            row[metric]);
+    return (Change){profile->has_base ? row[profile_base_column(profile, metric)] : 0, row[metric]};
+}
+
+static inline Change self_sides(const CallTree *tree, NodeId node, MetricId metric)
+{
+    return row_sides(tree, calltree_row(tree, tree->self_row[node]), metric);
+}
+
+static inline Change total_sides(const CallTree *tree, NodeId node, MetricId metric)
+{
+    return row_sides(tree, calltree_row(tree, tree->total_row[node]), metric);
+}
+
+static inline Change row_change(const CallTree *tree, const double *row, MetricId metric)
+{
+    const Change sides = row_sides(tree, row, metric);
+    return change_of_values(sides.before, sides.after);
 }
 
 static inline Change self_change(const CallTree *tree, NodeId node, MetricId metric)

@@ -25,11 +25,10 @@ static double weigh(Change weights, Change self)
 static Change *sum_selves(const CallTree *tree, MetricId metric)
 {
     Change *selves = NEW(Change, symbols_count(tree->symbols));
-    for (NodeId node = 1; node < tree->nodes.count; node++) {
-        const Change self = self_change(tree, node, metric);
-        selves[tree->nodes.function[node]].before += self.before;
-        selves[tree->nodes.function[node]].after += self.after;
-    }
+    for (NodeId node = 1; node < tree->nodes.count; node++)
+        change_add(&selves[tree->nodes.function[node]], self_sides(tree, node, metric));
+    for (FunctionId function = 0; function < symbols_count(tree->symbols); function++)
+        selves[function] = change_of_values(selves[function].before, selves[function].after);
     return selves;
 }
 

@@ -18,4 +18,14 @@ typedef struct {
 Preorder preorder_build(const StackArray *stacks, const IdArray *used);
 void preorder_free(Preorder *nodes);
 
+/* For a pass in order that counts a recursion once: true for a node that lies beneath no other of
+ * its function. `covered_until` is that function's own, and starts at 0. The answer cannot be
+ * predicted, so callers that are in a hurry multiply by it and do not branch. */
+static inline bool preorder_is_outermost(const Preorder *nodes, NodeId node, NodeId *covered_until)
+{
+    const bool is_outermost = node >= *covered_until;
+    *covered_until = MAX(*covered_until, nodes->end[node]);
+    return is_outermost;
+}
+
 #endif

@@ -19,11 +19,14 @@ static void sum_nodes(Table *table, NodeId end)
         Cost *costs = costs_of(table, function);
         if (!covered_until[function])
             ARRAY_PUSH(&table->functions, function);
-        if (node >= covered_until[function]) {
-            covered_until[function] = tree->nodes.end[node];
-            costs_add_to_total(costs, tree, tree->total_row[node]);
-        }
-        costs_add_to_self(costs, tree, tree->self_row[node]);
+        _Static_assert(ZEROS == 0, "a row times false is the row of zeros");
+        const bool is_outermost =
+            preorder_is_outermost(&tree->nodes, node, &covered_until[function]);
+        const double *selves = calltree_row(tree, tree->self_row[node]);
+        const double *totals = calltree_row(tree, tree->total_row[node] * is_outermost);
+        for (size_t column = 0; column < tree->column_count; column++)
+            costs[column] =
+                (Cost){costs[column].self + selves[column], costs[column].total + totals[column]};
     }
     table->next_node = end;
 }

@@ -16,19 +16,22 @@ static void add_node(Sums *sums, const Preorder *nodes, NodeId node, double self
 {
     Sums *function = &sums[nodes->function[node]];
     function->self += self;
-    if (node >= function->covered_until) {
-        function->covered_until = nodes->end[node];
-        function->total += total;
-    }
+    function->total += total * preorder_is_outermost(nodes, node, &function->covered_until);
 }
 
 static void find_means(Variation *variation, const CallTree *tree, MetricId column)
 {
     const size_t count = symbols_count(tree->symbols);
     Sums *sums = NEW(Sums, count);
-    for (NodeId node = 1; node < tree->nodes.count; node++)
-        add_node(sums, &tree->nodes, node, calltree_self(tree, node, column),
-                 calltree_total(tree, node, column));
+    for (NodeId node = 1; node < tree->nodes.count;) {
+        const double total = calltree_total(tree, node, column);
+        if (total == 0) {
+            node = tree->nodes.end[node];
+            continue;
+        }
+        add_node(sums, &tree->nodes, node, calltree_self(tree, node, column), total);
+        node++;
+    }
     variation->functions = NEW(FunctionMoments, count);
     for (size_t id = 0; id < count; id++)
         variation->functions[id] = (FunctionMoments){{sums[id].self, 0}, {sums[id].total, 0}};
