@@ -6,8 +6,18 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+/* Private to the two below, which are inline since loops over millions of stacks ask. */
+extern _Thread_local const atomic_bool *cancel_flag;
+
 /* Names the calling thread's flag, or with NULL makes its work run to the end. */
-void cancel_watch(const atomic_bool *flag);
-bool cancel_requested(void);
+static inline void cancel_watch(const atomic_bool *flag)
+{
+    cancel_flag = flag;
+}
+
+static inline bool cancel_requested(void)
+{
+    return cancel_flag && *cancel_flag;
+}
 
 #endif

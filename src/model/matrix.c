@@ -6,8 +6,9 @@ static void widen(Matrix *matrix, size_t width)
     ARRAY_EXTEND(&matrix->cells, matrix->rows * width, 0);
     for (size_t row = matrix->rows; row--;) {
         double *cells = &matrix->cells.at[row * width];
-        memmove(cells, &matrix->cells.at[row * old_width], old_width * sizeof *cells);
-        memset(cells + old_width, 0, (width - old_width) * sizeof *cells);
+        const double *old = &matrix->cells.at[row * old_width];
+        for (size_t column = width; column--;)
+            cells[column] = column < old_width ? old[column] : 0;
     }
     matrix->width = width;
 }

@@ -177,16 +177,24 @@ static bool varies(const Labels *labels, const IdArray *sets, StringId key)
     return false;
 }
 
-IdArray profile_varying_keys(const Profile *profile)
+/* In order of first use. */
+static IdArray used_label_sets(const Profile *profile)
 {
     bool *is_used = NEW(bool, labels_set_count(&profile->labels));
-    ARRAY_EACH (record, &profile->records)
-        is_used[record->labels] = true;
     IdArray sets = {0};
-    for (LabelSetId set = 0; set < labels_set_count(&profile->labels); set++) {
-        if (is_used[set])
-            ARRAY_PUSH(&sets, set);
+    ARRAY_EACH (record, &profile->records) {
+        if (!is_used[record->labels]) {
+            is_used[record->labels] = true;
+            ARRAY_PUSH(&sets, record->labels);
+        }
     }
+    free(is_used);
+    return sets;
+}
+
+IdArray profile_varying_keys(const Profile *profile)
+{
+    IdArray sets = used_label_sets(profile);
     IdArray keys = profile_label_keys(profile, ids_slice(&sets));
     size_t count = 0;
     ARRAY_EACH (key, &keys) {
@@ -194,7 +202,6 @@ IdArray profile_varying_keys(const Profile *profile)
             keys.at[count++] = *key;
     }
     keys.count = count;
-    free(is_used);
     ARRAY_FREE(&sets);
     return keys;
 }
@@ -204,15 +211,15 @@ IdArray profile_label_values(const Profile *profile, StringId key)
     IdArray values = {0};
     bool *is_listed = NEW(bool, dict_count(&profile->symbols->strings));
     is_listed[EMPTY_STRING] = true;
-    for (size_t record = 0; record < profile->records.count; record++) {
-        if (record && profile->records.at[record].labels == profile->records.at[record - 1].labels)
-            continue;
-        const StringId value = record_label(profile, record, key);
+    IdArray sets = used_label_sets(profile);
+    ARRAY_EACH (set, &sets) {
+        const StringId value = labels_value(&profile->labels, *set, key);
         if (!is_listed[value])
             ARRAY_PUSH(&values, value);
         is_listed[value] = true;
     }
     free(is_listed);
+    ARRAY_FREE(&sets);
     return values;
 }
 

@@ -139,6 +139,7 @@ static TraceId *move_traces(const Transfer *transfer)
 {
     const Locations *from = &transfer->from->locations;
     Locations *into = &transfer->into->locations;
+    const size_t known_locations = into->all.count;
     LocationId *locations = NEW(LocationId, from->all.count);
     for (LocationId id = NO_LOCATION + 1; id < from->all.count; id++) {
         Location location = from->all.at[id];
@@ -156,10 +157,15 @@ static TraceId *move_traces(const Transfer *transfer)
     IdArray moved = {0};
     for (TraceId trace = NO_TRACE + 1; trace < id_lists_count(&from->traces); trace++) {
         const IdSlice frames = id_lists_get(&from->traces, trace);
-        moved.count = 0;
-        for (size_t i = 0; i < frames.count; i++)
-            ARRAY_PUSH(&moved, locations[frames.at[i]]);
-        traces[trace] = id_lists_intern(&into->traces, ids_slice(&moved));
+        ARRAY_RESERVE(&moved, frames.count);
+        moved.count = frames.count;
+        /* A trace through a new location is new, and need not be looked up. */
+        bool is_new = false;
+        for (size_t i = 0; i < frames.count; i++) {
+            moved.at[i] = locations[frames.at[i]];
+            is_new |= moved.at[i] >= known_locations;
+        }
+        traces[trace] = (is_new ? id_lists_add : id_lists_intern)(&into->traces, ids_slice(&moved));
         if (traces[trace] == into->stack_of_trace.count)
             ARRAY_PUSH(&into->stack_of_trace, transfer->stacks[from->stack_of_trace.at[trace]]);
     }
@@ -188,13 +194,21 @@ static RecordId *move_records(const Transfer *transfer)
     return records;
 }
 
+/* Two profiles of one program often list their stacks in the same order, so the one after the
+ * latest is tried first. */
 static void move_stacks(Transfer *transfer)
 {
     const Stacks *from = &transfer->from->stacks;
+    Stacks *into = &transfer->into->stacks;
     StackId *stacks = transfer->stacks = NEW(StackId, from->all.count);
-    for (StackId stack = 1; stack < from->all.count && !cancel_requested(); stack++)
-        stacks[stack] = stacks_call(&transfer->into->stacks, stacks[stack_parent(from, stack)],
-                                    move_function(transfer, stack_function(from, stack)));
+    for (StackId stack = 1; stack < from->all.count && !cancel_requested(); stack++) {
+        const StackId parent = stacks[stack_parent(from, stack)];
+        const FunctionId function = move_function(transfer, stack_function(from, stack));
+        const StackId guess = stacks[stack - 1] + 1;
+        const bool is_guessed = guess < into->all.count && stack_parent(into, guess) == parent &&
+                                stack_function(into, guess) == function;
+        stacks[stack] = is_guessed ? guess : stacks_call(into, parent, function);
+    }
 }
 
 static void move_samples(const Transfer *transfer, const RecordId *records)
