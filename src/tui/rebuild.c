@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "model/combine/match.h"
+#include "model/combine/pair_labels.h"
 #include "model/query/fit.h"
 #include "tui/live.h"
 
@@ -47,11 +48,56 @@ static void carry_functions(App *app, const Symbols *into)
     free(successors);
 }
 
+/* What the chosen values of a label are called in another run. Empty unless each has a successor.
+ */
+static IdArray pair_values(const Filter *filter, const Profile *from, const Profile *into)
+{
+    IntMap paired = pair_labels(into, from);
+    const StringId key = dict_find(&from->symbols->strings, text_of(filter->key));
+    IdArray values = {0};
+    for (uint32_t i = 0; i < dict_count(&filter->names); i++) {
+        const Text name = dict_text(&filter->names, i);
+        StringId value =
+            intmap_get(&paired, pair_key(key, dict_find(&from->symbols->strings, name)));
+        value = value != NONE ? value : dict_find(&into->symbols->strings, name);
+        if (value == NONE) {
+            ARRAY_FREE(&values);
+            break;
+        }
+        ARRAY_PUSH(&values, value);
+    }
+    intmap_free(&paired);
+    return values;
+}
+
+/* Threads and processes have new ids in each run. */
+static void carry_labels(App *app, const Profile *into)
+{
+    Query *query = app->session.query;
+    Query scratch = {0};
+    for (size_t index = 0; index < query->filters.count; index++) {
+        const Filter *filter = &query->filters.at[index];
+        if (filter->kind != FILTER_LABEL || filter->pattern)
+            continue;
+        const StringId key = dict_find(&into->symbols->strings, text_of(filter->key));
+        IdArray values = pair_values(filter, app->session.profile, into);
+        if (key != NONE && values.count) {
+            IdArray all = profile_label_values(into, key);
+            query_add_label_values(&scratch, into, key, ids_slice(&values), all.count);
+            history_replace(&app->history, query, index, ARRAY_POP(&scratch.filters));
+            ARRAY_FREE(&all);
+        }
+        ARRAY_FREE(&values);
+    }
+    query_free(&scratch);
+}
+
 void rebuild_carry_filters(App *app, const Profile *into)
 {
     if (!profile_takes_range(into))
         history_remove(&app->history, app->session.query, FILTER_RANGE);
     carry_functions(app, into->symbols);
+    carry_labels(app, into);
 }
 
 CallTree *rebuild_tree(const App *app, const Profile *profile, Error *error)

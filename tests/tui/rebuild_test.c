@@ -151,3 +151,15 @@ TEST(an_open_page_gets_the_new_figures)
     assert_shows(app, "7 ns");
     assert_hides(app, "3 ns");
 }
+
+TEST(a_chosen_thread_is_found_again_in_a_run_with_other_ids)
+{
+    App *app = screen_of(sketch("folded", "time", "scan=1 @app-101\nwork=9 @app-102"), "");
+    press(app, "t<Enter>");
+    assert_hides(app, "scan");
+    screen_reload(app, sketch("folded", "time", "scan=7 @app-205\nwork=3 @app-206"));
+    assert_shows(app, "thread app-206");
+    assert_cursor(app, "work");
+    press(app, "u");
+    assert_shows(app, "scan");
+}
