@@ -1,5 +1,6 @@
 #include "model/tree/heap_sites.h"
 
+#include "model/name.h"
 #include "model/query/own_code.h"
 #include "model/tree/rank.h"
 
@@ -124,15 +125,30 @@ static void mark_past_growth(HeapSites *all)
     }
 }
 
-static int compare_sites(const void *left, const void *right, void *symbols)
+typedef struct {
+    const Series *heap;
+    const Symbols *symbols;
+} SiteOrder;
+
+/* Most of massif's snapshots have no tree, so what it cannot name often has the highest peak. */
+static bool is_massif_remainder(const SiteOrder *order, const HeapSite *site)
 {
+    return order->heap->stated_peak != NONE && site->growth.bytes == 0 &&
+           name_is_bookkeeping(function_name(order->symbols, site->function));
+}
+
+static int compare_sites(const void *left, const void *right, void *context)
+{
+    const SiteOrder *order = context;
     const HeapSite *a = left;
     const HeapSite *b = right;
+    if (is_massif_remainder(order, a) != is_massif_remainder(order, b))
+        return is_massif_remainder(order, a) ? 1 : -1;
     if (a->is_past != b->is_past && a->growth.bytes > 0 && b->growth.bytes > 0)
         return ORDER(a->is_past, b->is_past);
     return rank_compare(&(Ranked){a->growth.bytes, fmax(a->peak, a->base_peak), a->function, 0},
                         &(Ranked){b->growth.bytes, fmax(b->peak, b->base_peak), b->function, 0},
-                        symbols);
+                        order->symbols);
 }
 
 HeapSites *heap_sites_new(const CallTree *tree, MetricId metric)
@@ -160,7 +176,7 @@ HeapSites *heap_sites_new(const CallTree *tree, MetricId metric)
     }
     find_growth(all);
     mark_past_growth(all);
-    ARRAY_SORT(&all->sites, compare_sites, tree->symbols);
+    ARRAY_SORT(&all->sites, compare_sites, (&(SiteOrder){heap, tree->symbols}));
     return all;
 }
 

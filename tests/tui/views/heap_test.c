@@ -132,6 +132,21 @@ TEST(the_reports_say_what_grows)
                     "\"growing\": [{\"name\": \"open_session\"");
 }
 
+TEST(what_massif_cannot_name_comes_last)
+{
+    App *app = screen_of(
+        load_text("desc: (none)\ncmd: app\ntime_unit: i\n"
+                  "snapshot=0\ntime=0\nmem_heap_B=9000\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_"
+                  "tree=empty\n"
+                  "snapshot=1\ntime=10\nmem_heap_B=9000\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_"
+                  "tree=peak\n"
+                  "n2: 9000 (heap allocation functions) malloc/new/new[], --alloc-fns, etc.\n"
+                  " n0: 8000 0x1: load (a.c:3)\n n0: 1000 0x2: keep (a.c:9)\n"),
+        "");
+    assert_shows(app, "[no detail]");
+    assert_cursor(app, "load");
+}
+
 TEST(a_range_of_massif_is_in_its_own_clock)
 {
     const char *text =
