@@ -18,15 +18,15 @@ void busy_quit(void)
     _exit(EXIT_SUCCESS);
 }
 
-static void show_progress(const Busy *busy, Grid *screen)
+static void show_progress(const Busy *busy, const Grid *shown, Grid *screen)
 {
     int width;
     int height;
     terminal_size(&width, &height);
     const Canvas whole = grid_reset(screen, width, height);
-    for (int y = 0; y < MIN(height, busy->shown->height); y++) {
-        for (int x = 0; x < MIN(width, busy->shown->width); x++)
-            *grid_cell(screen, x, y) = *grid_cell(busy->shown, x, y);
+    for (int y = 0; y < MIN(height, shown->height); y++) {
+        for (int x = 0; x < MIN(width, shown->width); x++)
+            *grid_cell(screen, x, y) = *grid_cell(shown, x, y);
     }
     const Work work = {
         .milliseconds = clock_milliseconds() - busy->started_at,
@@ -74,15 +74,17 @@ static void take_over(Busy *busy)
     error_clear(&error);
     if (!is_open)
         return;
+    Grid shown = terminal_screenshot();
     Grid screen = {0};
     read_keys(busy, 0);
     busy->waiting.blind_count = typeahead_count(busy->keys);
     while (busy->is_working) {
         obey_keys(busy);
-        show_progress(busy, &screen);
+        show_progress(busy, &shown, &screen);
         read_keys(busy, PROGRESS_MILLISECONDS);
     }
     grid_free(&screen);
+    grid_free(&shown);
 }
 
 static void watch(void *context)
@@ -101,13 +103,12 @@ static void watch(void *context)
     }
 }
 
-void busy_start(Busy *busy, Typeahead *keys, const Grid *shown)
+void busy_start(Busy *busy, Typeahead *keys)
 {
     *busy = (Busy){
         .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .keys = keys,
-        .shown = shown,
     };
     if (busy->timer < 0)
         fatal(strerror(errno));

@@ -19,13 +19,12 @@ typedef struct {
     /* The main thread holds this except during a step. It guards the terminal, and all below. */
     pthread_mutex_t lock;
     Typeahead *keys;
-    const Grid *shown;
     Waiting waiting;
     int64_t started_at;
 } Busy;
 
-/* `shown` is what the terminal shows. A step must touch neither it, the keys nor the terminal. */
-void busy_start(Busy *busy, Typeahead *keys, const Grid *shown);
+/* A step must touch neither the keys nor the terminal. */
+void busy_start(Busy *busy, Typeahead *keys);
 void busy_stop(Busy *busy);
 
 /* These enclose a step, which learns of an Esc through base/cancel.h. */

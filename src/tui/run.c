@@ -123,7 +123,7 @@ RunResult run_viewer(const Settings *settings, Query *query, PrintSize print, co
     app_init(&viewer.app, settings, query);
     updates_start(&viewer);
     viewer.app.session.print = print;
-    busy_start(&viewer.busy, &viewer.keys, &viewer.shown);
+    busy_start(&viewer.busy, &viewer.keys);
     while (!viewer.has_quit) {
         if (terminal_is_open()) {
             viewer_show(&viewer);
@@ -145,7 +145,6 @@ RunResult run_viewer(const Settings *settings, Query *query, PrintSize print, co
     busy_stop(&viewer.busy);
     app_free(&viewer.app);
     ARRAY_FREE(&viewer.keys.events);
-    grid_free(&viewer.shown);
     profile_free(viewer.profile);
     profile_free(viewer.base);
     return viewer.result;

@@ -38,6 +38,7 @@ static void drop_tree(Session *session)
     table_free(session->table);
     calltree_free(session->tree);
     namesakes_free(session->namesakes);
+    text_cache_free(&session->chain_labels);
     free(session->inlining);
     session->namesakes = NULL;
     session->inlining = NULL;

@@ -9,6 +9,7 @@
 #include "model/tree/table.h"
 #include "report/palette.h"
 #include "tui/settings.h"
+#include "tui/text_cache.h"
 
 typedef struct {
     Buffer text;
@@ -39,6 +40,7 @@ typedef struct {
     Findings *findings;     /* Its address never changes, so a Measure may point into it. */
     Palette palette;
     Namesakes *namesakes;
+    TextCache chain_labels;
     Inlining *inlining;              /* By function. */
     double unfiltered[COLUMN_LIMIT]; /* The profile's totals. */
 

@@ -35,9 +35,5 @@ void viewer_show(Viewer *viewer)
     if (!viewer->needs_showing)
         return;
     viewer->needs_showing = false;
-    const Grid *grid = &viewer->app.grid;
-    terminal_show(grid);
-    viewer->shown.width = grid->width;
-    viewer->shown.height = grid->height;
-    ARRAY_COPY(&viewer->shown.cells, &grid->cells);
+    terminal_show(&viewer->app.grid);
 }

@@ -36,7 +36,6 @@ typedef struct {
 
     Busy busy;
     Typeahead keys;
-    Grid shown;
     bool needs_drawing, needs_showing;
 
     bool has_quit;

@@ -19,7 +19,8 @@ static void take_endless_step(const char *half_written)
     Canvas canvas = grid_reset(&shown, 80, 24);
     canvas_print(&canvas, STYLE(PLAIN), "old-view");
     terminal_open(&(Error){0});
-    busy_start(&busy, &keys, &shown);
+    terminal_show(&shown);
+    busy_start(&busy, &keys);
     busy_begin(&busy, (Waiting){.can_cancel = true});
     if (half_written && output_open(half_written, &(Error){0}))
         scratch_file("opened", "");

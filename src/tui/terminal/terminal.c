@@ -26,6 +26,7 @@ static struct {
     short pair_count;
     Buffer restore_sequence, copy_for_tmux;
     Grid shown;
+    bool needs_all; /* Curses may have lost some of `shown`. */
 } terminal;
 
 /* SSH forwards a locale's name, which the server may lack; the terminal still speaks UTF-8. */
@@ -155,7 +156,7 @@ void terminal_repaint(void)
 {
     fit_to_window();
     clearok(curscr, TRUE);
-    terminal.shown.width = 0;
+    terminal.needs_all = true;
 }
 
 /* With direct colour, a number is 0xRRGGBB, except that the lowest ones still mean the terminal's
@@ -248,12 +249,21 @@ static void show_row(const Grid *grid, int y, bool is_new)
 void terminal_show(const Grid *grid)
 {
     Grid *shown = &terminal.shown;
-    const bool is_new = shown->width != grid->width || shown->height != grid->height;
+    const bool is_new =
+        terminal.needs_all || shown->width != grid->width || shown->height != grid->height;
     if (is_new)
         grid_reset(shown, grid->width, grid->height);
     for (int y = 0; y < grid->height; y++)
         show_row(grid, y, is_new);
+    terminal.needs_all = false;
     refresh();
+}
+
+Grid terminal_screenshot(void)
+{
+    Grid copy = {.width = terminal.shown.width, .height = terminal.shown.height};
+    ARRAY_COPY(&copy.cells, &terminal.shown.cells);
+    return copy;
 }
 
 static void take_signals(void)

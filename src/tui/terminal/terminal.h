@@ -18,6 +18,8 @@ bool terminal_is_taken(void);
 void terminal_size(int *width, int *height);
 /* Sends only what changed. */
 void terminal_show(const Grid *grid);
+/* What was last shown, for the caller to free. */
+Grid terminal_screenshot(void);
 void terminal_repaint(void);
 
 typedef enum {

@@ -71,10 +71,12 @@ static int rows_filled(Icicle *icicle, int most)
     return MIN(MAX(icicle_rows(icicle, hidden + most) - hidden, 1), most);
 }
 
-/* A tree that is too tall anyway can give up its last third, where no frame there has a name. */
-static int rows_worth_showing(Icicle *icicle, int most)
+/* The icicle can give up its last third where no frame there has a name, if it is too tall anyway
+ * or the user is in the list. */
+static int rows_worth_showing(FlameView *view, int most)
 {
-    if (!icicle->folding.column_count)
+    Icicle *icicle = &view->icicle;
+    if (!icicle->folding.column_count && !view->list.has_focus)
         return most;
     const int hidden = (int)icicle_rows_above_zoom(icicle);
     const int named = icicle_named_rows(icicle, hidden + most) - hidden;
@@ -97,7 +99,7 @@ static void place_icicle(FlameView *view, Session *session, Canvas *canvas, int 
     icicle_place(icicle, session, panes, rows);
     const int stacked = split == SPLIT_STACKED ? pane_count : 1;
     const int wanted = MAX(heaviest_list_rows(&view->list) - list_rows, 0);
-    const int spare = (rows - rows_worth_showing(icicle, rows)) * stacked;
+    const int spare = (rows - rows_worth_showing(view, rows)) * stacked;
     const int empty = (rows - rows_filled(icicle, rows)) * stacked;
     const int height = most.height - (list_rows ? MAX(empty, MIN(spare, wanted)) : 0);
     panes_split(session, canvas_take_top(canvas, height), split, icicle->active_pane,

@@ -7,11 +7,19 @@
 #include "tui/widgets/scroller.h"
 #include "tui/widgets/tree_rows.h"
 
+/* As far as it has been followed. */
+typedef struct {
+    MetricId metric;
+    FrameId frame; /* NONE past its end. */
+    int length;
+} HeaviestPath;
+
 typedef struct {
     Columns columns;
     Scroller scroller;
     TreeRows rows;
     bool was_inverted, has_started;
+    HeaviestPath heaviest_path;
     FrameId cursor;
     Follower follower;
     IdArray saved_cursor;
@@ -30,15 +38,26 @@ static void reveal(TreeView *view, FrameId frame)
         tree_rows_set_open(&view->rows, (Chain){ROOT, frame_of(view, frame)->parent}, true);
 }
 
+/* True when the heaviest path has more frames than this. Each step down it looks at all of a
+ * frame's children, so the view remembers how far it got. */
+static bool is_deeper_than(TreeView *view, MetricId metric, int frames)
+{
+    HeaviestPath *path = &view->heaviest_path;
+    if (path->metric != metric)
+        *path = (HeaviestPath){.metric = metric, .frame = ROOT};
+    while (path->length <= frames && path->frame != NONE) {
+        path->frame = outline_heaviest_child(view->rows.outline, path->frame, metric);
+        path->length += path->frame != NONE;
+    }
+    return path->length > frames;
+}
+
 /* Chains are folded when the heaviest path alone would not fit in the rows. */
 static void choose_folding(TreeView *view, const Session *session, int rows)
 {
-    FrameId frame = session->unfolds ? NONE : ROOT;
-    for (int depth = 0; depth <= rows && frame != NONE; depth++)
-        frame = outline_heaviest_child(view->rows.outline, frame, session->metric);
+    const bool folds = !session->unfolds && is_deeper_than(view, session->metric, rows);
     const uint32_t generation = view->rows.folding.generation;
-    folding_set_metrics(&view->rows.folding, view->rows.outline,
-                        frame != NONE ? session->metric : NONE,
+    folding_set_metrics(&view->rows.folding, view->rows.outline, folds ? session->metric : NONE,
                         session->shows_other ? session->other : NONE);
     if (view->rows.folding.generation != generation)
         reveal(view, view->cursor);
@@ -66,6 +85,7 @@ static void attach(TreeView *view, const Session *session, int rows)
     outline_set_order(view->rows.outline, view->columns.sort);
     view->cursor = ROOT;
     view->follower = (Follower){0};
+    view->heaviest_path = (HeaviestPath){.metric = NONE};
     choose_folding(view, session, rows);
     if (view->has_started && inverted == view->was_inverted) {
         tree_rows_reopen(&view->rows);
@@ -91,8 +111,7 @@ static void follow_selection(TreeView *view, const Session *session)
 static void move_to_row(TreeView *view, size_t row)
 {
     view->scroller.cursor = row;
-    view->cursor =
-        chain_face(view->rows.outline, tree_rows_chain(&view->rows, view->rows.list.at[row].frame));
+    view->cursor = chain_face(view->rows.outline, tree_rows_chain_at(&view->rows, row));
 }
 
 /* The cursor's row is the last that starts with its frame or an ancestor of that. */
@@ -104,8 +123,7 @@ static void find_cursor_row(TreeView *view)
         return;
     }
     if (*found < view->rows.list.count &&
-        chain_holds(view->rows.outline,
-                    tree_rows_chain(&view->rows, view->rows.list.at[*found].frame), view->cursor))
+        chain_holds(view->rows.outline, tree_rows_chain_at(&view->rows, *found), view->cursor))
         return;
     IdArray path = {0};
     for (FrameId frame = view->cursor; frame != NONE; frame = frame_of(view, frame)->parent)
@@ -119,8 +137,7 @@ static void find_cursor_row(TreeView *view)
             *found = row;
     }
     ARRAY_FREE(&path);
-    if (!chain_holds(view->rows.outline,
-                     tree_rows_chain(&view->rows, view->rows.list.at[*found].frame), view->cursor))
+    if (!chain_holds(view->rows.outline, tree_rows_chain_at(&view->rows, *found), view->cursor))
         move_to_row(view, *found);
 }
 
@@ -145,7 +162,7 @@ static void gather_costs(const TreeView *view, Chain chain, FrameId shown, Cost 
     }
 }
 
-static void draw_name(const TreeView *view, const Session *session, Canvas name, Chain chain,
+static void draw_name(const TreeView *view, Session *session, Canvas name, Chain chain,
                       FrameId shown)
 {
     const FunctionId function = frame_of(view, shown)->function;
@@ -163,7 +180,7 @@ static void draw_row(TreeView *view, Session *session, size_t index)
 {
     const TreeRow row = view->rows.list.at[index];
     const Canvas cells = scroller_row(&view->scroller, index);
-    const Chain chain = tree_rows_chain(&view->rows, row.frame);
+    const Chain chain = tree_rows_chain_at(&view->rows, index);
     const FrameId shown =
         chain_shown_frame(view->rows.outline, chain, view->cursor, session->search.matched);
     Cost costs[COLUMN_LIMIT];
@@ -201,9 +218,9 @@ static void draw(void *state, Session *session, Canvas canvas)
         draw_row(view, session, row);
 }
 
-static Chain cursor_chain(const TreeView *view)
+static Chain cursor_chain(TreeView *view)
 {
-    return tree_rows_chain(&view->rows, view->rows.list.at[view->scroller.cursor].frame);
+    return tree_rows_chain_at(&view->rows, view->scroller.cursor);
 }
 
 /* Gives each frame of a folded chain its row, from the cursor's on. */
@@ -295,7 +312,7 @@ static bool click(void *state, Session *session, int x, int y)
 static void describe(void *state, Session *session, Selection *selection, bool with_stack)
 {
     (void)session;
-    const TreeView *view = state;
+    TreeView *view = state;
     outline_describe(view->rows.outline, view->cursor, selection, with_stack);
     if (view->cursor != ROOT && chain_length(view->rows.outline, cursor_chain(view)) > 1)
         note_folded(selection);

@@ -260,40 +260,52 @@ static void spell_face(Buffer *into, const Phrase *phrase, int room)
     ARRAY_FREE(&after);
 }
 
-/* Writes the figure too, unless that would crowd the ends. */
-static void write_with_figure(Canvas *canvas, Style style, const Session *session,
-                              const ChainLabel *label, const char *figure)
+/* As a room, this asks for the ends and the count between them, however wide those are. */
+enum { JUST_THE_ENDS = -1 };
+
+static void spell(Buffer *into, const Session *session, const ChainLabel *label, int room)
 {
     Phrase phrase = {.session = session, .label = label};
     choose_words(&phrase);
     assert(phrase.face);
-    const bool may_fit = canvas->width >= SHORTEST_NAME;
-    for (size_t i = 0; may_fit && i < phrase.count; i++)
+    for (size_t i = 0; i < phrase.count; i++)
         spell_word(&phrase.words[i], &phrase, SHORTEST_NAME, false);
-    Buffer text = {0};
-    if (figure && may_fit &&
-        MAX(join(&text, &phrase, COUNT_BETWEEN), ROOMY_LABEL) + (int)strlen(figure) + 2 <=
-            canvas->width) {
-        canvas_take_right(canvas, 1);
-        canvas_write_right(canvas, style, text_of(figure));
-        canvas_take_right(canvas, 1);
-    }
-    if (!may_fit || !spell_to_fit(&text, &phrase, canvas->width))
-        spell_face(&text, &phrase, canvas->width);
-    canvas_write(canvas, style, buffer_text(&text));
-    ARRAY_FREE(&text);
+    if (room == JUST_THE_ENDS)
+        join(into, &phrase, COUNT_BETWEEN);
+    else if (room < SHORTEST_NAME || !spell_to_fit(into, &phrase, room))
+        spell_face(into, &phrase, room);
     for (size_t i = 0; i < phrase.count; i++)
         ARRAY_FREE(&phrase.words[i].text);
 }
 
-void chain_write(Canvas *canvas, Style style, const Session *session, const ChainLabel *label)
+/* The result is valid until the next call. */
+static Text spell_once(Session *session, const ChainLabel *label, int room)
 {
-    write_with_figure(canvas, style, session, label, NULL);
+    const size_t details[] = {label->face, label->goes_to_callers, (size_t)room};
+    Buffer key = {0};
+    buffer_append(&key, (Text){(const char *)label->functions.at,
+                               label->functions.count * sizeof(FunctionId)});
+    buffer_append(&key, (Text){(const char *)details, sizeof details});
+    Buffer *text = text_cache_slot(&session->chain_labels, buffer_text(&key));
+    if (!text->count)
+        spell(text, session, label, room);
+    ARRAY_FREE(&key);
+    return buffer_text(text);
 }
 
-void chain_paint(Canvas canvas, Style style, char mark, const Session *session,
-                 const ChainLabel *label, const char *figure)
+void chain_write(Canvas *canvas, Style style, Session *session, const ChainLabel *label)
+{
+    if (canvas->width >= FEWEST_LETTERS)
+        canvas_write(canvas, style, spell_once(session, label, canvas->width));
+}
+
+void chain_paint(Canvas canvas, Style style, char mark, Session *session, const ChainLabel *label,
+                 const char *figure)
 {
     paint_body(&canvas, style, mark);
-    write_with_figure(&canvas, style, session, label, figure);
+    if (figure && canvas.width > ROOMY_LABEL) {
+        const size_t ends = unicode_text_width(spell_once(session, label, JUST_THE_ENDS));
+        paint_figure_if_room(&canvas, style, figure, MAX(ends, (size_t)ROOMY_LABEL));
+    }
+    chain_write(&canvas, style, session, label);
 }

@@ -20,8 +20,8 @@ FrameId chain_shown_frame(const Outline *outline, Chain chain, FrameId cursor, c
 ChainLabel chain_label(const Outline *outline, Chain chain, FrameId shown);
 
 /* As canvas_write() and paint_frame() do for one function. */
-void chain_write(Canvas *canvas, Style style, const Session *session, const ChainLabel *label);
-void chain_paint(Canvas canvas, Style style, char mark, const Session *session,
-                 const ChainLabel *label, const char *figure);
+void chain_write(Canvas *canvas, Style style, Session *session, const ChainLabel *label);
+void chain_paint(Canvas canvas, Style style, char mark, Session *session, const ChainLabel *label,
+                 const char *figure);
 
 #endif

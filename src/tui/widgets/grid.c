@@ -19,6 +19,7 @@ Canvas grid_reset(Grid *grid, int width, int height)
 void grid_free(Grid *grid)
 {
     ARRAY_FREE(&grid->cells);
+    *grid = (Grid){0};
 }
 
 char glyph_stand_in(uint32_t character)

@@ -144,7 +144,7 @@ static void draw_figures(Session *session, const HeaviestColumn *column, size_t 
         if (is_roomy)
             paint_figure(row, SHARE + 1, style, change_size(session, figure));
     } else {
-        paint_figure(row, SHARE, STYLE(STRONG),
+        paint_figure(row, SHARE, is_roomy ? STYLE(PLAIN) : STYLE(STRONG),
                      human_share(share_of(change.after, session_total(session, metric))));
         if (is_roomy)
             paint_figure(row, VALUE, STYLE(PLAIN),

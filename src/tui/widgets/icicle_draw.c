@@ -5,26 +5,45 @@
 #include "tui/widgets/change.h"
 #include "tui/widgets/paint.h"
 
+/* The frame's change in a comparison, and otherwise its share. In a sandwich, neighbours show their
+ * share of the subject, and it its share of the whole. */
+static Human figure_of(const Session *session, const Outline *outline, FrameId frame,
+                       MetricId metric)
+{
+    const Cost *costs = outline_costs(outline, frame);
+    if (session->profile->has_base)
+        return change_text(session, change_of(session, costs, metric, true), metric);
+    const double whole =
+        frame == ROOT ? session_total(session, metric) : outline_costs(outline, ROOT)[metric].total;
+    return human_share(share_of(costs[metric].total, whole));
+}
+
+/* The sign of a change that is more than noise, for where colour cannot show it; or 0. */
+static char mark_of(const Session *session, FunctionId function, const Cost *costs, MetricId metric)
+{
+    if (!session->profile->has_base ||
+        change_swatch(session, change_figure(session, function, costs, metric, true)) ==
+            SWATCH_NEUTRAL)
+        return 0;
+    const Change change = change_of(session, costs, metric, true);
+    return change.after > change.before ? '+' : '-';
+}
+
 /* Paints a chain in the colour and with the figure of one of its frames. */
 static void paint_chain(Canvas canvas, Session *session, const Outline *outline, Chain chain,
                         FrameId frame, MetricId metric, Role role)
 {
+    enum { NARROWEST_WITH_FIGURE = sizeof "|f 0% " - 1 };
     const FunctionId function = outline_frame(outline, frame)->function;
     const Cost *costs = outline_costs(outline, frame);
+    /* This is asked even when unused, since the palette deals out its hues in the order of asking.
+     */
     const Style own_style = paint_style(session, function, costs, metric);
-    /* In a sandwich, neighbours show their share of the subject, and it its share of the whole. */
-    const double whole =
-        frame == ROOT ? session_total(session, metric) : outline_costs(outline, ROOT)[metric].total;
-    Human figure = human_share(share_of(costs[metric].total, whole));
-    char mark = 0;
-    if (session->profile->has_base) {
-        const Change change = change_of(session, costs, metric, true);
-        figure = change_text(session, change, metric);
-        if (change_swatch(session, change_figure(session, function, costs, metric, true)) !=
-            SWATCH_NEUTRAL)
-            mark = change.after > change.before ? '+' : '-';
-    }
     const Style style = role == ROLE_FRAME ? own_style : (Style){.role = role};
+    const char mark = mark_of(session, function, costs, metric);
+    const Human figure = canvas.width >= NARROWEST_WITH_FIGURE
+                             ? figure_of(session, outline, frame, metric)
+                             : (Human){""};
     if (chain.first == chain.last) {
         paint_frame(canvas, style, mark, session, function, figure.text);
         return;

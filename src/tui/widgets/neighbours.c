@@ -3,7 +3,7 @@
 #include "tui/widgets/change.h"
 #include "tui/widgets/paint.h"
 
-enum { SHARE_WIDTH = 7, VALUE_WIDTH = 10, GAP = 2 };
+enum { SHARE_WIDTH = 7, VALUE_WIDTH = 10, GAP = 2, ROOM_FOR_VALUE = 50 };
 
 static void draw_row(Session *session, const Outline *outline, FrameId frame, Canvas row)
 {
@@ -17,8 +17,9 @@ static void draw_row(Session *session, const Outline *outline, FrameId frame, Ca
         const double whole = outline_costs(outline, ROOT)[metric].total;
         paint_figure(&row, SHARE_WIDTH, STYLE(STRONG),
                      human_share(share_of(costs[metric].total, whole)));
-        paint_figure(&row, VALUE_WIDTH, STYLE(PLAIN),
-                     human_value(costs[metric].total, session_unit(session, metric)));
+        if (row.width >= ROOM_FOR_VALUE)
+            paint_figure(&row, VALUE_WIDTH, STYLE(PLAIN),
+                         human_value(costs[metric].total, session_unit(session, metric)));
     }
     canvas_take_left(&row, GAP);
     paint_listed_name(&row, session, function);

@@ -84,6 +84,15 @@ void paint_body(Canvas *canvas, Style style, char mark)
         canvas_write(canvas, style, (Text){&mark, 1});
 }
 
+void paint_figure_if_room(Canvas *canvas, Style style, const char *figure, size_t kept_for_name)
+{
+    if (kept_for_name + strlen(figure) + 2 > (size_t)canvas->width)
+        return;
+    canvas_take_right(canvas, 1);
+    canvas_write_right(canvas, style, text_of(figure));
+    canvas_take_right(canvas, 1);
+}
+
 void paint_frame(Canvas canvas, Style style, char mark, const Session *session, FunctionId function,
                  const char *figure)
 {
@@ -98,11 +107,8 @@ void paint_frame(Canvas canvas, Style style, char mark, const Session *session, 
                                   session->namesakes->distinctions[function] >= DISTINCT_BY_LINE
                               ? ROOMY
                               : MIN(function_name(symbols, function).length, (size_t)ROOMY);
-    if (figure && wanted + strlen(figure) + 2 <= (size_t)canvas.width) {
-        canvas_take_right(&canvas, 1);
-        canvas_write_right(&canvas, style, text_of(figure));
-        canvas_take_right(&canvas, 1);
-    }
+    if (figure)
+        paint_figure_if_room(&canvas, style, figure, wanted);
     Buffer scratch = {0};
     Text label = namesakes_label(session->namesakes, &scratch, function, (size_t)canvas.width);
     if (canvas.width >= FEWEST_LETTERS || unicode_text_width(label) <= (size_t)canvas.width)

@@ -15,6 +15,8 @@ enum { FEWEST_LETTERS = 3, FEWEST_FOR_ELLIPSIS = 5 };
 
 /* Draws a frame without its name, and leaves the canvas as the room for that. */
 void paint_body(Canvas *canvas, Style style, char mark);
+/* Writes a figure between blanks at a frame's right end, unless the name needs the room. */
+void paint_figure_if_room(Canvas *canvas, Style style, const char *figure, size_t kept_for_name);
 /* Fills a one-row canvas with an edge, which is dotted for an inlined function, the name as far as
  * it fits, and at the right `figure` if there is room to spare. `mark` is a character to stand
  * before the name, or 0. */

@@ -17,6 +17,14 @@ Chain tree_rows_chain(const TreeRows *rows, FrameId first)
     return chain_from(&rows->folding, rows->outline, first);
 }
 
+Chain tree_rows_chain_at(TreeRows *rows, size_t index)
+{
+    TreeRow *row = &rows->list.at[index];
+    if (row->last == NONE)
+        row->last = tree_rows_chain(rows, row->frame).last;
+    return (Chain){row->frame, row->last};
+}
+
 bool tree_rows_is_open(const TreeRows *rows, Chain chain)
 {
     return is_open(rows, chain.first) && is_open(rows, chain.last);
@@ -101,7 +109,7 @@ void tree_rows_list(TreeRows *rows, Measure order)
     rows->listed_generation = rows->folding.generation;
     rows->list.count = 0;
     ARRAY(TreeRow) pending = {0};
-    ARRAY_PUSH(&pending, (TreeRow){ROOT, 0});
+    ARRAY_PUSH(&pending, (TreeRow){ROOT, NONE, 0});
     while (pending.count) {
         const TreeRow row = ARRAY_POP(&pending);
         if (row.frame != ROOT)
@@ -112,7 +120,7 @@ void tree_rows_list(TreeRows *rows, Measure order)
         const Children children =
             is_open(rows, last) ? outline_children(rows->outline, last) : (Children){0};
         for (uint32_t rank = children.count; rank--;)
-            ARRAY_PUSH(&pending, (TreeRow){children.at[rank], row.level + 1});
+            ARRAY_PUSH(&pending, (TreeRow){children.at[rank], NONE, row.level + 1});
     }
     ARRAY_FREE(&pending);
 }

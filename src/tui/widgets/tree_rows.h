@@ -14,6 +14,7 @@ typedef struct {
 /* A frame, with the chain that starts there if that is folded. */
 typedef struct {
     FrameId frame;
+    FrameId last;   /* Private: the chain's end, or NONE until that is asked for. */
     uint32_t level; /* From 1. */
 } TreeRow;
 
@@ -42,6 +43,8 @@ void tree_rows_free(TreeRows *rows);
 void tree_rows_list(TreeRows *rows, Measure order);
 /* What the row that starts with this frame stands for. */
 Chain tree_rows_chain(const TreeRows *rows, FrameId first);
+/* The same for a row of the list, which remembers it. */
+Chain tree_rows_chain_at(TreeRows *rows, size_t index);
 bool tree_rows_is_open(const TreeRows *rows, Chain chain);
 void tree_rows_set_open(TreeRows *rows, Chain chain, bool open);
 /* Also folds again the chains that were unfolded. */

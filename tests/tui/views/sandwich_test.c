@@ -99,8 +99,8 @@ TEST(spare_rows_list_the_direct_neighbours_and_a_click_visits_one)
 {
     App *app = screen_of_example("--view sandwich --select parse");
     assert_contains(row_with(app, "1 direct caller "), "2 direct callees");
-    assert_contains(row_with(app, "60 ns  main"), "100% 60 ns main app 66.7% 40 ns scan");
-    point_at(app, PRESS_CLICK, "10 ns  copy");
+    assert_contains(row_with(app, "100%  main"), "100% main app 66.7% scan");
+    point_at(app, PRESS_CLICK, "16.7%  copy");
     assert_shows(app, "2 direct callers");
     press(app, "<Esc>");
     assert_cursor(app, "parse");
@@ -119,5 +119,5 @@ TEST(callers_too_narrow_to_name_are_listed_however_tall_the_callees)
     ARRAY_FREE(&text);
     press(app, "z");
     assert_shows(app, "3 of 100 direct callers");
-    assert_contains(row_with(app, "caller99"), "1.2% 199 caller99");
+    assert_contains(row_with(app, "caller99"), "1.2% caller99");
 }
