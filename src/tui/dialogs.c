@@ -219,8 +219,9 @@ void dialog_draw(App *app, Canvas body, Canvas bottom_line)
     } else if (app->mode == MODE_FILE_NAME) {
         line_draw(&bottom_line, " Write to: ", buffer_text(&app->file_name));
         canvas_write_right(&bottom_line, STYLE(BAND),
-                           text_of(app->live.records ? "text, or .data .svg .folded .json .pb.gz "
-                                                     : "text, or .svg .folded .json .pb.gz "));
+                           text_of(app->live.records
+                                       ? "text, or .data .svg .md .folded .json .pb.gz "
+                                       : "text, or .svg .md .folded .json .pb.gz "));
     } else if (app->mode == MODE_CONFIRM_OVERWRITE) {
         canvas_print(&bottom_line, STYLE(WARNING), " Overwrite (y/n)? %s exists. ",
                      buffer_string(&app->file_name));

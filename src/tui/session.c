@@ -32,22 +32,26 @@ static void drop_findings(Findings *findings)
     *findings = (Findings){0};
 }
 
+/* What is worked out from the names alone, and so outlasts a tree that has the same ones. */
+static void drop_names(Session *session)
+{
+    namesakes_free(session->namesakes);
+    text_cache_free(&session->chain_labels);
+    free(session->inlining);
+}
+
 static void drop_tree(Session *session)
 {
     drop_findings(session->findings);
     table_free(session->table);
     calltree_free(session->tree);
-    namesakes_free(session->namesakes);
-    text_cache_free(&session->chain_labels);
-    free(session->inlining);
-    session->namesakes = NULL;
-    session->inlining = NULL;
     session->table = NULL;
     session->tree = NULL;
 }
 
 void session_free(Session *session)
 {
+    drop_names(session);
     drop_tree(session);
     palette_free(&session->palette);
     ARRAY_FREE(&session->search.text);
@@ -81,22 +85,25 @@ void session_set_tree(Session *session, CallTree *tree)
     const Profile *profile = tree->profile;
     const MetricId metric = carry_metric(session->profile, session->metric, tree);
     session->other = carry_metric(session->profile, session->other, tree);
-    const bool has_same_totals = session->profile && profile == session->profile;
+    const bool is_same_profile = session->profile && profile == session->profile;
+    if (!is_same_profile || tree->symbols != session->symbols) {
+        drop_names(session);
+        session->namesakes = namesakes_new(tree->symbols);
+        session->inlining = inlining_find(&profile->locations, symbols_count(tree->symbols));
+    }
     drop_tree(session);
     palette_free(&session->palette);
     session->palette = (Palette){.symbols = tree->symbols};
     session->symbols = tree->symbols;
-    session->namesakes = namesakes_new(tree->symbols);
-    session->inlining = inlining_find(&profile->locations, symbols_count(tree->symbols));
     session->profile = profile;
     session->tree = tree;
     session->findings->noise.tree = tree;
-    for (MetricId column = 0; !has_same_totals && column < tree->column_count; column++)
+    for (MetricId column = 0; !is_same_profile && column < tree->column_count; column++)
         session->unfiltered[column] = !tree->query.filters.count ? session_total(session, column)
                                                                  : profile_total(profile, column);
     session->metric = NONE;
     session_set_metric(session, metric != NONE ? metric : first_metric(session));
-    session->by_share |= !has_same_totals && comparison_has_unequal_sums(profile, session->metric);
+    session->by_share |= !is_same_profile && comparison_has_unequal_sums(profile, session->metric);
     session_search(session);
 }
 
