@@ -18,7 +18,7 @@ from .process import Failure
 from .report import Report, read_report
 
 SIZES = ("small", "medium", "large")
-PACKERS = {"gz": "gzip", "zst": "zstd"}
+PACKERS = {"gz": "gzip", "zst": "zstd", "xz": "xz", "bz2": "bzip2"}
 
 
 @dataclass(frozen=True)

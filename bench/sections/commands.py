@@ -13,18 +13,28 @@ TRANSFORMS = (
     "--focus (?i)parse|main",
     "--drop (?i)merge|free",
     "--hide (?i)visit|alloc",
+    "--only (?i)parse|main",
+    "--own-code",
+    "--no-inline",
     "--thread .",
+    "--range 0.1:",
     "--invert",
     "--flatten-recursion",
     "--group-by module",
     "--group-by file",
     "--group-by thread",
+    "--group-by line",
+    "--group-by template",
+    "--group-by label:thread",
 )
+VIEWS = ("flame", "top", "sandwich", "tree", "timeline", "heap", "source")
 OUTPUTS = (
-    *(f"--print --view {view}" for view in ("flame", "top", "sandwich", "tree", "timeline")),
+    *(f"--print --view {view}" for view in VIEWS),
     "--json",
-    *(f"--export {kind}" for kind in ("folded", "speedscope", "pprof", "svg")),
+    *(f"--export {kind}" for kind in ("folded", "speedscope", "pprof", "svg", "markdown")),
 )
+# What flametop says when a profile lacks what the options need.
+REFUSALS = ("no timeline", "no heap over time", "takes no --range", "no source lines")
 
 
 def _column(plan: Plan, subject: Input) -> list[str]:
@@ -35,7 +45,7 @@ def _column(plan: Plan, subject: Input) -> list[str]:
         else:
             trial = partial(run_with_memory, [plan.flametop, *arguments])
         with plan.attempt():
-            if "timeline" in options and not _has_timeline(plan, subject):
+            if _is_refused(plan, arguments):
                 return "–"
             (cost,) = fastest(plan.runs, trial)
             return f"{number(cost.seconds / plain.seconds)}×, {size(cost.peak_bytes)}"
@@ -46,14 +56,15 @@ def _column(plan: Plan, subject: Input) -> list[str]:
     return [first, *map(cell, TRANSFORMS + OUTPUTS)]
 
 
-def _has_timeline(plan: Plan, subject: Input) -> bool:
-    command = [str(plan.flametop), "--print", "--view", "timeline", str(subject.path)]
-    return b"no timeline" not in subprocess.run(command, capture_output=True, check=False).stderr
+def _is_refused(plan: Plan, arguments: list[str]) -> bool:
+    command = [str(plan.flametop), *arguments]
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    return any(refusal.encode() in done.stderr for refusal in REFUSALS)
 
 
 def commands(plan: Plan) -> None:
     columns = {}
-    for subject in plan.subjects(("perf-script", "ghc-json")):
+    for subject in plan.subjects(("perf-script", "ghc-json", "heaptrack")):
         with plan.attempt():
             columns[f"{subject.label}, {size(subject.size)}"] = _column(plan, subject)
     heading(

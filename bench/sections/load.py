@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 
-from ..inputs import Input
+from ..inputs import PACKERS, Input
 from ..markdown import heading, milliseconds, number, row, size
 from ..peers import Peer
 from ..plan import Plan, md5sum
@@ -86,7 +86,7 @@ def sources(plan: Plan) -> None:
         "Compressed files, pipes and --base",
         "The first complete screen as a multiple of md5sum on the plain file, with peak memory. "
         "The base is another recording of the same size; a given file is its own base.",
-        *("Input", "Size", "Plain", ".gz", ".zst", "Pipe", "--base"),
+        *("Input", "Size", "Plain", *(f".{suffix}" for suffix in PACKERS), "Pipe", "--base"),
     )
     for subject in plan.subjects(("perf-script", "ghc-json", "trace-event")):
         if subject.path.is_dir():
@@ -96,8 +96,7 @@ def sources(plan: Plan) -> None:
                 plan.runs,
                 partial(md5sum, subject.files),
                 partial(plan.open, subject.path),
-                partial(plan.open, plan.inputs.packed(subject, "gz")),
-                partial(plan.open, plan.inputs.packed(subject, "zst")),
+                *(partial(plan.open, plan.inputs.packed(subject, suffix)) for suffix in PACKERS),
                 partial(first_screen_of_pipe, ["cat", subject.path], [plan.flametop]),
                 partial(plan.open, "--base", plan.inputs.earlier(subject).path, subject.path),
             )

@@ -61,7 +61,7 @@ static char *find_doubt(const Gate *gate, const Verdict *verdict, const CallTree
         return string_copy("an input is incomplete");
     if (profile_total(profile, gate->metric) == 0)
         return string_format("the profile has no %s at all", metric_name(profile, gate->metric).at);
-    /* A misspelt or outdated filter would otherwise let everything through for good. */
+    /* Otherwise a misspelt or outdated filter would make the gate pass every time. */
     if (!has_new_cost(tree))
         return string_copy(verdict->change.totals.before > 0
                                ? "the filters match only in the base"
@@ -82,6 +82,14 @@ static char *find_doubt(const Gate *gate, const Verdict *verdict, const CallTree
     return NULL;
 }
 
+/* True when the noise between runs is wider than the limit, and the growth is not beyond both. */
+static bool is_too_noisy(const Margin *change, double limit_percent)
+{
+    const Change at_least = {change->totals.before, change->totals.after - change->margin};
+    return margin_has_runs(change) && limit_percent > 0 && !exceeds(at_least, limit_percent) &&
+           margin_fraction(change) > limit_percent / 100;
+}
+
 Verdict gate_judge(const Gate *gate, const CallTree *tree)
 {
     Noise noise = {.tree = tree};
@@ -100,19 +108,14 @@ Verdict gate_judge(const Gate *gate, const CallTree *tree)
     if (verdict.doubt)
         verdict.kind = VERDICT_UNSURE;
 
-    const double limit = gate->limit_percent / 100;
-    const Change totals = verdict.change.totals;
-    const bool is_settled =
-        exceeds((Change){totals.before, totals.after - verdict.change.margin}, gate->limit_percent);
-    verdict.is_coarse = verdict.has_totals && !is_settled && margin_has_runs(&verdict.change) &&
-                        limit > 0 && margin_fraction(&verdict.change) > limit;
+    verdict.is_coarse = verdict.has_totals && is_too_noisy(&verdict.change, gate->limit_percent);
     if (verdict.is_coarse)
-        verdict.runs_needed = margin_runs_needed(&verdict.change, limit);
+        verdict.runs_needed = margin_runs_needed(&verdict.change, gate->limit_percent / 100);
     noise_free(&noise);
     return verdict;
 }
 
-/* Prints the words after a start, unless there are none, and empties them. */
+/* Prints `start` and the words on a line, unless there are no words, and empties the buffer. */
 static void say(const char *start, Buffer *words)
 {
     char *line = string_format("%s%s", start, buffer_string(words));
@@ -122,6 +125,7 @@ static void say(const char *start, Buffer *words)
     words->count = 0;
 }
 
+/* As wide as the column of changes in explain_cause(). */
 #define INDENT "              "
 
 static void explain_cause(const CallTree *tree, const Cause *cause, MetricId metric)

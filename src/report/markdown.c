@@ -53,7 +53,7 @@ static void write_code(Page *page, Context context)
     write_repeated(page->out, '`', fence);
     write_repeated(page->out, ' ', inner > 0);
     for (size_t i = 0; i < safe.count; i++) {
-        /* Parsers disagree on whether `\\|` ends a cell, so a blank parts the two. */
+        /* Parsers disagree on whether `\\|` ends a cell, so a blank goes between the two. */
         if (context == IN_TABLE && safe.at[i] == '|')
             fputs(i && safe.at[i - 1] == '\\' ? " \\" : "\\", page->out);
         fputc(safe.at[i], page->out);
@@ -100,7 +100,8 @@ static bool is_chosen(const Page *page, MetricId metric)
     return false;
 }
 
-/* Time goes best with allocation, and the other way round. Counts mostly repeat the two. */
+/* How much a further metric adds to the report; 0 for nothing. Bytes add most beside time, and time
+ * beside bytes. Counts mostly repeat one of the two. */
 static int interest_in(const Page *page, MetricId metric)
 {
     const Unit unit = unit_of(page, metric);

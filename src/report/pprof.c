@@ -66,7 +66,7 @@ static void append_label(Export *export, Text key, Text text)
     nest(&export->message, PPROF_SAMPLE_LABEL, &export->inner);
 }
 
-/* A lone thread is only the name of the file, which the export will have its own of. */
+/* A lone thread is left out, since it is only the name of the input file. */
 static void append_labels(Export *export, LabelSetId set)
 {
     const Profile *profile = export->tree->profile;
@@ -162,7 +162,7 @@ static void write_samples(Export *export)
     stack_list_free(&list);
 }
 
-/* Having functions stops pprof from looking for the binary. */
+/* The flag `has_functions` stops pprof from looking for the binary. */
 static uint64_t write_mapping(Export *export, Text module)
 {
     const uint32_t known = dict_count(&export->modules);

@@ -6,7 +6,7 @@
 #include "base/number.h"
 
 enum { OLDEST_VERSION = 4, MOST_JOBS = 512 };
-/* A hash is printed without its leading zeros, but only one in a million has so many. */
+/* A hash has 16 digits less its leading zeros, and only one in a million has fewer than this. */
 enum { SHORTEST_HASH = 12 };
 
 typedef struct {

@@ -4,7 +4,8 @@
 
 void flat_profile_add(FlatProfile *flat, FlatRow row)
 {
-    /* The step is off by the rounding of two rows, and by more after a row that was left out. */
+    /* The cumulative column rises by this row's self cost, give or take the rounding of two rows. A
+     * larger rise means that a row was left out. */
     const double step =
         row.cumulative - (flat->rows.count ? ARRAY_LAST(&flat->rows).cumulative : 0);
     const bool follows_on = step >= 0 && fabs(step - row.self) < LAST_DIGIT * 1.5;

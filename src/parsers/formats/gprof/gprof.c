@@ -88,7 +88,7 @@ static FunctionId function_labelled(Reader *reader, const RowLabel *label)
     return function;
 }
 
-/* The headings, which name the unit, are over by the time that this is called. */
+/* This is called only after the headings, which name the unit. */
 static MetricId cost_metric(Reader *reader)
 {
     return import_foreign_metric(reader->import, text_of(reader->metric_name), reader->unit);

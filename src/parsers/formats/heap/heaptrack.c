@@ -4,30 +4,12 @@
 #include "parsers/core/format.h"
 
 #include "base/number.h"
+#include "parsers/formats/heap/heaptrack_stacks.h"
 #include "parsers/shapes/snapshots.h"
-#include "parsers/symbols/function_files.h"
-#include "parsers/symbols/native.h"
 
 #include <endian.h>
 
 enum { NEWEST_VERSION = 3, FIRST_WITH_SIZED_STRINGS = 3 };
-
-/* heaptrack itself keeps 64 frames. Each stack that allocates is spelled out, so this bounds the
- * memory that a line can take. */
-enum { DEEPEST_STACK = 1024 };
-
-/* The code at one address, which may be several functions inlined in each other. */
-typedef struct {
-    LocationId location;
-    /* The same without operator new, as heaptrack shows an allocation; it may leave nothing. */
-    LocationId charged;
-} Address;
-
-/* One call stack. Most only lead to others. */
-typedef struct {
-    uint32_t address, caller;
-    uint32_t site; /* NONE until it allocates. */
-} Trace;
 
 /* What one trace has allocated. */
 typedef struct {
@@ -41,6 +23,7 @@ typedef struct {
     uint64_t peak;
 } Site;
 
+/* A size that one site allocates, and how many such blocks are live. */
 typedef struct {
     double size;
     uint64_t live;
@@ -49,16 +32,10 @@ typedef struct {
 
 typedef struct {
     Import *import;
-    uint64_t version;
     MetricId allocations, alloc, leaked;
     Series *series;
-    /* In these three, number 0 stands for none. */
-    IdArray strings;
-    ARRAY(Address) addresses;
-    ARRAY(Trace) traces;
-    FunctionFiles files;
-    ARRAY(Location) inlined; /* Of the address being read, innermost first. */
-    IdArray locations;       /* Of the stack being spelled out. */
+    HeaptrackStacks stacks;
+    IdArray site_of_trace; /* NONE for one that only leads to others. */
     ARRAY(Kind) kinds;
     ARRAY(Site) sites;
     IdArray active; /* The sites that have allocated or freed since the last time stamp. */
@@ -67,7 +44,8 @@ typedef struct {
     uint64_t peaks, peaks_at_stamp; /* Counts the rises of `highest`. */
 } Reader;
 
-/* The release has a byte for each of its three numbers. */
+/* `v RELEASE VERSION`: heaptrack's own release, with a byte for each of its three numbers, and the
+ * version of the file's format. */
 static bool parse_version(Text line, uint64_t *release, uint64_t *version)
 {
     enum { FIRST_RELEASE = 0x010000 };
@@ -87,130 +65,22 @@ static bool probe(const Head *head)
     return false;
 }
 
-/* Takes the number of something that has been defined. */
-static bool take_index(Reader *reader, Text *line, size_t count, size_t *index)
-{
-    uint64_t number;
-    if (!number_take_hex(line, &number))
-        return false;
-    *index = (size_t)number;
-    return number < count ||
-           input_fail(reader->import->input, "%zx refers to nothing that an earlier line defined",
-                      *index);
-}
-
-static bool take_string(Reader *reader, Text *line, StringId *string)
-{
-    size_t index;
-    if (!take_index(reader, line, reader->strings.count, &index))
-        return false;
-    *string = reader->strings.at[index];
-    return true;
-}
-
-static bool read_string(Reader *reader, Text line)
-{
-    uint64_t size;
-    if (reader->version >= FIRST_WITH_SIZED_STRINGS && !number_take_hex(&line, &size))
-        return false;
-    ARRAY_PUSH(&reader->strings, import_string(reader->import, text_trim_start(line)));
-    return true;
-}
-
-/* FUNCTION FILE LINE, as far as they are known. */
-static bool take_frame(Reader *reader, Text *line, NativeFrame native, Location *location)
-{
-    Import *import = reader->import;
-    StringId name = EMPTY_STRING;
-    uint64_t number = 0;
-    if (take_string(reader, line, &name) && take_string(reader, line, &location->file) &&
-        number_take_hex(line, &number))
-        location->line = (uint32_t)MIN(number, UINT32_MAX);
-    else if (line->length)
-        return false;
-    native.symbol = name ? import_text(import, name) : text_of("[unknown]");
-    Function function = native_describe(import, &native);
-    if (name) {
-        function.file = location->file;
-        function.line = location->line;
-    }
-    location->function = function_files_find(&reader->files, import, function);
-    return true;
-}
-
-/* ADDRESS MODULE, then its frames from the innermost inlined one outwards. */
-static bool read_address(Reader *reader, Text line)
-{
-    Import *import = reader->import;
-    NativeFrame native = {0};
-    StringId path;
-    if (!number_take_hex(&line, &native.address) || !take_string(reader, &line, &path))
-        return false;
-    native.dso = import_text(import, path);
-    reader->inlined.count = 0;
-    do {
-        Location location = {0};
-        if (!take_frame(reader, &line, native, &location))
-            return false;
-        ARRAY_PUSH(&reader->inlined, location);
-    } while (line.length);
-
-    Address address = {0};
-    while (reader->inlined.count) {
-        Location location = ARRAY_POP(&reader->inlined);
-        location.inlined_into = address.location;
-        address.location = import_location(import, location);
-        const StringId name = import_known_function(import, location.function).name;
-        if (!text_starts(import_text(import, name), "operator new"))
-            address.charged = address.location;
-    }
-    ARRAY_PUSH(&reader->addresses, address);
-    return true;
-}
-
-/* ADDRESS CALLER */
-static bool read_trace(Reader *reader, Text line)
-{
-    size_t address;
-    size_t caller;
-    if (!take_index(reader, &line, reader->addresses.count, &address) ||
-        !take_index(reader, &line, reader->traces.count, &caller))
-        return false;
-    ARRAY_PUSH(&reader->traces, (Trace){(uint32_t)address, (uint32_t)caller, NONE});
-    return true;
-}
-
-static TraceId spell_out(Reader *reader, size_t index)
-{
-    IdArray *locations = &reader->locations;
-    locations->count = 0;
-    for (size_t depth = 0; index; index = reader->traces.at[index].caller) {
-        if (++depth > DEEPEST_STACK) {
-            input_fail(reader->import->input, "a stack is deeper than the limit of %d frames",
-                       DEEPEST_STACK);
-            return NO_TRACE;
-        }
-        const Address address = reader->addresses.at[reader->traces.at[index].address];
-        const LocationId location = locations->count ? address.location : address.charged;
-        if (location != NO_LOCATION)
-            ARRAY_PUSH(locations, location);
-    }
-    return import_trace(reader->import, ids_slice(locations));
-}
-
 /* SIZE TRACE */
 static bool read_kind(Reader *reader, Text line)
 {
     uint64_t size;
     size_t index;
-    if (!number_take_hex(&line, &size) || !take_index(reader, &line, reader->traces.count, &index))
+    if (!number_take_hex(&line, &size) ||
+        !heaptrack_take_index(reader->import->input, &line, reader->stacks.traces.count, &index))
         return false;
-    Trace *trace = &reader->traces.at[index];
-    if (trace->site == NONE) {
-        trace->site = (uint32_t)reader->sites.count;
-        ARRAY_PUSH(&reader->sites, (Site){.trace = spell_out(reader, index), .record = NONE});
+    ARRAY_EXTEND(&reader->site_of_trace, index + 1, ARRAY_FILL_NONE);
+    uint32_t *site = &reader->site_of_trace.at[index];
+    if (*site == NONE) {
+        *site = (uint32_t)reader->sites.count;
+        ARRAY_PUSH(&reader->sites,
+                   (Site){.trace = heaptrack_import_trace(&reader->stacks, index), .record = NONE});
     }
-    ARRAY_PUSH(&reader->kinds, (Kind){.size = (double)size, .site = trace->site});
+    ARRAY_PUSH(&reader->kinds, (Kind){.size = (double)size, .site = *site});
     return true;
 }
 
@@ -250,7 +120,7 @@ ALWAYS_INLINE bool add_change(Reader *reader, size_t index, bool allocates)
 static bool read_change(Reader *reader, Text line, bool allocates)
 {
     size_t index;
-    return take_index(reader, &line, reader->kinds.count, &index) &&
+    return heaptrack_take_index(reader->import->input, &line, reader->kinds.count, &index) &&
            add_change(reader, index, allocates);
 }
 
@@ -364,11 +234,11 @@ static bool read_record(Reader *reader, char letter, Text line)
     case '-':
         return read_change(reader, line, letter == '+');
     case 's':
-        return read_string(reader, line);
+        return heaptrack_read_string(&reader->stacks, line);
     case 'i':
-        return read_address(reader, line);
+        return heaptrack_read_address(&reader->stacks, line);
     case 't':
-        return read_trace(reader, line);
+        return heaptrack_read_trace(&reader->stacks, line);
     case 'a':
         return read_kind(reader, line);
     case 'c':
@@ -415,44 +285,37 @@ static void add_leaks(Reader *reader)
     }
 }
 
-static void read_version(Reader *reader)
+/* Returns the version of the file's format. */
+static uint64_t read_version(Import *import)
 {
-    Import *import = reader->import;
-    uint64_t release = 0;
-    for (Text line;
-         input_line(import->input, &line) && !parse_version(line, &release, &reader->version);)
+    uint64_t release = 0, version = 0;
+    for (Text line; input_line(import->input, &line) && !parse_version(line, &release, &version);)
         continue;
-    if (reader->version > NEWEST_VERSION)
+    if (version > NEWEST_VERSION)
         input_fail(import->input, "this heaptrack file is newer than version %d", NEWEST_VERSION);
     char *profiler = string_format("heaptrack %d.%d.%d", (uint8_t)(release >> 16),
                                    (uint8_t)(release >> 8), (uint8_t)release);
     import->recording.profiler = import_string(import, text_of(profiler));
     free(profiler);
+    return version;
 }
 
 static void read_heaptrack(Import *import)
 {
-    Reader reader = {.import = import, .files.lists_inlined_calls = true};
+    Reader reader = {.import = import};
     reader.alloc = import_metric(import, text_of("alloc"), UNIT_BYTES);
     reader.allocations = import_metric(import, text_of("allocations"), UNIT_COUNT);
     reader.series = snapshots_start(import);
     reader.leaked = import_metric_of_kind(import, text_of("leaked"), UNIT_BYTES, METRIC_LEVEL);
-    ARRAY_PUSH(&reader.strings, EMPTY_STRING);
-    ARRAY_PUSH(&reader.addresses, (Address){0});
-    ARRAY_PUSH(&reader.traces, (Trace){.site = NONE});
-    read_version(&reader);
+    reader.stacks = heaptrack_stacks_new(import, read_version(import) >= FIRST_WITH_SIZED_STRINGS);
     if (!read_records(&reader))
         import_incomplete(import, "it ends early, so `leaked` is what was in use at that point");
     end_interval(&reader, reader.time);
     import->recording.duration = reader.time;
     snapshots_finish(import, reader.series, reader.time);
     add_leaks(&reader);
-    ARRAY_FREE(&reader.strings);
-    ARRAY_FREE(&reader.addresses);
-    ARRAY_FREE(&reader.traces);
-    function_files_free(&reader.files);
-    ARRAY_FREE(&reader.inlined);
-    ARRAY_FREE(&reader.locations);
+    heaptrack_stacks_free(&reader.stacks);
+    ARRAY_FREE(&reader.site_of_trace);
     ARRAY_FREE(&reader.kinds);
     ARRAY_FREE(&reader.sites);
     ARRAY_FREE(&reader.active);

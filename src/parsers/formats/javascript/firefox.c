@@ -230,8 +230,8 @@ static void import_samples(Reader *reader, GeckoScope *scope)
     reader->last_time = fmax(reader->last_time, offset + time);
 }
 
-/* The file says which samples are idle, and not which functions. A function that waits also has the
- * odd busy sample, when its thread has only just fallen asleep. */
+/* The file says which samples are idle, and not which functions. A function that waits also has a
+ * few busy samples, taken just after its thread fell asleep. */
 static void mark_idle_functions(const Reader *reader)
 {
     const double idle_share = 0.9;

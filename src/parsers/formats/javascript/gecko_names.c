@@ -26,7 +26,8 @@ static json_t *load_sidecar(const Origin *origin)
     return sidecar;
 }
 
-/* One id is written with dashes and the other without, and only one spells out an age of 0. */
+/* The debug id has dashes. The Breakpad id has none, and ends in an age, which the debug id leaves
+ * out when it is 0. */
 static bool is_same_build(Text breakpad_id, Text debug_id)
 {
     Buffer digits = {0};

@@ -132,8 +132,9 @@ static void symbolise(Linker *linker, GeckoScope *scope, size_t row, Frame *fram
             (Frame){frame->noted, known_location(linker->import, id), id, .is_symbolised = true};
 }
 
-/* True if some frame says more than its function does. Where all lines only repeat the functions'
- * own, they are not those being executed. A label's line is in Gecko's source, which has no file.
+/* Gives each frame its location. True if the frames have lines or inlining worth keeping: lines
+ * that only repeat where each function is defined are not those being executed. A label has a line
+ * in Gecko's own source but no file, so that line is dropped.
  */
 static bool locate_frames(Linker *linker, GeckoScope *scope, Frames *frames)
 {

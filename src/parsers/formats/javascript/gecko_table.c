@@ -172,7 +172,7 @@ void gecko_table_read(Cursor *json, GeckoTable *table)
             table->columns[column] = rows.cells[position];
         }
     }
-    /* Rows stand alone, but columns mean little without the others. */
+    /* Of a table that is cut short, whole rows can be used, but not some of its columns. */
     table->is_usable = cursor_ok(json) || rows.has_schema;
 }
 

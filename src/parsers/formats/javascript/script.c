@@ -139,8 +139,8 @@ static uint32_t load_map(Import *import, Scripts *scripts, const char *path)
     return scripts->maps.at[id].is_usable ? id : NONE;
 }
 
-/* Nothing in a map says which build it is for. But under the map of another build, about every
- * second function starts where none can, and under its own only the odd one does. */
+/* A map does not say which build it is for, so the frames are tried against it. With the map of
+ * another build, about half of them lie where no function can start. With the right map, few do. */
 static void try_map(Import *import, Scripts *scripts, Script *script, Text directory, Text name)
 {
     enum { FITTING_PER_WRONG = 25 };
@@ -245,7 +245,8 @@ FunctionId scripts_function(Import *import, Scripts *scripts, ScriptFrameId fram
     return noted->function = import_function(import, function);
 }
 
-/* The segment that speaks for a whole line from `start` on, or NULL if it has code of several. */
+/* A segment of the line from column `start` on, if all of that comes from one source line; else
+ * NULL. */
 static const Segment *segment_of_line(const SourceMap *map, uint32_t line, uint32_t start)
 {
     const Segments all = source_map_up_to(map, line, UINT32_MAX);

@@ -16,7 +16,7 @@ static bool is_identifier_part(char c)
     return isalnum((unsigned char)c) || c == '_' || c == '$' || c == '#';
 }
 
-/* A map's segments start between the words of its script, but for the odd one. */
+/* In the right map, nearly every segment starts between two words of the script. */
 bool source_map_agrees_with_script(const SourceMap *map)
 {
     enum { SEGMENTS_PER_STRAY = 100 };

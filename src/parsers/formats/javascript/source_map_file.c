@@ -247,7 +247,7 @@ static bool read_file(SourceMap *map, const char *path, void (*read)(SourceMap *
     return !error->message;
 }
 
-/* A glance at the end spares reading each of a profile's many scripts. */
+/* A profile names many scripts, so only those whose end looks like an inline map are read whole. */
 static bool ends_in_base64(const char *path)
 {
     enum { TAIL = 64, LONGEST_ENDING = sizeof "==\r\n" };

@@ -38,8 +38,8 @@ static void close_node(Import *import, V8Nodes *nodes)
 {
     OpenNode node = ARRAY_POP(&nodes->open);
     const Text name = import_text(import, node.frame.name);
-    /* A script may lack a URL too, so only a module tells Array's `join` from its namesake. States
-     * such as "(idle)" are no functions. */
+    /* A built-in has no URL, and neither has code from eval. The module keeps Array's `join` apart
+     * from a `join` in such code. States such as "(idle)" get none. */
     if (node.is_built_in && node.frame.script == NO_SCRIPT && !text_starts(name, "("))
         node.frame.module = import_string(import, text_of("[native]"));
     if (text_is(name, "(root)"))

@@ -126,7 +126,7 @@ static Metrics add_metrics(const Reader *reader, EventKind kind)
         event_meanings[kind].clock
             ? import_metric_of_kind(import, name, event_meanings[kind].unit, METRIC_SAMPLES)
             : import_metric(import, name, event_meanings[kind].unit);
-    /* Without an interval, no metric beside the count tells what was sampled. */
+    /* The variant keeps counts of different clocks apart when files are merged. */
     if (sampled && metrics.amount != NONE)
         import->profile->metrics[metrics.amount].variant = sampled;
     return metrics;
@@ -151,7 +151,7 @@ static void survey_events(Reader *reader)
         if (kind_is_fact(kind) && read_event(reader, kind, &body, &event))
             read_fact(reader, kind, &event);
     }
-    /* These would count the same bytes again. */
+    /* Allocation samples cover the same bytes as the two events for buffers. */
     if (is_read[ALLOCATION])
         is_read[NEW_BUFFER] = is_read[OUTSIDE_BUFFER] = false;
     is_read[WALL_CLOCK] |= is_read[EXECUTION] && reader->settings.has_second_clock;

@@ -129,7 +129,8 @@ static void read_frames(Traces *traces, const Slot *frames)
     }
 }
 
-/* An inlined frame takes the place of its caller, to which it then refers. */
+/* A trace lists only the innermost location of each physical frame. So an inlined frame replaces
+ * its caller in the list, and refers to it. */
 static TraceId trace_of_frames(Traces *traces, bool is_truncated)
 {
     Import *import = traces->chunk->import;

@@ -194,7 +194,8 @@ static bool is_inverted(const Rows *rows)
     return has_callers;
 }
 
-/* Leaves a tree of totals alone, in which the rows of processes and threads are headings. */
+/* Reduces an inverted tree to its totals, and turns the rows of processes and threads into
+ * headings. */
 static void keep_functions_and_callers(Rows *rows)
 {
     ARRAY_EACH (row, &rows->all) {
@@ -245,7 +246,7 @@ static void import_rows(Reader *reader)
     if (reader->header.separator == ' ' && reader->rows.all.count > 1 && !reader->indents_differ)
         input_refuse(import->input, "pasting lost this tree's indentation, and it has no Self "
                                     "column to recover it from; save the copy as plain text");
-    /* Without selves, a row that has lost its indentation counts twice. */
+    /* Without a Self column, a row that has lost its indentation would count twice. */
     if (reader->top_shares > 100)
         input_refuse(import->input, "the top rows add up to more than 100%%, so this tree's "
                                     "indentation is damaged; save the copy as plain text");

@@ -38,7 +38,7 @@ static bool is_trailer(Text line)
            text_starts(line, "Sort by top of stack") || text_starts(line, "Binary Images:");
 }
 
-/* `text` lies in a window, which ends in a NUL. */
+/* strspn() is safe here, since `text` lies in the input's window, which ends in a NUL. */
 static bool parse_line(Text text, Line *line)
 {
     line->indent = text.length ? strspn(text.at, " +!:|\t") : 0;
@@ -104,7 +104,7 @@ static FunctionId new_function(Import *import, Text name, Text module, Text rest
     return import_symbol(import, text_trim_end(name), module, file, line);
 }
 
-/* Quicker than a search for all of it, as a blank is far commoner than a parenthesis. */
+/* Finds ` (in `. It looks for the parenthesis, which is far rarer than a blank. */
 static const char *find_opening(Text frame)
 {
     for (Text rest = frame; rest.length;) {

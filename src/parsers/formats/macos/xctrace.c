@@ -273,7 +273,7 @@ static void end_element(void *context, const char *tag)
     reader->is_finished = !reader->open.count;
 }
 
-/* A line at a time, so that a fault is reported at its own. */
+/* expat gets a line at a time, so that a fault is reported with the right line number. */
 static void parse(Reader *reader)
 {
     Input *input = reader->import->input;

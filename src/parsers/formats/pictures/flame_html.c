@@ -44,7 +44,8 @@ static bool take_quoted(Text *text, Buffer *into)
     return false;
 }
 
-/* After the first, a name starts with a character that says how much of the one before it keeps. */
+/* Each name but the first shares a prefix with the name before it, and starts with a character that
+ * gives the length of that prefix. */
 static void read_name(Reader *reader, Text line)
 {
     if (!take_quoted(&line, &reader->text))

@@ -60,8 +60,8 @@ static FunctionId own_function(Import *import, Text name, Text place)
                    : import_symbol(import, name, place, (Text){0}, 0);
 }
 
-/* The rectangles of flametop 1 lack the exact value. A tooltip has only three digits, so then the
- * width is the better measure of all but a small count. */
+/* A box of flametop's own export. Those of version 1 lack `data-value`, and their tooltips round to
+ * three digits, so only a small count is taken from there. Any other value is left to the width. */
 static bool describe_own_box(Reader *reader, Rectangle *rectangle)
 {
     const double exact_count_limit = 1e5, widest_gap = 1;

@@ -45,8 +45,8 @@ static double overlap(const Rectangle *a, const Rectangle *b)
     return MIN(a->left + a->width, b->left + b->width) - MAX(a->left, b->left);
 }
 
-/* The rectangle that the child overlaps most. Rounding can leave a narrow child with no width, at
- * the border of several; it then goes to the first that has room for it. */
+/* The rectangle that the child overlaps most. Rounding can leave a narrow child with no width,
+ * where several parents meet; it then goes to the first that has room for it. */
 static size_t find_parent(const Nester *nester, const Rectangle *child, Stretch *row)
 {
     enum { MOST_CANDIDATES = 256 };

@@ -90,8 +90,8 @@ static void read_tree(const Reader *reader)
     ARRAY_FREE(&open);
 }
 
-/* NULs part the name, the file and the line of the definition. Attributes may follow, each after
- * the byte 1; the one that starts with `l` is the line being executed. */
+/* NULs separate the name, the file and the line of the definition. Attributes may follow, each
+ * after the byte 1; the one that starts with `l` is the line being executed. */
 static Location parse_frame(Import *import, Text text)
 {
     Text definition = text_take_until(&text, '\1');

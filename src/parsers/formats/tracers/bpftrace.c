@@ -14,7 +14,8 @@
 
 #include <ctype.h>
 
-/* An entry whose stacks are empty, or one of a map that has none; only the rest can tell. */
+/* An entry without frames. It counts only if other entries of its map have stacks, so it waits
+ * until all are read. */
 typedef struct {
     uint32_t map, keys;
     double value;
@@ -147,7 +148,8 @@ static bool is_kernel_entry(Text name)
            text_starts(name, "el0");
 }
 
-/* `@[ustack, kstack]` lists the callers' stack first. */
+/* `@[ustack, kstack]` lists the user's stack first, although that is the one that calls the
+ * kernel's. */
 static void put_kernel_stack_first(Maps *maps)
 {
     Tally *tally = &maps->tally;
@@ -285,7 +287,8 @@ static bool has_bcc_stacks(Text text)
     return false;
 }
 
-/* Parts the kernel's frames from the user's, or with `--  --` a waker's from its target's. */
+/* The line between the kernel's frames and the user's, or as `--  --` between a waker's and its
+ * target's. */
 static bool is_bcc_divider(Text line)
 {
     return text_is(text_take_word(&line), "--");

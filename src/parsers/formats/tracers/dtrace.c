@@ -31,7 +31,8 @@ static bool is_firing(Text line)
            text_find_char(text_take_word(&line), ':');
 }
 
-/* module`function, or a bare address. Prose has a blank or nothing before its backquotes. */
+/* module`function, or a bare address. A backquote in ordinary text starts a word, and so makes no
+ * frame. */
 static bool is_native_frame(Text line)
 {
     line = text_trim_start(line);
@@ -79,8 +80,8 @@ static CallFrame frame_of(Import *import, Text line)
     return (CallFrame){.function = import_symbol(import, name, module, (Text){0}, 0)};
 }
 
-/* An entry whose stack is empty and whose keys follow it, or else a row of an aggregation without
- * stacks. Only the other entries can tell. */
+/* An entry without frames. Its stack may be empty, or its aggregation may have no stacks at all. It
+ * waits until the other entries show which. */
 typedef struct {
     uint32_t keys;
     double value;

@@ -2,7 +2,8 @@
 
 #include "base/number.h"
 
-/* Lines hold offsets, of which a long recording has no end, so a full memo starts afresh. */
+/* Lines differ by their offsets, so a long recording keeps bringing new ones. The cache of lines is
+ * emptied when it reaches this size. */
 enum { MOST_LINE_BYTES = 2 << 20 };
 
 bool tally_parse_value(Text line, double *value)
