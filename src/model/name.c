@@ -224,6 +224,16 @@ static bool is_extension(Text last)
     return false;
 }
 
+/* The end of `libc.so.6`. */
+static bool is_library_version(Text last)
+{
+    if (!text_skip(&last, "so."))
+        return false;
+    while (last.length && (is_digit(*last.at) || *last.at == '.'))
+        last = text_after(last, 1);
+    return !last.length;
+}
+
 /* Turns `Source /usr/include/map` into `Source map` if that fits, or else into `map`; and
  * `void ns::f` into `ns::f`. After a leading word, what tells such frames apart comes last. */
 static Text without_leading_word(Buffer *name, size_t width)
@@ -277,7 +287,7 @@ Text name_drop_qualifiers(Text name, size_t width)
         const bool has_arguments = *name.at != '<' && find_arguments(text_first(name, length));
         const Text rest = text_after(name, length);
         if (has_arguments || is_nameless(rest) ||
-            (name.at[length - 1] == '.' && is_extension(rest)))
+            (name.at[length - 1] == '.' && (is_extension(rest) || is_library_version(rest))))
             break;
         name = rest;
     }
