@@ -1,5 +1,6 @@
 /* What a new tree keeps, and what a cancelled one does not change. */
 #include "base/cancel.h"
+#include "model/tree/timeline.h"
 #include "support/screen.h"
 #include "tui/checkpoint.h"
 
@@ -45,6 +46,17 @@ TEST_EACH(a_cancelled_key_keeps_the_old_view, COUNT_OF(cancelled))
         press(i ? app : uncancelled, "u");
     }
     ck_assert_str_eq(screen_text(app), screen_text(uncancelled));
+}
+
+TEST(a_cancelled_timeline_is_built_when_next_asked_for)
+{
+    App *app = screen_run("data/perf-script/threads.txt");
+    cancel_from_now();
+    ck_assert_ptr_null(timeline_new(app->session.profile, app->session.query, app->session.metric));
+    press(app, "5");
+    assert_shows(app, "[1 Flame]");
+    press(app, "5");
+    assert_shows(app, "busiest first");
 }
 
 TEST(a_filter_is_taken_back_even_after_its_tree_was_shown)

@@ -1,5 +1,7 @@
 #include "model/tree/timeline.h"
 
+#include "base/cancel.h"
+
 #include <assert.h>
 #include <math.h>
 
@@ -58,7 +60,7 @@ Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metr
     reshaped.slots = (Slots){0};
     reshaped_free(&reshaped);
     timeline_cut_slices(timeline);
-    if (!timeline->lanes.count) {
+    if (!timeline->lanes.count || cancel_requested()) {
         timeline_free(timeline);
         return NULL;
     }

@@ -5,7 +5,8 @@
 
 #include "model/tree/timeline_slices.h"
 
-/* Shows the busiest thread. NULL when no sample of the metric passes the query. */
+/* Shows the busiest thread. NULL when no sample of the metric passes the query, or on being
+ * cancelled (base/cancel.h). */
 Timeline *timeline_new(const Profile *profile, const Query *query, MetricId metric);
 void timeline_free(Timeline *timeline);
 

@@ -1,5 +1,6 @@
 #include "model/tree/timeline_slices.h"
 
+#include "base/cancel.h"
 #include "base/sort.h"
 
 #include <math.h>
@@ -185,9 +186,10 @@ void timeline_cut_slices(Timeline *timeline)
     timeline->end = -INFINITY;
     timeline->period = find_period(timeline);
     uint32_t *lane_of_thread = make_lanes(timeline);
-    list_samples(timeline, lane_of_thread);
+    if (!cancel_requested())
+        list_samples(timeline, lane_of_thread);
     free(lane_of_thread);
-    ARRAY_EACH (lane, &timeline->lanes)
-        settle_slices(timeline, lane);
+    for (size_t i = 0; i < timeline->lanes.count && !cancel_requested(); i++)
+        settle_slices(timeline, &timeline->lanes.at[i]);
     timeline->end = MAX(timeline->end, nextafter(timeline->start + 1, INFINITY));
 }
