@@ -42,7 +42,6 @@ PEERS = [
     Peer("massif", "ms_print"),
     Peer("heaptrack", "heaptrack_print"),
     Peer("pprof", "go tool pprof -top -symbolize=none"),
-    Peer("jfr", "jfr print"),
     Peer("pstats", "python3 -c 'import pstats, sys; pstats.Stats(sys.argv[1])'", "Python's pstats"),
     Peer(
         "chrome-timeline,firefox,ghc-json,safari,speedscope,stackprof,trace-event,"

@@ -40,12 +40,13 @@ static Text field(const Reader *reader, Column column)
     return csv_field(&reader->csv, reader->field_of[column]);
 }
 
-/* A count is whole, so any separator in it parts the thousands. */
+/* A count is whole, so a separator before three digits marks the thousands. */
 static bool parse_count(Text text, double *count)
 {
+    Text rest = text;
     Amount amount;
-    if (!amount_take_number(&text, &amount) || text.length || amount.value != floor(amount.value))
-        return false;
+    if (!amount_take_number(&rest, &amount) || rest.length)
+        return number_parse(text, count);
     *count = amount.value;
     return true;
 }

@@ -28,7 +28,7 @@ TEST(a_spreadsheet_may_reorder_quote_group_and_sum)
     const Profile *profile =
         load_text("\"size\";note;thread_name;allocator;stack_trace;num_allocations\n"
                   "1.283.104;big;0x1;MALLOC;\"f;a.py;7|g;a.py;9\";2\n"
-                  "600.000;;0x1;MMAP;\"g;a.py;8\";1\n"
+                  "6E+05;;0x1;MMAP;\"g;a.py;8\";1\n"
                   "1.883.104;Total;;;;3\n");
     ck_assert_double_eq(self_of(profile, "f", "live"), 1283104);
     ck_assert_double_eq(grand_total(profile, "live"), 1883104);
