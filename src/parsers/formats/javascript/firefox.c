@@ -20,7 +20,7 @@ typedef struct {
 
 static Text name_of(const Reader *reader, uint32_t string)
 {
-    return dict_text(&reader->document.strings, string);
+    return dict_text(&reader->document.names, string);
 }
 
 /* A comparison holds its two threads, and then one more with the first's weights negated. */

@@ -85,16 +85,9 @@ static void find_library(GeckoNames *names, GeckoLibrary *library, const json_t 
     read_sidecar(names, library, listed);
 }
 
-LocationId gecko_names_locate(GeckoNames *names, uint32_t index, uint64_t address)
+static LocationId locate(Import *import, const GeckoLibrary *library, const json_t *listed,
+                         uint64_t address)
 {
-    Import *import = names->import;
-    const json_t *listed = json_array_get(names->listed, index);
-    if (!listed)
-        return NO_LOCATION;
-    ARRAY_EXTEND(&names->libraries, (size_t)index + 1, 0);
-    GeckoLibrary *library = &names->libraries.at[index];
-    if (!library->is_known)
-        find_library(names, library, listed);
     const StringId name = intmap_get(&library->names, address);
     if (library->symboliser) {
         const LocationId found =
@@ -109,10 +102,29 @@ LocationId gecko_names_locate(GeckoNames *names, uint32_t index, uint64_t addres
     return import_location(import, (Location){.function = import_function(import, function)});
 }
 
+LocationId gecko_names_locate(GeckoNames *names, uint32_t index, uint64_t address)
+{
+    const json_t *listed = json_array_get(names->listed, index);
+    if (!listed)
+        return NO_LOCATION;
+    ARRAY_EXTEND(&names->libraries, (size_t)index + 1, 0);
+    GeckoLibrary *library = &names->libraries.at[index];
+    if (!library->is_known)
+        find_library(names, library, listed);
+    if (!library->symboliser && !library->names.entries.count)
+        return NO_LOCATION;
+    LocationId *location = intmap_slot(&library->locations, address);
+    if (*location == NONE)
+        *location = locate(names->import, library, listed, address);
+    return *location;
+}
+
 void gecko_names_free(GeckoNames *names)
 {
-    ARRAY_EACH (library, &names->libraries)
+    ARRAY_EACH (library, &names->libraries) {
         intmap_free(&library->names);
+        intmap_free(&library->locations);
+    }
     ARRAY_FREE(&names->libraries);
     binary_set_free(&names->binaries);
     json_decref(names->sidecar);

@@ -9,8 +9,9 @@
 typedef struct {
     bool is_known; /* It has been looked for. */
     Symboliser *symboliser;
-    uint64_t base; /* The address from which the profile's addresses count. */
-    IntMap names;  /* By address, from the sidecar. */
+    uint64_t base;    /* The address from which the profile's addresses count. */
+    IntMap names;     /* By address, from the sidecar. */
+    IntMap locations; /* By address, since each thread lists the same ones again. */
 } GeckoLibrary;
 
 /* Starts zeroed, but for the first two. */

@@ -17,17 +17,18 @@ static GeckoScope *new_scope(Reader *reader, GeckoScope *outer)
     return scope;
 }
 
-static uint32_t read_string(Reader *reader, Cursor *json)
+static uint32_t read_name(Reader *reader, Cursor *json)
 {
-    return dict_intern(&reader->document->strings, cursor_label(json));
+    return dict_intern(&reader->document->names, cursor_label(json));
 }
 
-static void read_strings(Reader *reader, Cursor *json, GeckoScope *scope)
+static void read_strings(Cursor *json, GeckoScope *scope)
 {
+    ARRAY_RESERVE(&scope->strings, 1);
     CURSOR_EACH_ITEM (json) {
-        const uint32_t string = read_string(reader, json);
+        buffer_append(&scope->strings, cursor_label(json));
         if (cursor_ok(json))
-            ARRAY_PUSH(&scope->strings, string);
+            ARRAY_PUSH(&scope->string_ends, scope->strings.count);
     }
 }
 
@@ -99,23 +100,23 @@ static void read_content(Reader *reader, Cursor *json, GeckoScope *scope, Text k
     if (table < GECKO_TABLES)
         gecko_table_read(json, &scope->tables[table]);
     else if (text_is(key, "stringTable") || text_is(key, "stringArray"))
-        read_strings(reader, json, scope);
+        read_strings(json, scope);
     else if (text_is(key, "meta"))
         read_meta(reader, json, scope);
     else if (text_is(key, "libs") && !scope->outer && !reader->document->libraries)
         reader->document->libraries = cursor_value(json);
     else if (text_is(key, "name"))
-        scope->name = read_string(reader, json);
+        scope->name = read_name(reader, json);
     else if (text_is(key, "processName"))
-        scope->process = read_string(reader, json);
+        scope->process = read_name(reader, json);
     else if (text_is(key, "markers"))
         count_unread(reader, json, "markers");
     else if (text_is(key, "jsAllocations") || text_is(key, "nativeAllocations"))
         count_unread(reader, json, "allocations");
     else if (text_is(key, "pid"))
-        scope->pid = read_string(reader, json);
+        scope->pid = read_name(reader, json);
     else if (text_is(key, "tid"))
-        scope->tid = read_string(reader, json);
+        scope->tid = read_name(reader, json);
     else
         cursor_skip(json);
 }
@@ -152,7 +153,7 @@ void gecko_document_read(Import *import, GeckoDocument *document)
 {
     Reader reader = {import, document};
     document->idle_category = NONE;
-    dict_intern(&document->strings, text_of(""));
+    dict_intern(&document->names, text_of(""));
     read_scope(&reader, &import->json, new_scope(&reader, NULL), 0);
 }
 
@@ -163,12 +164,13 @@ void gecko_document_free(GeckoDocument *document)
         for (size_t table = 0; table < GECKO_TABLES; table++)
             gecko_table_free(&scope->tables[table]);
         ARRAY_FREE(&scope->strings);
+        ARRAY_FREE(&scope->string_ends);
         ARRAY_FREE(&scope->is_idle);
         links_free(&scope->links);
         free(scope);
     }
     ARRAY_FREE(&document->scopes);
-    dict_free(&document->strings);
+    dict_free(&document->names);
     json_decref(document->libraries);
 }
 
@@ -186,11 +188,13 @@ const GeckoTable *gecko_table(GeckoScope *scope, GeckoTableId table)
     return found->is_usable ? found : &empty;
 }
 
-Text gecko_string(const GeckoDocument *document, const GeckoScope *scope, double index)
+Text gecko_string(const GeckoScope *scope, double index)
 {
-    while (scope->outer && !scope->strings.count)
+    while (scope->outer && !scope->string_ends.count)
         scope = scope->outer;
     const uint32_t row = row_of_number(index);
-    return row < scope->strings.count ? dict_text(&document->strings, scope->strings.at[row])
-                                      : (Text){0};
+    if (row >= scope->string_ends.count)
+        return (Text){0};
+    const size_t start = row ? scope->string_ends.at[row - 1] : 0;
+    return (Text){scope->strings.at + start, scope->string_ends.at[row] - start};
 }

@@ -22,9 +22,11 @@ typedef struct GeckoScope GeckoScope;
 struct GeckoScope {
     GeckoScope *outer;
     GeckoTable tables[GECKO_TABLES];
-    IdArray strings; /* In the document's dictionary, as are the four names. */
-    uint32_t name, process, pid, tid;
-    double interval, start; /* Milliseconds; 0 when inherited. */
+    /* Most strings belong to markers, or are addresses, so they stay out of the profile. */
+    Buffer strings;
+    ARRAY(size_t) string_ends;
+    uint32_t name, process, pid, tid; /* In the document's `names`. */
+    double interval, start;           /* Milliseconds; 0 when inherited. */
 
     /* What gecko_link_stacks() makes of the stack table. */
     Links links;
@@ -34,9 +36,9 @@ struct GeckoScope {
 /* Starts zeroed. */
 typedef struct {
     ARRAY(GeckoScope *) scopes; /* The outermost is first. */
-    Dict strings;               /* Most belong to markers, and stay out of the profile. */
-    uint32_t idle_category;     /* NONE if there is none. */
-    json_t *libraries;          /* NULL if the profile lists none. */
+    Dict names;
+    uint32_t idle_category; /* NONE if there is none. */
+    json_t *libraries;      /* NULL if the profile lists none. */
     bool is_vernier, is_from_perf;
 } GeckoDocument;
 
@@ -48,6 +50,6 @@ GeckoScope *gecko_owner(GeckoScope *scope, GeckoTableId table);
 /* An empty table if no scope has it. */
 const GeckoTable *gecko_table(GeckoScope *scope, GeckoTableId table);
 /* Its `at` is NULL when there is no such string. */
-Text gecko_string(const GeckoDocument *document, const GeckoScope *scope, double index);
+Text gecko_string(const GeckoScope *scope, double index);
 
 #endif

@@ -15,10 +15,9 @@ static double cell(GeckoScope *scope, GeckoTableId table, GeckoColumn column, do
     return gecko_cell(gecko_table(scope, table), column, row_of_number(row));
 }
 
-static Text string_cell(const Linker *linker, GeckoScope *scope, GeckoTableId table,
-                        GeckoColumn column, double row)
+static Text string_cell(GeckoScope *scope, GeckoTableId table, GeckoColumn column, double row)
 {
-    return gecko_string(linker->document, scope, cell(scope, table, column, row));
+    return gecko_string(scope, cell(scope, table, column, row));
 }
 
 static bool is_script_position(Text text)
@@ -67,69 +66,79 @@ static double function_cell(GeckoScope *scope, GeckoColumn column, double row, u
 static ScriptFrameId frame_in_function_table(Linker *linker, GeckoScope *scope, double row)
 {
     Import *import = linker->import;
-    const Text name = string_cell(linker, scope, GECKO_FUNCTIONS, GECKO_NAME, row);
+    const Text name = string_cell(scope, GECKO_FUNCTIONS, GECKO_NAME, row);
     if (!name.at)
         return NONE;
     const double resource = function_cell(scope, GECKO_RESOURCE, row, HAS_RESOURCE);
     const double source = function_cell(scope, GECKO_SOURCE, row, HAS_SOURCE);
-    const Text file = isnan(source)
-                          ? string_cell(linker, scope, GECKO_FUNCTIONS, GECKO_FILE_NAME, row)
-                          : string_cell(linker, scope, GECKO_SOURCES, GECKO_SOURCE_NAME, source);
+    const Text file = isnan(source) ? string_cell(scope, GECKO_FUNCTIONS, GECKO_FILE_NAME, row)
+                                    : string_cell(scope, GECKO_SOURCES, GECKO_SOURCE_NAME, source);
     ScriptFrame frame = {
         .name = import_string(import, name),
         .line = number_to_uint32(function_cell(scope, GECKO_LINE_NUMBER, row, HAS_LINE)),
         .column = number_to_uint32(function_cell(scope, GECKO_COLUMN_NUMBER, row, HAS_LINE)),
     };
-    frame.module =
-        import_string(import, string_cell(linker, scope, GECKO_RESOURCES, GECKO_NAME, resource));
+    frame.module = import_string(import, string_cell(scope, GECKO_RESOURCES, GECKO_NAME, resource));
     frame.script = scripts_url(import, &linker->scripts, file);
     return scripts_frame(&linker->scripts, frame);
 }
 
-/* A row of a frame table. */
+/* A row of a frame table. It has neither of the first two if no stack uses it, or if it names no
+ * function. */
 typedef struct {
-    ScriptFrameId noted; /* NONE if no stack has the row, or it names no function. */
+    ScriptFrameId noted; /* Or NONE. */
+    bool is_symbolised;  /* It was an address, and its location may have inlined calls. */
+    bool is_inlined;     /* The file says that it was compiled into its caller's frame. */
+    LocationId id;       /* Of its location when that is not inlined, or NONE so far. */
     Location location;
-    LocationId id;      /* Of that location, when it is not inlined. */
-    bool is_symbolised; /* It was an address, and its location may have inlined calls. */
-    bool is_inlined;    /* The file says that it was compiled into its caller's frame. */
 } Frame;
 
 typedef ARRAY(Frame) Frames;
 
-static Frames note_frames(Linker *linker, GeckoScope *scope)
+static bool is_named(const Frame *frame)
+{
+    return frame->noted != NONE || frame->is_symbolised;
+}
+
+/* NO_LOCATION unless the function has only an address for a name, and something names that. */
+static LocationId symbolise(Linker *linker, GeckoScope *scope, double function)
+{
+    Text name = string_cell(scope, GECKO_FUNCTIONS, GECKO_NAME, function);
+    uint64_t address;
+    if (!text_starts(name, "0x") || !number_take_hex(&name, &address) || name.length)
+        return NO_LOCATION;
+    const double resource = function_cell(scope, GECKO_RESOURCE, function, HAS_RESOURCE);
+    const double library = cell(scope, GECKO_RESOURCES, GECKO_LIBRARY, resource);
+    return gecko_names_locate(&linker->names, row_of_number(library), address);
+}
+
+static void name_frame(Linker *linker, GeckoScope *scope, uint32_t row, Frame *frame)
+{
+    const Text location = string_cell(scope, GECKO_FRAMES, GECKO_LOCATION, row);
+    const double function = cell(scope, GECKO_FRAMES, GECKO_FUNC, row);
+    const LocationId id = symbolise(linker, scope, function);
+    frame->is_symbolised = id != NO_LOCATION;
+    if (frame->is_symbolised)
+        frame->id = id;
+    else if (location.at)
+        frame->noted = frame_at_location(linker, location);
+    else
+        frame->noted = frame_in_function_table(linker, scope, function);
+}
+
+static Frames name_frames(Linker *linker, GeckoScope *scope)
 {
     const Numbers *columns = gecko_table(scope, GECKO_FRAMES)->columns;
     Frames frames = {0};
+    ARRAY_RESERVE(&frames, MAX(columns[GECKO_LOCATION].count, columns[GECKO_FUNC].count));
     while (frames.count < MAX(columns[GECKO_LOCATION].count, columns[GECKO_FUNC].count))
         ARRAY_PUSH(&frames, (Frame){.noted = NONE, .id = NONE});
     ARRAY_EACH (number, &scope->tables[GECKO_STACKS].columns[GECKO_FRAME]) {
         const uint32_t row = row_of_number(*number);
-        if (row >= frames.count || frames.at[row].noted != NONE)
-            continue;
-        const Text location = string_cell(linker, scope, GECKO_FRAMES, GECKO_LOCATION, row);
-        frames.at[row].noted =
-            location.at ? frame_at_location(linker, location)
-                        : frame_in_function_table(linker, scope,
-                                                  cell(scope, GECKO_FRAMES, GECKO_FUNC, row));
+        if (row < frames.count && !is_named(&frames.at[row]))
+            name_frame(linker, scope, row, &frames.at[row]);
     }
     return frames;
-}
-
-/* Names a frame whose function has only an address for a name. */
-static void symbolise(Linker *linker, GeckoScope *scope, size_t row, Frame *frame)
-{
-    const double function = cell(scope, GECKO_FRAMES, GECKO_FUNC, (double)row);
-    Text name = string_cell(linker, scope, GECKO_FUNCTIONS, GECKO_NAME, function);
-    uint64_t address;
-    if (!text_starts(name, "0x") || !number_take_hex(&name, &address) || name.length)
-        return;
-    const double resource = function_cell(scope, GECKO_RESOURCE, function, HAS_RESOURCE);
-    const double library = cell(scope, GECKO_RESOURCES, GECKO_LIBRARY, resource);
-    const LocationId id = gecko_names_locate(&linker->names, row_of_number(library), address);
-    if (id != NO_LOCATION)
-        *frame =
-            (Frame){frame->noted, known_location(linker->import, id), id, .is_symbolised = true};
 }
 
 /* Gives each frame its location. True if the frames have lines or inlining worth keeping: lines
@@ -142,11 +151,10 @@ static bool locate_frames(Linker *linker, GeckoScope *scope, Frames *frames)
     bool says_more = false;
     for (size_t row = 0; row < frames->count; row++) {
         Frame *frame = &frames->at[row];
-        if (frame->noted == NONE)
-            continue;
-        symbolise(linker, scope, row, frame);
-        says_more |= frame->is_symbolised;
         if (frame->is_symbolised)
+            frame->location = known_location(linker->import, frame->id);
+        says_more |= frame->is_symbolised;
+        if (frame->noted == NONE)
             continue;
         const ScriptFrame noted = scripts_noted(&linker->scripts, frame->noted);
         const uint32_t line =
@@ -201,7 +209,7 @@ static void insert_inliners(Import *import, Links *links, uint32_t row)
 static Frame *frame_of_stack(const Frames *frames, const GeckoTable *stacks, uint32_t row)
 {
     const uint32_t index = row_of_number(stacks->columns[GECKO_FRAME].at[row]);
-    return index < frames->count && frames->at[index].noted != NONE ? &frames->at[index] : NULL;
+    return index < frames->count && is_named(&frames->at[index]) ? &frames->at[index] : NULL;
 }
 
 static void link_functions(GeckoScope *scope, const Frames *frames)
@@ -282,7 +290,7 @@ void gecko_link_stacks(Import *import, GeckoDocument *document)
     Frames *frames = NEW(Frames, document->scopes.count);
     for (size_t i = 0; i < document->scopes.count && input_poll(import->input); i++) {
         if (scopes[i]->tables[GECKO_STACKS].is_usable)
-            frames[i] = note_frames(&linker, scopes[i]);
+            frames[i] = name_frames(&linker, scopes[i]);
     }
     for (size_t i = 0; i < document->scopes.count; i++) {
         if (scopes[i]->tables[GECKO_STACKS].is_usable && input_poll(import->input))

@@ -56,17 +56,30 @@ static inline double read_cell(Cursor *json)
     return NAN;
 }
 
-static void read_column(Cursor *json, Numbers *column)
+/* Makes up for the nulls before a cell, which take no room until then. */
+static inline void fill_up(Numbers *column, size_t count)
 {
+    while (column->count < count)
+        ARRAY_PUSH(column, NAN);
+}
+
+/* Returns its length. Many columns are all null, so the nulls at the end are left out. */
+static size_t read_column(Cursor *json, Numbers *column)
+{
+    size_t length = column->count;
     CURSOR_EACH_ITEM (json) {
+        while (cursor_take_literal(json, "null,"))
+            length++;
         if (cursor_kind(json) == CURSOR_NUMBER) {
+            fill_up(column, length);
             cursor_append_number_run(json, column);
-            continue;
+            length = column->count;
+        } else {
+            cursor_skip(json);
+            length += cursor_ok(json);
         }
-        cursor_skip(json);
-        if (cursor_ok(json))
-            ARRAY_PUSH(column, NAN);
     }
+    return length;
 }
 
 static void read_schema(Cursor *json, RowData *rows)
@@ -84,13 +97,6 @@ static bool is_kept(const RowData *rows, size_t position)
 {
     return position < MOST_POSITIONS &&
            (!rows->has_schema || rows->column_at[position] != GECKO_COLUMNS);
-}
-
-/* A row leaves out the nulls at its end, so a column may fall behind. */
-static inline void fill_up(Numbers *column, size_t count)
-{
-    while (column->count < count)
-        ARRAY_PUSH(column, NAN);
 }
 
 static inline void add_cell(RowData *rows, size_t position, double cell)
@@ -156,7 +162,9 @@ void gecko_table_read(Cursor *json, GeckoTable *table)
         } else if (text_is(key, "weightType")) {
             table->weight = weight_named(cursor_string(json));
         } else if (column != GECKO_COLUMNS && cursor_kind(json) == CURSOR_ARRAY) {
-            read_column(json, &table->columns[column]);
+            const size_t length = read_column(json, &table->columns[column]);
+            /* This one counts the samples, and null is the empty stack. */
+            fill_up(&table->columns[column], column == GECKO_STACK ? length : 0);
         } else {
             cursor_skip(json);
         }

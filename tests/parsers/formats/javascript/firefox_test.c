@@ -154,3 +154,10 @@ TEST(addresses_are_explained_and_markers_are_counted)
                      "markers (3)");
     ck_assert_str_eq(warnings_of(load_threads("", THREAD("'name':'t'", "'stack':[1]", ""))), "");
 }
+
+TEST(nulls_in_a_column_keep_the_later_cells_in_their_rows)
+{
+    const Profile *profile = load_json(PROCESSED(
+        "'prefix':[null,0]", "'stack':[null,1,0,0,null,null],'weight':[null,null,4,null,2,null]"));
+    ck_assert_str_eq(stacks_of(profile, "samples"), "[no stack] 4\na 5\na;b 1\n");
+}
