@@ -104,14 +104,25 @@ static Location parse_frame(Import *import, Text text)
     return location;
 }
 
+/* The JVM calls its own threads RUNNABLE even while they wait, and they run no Java code. */
+static void add_thread_without_stack(const Reader *reader)
+{
+    Import *import = reader->import;
+    const FunctionId nothing = import_name(import, text_of("[no stack]"));
+    import_mark_idle(import, nothing);
+    import_add(import, import_call(import, ROOT, nothing), reader->metric, 1);
+}
+
 static void finish_thread(Reader *reader)
 {
     Import *import = reader->import;
     ARRAY_EACH (frame, &reader->carrier)
         ARRAY_PUSH(&reader->frames, *frame);
-    if (reader->is_open)
+    if (reader->is_open && reader->frames.count)
         import_add_traced(import, import_trace(import, ids_slice(&reader->frames)), reader->metric,
                           1);
+    else if (reader->is_open)
+        add_thread_without_stack(reader);
     reader->is_open = false;
     reader->frames.count = reader->carrier.count = 0;
 }

@@ -38,15 +38,20 @@ static Text without_address(Text name)
     return name;
 }
 
-/* `java/util/Map$Entry` becomes `java.util.Map$Entry`. */
+static Text set_replacing(Buffer *into, Text text, char old, char new)
+{
+    buffer_set(into, text);
+    ARRAY_EACH (c, into) {
+        if (*c == old)
+            *c = new;
+    }
+    return buffer_text(into);
+}
+
+/* `java/util/Map$Entry` becomes `java.util.Map$Entry`. A lambda's class may have dots already. */
 static Text set_dotted(Buffer *name, Text class_path)
 {
-    buffer_set(name, class_path);
-    ARRAY_EACH (c, name) {
-        if (*c == '/')
-            *c = '.';
-    }
-    return buffer_text(name);
+    return set_replacing(name, class_path, '/', '.');
 }
 
 /* The JVM's `[I` and `[[Ljava/lang/String;` become `int[]` and `java.lang.String[][]`. */
@@ -73,15 +78,14 @@ static Text set_type_name(Buffer *name, Text type)
 /* The recording has no file names, so the file is the one that Java's convention gives. */
 static FunctionId java_function(Traces *traces, Text class_path, Text method)
 {
-    class_path = without_address(class_path);
-    const Text class_name = set_dotted(&traces->class_name, class_path);
+    const Text class_name = set_dotted(&traces->class_name, without_address(class_path));
     const char *dot = text_find_last_char(class_name, '.');
     const Text package = text_first(class_name, dot ? (size_t)(dot - class_name.at) : 0);
-    const char *inner = text_find_char(text_after(class_path, package.length + 2), '$');
+    const char *inner = text_find_char(text_after(class_name, package.length + 2), '$');
 
     traces->name.count = 0;
     buffer_format(&traces->name, "%.*s.%.*s", TEXT_ARGS(class_name), TEXT_ARGS(method));
-    buffer_set(&traces->file, inner ? text_between(class_path.at, inner) : class_path);
+    set_replacing(&traces->file, inner ? text_between(class_name.at, inner) : class_name, '.', '/');
     buffer_append(&traces->file, text_of(".java"));
     return import_symbol(traces->chunk->import, buffer_text(&traces->name), package,
                          buffer_text(&traces->file), 0);

@@ -10,6 +10,13 @@ TEST(each_dump_counts_a_thread_once_though_a_deadlock_repeats_it)
     ck_assert_str_eq(lines_of(profile, "Deadlock.transfer", "threads"), "14 4 4\n");
 }
 
+TEST(threads_without_java_frames_count_but_are_idle)
+{
+    const Profile *profile = load_file("data/jstack/deadlock.txt.gz");
+    ck_assert_double_eq(grand_total(profile, "threads"), 42);
+    ck_assert(profile->symbols->functions.at[function_of(profile, "[no stack]")].is_idle);
+}
+
 TEST(loaders_modules_and_addresses_are_no_part_of_a_name)
 {
     const Profile *profile =

@@ -71,6 +71,13 @@ TEST(waits_are_those_of_the_jfr_tool)
     ck_assert_uint_eq(profile->recordings.at[0].unread_events, EMPTY_STRING);
 }
 
+TEST(a_lambda_lies_in_the_file_of_its_class)
+{
+    const Profile *profile = load_file(DEPOT);
+    const FunctionId lambda = function_of(profile, "depot.Depot$$Lambda$87.call");
+    ck_assert_str_eq(function_file(profile->symbols, lambda).at, "depot/Depot.java");
+}
+
 TEST(a_wait_names_what_it_was_for)
 {
     const char *resources = label_totals_of(load_file(DEPOT), "resource", "wait");
