@@ -64,6 +64,8 @@ typedef struct {
     double interval; /* Nanoseconds between samples. */
     double bytes_per_sample;
     double lost_samples;
+    /* For the dumps of a heap: what tells their process from others, and their order within it. */
+    uint64_t process, sequence;
     StringId unread_events; /* A list for people, such as "jdk.GCHeapSummary (12), ...". */
 } Recording;
 

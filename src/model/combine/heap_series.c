@@ -7,19 +7,20 @@
 
 #include <assert.h>
 
-/* The records of each file, and what they are in the newest. */
 typedef struct {
     Profile *sum;
     IdArray files;    /* The recordings, oldest first. */
     IdArray *records; /* By recording. */
-    RecordId *newest; /* By record. */
+    RecordId *newest; /* By record: the same in the newest file that has it. */
+    bool has_dates;   /* That agree with their order. */
 } Files;
 
-static int compare_dates(const void *left, const void *right, void *sum)
+static int compare_recordings(const void *left, const void *right, void *sum)
 {
     const Recording *recordings = ((const Profile *)sum)->recordings.at;
-    return ORDER(recordings[*(const uint32_t *)left].date,
-                 recordings[*(const uint32_t *)right].date);
+    const Recording *a = &recordings[*(const uint32_t *)left];
+    const Recording *b = &recordings[*(const uint32_t *)right];
+    return a->sequence != b->sequence ? ORDER(a->sequence, b->sequence) : ORDER(a->date, b->date);
 }
 
 static const Recording *recording_at(const Files *files, size_t position)
@@ -27,17 +28,21 @@ static const Recording *recording_at(const Files *files, size_t position)
     return &files->sum->recordings.at[files->files.at[position]];
 }
 
-/* False unless they are of one program, have the same metrics, and each has a date of its own. */
+/* False unless they are of one program, have the same metrics, and are in a known order. */
 static bool order_files(Files *files)
 {
     for (uint32_t file = 0; file < files->sum->recordings.count; file++)
         ARRAY_PUSH(&files->files, file);
-    ARRAY_SORT(&files->files, compare_dates, files->sum);
+    ARRAY_SORT(&files->files, compare_recordings, files->sum);
+    files->has_dates = true;
     for (size_t i = 1; i < files->files.count; i++) {
         const Recording *earlier = recording_at(files, i - 1);
         const Recording *later = recording_at(files, i);
-        if (!(earlier->date > 0 && earlier->date < later->date) ||
-            earlier->command != later->command || earlier->metrics != later->metrics)
+        const bool is_later = earlier->date > 0 && earlier->date < later->date;
+        files->has_dates &= is_later;
+        if ((!is_later && earlier->sequence == later->sequence) ||
+            earlier->process != later->process || earlier->command != later->command ||
+            earlier->metrics != later->metrics)
             return false;
     }
     return true;
@@ -58,45 +63,57 @@ static bool list_records(Files *files)
     return file + 1 == sum->recordings.count;
 }
 
+/* In a sum, a thread is called `FILE: THREAD`, or `FILE` if its file names none. */
+static StringId own_thread(Profile *sum, LabelSetId set)
+{
+    const Text file = profile_text(sum, labels_value(&sum->labels, set, KEY_FILE));
+    const Text thread = profile_text(sum, labels_value(&sum->labels, set, KEY_THREAD));
+    return symbols_string(sum->symbols, text_after(thread, file.length + strlen(": ")));
+}
+
 /* The same in every file for one stack and its own labels, such as the size of its objects. */
 static uint64_t key_of(Profile *sum, RecordId record)
 {
     LabelSetId labels = sum->records.at[record].labels;
+    labels = labels_with(&sum->labels, labels, (Label){KEY_THREAD, own_thread(sum, labels)});
     labels = labels_with(&sum->labels, labels, (Label){KEY_FILE, EMPTY_STRING});
-    labels = labels_with(&sum->labels, labels, (Label){KEY_THREAD, EMPTY_STRING});
     return pair_key(sum->records.at[record].trace, labels);
+}
+
+static void match_records(Files *files)
+{
+    IntMap newest = {0};
+    for (size_t i = files->files.count; i--;) {
+        ARRAY_EACH (record, &files->records[files->files.at[i]]) {
+            RecordId *same = intmap_slot(&newest, key_of(files->sum, *record));
+            *same = files->newest[*record] = *same != NONE ? *same : *record;
+        }
+    }
+    intmap_free(&newest);
 }
 
 /* Within a process, what a stack has allocated never falls. Replicas are sampled apart, so between
  * them some stack's figure does. */
-static bool match_records(Files *files, MetricId allocated)
+static bool allocations_only_rise(const Files *files)
 {
-    Profile *sum = files->sum;
-    IntMap newest = {0};
-    double *later = NEW(double, sum->records.count);
-    double *current = NEW(double, sum->records.count);
-    const IdArray *last = &files->records[ARRAY_LAST(&files->files)];
-    ARRAY_EACH (record, last)
-        *intmap_slot(&newest, key_of(sum, *record)) = *record;
-    bool is_one_process = true;
-    for (size_t i = files->files.count; is_one_process && i--;) {
-        ARRAY_EACH (record, &files->records[files->files.at[i]]) {
-            const RecordId same = files->newest[*record] =
-                intmap_get(&newest, key_of(sum, *record));
-            is_one_process &= same != NONE;
-            if (same != NONE)
-                current[same] += matrix_get(&sum->weights, *record, allocated);
-        }
-        ARRAY_EACH (record, last) {
-            is_one_process &= i + 1 == files->files.count || current[*record] <= later[*record];
-            later[*record] = current[*record];
-            current[*record] = 0;
-        }
+    const Profile *sum = files->sum;
+    const MetricId allocated = profile_find_metric(sum, text_of("alloc_space"));
+    double *rises = NEW(double, sum->records.count);
+    bool only_rise = allocated != NONE;
+    for (size_t i = 1; only_rise && i < files->files.count; i++) {
+        const IdArray *earlier = &files->records[files->files.at[i - 1]];
+        const IdArray *later = &files->records[files->files.at[i]];
+        ARRAY_EACH (record, later)
+            rises[files->newest[*record]] += matrix_get(&sum->weights, *record, allocated);
+        ARRAY_EACH (record, earlier)
+            rises[files->newest[*record]] -= matrix_get(&sum->weights, *record, allocated);
+        ARRAY_EACH (record, earlier)
+            only_rise &= rises[files->newest[*record]] >= 0;
+        ARRAY_EACH (record, later)
+            rises[files->newest[*record]] = 0;
     }
-    free(later);
-    free(current);
-    intmap_free(&newest);
-    return is_one_process;
+    free(rises);
+    return only_rise;
 }
 
 static MetricId add_level_metric(Profile *sum, const char *name, MetricId like)
@@ -134,32 +151,40 @@ static void add_series(Files *files, MetricId in_use)
                 memset(matrix_row(&sum->weights, *record, 0), 0,
                        sum->weights.width * sizeof(double));
         }
-        const double seconds = recording_at(files, i)->date - recording_at(files, 0)->date;
+        const double seconds = files->has_dates
+                                   ? recording_at(files, i)->date - recording_at(files, 0)->date
+                                   : (double)i;
         census_commit(&census, &series, seconds * SERIES_TICKS);
     }
     census_free(&census);
     attach_series(sum, series, in_use);
+    if (!files->has_dates)
+        profile_warn(sum,
+                     "the dumps have lost their files' times, so they are shown a second apart");
 }
 
 /* The heap is the process's, so no part of it belongs to one file. */
 static void join_labels(Profile *sum, RecordId newest)
 {
     StringId *values = NEW(StringId, labels_set_count(&sum->labels));
-    labels_replace_values(&sum->labels, KEY_FILE, values);
-    for (LabelSetId set = 0; set < labels_set_count(&sum->labels); set++)
-        values[set] = record_label(sum, newest, KEY_THREAD);
+    for (LabelSetId set = 0; set < labels_set_count(&sum->labels); set++) {
+        const StringId thread = own_thread(sum, set);
+        values[set] = thread != EMPTY_STRING ? thread : record_label(sum, newest, KEY_FILE);
+    }
     labels_replace_values(&sum->labels, KEY_THREAD, values);
+    memset(values, 0, labels_set_count(&sum->labels) * sizeof *values);
+    labels_replace_values(&sum->labels, KEY_FILE, values);
     free(values);
     ARRAY_EACH (recording, &sum->recordings)
         recording->is_part = true;
 }
 
-/* NONE unless the profile has just the metrics of Go's heap: objects and bytes, allocated and in
- * use. */
+/* NONE unless the profile has just the metrics of a heap's snapshot: objects and bytes in use, and
+ * maybe those allocated. */
 static MetricId bytes_in_use(const Profile *profile)
 {
-    enum { GO_HEAP_METRICS = 4 };
-    return profile->metric_count == GO_HEAP_METRICS && !profile->has_base
+    const uint32_t wanted = profile_find_metric(profile, text_of("alloc_space")) != NONE ? 4 : 2;
+    return profile->metric_count == wanted && !profile->has_base
                ? profile_find_metric(profile, text_of("inuse_space"))
                : NONE;
 }
@@ -167,14 +192,16 @@ static MetricId bytes_in_use(const Profile *profile)
 bool heap_series_from_files(Profile *sum)
 {
     const MetricId in_use = bytes_in_use(sum);
-    const MetricId allocated = profile_find_metric(sum, text_of("alloc_space"));
-    if (sum->recordings.count < 2 || in_use == NONE || allocated == NONE)
+    if (sum->recordings.count < 2 || in_use == NONE)
         return false;
     Files files = {.sum = sum,
                    .records = NEW(IdArray, sum->recordings.count),
                    .newest = ids_new(sum->records.count)};
-    const bool is_series =
-        order_files(&files) && list_records(&files) && match_records(&files, allocated);
+    bool is_series = order_files(&files) && list_records(&files);
+    if (is_series) {
+        match_records(&files);
+        is_series = recording_at(&files, 0)->process || allocations_only_rise(&files);
+    }
     if (is_series) {
         add_series(&files, in_use);
         join_labels(sum, files.records[ARRAY_LAST(&files.files)].at[0]);

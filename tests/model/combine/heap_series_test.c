@@ -85,3 +85,42 @@ TEST(a_long_history_is_thinned_out_and_keeps_its_peak_and_its_end)
     ck_assert_str_eq(stacks_of_tree(after, metric_of(profile, "peak")),
                      stacks_of(low, "inuse_space"));
 }
+
+static const char *jemalloc_dump(const char *name, unsigned stack_top, const char *entries)
+{
+    return scratch_file(
+        name, keep_string(string_format("--- symbol\n0x0000000000000010 keep\n0x0000000000000020 "
+                                        "warm\n---\n--- heap\nheap_v2/1\n%s\nMAPPED_LIBRARIES:\n"
+                                        "7000-%x rw-p 00000000 00:00 0 [stack]\n",
+                                        entries, stack_top)));
+}
+
+#define HOLDS(address, thread, bytes) \
+    "@ " address "\n t*: 1: " bytes " [0: 0]\n " thread ": 1: " bytes " [0: 0]\n"
+
+TEST(the_dumps_of_one_jemalloc_process_follow_their_numbers_and_do_not_add_up)
+{
+    const char *const names[] = {
+        jemalloc_dump("jeprof.7.10.f.heap", 0x8000,
+                      HOLDS("0x11", "t0", "30") HOLDS("0x11", "t1", "5")),
+        jemalloc_dump("jeprof.7.9.i1.heap", 0x8000,
+                      HOLDS("0x11", "t0", "20") HOLDS("0x21", "t1", "70")),
+        jemalloc_dump("jeprof.7.0.i0.heap", 0x8000, HOLDS("0x11", "t0", "10"))};
+    Profile *sum = load_files(names, COUNT_OF(names));
+    ck_assert(heap_series_from_files(sum));
+    ck_assert_str_eq(stacks_of(sum, "inuse_space"), "keep 35\n");
+    ck_assert_str_eq(stacks_of(sum, "peak"), "keep 20\nwarm 70\n");
+    ck_assert_uint_eq(thread_count(sum), 2);
+    assert_contains(warnings_of(sum), "shown a second apart");
+}
+
+TEST_EACH(the_dumps_of_a_forked_child_or_a_replica_stay_a_sum, 2)
+{
+    const char *const names[] = {
+        jemalloc_dump("jeprof.7.0.i0.heap", 0x8000, HOLDS("0x11", "t0", "10")),
+        jemalloc_dump(_i ? "jeprof.7.1.i1.heap" : "jeprof.8.1.i1.heap", _i ? 0x9000 : 0x8000,
+                      HOLDS("0x11", "t0", "20"))};
+    Profile *sum = load_files(names, COUNT_OF(names));
+    ck_assert(!heap_series_from_files(sum));
+    ck_assert_double_eq(grand_total(sum, "inuse_space"), 30);
+}

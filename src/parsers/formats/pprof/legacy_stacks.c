@@ -69,6 +69,8 @@ void legacy_stacks_read_mapping(LegacyStacks *stacks, Text line)
             read_variable(stacks, line);
         return;
     }
+    if (text_ends(rest, " [stack]"))
+        stacks->stack_top = file.end;
     if (text_skip(&rest, ":")) {
         file.path = text_take_word(&rest);
         rest = text_trim(rest);

@@ -25,6 +25,7 @@ typedef struct {
     size_t metric_count;
     ARRAY(LegacyCost) costs;
     IntMap listed_names; /* By address, the names that the file itself gives. */
+    uint64_t stack_top;  /* Of the main thread, which differs from process to process; or 0. */
 
     /* The rest is private. */
     IntMap addresses; /* Numbers them in order of first sight. */

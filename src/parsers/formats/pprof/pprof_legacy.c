@@ -58,7 +58,7 @@ static void add_metrics(Reader *reader)
         if (header->has_allocated)
             add_allocated_metrics(reader);
         reader->stacks.drop = LEGACY_DROP_ALLOCATOR;
-        /* Only their files' times put the dumps of one process in order, as a series. */
+        /* A dump does not say when it was made. */
         import->recording.date =
             file_times(import->input->origin->fd).modified / NANOSECONDS_PER_SECOND;
     }
@@ -235,6 +235,23 @@ static bool read_header(Reader *reader)
     return false;
 }
 
+/* jemalloc names its dumps PREFIX.PID.SEQUENCE.KIND.heap, and gperftools PREFIX.SEQUENCE.heap. A
+ * forked child has its parent's addresses, but another name. */
+static void identify_dump(Import *import, uint64_t stack_top)
+{
+    const Text name = text_base_name(text_of(import->input->origin->name));
+    const char *suffix = text_find(name, ".heap");
+    Text prefix = suffix ? text_between(name.at, suffix) : (Text){0};
+    const char *dot = text_find_last_char(prefix, '.');
+    if (dot && !is_digit(dot[1]))
+        prefix = text_between(prefix.at, dot);
+    uint32_t sequence = 0;
+    if (!number_take_last(&prefix, '.', &sequence))
+        prefix.length = 0;
+    import->recording.process = stack_top ^ fingerprint_bytes(prefix.at, prefix.length);
+    import->recording.sequence = sequence;
+}
+
 static void read_text(Reader *reader)
 {
     Import *import = reader->import;
@@ -246,6 +263,8 @@ static void read_text(Reader *reader)
     finish_entry(reader);
     for (Text line; has_mappings && input_line(import->input, &line);)
         legacy_stacks_read_mapping(&reader->stacks, line);
+    if (needs_mappings && reader->stacks.stack_top)
+        identify_dump(import, reader->stacks.stack_top);
     const bool can_be_named =
         has_mappings || reader->has_names || reader->stacks.listed_names.entries.count;
     if (needs_mappings && !can_be_named)
