@@ -44,7 +44,8 @@ void profile_free(Profile *profile)
 
 RecordId profile_indexed_record(Profile *profile, HashIndex *index, Record record)
 {
-    const uint32_t hash = hash_bytes(&record, sizeof record);
+    const uint32_t place = hash_integer(pair_key(record.stack, record.trace));
+    const uint32_t hash = hash_integer(pair_key(place, record.labels));
     HashProbe probe = hash_probe(index, hash);
     for (RecordId id; (id = hash_next(&probe)) != NONE;) {
         if (record_equals(profile->records.at[id], record))

@@ -1,6 +1,7 @@
 #include "base/dict.h"
 #include "base/id_lists.h"
 #include "base/idmap.h"
+#include "base/memo.h"
 #include "support/test.h"
 
 enum { MANY = 3000 };
@@ -90,4 +91,19 @@ TEST(lists_that_were_only_added_are_found_when_interned)
         ck_assert_uint_eq(id_lists_intern(&lists, list), id);
     }
     id_lists_free(&lists);
+}
+
+TEST(a_memo_table_keeps_every_key_as_it_grows)
+{
+    enum { KEYS = 5000 };
+    MemoTable table = {0};
+    for (uint64_t key = 0; key < KEYS; key++) {
+        ck_assert_ptr_null(memo_find(&table, key << 40));
+        memo_add(&table, (Memo){key << 40, (uint32_t)key + 1, (uint32_t)key * 3});
+    }
+    for (uint64_t key = 0; key < KEYS; key++) {
+        const Memo *memo = memo_find(&table, key << 40);
+        ck_assert(memo && memo->id == key + 1 && memo->extra == key * 3);
+    }
+    memo_table_free(&table);
 }

@@ -384,7 +384,7 @@ void import_add(Import *import, StackId stack, MetricId metric, double value)
 
 void import_add_traced(Import *import, TraceId trace, MetricId metric, double value)
 {
-    add(import, import->profile->locations.stack_of_trace.at[trace], trace, metric, value);
+    add(import, import_stack_of_trace(import, trace), trace, metric, value);
 }
 
 ALWAYS_INLINE void add_all(Import *import, StackId stack, TraceId trace, const double *values)
@@ -402,7 +402,7 @@ void import_add_all(Import *import, StackId stack, const double *values)
 
 void import_add_all_traced(Import *import, TraceId trace, const double *values)
 {
-    add_all(import, import->profile->locations.stack_of_trace.at[trace], trace, values);
+    add_all(import, import_stack_of_trace(import, trace), trace, values);
 }
 
 RecordId import_sample_record(Import *import, StackId stack, TraceId trace, double start,

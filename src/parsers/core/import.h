@@ -228,6 +228,11 @@ static inline Function import_known_function(const Import *import, FunctionId fu
     return import->profile->symbols->functions.at[function];
 }
 
+static inline StackId import_stack_of_trace(const Import *import, TraceId trace)
+{
+    return import->profile->locations.stack_of_trace.at[trace];
+}
+
 static inline bool import_has_metric(const Import *import, Text name)
 {
     return profile_find_metric(import->profile, name) != NONE;

@@ -20,7 +20,7 @@ RecordId snapshots_record(Import *import, StackId stack)
 
 RecordId snapshots_traced_record(Import *import, TraceId trace)
 {
-    const StackId stack = import->profile->locations.stack_of_trace.at[trace];
+    const StackId stack = import_stack_of_trace(import, trace);
     return import_sample_record(import, stack, trace, 0, 0, 0);
 }
 

@@ -11,7 +11,7 @@ enum { FEWEST_MEMOS = 1 << 8, MOST_MEMOS = 1 << 18 };
 typedef struct PerfMemo {
     uint64_t key; /* 0 when the memo is free. */
     PerfFrame frame;
-} Memo;
+} LineMemo;
 
 /* A symbol and its binary, which the lines of many addresses share. */
 typedef struct PerfSymbol {
@@ -27,10 +27,10 @@ static uint64_t key_of(Text text)
 }
 
 /* The memo with this key, or the free one that is to have it. */
-static inline Memo *find_memo(const PerfChain *chain, uint64_t key)
+static inline LineMemo *find_memo(const PerfChain *chain, uint64_t key)
 {
     for (uint64_t position = key;; position++) {
-        Memo *memo = &chain->memos.at[position & (chain->memos.count - 1)];
+        LineMemo *memo = &chain->memos.at[position & (chain->memos.count - 1)];
         if (memo->key == key || !memo->key)
             return memo;
     }
@@ -41,9 +41,9 @@ static void make_room(PerfChain *chain)
     const size_t old_count = chain->memos.count;
     if (chain->memos_used < old_count / 2)
         return;
-    Memo *old = chain->memos.at;
+    LineMemo *old = chain->memos.at;
     chain->memos.count = CLAMP(old_count * 4, (size_t)FEWEST_MEMOS, (size_t)MOST_MEMOS);
-    chain->memos.at = NEW(Memo, chain->memos.count);
+    chain->memos.at = NEW(LineMemo, chain->memos.count);
     if (old_count == MOST_MEMOS)
         chain->memos_used = 0;
     for (size_t i = 0; i < old_count && chain->memos_used; i++) {
@@ -55,7 +55,7 @@ static void make_room(PerfChain *chain)
 
 static inline const PerfFrame *recall(const PerfChain *chain, uint64_t key)
 {
-    const Memo *memo = chain->memos.count ? find_memo(chain, key) : NULL;
+    const LineMemo *memo = chain->memos.count ? find_memo(chain, key) : NULL;
     return memo && memo->key ? &memo->frame : NULL;
 }
 
@@ -82,8 +82,8 @@ static const PerfFrame *learn(PerfChain *chain, Text line, uint64_t key)
     perf_modules_note(&chain->modules, chain->descriptions.at[frame.symbol].module, frame.address);
     make_room(chain);
     chain->memos_used++;
-    Memo *memo = find_memo(chain, key);
-    *memo = (Memo){key, frame};
+    LineMemo *memo = find_memo(chain, key);
+    *memo = (LineMemo){key, frame};
     return &memo->frame;
 }
 

@@ -72,9 +72,9 @@ static size_t longest_round(const Reader *reader)
     return MEBIBYTES(reader->has_rounds ? MOST_MEBIBYTES : usual);
 }
 
-static void deliver(void *replay, const DataRecord *record)
+static void deliver(void *replay, const DataRecord *records, size_t count)
 {
-    replay_record(replay, record);
+    replay_records(replay, records, count);
 }
 
 static void take_kernel_record(Reader *reader, const DataRecord *record)
@@ -86,7 +86,7 @@ static void take_kernel_record(Reader *reader, const DataRecord *record)
         metadata->events.count && metadata->events.at[0].attributes.sample_id_all;
     const uint64_t time = has_times ? record_stamp(metadata, record).time : 0;
     if (!time || time == UINT64_MAX)
-        replay_record(reader->replay, record);
+        replay_records(reader->replay, record, 1);
     else
         order_add(&reader->order, record, time);
     if (reader->order.current.bytes.count > longest_round(reader))

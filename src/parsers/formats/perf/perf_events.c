@@ -105,28 +105,24 @@ static Sample note_sample(PerfEvents *events, const PerfCost *cost)
     return sample;
 }
 
-void perf_add(PerfEvents *events, StackId stack, const PerfCost *cost)
+static void add_untimed(Import *import, TracedStack place, MetricId metric, double value)
 {
-    const Sample sample = note_sample(events, cost);
-    if (cost->has_time) {
-        import_sample(events->import, stack, sample);
-        return;
-    }
-    import_add(events->import, stack, sample.metric, sample.amount);
-    if (sample.counter != NO_COUNTER)
-        import_add(events->import, stack, sample.counter, 1);
+    if (place.trace != NO_TRACE)
+        import_add_traced(import, place.trace, metric, value);
+    else
+        import_add(import, place.stack, metric, value);
 }
 
-void perf_add_traced(PerfEvents *events, TraceId trace, const PerfCost *cost)
+void perf_add(PerfEvents *events, TracedStack place, const PerfCost *cost)
 {
     const Sample sample = note_sample(events, cost);
     if (cost->has_time) {
-        import_sample_traced(events->import, trace, sample);
+        import_any_sample(events->import, place.stack, place.trace, sample);
         return;
     }
-    import_add_traced(events->import, trace, sample.metric, sample.amount);
+    add_untimed(events->import, place, sample.metric, sample.amount);
     if (sample.counter != NO_COUNTER)
-        import_add_traced(events->import, trace, sample.counter, 1);
+        add_untimed(events->import, place, sample.counter, 1);
 }
 
 void perf_events_free(PerfEvents *events)

@@ -17,6 +17,11 @@ typedef struct {
     PerfEventId first_sampled, preferred;
 } PerfEvents;
 
+typedef struct {
+    StackId stack;
+    TraceId trace; /* Of that stack, or NO_TRACE. */
+} TracedStack;
+
 /* What one sample adds. */
 typedef struct {
     PerfEventId event;
@@ -27,11 +32,10 @@ typedef struct {
 
 /* Finds or adds an event by perf's name for it. It gets metrics only with its first sample. */
 PerfEventId perf_event(PerfEvents *events, Text name);
-/* These add a sample under import->labels. Its event has a metric for the periods and one for the
+/* Adds a sample under import->labels. Its event has a metric for the periods and one for the
  * number of samples. The profile opens on the largest event that is time or cycles, and failing
  * that on the one with the most samples. */
-void perf_add(PerfEvents *events, StackId stack, const PerfCost *cost);
-void perf_add_traced(PerfEvents *events, TraceId trace, const PerfCost *cost);
+void perf_add(PerfEvents *events, TracedStack place, const PerfCost *cost);
 void perf_events_free(PerfEvents *events);
 
 /* Where a sample was taken. Numbers are in decimal, and whatever is unknown is empty. */

@@ -43,11 +43,8 @@ static void add_sample(Reader *reader, CallPath *path)
     reader->sample.is_open = false;
     const bool is_traced = call_path_needs_trace(path);
     const TraceId trace = is_traced ? call_path_trace(path, reader->import) : NO_TRACE;
-    const StackId stack = is_traced ? ROOT : call_path_stack(path);
-    if (is_traced)
-        perf_add_traced(&reader->events, trace, cost);
-    else
-        perf_add(&reader->events, stack, cost);
+    const StackId stack = call_path_stack(path);
+    perf_add(&reader->events, (TracedStack){stack, trace}, cost);
     if (reader->switches.wants_stack)
         perf_switches_stack(&reader->switches, stack, trace);
 }

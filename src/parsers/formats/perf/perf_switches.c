@@ -166,9 +166,8 @@ void perf_switches_stack(PerfSwitches *switches, StackId stack, TraceId trace)
 static bool is_kernels(const Import *import, const Wait *wait)
 {
     const Profile *profile = import->profile;
-    StackId stack =
-        wait->trace != NO_TRACE ? profile->locations.stack_of_trace.at[wait->trace] : wait->stack;
-    for (; stack != ROOT; stack = stack_parent(&profile->stacks, stack)) {
+    for (StackId stack = wait->stack; stack != ROOT;
+         stack = stack_parent(&profile->stacks, stack)) {
         const FunctionId function = stack_function(&profile->stacks, stack);
         if (text_is(function_name(profile->symbols, function), "kthread"))
             return true;

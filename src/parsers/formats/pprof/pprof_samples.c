@@ -37,13 +37,14 @@ static void add_trace(PprofWalk *walk, PprofSample *sample, Buffer *records)
 {
     const IdSlice locations = kept_locations(walk);
     const Text bytes = ids_bytes(locations);
-    uint32_t *trace = intmap_slot(&walk->traces, fingerprint_bytes(bytes.at, bytes.length));
-    if (*trace == NONE) {
-        *trace = (uint32_t)walk->traces.entries.count - 1;
+    const uint64_t key = fingerprint_bytes(bytes.at, bytes.length);
+    const Memo *trace = memo_find(&walk->traces, key);
+    if (!trace) {
+        trace = memo_add(&walk->traces, (Memo){.key = key, .id = walk->traces.count + 1});
         sample->depth = (uint32_t)locations.count;
         record_add_text(records, bytes);
     }
-    sample->trace = *trace;
+    sample->trace = trace->id - 1;
 }
 
 /* Returns how many it added. Like pprof, it passes over a label that has no value. */
@@ -123,5 +124,5 @@ void pprof_walk_free(PprofWalk *walk)
     ARRAY_FREE(&walk->rows);
     ARRAY_FREE(&walk->labels);
     dict_free(&walk->label_sets);
-    intmap_free(&walk->traces);
+    memo_table_free(&walk->traces);
 }

@@ -2,6 +2,7 @@
 #ifndef PARSERS_FORMATS_PPROF_PPROF_SAMPLES_H
 #define PARSERS_FORMATS_PPROF_PPROF_SAMPLES_H
 
+#include "base/memo.h"
 #include "parsers/core/relay.h"
 #include "parsers/formats/pprof/pprof_labels.h"
 #include "parsers/formats/pprof/pprof_locations.h"
@@ -20,10 +21,10 @@ typedef struct {
     _Alignas(CACHE_LINE) const PprofFile *file;
     const PprofLocation *locations;
     size_t next_sample;
-    IdArray rows;    /* The current sample's locations, leaf first. */
-    Buffer labels;   /* Its label fields, as they were written. */
-    Dict label_sets; /* Each value that `labels` has had. */
-    IntMap traces;   /* By the fingerprint of their LocationIds. */
+    IdArray rows;     /* The current sample's locations, leaf first. */
+    Buffer labels;    /* Its label fields, as they were written. */
+    Dict label_sets;  /* Each value that `labels` has had. */
+    MemoTable traces; /* Their numbers from 1, by the fingerprint of their LocationIds. */
 } PprofWalk;
 
 Produce pprof_produce_samples;

@@ -202,13 +202,17 @@ static Code listed_code(Images *images, Image *image, uint64_t address)
     if (!is_named)
         frame.symbol = text_of("[unknown]");
     const Location location = {.function = native_function(images->import, &frame)};
-    return (Code){.offset = address,
-                  .location = import_location(images->import, location),
+    return (Code){.location = import_location(images->import, location),
                   .rule = FRAME_POINTER_RULE,
                   .is_named = is_named};
 }
 
-Code *images_add_code(Images *images, ImageId id, uint64_t offset)
+static uint32_t extra_of(RuleId rule, bool is_named)
+{
+    return rule << 1 | is_named;
+}
+
+Code images_add_code(Images *images, ImageId id, uint64_t offset)
 {
     /* A new address may take a unit's line table to name, so the screen gets its turn more often.
      */
@@ -216,7 +220,7 @@ Code *images_add_code(Images *images, ImageId id, uint64_t offset)
     Image *image = &images->all.at[id];
     if (image->codes.count % LOOKUPS_PER_PAUSE == 0)
         input_poll(images->import->input);
-    Code code = {.offset = offset, .rule = RULE_NOT_SOUGHT};
+    Code code = {.rule = RULE_NOT_SOUGHT};
     if (image->kind == IMAGE_BINARY) {
         code.location = symboliser_at_offset(symboliser_of(images, image), offset);
         code.is_named = symboliser_found_name(image->symboliser);
@@ -224,31 +228,29 @@ Code *images_add_code(Images *images, ImageId id, uint64_t offset)
         code = listed_code(images, image, offset);
     }
     /* A running program may yet list this code. */
-    if (image->kind == IMAGE_JIT && !code.is_named) {
-        images->unlisted = code;
-        return &images->unlisted;
-    }
-    hash_insert(&image->code_index, hash_integer(offset), (uint32_t)image->codes.count);
-    ARRAY_PUSH(&image->codes, code);
-    return &ARRAY_LAST(&image->codes);
+    if (image->kind != IMAGE_JIT || code.is_named)
+        memo_add(&image->codes, (Memo){offset, code.location, extra_of(code.rule, code.is_named)});
+    return code;
 }
 
-void images_find_rule(Images *images, ImageId id, Code *code, const Machine *machine)
+RuleId images_find_rule(Images *images, ImageId id, uint64_t offset, const Machine *machine)
 {
-    Binary *binary = symboliser_binary(images->all.at[id].symboliser);
+    const Image *image = &images->all.at[id];
+    Binary *binary = symboliser_binary(image->symboliser);
     uint64_t address;
-    code->rule = FRAME_POINTER_RULE;
-    if (binary_address(binary, code->offset, &address))
-        code->rule = unwinder_rule(&images->unwinder, binary, address, machine) & INT32_MAX;
+    const RuleId rule = binary_address(binary, offset, &address)
+                            ? unwinder_rule(&images->unwinder, binary, address, machine)
+                            : FRAME_POINTER_RULE;
+    Memo *known = memo_find(&image->codes, offset);
+    known->extra = extra_of(rule, known->extra & 1);
+    return rule;
 }
 
 void images_free(Images *images)
 {
     ARRAY_EACH (image, &images->all) {
-
         jit_map_free(&image->jit_map);
-        ARRAY_FREE(&image->codes);
-        hash_free(&image->code_index);
+        memo_table_free(&image->codes);
     }
     ARRAY_FREE(&images->all);
     ARRAY_EACH (symboliser, &images->symbolisers)
@@ -258,7 +260,6 @@ void images_free(Images *images)
     dict_free(&images->keys);
     ARRAY_FREE(&images->latest_of_key);
     dict_free(&images->texts);
-
     unwinder_free(&images->unwinder);
     kernel_symbols_free(&images->kernel);
     kernel_symbols_free(&images->modules);

@@ -3,6 +3,7 @@
 #ifndef PARSERS_FORMATS_PERF_DATA_IMAGES_H
 #define PARSERS_FORMATS_PERF_DATA_IMAGES_H
 
+#include "base/memo.h"
 #include "parsers/formats/perf/data/mappings.h"
 #include "parsers/formats/perf/data/metadata.h"
 #include "parsers/symbols/jit_map.h"
@@ -23,13 +24,9 @@ typedef enum {
 
 /* What is known of one address. */
 typedef struct {
-    uint64_t offset;
     LocationId location;
-    RuleId rule : 31;
-    bool is_named : 1;
-    /* The latest trace of at most two frames that ended here, or NO_TRACE; and its outer frame. */
-    TraceId short_trace;
-    LocationId short_caller;
+    RuleId rule;
+    bool is_named;
 } Code;
 
 enum { RULE_NOT_SOUGHT = INT32_MAX };
@@ -39,8 +36,7 @@ typedef struct {
     BinaryClues clues; /* Of any kind but a binary, only the path is known. */
     Symboliser *symboliser;
     JitMap jit_map;
-    ARRAY(Code) codes;
-    HashIndex code_index;
+    MemoTable codes; /* By offset: the location, and the rule times 2 plus whether it is named. */
 
     /* Counts of samples, which the walker of stacks keeps for advice. */
     uint64_t unnamed, broken;
@@ -58,7 +54,6 @@ typedef struct {
     IdArray latest_of_key;
     Dict symboliser_keys;
     ARRAY(Symboliser *) symbolisers;
-    Code unlisted;
     Unwinder unwinder;
     KernelClues kernel_clues;
     KernelSymbols kernel, modules;
@@ -72,21 +67,16 @@ Mapping images_map(Images *images, const DataRecord *record);
 void images_free(Images *images);
 
 /* Private to images_code(). */
-Code *images_add_code(Images *images, ImageId id, uint64_t offset);
+Code images_add_code(Images *images, ImageId id, uint64_t offset);
 
-/* Valid until the next call. */
-static inline Code *images_code(Images *images, ImageId id, uint64_t offset)
+static inline Code images_code(Images *images, ImageId id, uint64_t offset)
 {
-    const Image *image = &images->all.at[id];
-    HashProbe probe = hash_probe(&image->code_index, hash_integer(offset));
-    for (uint32_t index; (index = hash_next(&probe)) != NONE;) {
-        if (image->codes.at[index].offset == offset)
-            return &image->codes.at[index];
-    }
-    return images_add_code(images, id, offset);
+    const Memo *known = memo_find(&images->all.at[id].codes, offset);
+    return known ? (Code){known->id, known->extra >> 1, known->extra & 1}
+                 : images_add_code(images, id, offset);
 }
 
-/* Gives the code its rule for unwinding. */
-void images_find_rule(Images *images, ImageId id, Code *code, const Machine *machine);
+/* For a code whose rule for unwinding is RULE_NOT_SOUGHT. */
+RuleId images_find_rule(Images *images, ImageId id, uint64_t offset, const Machine *machine);
 
 #endif

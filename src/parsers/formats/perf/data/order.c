@@ -48,15 +48,20 @@ void order_end_round(Order *order)
     for (uint32_t index = 0; index < order->previous.runs.count + order->current.runs.count;
          index++)
         offer(order, index, limit);
+    DataRecord batch[ORDER_BATCH];
+    size_t count = 0;
     while (order->heap.count) {
         const uint32_t index = heap_pop(&order->heap).id;
         Run *run;
         const Held *held = head_of(order, index, limit, &run);
-        order->deliver(
-            order->context,
-            &(DataRecord){held->type, held->misc, {(const char *)(held + 1), held->length}});
+        batch[count++] =
+            (DataRecord){held->type, held->misc, {(const char *)(held + 1), held->length}};
         run->at += sizeof *held + record_padded(held->length);
         offer(order, index, limit);
+        if (count == ORDER_BATCH || !order->heap.count) {
+            order->deliver(order->context, batch, count);
+            count = 0;
+        }
     }
     Round emptied = order->previous;
     emptied.bytes.count = emptied.runs.count = emptied.highest_time = 0;

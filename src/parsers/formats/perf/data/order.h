@@ -8,7 +8,10 @@
 #include "base/heap.h"
 #include "parsers/formats/perf/data/fields.h"
 
-typedef void Deliver(void *context, const DataRecord *record);
+enum { ORDER_BATCH = 32 };
+
+/* Gets up to ORDER_BATCH records. */
+typedef void Deliver(void *context, const DataRecord *records, size_t count);
 
 /* Records whose times rise, as one CPU's do: offsets in a round's bytes. */
 typedef struct {

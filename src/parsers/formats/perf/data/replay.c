@@ -11,6 +11,8 @@
 /* perf gives the off-CPU time that it has summed up a time past this. */
 #define END_OF_TIME (UINT64_MAX << 32)
 
+enum { RECORDS_PER_POLL = 1024 };
+
 struct Replay {
     Import *import;
     const Metadata *metadata;
@@ -24,7 +26,7 @@ struct Replay {
     ARRAY(uint64_t) counters; /* What each counter of a group last read. */
 
     bool has_started;
-    uint64_t record_count;
+    size_t played_since_poll;
     uint64_t first_time, last_time;
     uint64_t lost_records, lost_samples, unreadable_samples;
 };
@@ -99,7 +101,8 @@ static double interval_of(const struct perf_event_attr *event)
     return is_clock ? (double)event->sample_period : 0;
 }
 
-static void add_cost(Replay *replay, uint32_t event, uint64_t period, uint64_t time, TraceId trace)
+static void add_cost(Replay *replay, uint32_t event, uint64_t period, uint64_t time,
+                     TracedStack place)
 {
     ARRAY_EXTEND(&replay->metric_event, (size_t)event + 1, ARRAY_FILL_NONE);
     PerfEventId *id = &replay->metric_event.at[event];
@@ -116,11 +119,11 @@ static void add_cost(Replay *replay, uint32_t event, uint64_t period, uint64_t t
                            .has_time = time != 0,
                            .period = (double)period,
                            .time = (double)time};
-    perf_add_traced(&replay->events, trace, &cost);
+    perf_add(&replay->events, place, &cost);
 }
 
 /* With `{a,b}:S`, the leader's sample reads the running total of each counter in its group. */
-static void add_counters(Replay *replay, const DataSample *sample, TraceId trace)
+static void add_counters(Replay *replay, const DataSample *sample, TracedStack place)
 {
     for (Text rest = sample->counters; rest.length; rest = text_after(rest, sample->counter_size)) {
         const IntMapEntry *id =
@@ -137,7 +140,7 @@ static void add_counters(Replay *replay, const DataSample *sample, TraceId trace
         const uint64_t total = word_at(rest, 0), before = replay->counters.at[*index];
         replay->counters.at[*index] = total;
         if (total > before)
-            add_cost(replay, id->value, total - before, sample->stamp.time, trace);
+            add_cost(replay, id->value, total - before, sample->stamp.time, place);
     }
 }
 
@@ -150,30 +153,64 @@ static void add_off_cpu(Replay *replay, const DataSample *sample, TaskId task, T
                       is_sum ? replay->last_time : time, sample->period);
 }
 
-static void play_sample(Replay *replay, const DataRecord *record)
-{
+/* A sample on its way through the walker's steps. */
+typedef struct {
     DataSample sample;
-    if (!sample_parse(replay->metadata, record, &sample)) {
+    bool is_off_cpu;
+    TaskId task;
+    Walk walk;
+} Pending;
+
+static bool start_sample(Replay *replay, const DataRecord *record, Pending *pending)
+{
+    DataSample *sample = &pending->sample;
+    if (!sample_parse(replay->metadata, record, sample)) {
         replay->unreadable_samples++;
+        return false;
+    }
+    pending->is_off_cpu = waits_unpack_off_cpu(replay->metadata, sample);
+    pending->task = tasks_find(&replay->tasks, sample->stamp.pid, sample->stamp.tid);
+    walker_expect(&replay->walker, sample, tasks_mappings(&replay->tasks, pending->task));
+    return true;
+}
+
+static void finish_sample(Replay *replay, const Pending *pending)
+{
+    const DataSample *sample = &pending->sample;
+    const TaskId task = pending->task;
+    note_time(replay, sample->stamp.time);
+    const TracedStack place = walker_trace(&replay->walker, &pending->walk);
+    if (pending->is_off_cpu) {
+        add_off_cpu(replay, sample, task, place.trace);
         return;
     }
-    note_time(replay, sample.stamp.time);
-    const bool is_off_cpu = waits_unpack_off_cpu(replay->metadata, &sample);
-    const TaskId task = tasks_find(&replay->tasks, sample.stamp.pid, sample.stamp.tid);
-    const TraceId trace =
-        walker_trace(&replay->walker, &sample, tasks_mappings(&replay->tasks, task));
-    if (is_off_cpu) {
-        add_off_cpu(replay, &sample, task, trace);
-        return;
-    }
-    replay->import->labels = tasks_labels(&replay->tasks, task, sample.stamp.cpu);
+    replay->import->labels = tasks_labels(&replay->tasks, task, sample->stamp.cpu);
     replay->import->record_index = &replay->tasks.all.at[task].record_index;
-    if (sample.counters.length)
-        add_counters(replay, &sample, trace);
+    if (sample->counters.length)
+        add_counters(replay, sample, place);
     else
-        add_cost(replay, sample.stamp.event, sample.period, sample.stamp.time, trace);
+        add_cost(replay, sample->stamp.event, sample->period, sample->stamp.time, place);
     replay->import->record_index = NULL;
-    waits_sample(&replay->waits, &sample, task, trace);
+    waits_sample(&replay->waits, sample, task, place.trace);
+}
+
+/* Plays a batch of the samples that the records start with, and returns how many that took. */
+static size_t play_samples(Replay *replay, const DataRecord *records, size_t count)
+{
+    enum { BATCH = 32 };
+    Pending batch[BATCH];
+    Pending *end = batch;
+    size_t taken = 0;
+    for (; taken < MIN(count, BATCH) && records[taken].type == PERF_RECORD_SAMPLE; taken++)
+        end += start_sample(replay, &records[taken], end);
+    for (Pending *each = batch; each < end; each++)
+        each->walk =
+            walker_walk(&replay->walker, &each->sample, tasks_mappings(&replay->tasks, each->task));
+    for (Pending *each = batch; each < end; each++)
+        walker_expect_trace(&replay->walker, &each->walk);
+    for (const Pending *each = batch; each < end; each++)
+        finish_sample(replay, each);
+    return taken;
 }
 
 static TaskId take_task(Replay *replay, Fields *fields)
@@ -224,17 +261,11 @@ static void play_fork_or_exit(Replay *replay, const DataRecord *record)
                !(record->misc & PERF_RECORD_MISC_FORK_EXEC));
 }
 
-void replay_record(Replay *replay, const DataRecord *record)
+static void play_other(Replay *replay, const DataRecord *record)
 {
     enum { DROPPED_BY_FILTER = 1 << 15 };
-    if (!input_poll_at(replay->import->input, ++replay->record_count) ||
-        input_failed(replay->import->input))
-        return;
     Fields fields = {.rest = record->body};
     switch (record->type) {
-    case PERF_RECORD_SAMPLE:
-        play_sample(replay, record);
-        break;
     case PERF_RECORD_MMAP:
     case PERF_RECORD_MMAP2:
         play_mapping(replay, record);
@@ -264,6 +295,22 @@ void replay_record(Replay *replay, const DataRecord *record)
         break;
     default:
         break;
+    }
+}
+
+void replay_records(Replay *replay, const DataRecord *records, size_t count)
+{
+    Input *input = replay->import->input;
+    for (size_t i = 0; i < count && !input_failed(input);) {
+        if (records[i].type == PERF_RECORD_SAMPLE)
+            i += play_samples(replay, records + i, count - i);
+        else
+            play_other(replay, &records[i++]);
+    }
+    replay->played_since_poll += count;
+    if (replay->played_since_poll >= RECORDS_PER_POLL) {
+        replay->played_since_poll = 0;
+        input_poll(input);
     }
 }
 

@@ -10,7 +10,7 @@ typedef struct Replay Replay;
 
 /* The metadata may still grow. */
 Replay *replay_new(Import *import, const Metadata *metadata, FileTimes recorded);
-void replay_record(Replay *replay, const DataRecord *record);
+void replay_records(Replay *replay, const DataRecord *records, size_t count);
 /* Adds the recording's facts, and warns of what is missing. */
 void replay_finish(Replay *replay);
 void replay_free(Replay *replay);

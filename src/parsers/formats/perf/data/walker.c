@@ -14,6 +14,7 @@ void walker_free(Walker *walker)
 {
     ARRAY_FREE(&walker->kernel);
     ARRAY_FREE(&walker->frames);
+    memo_table_free(&walker->traces);
 }
 
 ALWAYS_INLINE Position position_of(Walker *walker, unsigned cpu_mode, uint64_t address)
@@ -27,13 +28,16 @@ ALWAYS_INLINE Position position_of(Walker *walker, unsigned cpu_mode, uint64_t a
     return in_kernel ? (Position){walker->kernel_image, address} : (Position){walker->no_image, 0};
 }
 
-ALWAYS_INLINE Code *push(Walker *walker, Position position)
+static size_t depth_so_far(const Walker *walker)
 {
-    Code *code = images_code(walker->images, position.image, position.offset);
-    if (!walker->frames.count)
-        walker->leaf = position;
-    ARRAY_PUSH(&walker->frames, code->location);
-    if (!code->is_named) {
+    return walker->frames.count - walker->leaf;
+}
+
+ALWAYS_INLINE Code push(Walker *walker, Position position)
+{
+    const Code code = images_code(walker->images, position.image, position.offset);
+    ARRAY_PUSH(&walker->frames, code.location);
+    if (!code.is_named) {
         Image *image = &walker->images->all.at[position.image];
         image->unnamed += image->last_unnamed != walker->sample_count;
         image->last_unnamed = walker->sample_count;
@@ -95,7 +99,7 @@ static void walk_frame_pointers(Walker *walker, const DataSample *sample)
     const size_t limit = sample->attributes->sample_max_stack;
     /* A chain that is long because a stray pointer led in a circle has addresses of no code. */
     const Image *unmapped = &walker->images->all.at[walker->no_image];
-    walker->too_long += walker->frames.count == (limit ? limit : PERF_MAX_STACK_DEPTH) &&
+    walker->too_long += depth_so_far(walker) == (limit ? limit : PERF_MAX_STACK_DEPTH) &&
                         unmapped->last_unnamed != walker->sample_count;
 }
 
@@ -104,7 +108,7 @@ static void walk_branches(Walker *walker, const DataSample *sample)
 {
     if (!walk_chain(walker, sample, 1).mapped_frames) {
         const bool is_user = sample->cpu_mode == PERF_RECORD_MISC_USER;
-        if (!is_user || !walker->frames.count)
+        if (!is_user || !depth_so_far(walker))
             push(walker, position_of(walker, PERF_RECORD_MISC_USER,
                                      is_user ? sample->address : word_at(sample->branches, 1)));
     }
@@ -156,10 +160,10 @@ static void unwind(Walker *walker, const DataSample *sample)
         const Position position = position_of(walker, PERF_RECORD_MISC_USER, address);
         if (position.image == walker->no_image)
             break;
-        Code *code = push(walker, position);
-        if (code->rule == RULE_NOT_SOUGHT)
-            images_find_rule(walker->images, position.image, code, machine);
-        result = unwinder_step(&walker->images->unwinder, code->rule, &frame);
+        RuleId rule = push(walker, position).rule;
+        if (rule == RULE_NOT_SOUGHT)
+            rule = images_find_rule(walker->images, position.image, position.offset, machine);
+        result = unwinder_step(&walker->images->unwinder, rule, &frame);
     }
     if (result == UNWIND_OUT_OF_STACK &&
         sample->stack.length == sample->attributes->sample_stack_user) {
@@ -181,35 +185,26 @@ static void use_precise_address(Walker *walker, const DataSample *sample)
 {
     const Position position = position_of(walker, sample->cpu_mode, sample->address);
     const LocationId precise =
-        images_code(walker->images, position.image, position.offset)->location;
-    if (outer_function(walker, precise) == outer_function(walker, walker->frames.at[0])) {
-        walker->frames.at[0] = precise;
-        walker->leaf = position;
-    }
+        images_code(walker->images, position.image, position.offset).location;
+    LocationId *leaf = &walker->frames.at[walker->leaf];
+    if (precise != *leaf && outer_function(walker, precise) == outer_function(walker, *leaf))
+        *leaf = precise;
 }
 
-/* Without frame pointers, most stacks are an address and one stray caller. Remembering their trace
- * beside the address spares a look-up that misses the cache three times. */
-static TraceId trace_of_frames(Walker *walker)
+/* Callers recur, so it is mostly the sampled address that is not in the cache. */
+void walker_expect(Walker *walker, const DataSample *sample, Mappings *user)
 {
-    Import *import = walker->images->import;
-    const IdSlice frames = ids_slice(&walker->frames);
-    if (frames.count > 2)
-        return import_trace(import, frames);
-    Code *leaf = images_code(walker->images, walker->leaf.image, walker->leaf.offset);
-    const LocationId caller = frames.count == 2 ? frames.at[1] : NO_LOCATION;
-    if (leaf->short_trace == NO_TRACE || leaf->short_caller != caller) {
-        leaf->short_trace = import_trace(import, frames);
-        leaf->short_caller = caller;
-    }
-    return leaf->short_trace;
+    walker->user = user;
+    walker->frames.count = 0;
+    const Position position = position_of(walker, sample->cpu_mode, sample->address);
+    memo_expect(&walker->images->all.at[position.image].codes, position.offset);
 }
 
-TraceId walker_trace(Walker *walker, const DataSample *sample, Mappings *user)
+Walk walker_walk(Walker *walker, const DataSample *sample, Mappings *user)
 {
     const struct perf_event_attr *attributes = sample->attributes;
     walker->user = user;
-    walker->frames.count = 0;
+    walker->leaf = walker->frames.count;
     walker->sample_count++;
     if (sample->branches.length && attributes->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK) {
         walk_branches(walker, sample);
@@ -220,9 +215,33 @@ TraceId walker_trace(Walker *walker, const DataSample *sample, Mappings *user)
     } else {
         walk_frame_pointers(walker, sample);
     }
-    if (!walker->frames.count)
+    if (!depth_so_far(walker))
         push(walker, position_of(walker, sample->cpu_mode, sample->address));
     else if (attributes->precise_ip)
         use_precise_address(walker, sample);
-    return trace_of_frames(walker);
+    return (Walk){.start = walker->leaf, .count = depth_so_far(walker)};
+}
+
+static IdSlice frames_of(const Walker *walker, const Walk *walk)
+{
+    return (IdSlice){walker->frames.at + walk->start, walk->count};
+}
+
+void walker_expect_trace(const Walker *walker, Walk *walk)
+{
+    const Text bytes = ids_bytes(frames_of(walker, walk));
+    walk->fingerprint = fingerprint_bytes(bytes.at, bytes.length);
+    memo_expect(&walker->traces, walk->fingerprint);
+}
+
+TracedStack walker_trace(Walker *walker, const Walk *walk)
+{
+    const Memo *known = memo_find(&walker->traces, walk->fingerprint);
+    if (known)
+        return (TracedStack){known->extra, known->id};
+    Import *import = walker->images->import;
+    const TraceId trace = import_new_trace(import, frames_of(walker, walk));
+    const StackId stack = import_stack_of_trace(import, trace);
+    memo_add(&walker->traces, (Memo){walk->fingerprint, trace, stack});
+    return (TracedStack){stack, trace};
 }

@@ -5,6 +5,7 @@
 
 #include "parsers/formats/perf/data/images.h"
 #include "parsers/formats/perf/data/sample.h"
+#include "parsers/formats/perf/perf_events.h"
 
 typedef struct {
     ImageId image;
@@ -17,8 +18,9 @@ typedef struct {
     Mappings kernel; /* Its modules and BPF programs. */
     Mappings *user;  /* Of the sample at hand. */
     ImageId kernel_image, guest_image, no_image;
-    IdArray frames;
-    Position leaf;
+    IdArray frames;   /* Of the samples that were walked, one after another. */
+    size_t leaf;      /* Where those of the sample at hand start. */
+    MemoTable traces; /* Each with its stack, by the fingerprint of its frames. */
 
     uint64_t sample_count;
     uint64_t truncated;  /* Samples whose stack was deeper than the copy. */
@@ -27,8 +29,20 @@ typedef struct {
 } Walker;
 
 void walker_start(Walker *walker);
-TraceId walker_trace(Walker *walker, const DataSample *sample, Mappings *user);
 void walker_free(Walker *walker);
+
+/* A sample's frames, leaf first, within `Walker.frames`. */
+typedef struct {
+    size_t start, count;
+    uint64_t fingerprint;
+} Walk;
+
+/* In a long recording, each look-up of an address or a trace waits for memory. So the samples of a
+ * batch take each of these steps together, and a step starts fetching what the next one needs. */
+void walker_expect(Walker *walker, const DataSample *sample, Mappings *user);
+Walk walker_walk(Walker *walker, const DataSample *sample, Mappings *user);
+void walker_expect_trace(const Walker *walker, Walk *walk);
+TracedStack walker_trace(Walker *walker, const Walk *walk);
 
 bool walker_can_unwind(const Metadata *metadata);
 
