@@ -269,16 +269,22 @@ static void drop_return_type(Buffer *name)
     }
 }
 
-/* Closures and constructors, which say nothing without the name of what they belong to. */
+/* Closures, constructors and a compiler's clones say nothing without the name before them. */
 static bool is_nameless(Text last)
 {
     static const char *const starts[] = {"<init>",   "<clinit>", "{{closure",
                                          "{closure", "{lambda",  "\\"};
+    static const char *const numbered[] = {"func",  "gowrap",    "constprop.", "isra.",
+                                           "part.", "lto_priv.", "llvm."};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (text_starts(last, starts[i]))
             return true;
     }
-    return text_skip(&last, "func") && last.length && is_digit(*last.at);
+    for (size_t i = 0; i < COUNT_OF(numbered); i++) {
+        if (text_skip(&last, numbered[i]))
+            return last.length && is_digit(*last.at);
+    }
+    return text_is(last, "cold");
 }
 
 Text name_drop_qualifiers(Text name, size_t width)

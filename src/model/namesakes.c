@@ -135,6 +135,8 @@ static Text shorten(Namesakes *namesakes, Buffer *into, FunctionId function, siz
         return name_shorten(into, name, width);
     Text subject = name;
     const Text kind = name_take_kind(&subject);
+    if (kind.length && text_starts(subject, "<un")) /* `<unnamed loop>` and `<unknown>`. */
+        return buffer_set(into, name);
     return kind.length ? shorten_with_kind(namesakes, into, function, kind, width)
                        : shorten_bracketed(namesakes, into, function, width);
 }

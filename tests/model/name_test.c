@@ -38,6 +38,8 @@ static const struct {
     {"java.util.Matcher.<init>", 8, "Matcher.<init>"},
     {"app::run::{{closure}}", 8, "run::{{closure}}"},
     {"libstdc++.so.6.0.30", 9, "libstdc++.so.6.0.30"},
+    {"unlink_chunk.constprop.0", 12, "unlink_chunk.constprop.0"},
+    {"app.part.Wheel.turn", 10, "Wheel.turn"},
     {"src/m1/lexer.cpp.o", 6, "lexer.cpp.o"},
     {"merge (anagrams.py:23)", 8, "merge (anagrams.py:23)"},
     {"日本語::関数", 12, "日本語::関数"},
