@@ -5,18 +5,44 @@
 
 #include <math.h>
 
-enum { TALL_SCREEN = 36, SHORT_SCREEN = 12, GAP = 3 };
+enum { TALL_SCREEN = 36, SHORT_SCREEN = 12, WIDE_SCREEN = 160, GAP = 3, METRICS_IN_USE = 2 };
+
+/* The metrics in use come first, in case not all fit. NONE for a turn that has no metric. */
+static MetricId metric_in_turn(const Session *session, MetricId turn)
+{
+    const MetricId in_use[METRICS_IN_USE] = {session->metric, session->other};
+    const MetricId metric = turn < METRICS_IN_USE ? in_use[turn] : turn - METRICS_IN_USE;
+    const bool had_turn = turn >= METRICS_IN_USE && (metric == in_use[0] || metric == in_use[1]);
+    return metric != NONE && !had_turn && calltree_knows(session->tree, metric) ? metric : NONE;
+}
+
+/* Of many metrics, those that are not in use are brief and in one style, since every move sends
+ * them all to the terminal. */
+static bool is_brief(const Session *session, MetricId metric)
+{
+    enum { MANY_METRICS = 5 };
+    return metric != session->metric && metric != session->other &&
+           session->profile->metric_count >= MANY_METRICS;
+}
 
 /* The width that a metric's figures usually take. */
 static int usual_width(const Session *session, MetricId metric)
 {
-    enum { COUNT = 21, FIGURES = 27, CHANGES = 44, SPREAD = 7 };
+    enum { BRIEF = 11, COUNT = 21, FIGURES = 27, CHANGES = 44, SPREAD = 7, LONGEST_NAME = 40 };
     const Profile *profile = session->profile;
     const int spreads = profile->runs.all.count ? SPREAD * (1 + profile->has_base) : 0;
     const int figures = profile->has_base                         ? CHANGES
+                        : is_brief(session, metric)               ? BRIEF
                         : is_own_count(&profile->metrics[metric]) ? COUNT
                                                                   : FIGURES;
-    return (int)MIN(metric_name(profile, metric).length, 40U) + 1 + figures + spreads + GAP;
+    return (int)MIN(metric_name(profile, metric).length, (size_t)LONGEST_NAME) + 1 + figures +
+           spreads + GAP;
+}
+
+/* The name and the location share a row, unless the screen is narrow and has a row to spare. */
+static int identity_height(int width, int screen_height)
+{
+    return screen_height >= TALL_SCREEN && width < WIDE_SCREEN ? 2 : 1;
 }
 
 int details_height(const Session *session, int width, int screen_height)
@@ -26,8 +52,8 @@ int details_height(const Session *session, int width, int screen_height)
     int wanted = -GAP; /* None follows the last metric. */
     for (MetricId metric = 0; metric < session->profile->metric_count; metric++)
         wanted += usual_width(session, metric);
-    const bool is_tall = screen_height >= TALL_SCREEN;
-    return 1 + is_tall + MIN(1 + wanted / MAX(width, 1), is_tall ? 3 : 2);
+    const int most_rows = screen_height >= TALL_SCREEN ? 3 : 2;
+    return identity_height(width, screen_height) + MIN(1 + wanted / MAX(width, 1), most_rows);
 }
 
 static void append_mean(Buffer *into, Human mean, Human spread)
@@ -130,29 +156,25 @@ static void draw_identity(const Session *session, const Selection *selection, Ca
     ARRAY_FREE(&text);
 }
 
-/* The metrics in use come first, in case not all fit. Of many metrics the others are brief and in
- * one style, since every move sends them all to the terminal. */
 static void draw_figures(const Session *session, const Selection *selection, Canvas canvas)
 {
-    enum { MANY_METRICS = 5 };
     Buffer figures = {0};
     Canvas row = canvas_take_top(&canvas, 1);
     const int width = row.width;
-    for (MetricId turn = 0; turn < session->profile->metric_count + 2; turn++) {
-        const MetricId metric = turn == 0 ? session->metric : turn == 1 ? session->other : turn - 2;
-        if (metric == NONE || !calltree_knows(session->tree, metric) ||
-            (turn > 1 && (metric == session->metric || metric == session->other)))
+    for (MetricId turn = 0; turn < METRICS_IN_USE + session->profile->metric_count; turn++) {
+        const MetricId metric = metric_in_turn(session, turn);
+        if (metric == NONE)
             continue;
         const Text name = metric_name(session->profile, metric);
         buffer_set(&figures, text_of(" "));
-        const bool is_brief = turn > 1 && session->profile->metric_count >= MANY_METRICS;
+        const Style style = is_brief(session, metric) ? STYLE(DIM) : STYLE(PLAIN);
         details_append_figures(&figures, session, selection->function, selection->costs, metric,
-                               !selection->is_caller && !is_brief);
+                               !selection->is_caller && !is_brief(session, metric));
         if (name.length + figures.count > (size_t)row.width && row.width < width)
             row = canvas_take_top(&canvas, 1);
         canvas_write(&row, turn == 0 ? STYLE(ACCENT) : STYLE(DIM), name);
-        canvas_write(&row, is_brief ? STYLE(DIM) : STYLE(PLAIN), buffer_text(&figures));
-        canvas_fill(canvas_take_left(&row, GAP), ' ', is_brief ? STYLE(DIM) : STYLE(PLAIN));
+        canvas_write(&row, style, buffer_text(&figures));
+        canvas_fill(canvas_take_left(&row, GAP), ' ', style);
     }
     ARRAY_FREE(&figures);
 }
@@ -162,7 +184,7 @@ void details_draw(const Session *session, const Selection *selection, Canvas can
     canvas_fill(canvas_part(canvas, 0, 0, canvas.width, 1), GLYPH_RULE, STYLE(DIM));
     if (selection->function == NONE && !selection->frame_count)
         return;
-    Canvas identity = canvas_take_top(&canvas, canvas.grid->height >= TALL_SCREEN ? 2 : 1);
+    Canvas identity = canvas_take_top(&canvas, identity_height(canvas.width, canvas.grid->height));
     canvas_take_left(&identity, 1);
     if (selection->function != NONE) {
         draw_identity(session, selection, identity);
