@@ -152,7 +152,8 @@ Text namesakes_name(Namesakes *namesakes, Buffer *into, FunctionId function, siz
     if (!recent->text.count || recent->function != function || recent->width != width) {
         recent->function = function;
         recent->width = width;
-        recent->length = shorten(namesakes, &recent->text, function, width).length;
+        const Text shorter = shorten(namesakes, &recent->text, function, width);
+        recent->length = name_hint_qualifier(&recent->text, shorter, width).length;
     }
     const Text text = buffer_set(into, buffer_text(&recent->text));
     return text_after(text, text.length - recent->length);

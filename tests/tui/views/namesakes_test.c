@@ -64,3 +64,11 @@ TEST(an_inlined_function_is_marked_until_it_is_merged)
     assert_shows(app, "(inlined in places)");
     assert_hides(screen_of(profile, "--no-inline --view top"), "(inlined");
 }
+
+TEST(a_short_method_keeps_the_start_of_its_class)
+{
+    App *app = screen_of(
+        load_text("v8::InliningPhase::Run 1\nv8::TypedLoweringPhase::Run 1\nrest 4\n"), "");
+    assert_contains(screen_row(app, 2), "|InliningP~Run|");
+    assert_contains(screen_row(app, 2), "|TypedLow~Run");
+}
