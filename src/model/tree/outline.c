@@ -65,11 +65,17 @@ Outline *outline_around(const Table *table, FunctionId subject, Direction direct
         outline_use_graph(outline, table);
         return outline;
     }
-    for (NodeId node = 1; node < tree->nodes.count;) {
-        const bool is_subject = tree->nodes.function[node] == subject;
-        if (is_subject)
-            add_root_item(outline, (OutlineItem){node, tree->nodes.parent[node]});
-        node = is_subject ? tree->nodes.end[node] : node + 1;
+    const Preorder nodes = tree->nodes;
+    NodeId end_of_call = ROOT;
+    for (NodeId node = 1; node < nodes.count; node++) {
+        if (nodes.function[node] != subject)
+            continue;
+        if (node < end_of_call) {
+            outline->subject_recurses = true;
+        } else {
+            add_root_item(outline, (OutlineItem){node, nodes.parent[node]});
+            end_of_call = nodes.end[node];
+        }
     }
     return outline;
 }
@@ -253,8 +259,11 @@ FrameId outline_hot_spot(Outline *outline, FrameId from, MetricId metric)
 {
     const double least_of_parent = 1.0 / 3;
     const double least_of_start = 0.1;
+    const double most_spent = 0.9;
     const double least = outline_width(outline, from, metric) * least_of_start;
     FrameId frame = from;
+    if (width_left(outline, from, metric) > outline_width(outline, from, metric) * most_spent)
+        return from;
     for (FrameId child; (child = outline_heaviest_child(outline, frame, metric)) != NONE;) {
         const double weight = outline_width(outline, child, metric);
         const bool is_concentrated =

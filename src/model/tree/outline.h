@@ -35,7 +35,8 @@ bool outline_within(const Outline *outline, FrameId frame, FrameId ancestor);
 
 /* NONE when no child has any of the metric. */
 FrameId outline_heaviest_child(Outline *outline, FrameId frame, MetricId metric);
-/* Follows the heaviest children for at least one step, to where the cost divides or is spent. */
+/* Follows the heaviest children to where the cost divides or is spent. It takes at least one step,
+ * unless `from` spends nearly all itself. */
 FrameId outline_hot_spot(Outline *outline, FrameId from, MetricId metric);
 
 static inline bool outline_is_top_down(const Outline *outline)

@@ -40,6 +40,7 @@ typedef struct {
     const CallTree *tree; /* Must outlive the outline, as must the table. */
     Direction direction;
     ARRAY(Frame) frames;
+    bool subject_recurses;     /* So the root stands for the subject's outermost calls alone. */
     SteadyOrder *steady_order; /* Optional, for its owner to set: siblings keep their places. */
 
     /* Private. */

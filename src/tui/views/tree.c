@@ -141,10 +141,16 @@ static void find_cursor_row(TreeView *view)
         move_to_row(view, *found);
 }
 
+static int columns_per_level(int room)
+{
+    enum { ROOMY = 80 };
+    return room >= ROOMY ? 2 : 1;
+}
+
 /* The levels of indentation to leave out, so that the cursor's row has room for its name. */
 static uint32_t hidden_levels(const TreeView *view, int room)
 {
-    const uint32_t step = (uint32_t)MAX(room / 6, 1);
+    const uint32_t step = (uint32_t)MAX(room / 6 / columns_per_level(room), 1);
     const uint32_t steps = view->rows.list.at[view->scroller.cursor].level / step;
     return steps > 1 ? (steps - 1) * step : 0;
 }
@@ -191,7 +197,8 @@ static void draw_row(TreeView *view, Session *session, size_t index)
     if (row.level <= hidden)
         canvas_print(&name, STYLE(DIM), "<%u ", hidden - row.level + 1);
     else
-        canvas_take_left(&name, (int)MIN(row.level - hidden - 1, (uint32_t)name.width * 2 / 3));
+        canvas_take_left(&name, MIN((int)(row.level - hidden - 1) * columns_per_level(name.width),
+                                    name.width * 2 / 3));
     if (outline_children(view->rows.outline, chain.last).count)
         canvas_glyph(name, 0, 0, tree_rows_is_open(&view->rows, chain) ? GLYPH_OPEN : GLYPH_CLOSED,
                      STYLE(DIM));

@@ -8,6 +8,7 @@
 enum {
     LONGEST_CYCLE = 8, /* The most functions in a mutual recursion that is shown as one. */
     LONGEST_NAMED_CYCLE = 3,
+    FEWEST_NOTABLE_REPEATS = 3, /* Fewer are not worth naming in the middle of a long chain. */
     SHORTEST_NAME = 8,
     ROOMY_LABEL = 28, /* With fewer columns, names need their qualifiers more than a figure. */
 };
@@ -159,7 +160,7 @@ static void choose_words(Phrase *phrase)
         const Word word = {.part = part,
                            .is_face = part.start <= face && face < part_end(part),
                            .is_end = !i || i + 1 == parts.count,
-                           .is_recursion = i == deepest && part.repeats > 1};
+                           .is_recursion = i == deepest && part.repeats >= FEWEST_NOTABLE_REPEATS};
         if (word.is_face)
             phrase->face = &phrase->words[phrase->count];
         if (word.is_face || word.is_end || word.is_recursion || parts.count <= MOST_WORDS)

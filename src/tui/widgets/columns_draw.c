@@ -145,6 +145,9 @@ void columns_draw_header(Columns *columns, const Session *session, Canvas canvas
         Canvas cells = take_run(columns, session, headings, &index, same_heading);
         canvas_take_left(&cells, 1);
         canvas_fill(cells, GLYPH_RULE, STYLE(DIM));
+        if (index < columns->all.count && columns->all.at[index].showing == SHOW_BAR)
+            cells.width = MIN(cells.width + columns->all.at[index].width,
+                              headings.x + headings.width - cells.x);
         const Text name = metric_name(session->profile, measure.metric);
         const char *part = !session->profile->has_base ? ""
                            : measure.inclusive         ? " total"

@@ -43,8 +43,10 @@ void neighbours_draw(NeighbourList *list, Session *session, Outline *outline, Ca
     }
     if (list->frames.count < count)
         canvas_print(&caption, STYLE(DIM), " %zu of", list->frames.count);
-    canvas_print(&caption, STYLE(DIM), " %u direct %s%s ", count,
-                 outline->direction == TO_CALLERS ? "caller" : "callee", count == 1 ? "" : "s");
+    const bool are_callers = outline->direction == TO_CALLERS;
+    canvas_print(&caption, STYLE(DIM), " %u %s%s%s %s", count,
+                 outline->subject_recurses ? "" : "direct ", are_callers ? "caller" : "callee",
+                 count == 1 ? "" : "s", outline->subject_recurses ? "of outermost calls " : "");
 }
 
 FrameId neighbours_frame_at(const NeighbourList *list, int x, int y)

@@ -192,3 +192,10 @@ TEST(where_two_tools_disagree_on_the_roots_the_function_links_the_metrics)
     assert_contains(row_with(app, ">plan"), "95.2%");
     assert_shows(app, "time 281 ms");
 }
+
+TEST(the_heaviest_path_does_not_leave_a_frame_that_spends_nearly_all_itself)
+{
+    App *app = screen_of(load_text("main;work 999\nmain;work;interrupt 1\n"), "");
+    press(app, "**");
+    assert_cursor(app, "work");
+}

@@ -31,6 +31,7 @@ TEST(recursion_counts_once)
     App *app = screen_of(load_text("main;f;f;f;leaf 6\nmain;f 2\nmain;other 2\n"),
                          "--view sandwich --select ^f$");
     assert_shows(app, "samples 8 80.0%, self 2");
+    assert_shows(app, "1 caller of outermost calls");
     press(app, "k");
     assert_cursor(app, "main");
     assert_shows(app, "samples 8 80.0%");
