@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 const Binding bindings[ACTION_COUNT] = {
-    [ACTION_FLAME] = {{'1'}, "Flame: the left-heavy icicle", "Views"},
+    [ACTION_FLAME] = {{'1'}, "Flame: the flame graph", "Views"},
     [ACTION_TOP] = {{'2'}, "Top: the table of functions", NULL},
     [ACTION_SANDWICH] = {{'3'}, "Sandwich: callers, callees", NULL},
     [ACTION_TREE] = {{'4'}, "Tree: the call tree, to open", NULL},
@@ -30,7 +30,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_NEXT_PANE] = {{PRESS_TAB}, "Heaviest list, pane or thread", NULL},
     [ACTION_HEAVIEST_PATH] = {{'*'}, "Follow the heaviest path", NULL},
     [ACTION_UNFOLD] = {{'z'}, "Unfold or fold all chains", NULL},
-    [ACTION_WHOLE_SCREEN] = {{'Z'}, "Whole screen for the icicle", NULL},
+    [ACTION_WHOLE_SCREEN] = {{'Z'}, "Hide or show heaviest list", NULL},
 
     [ACTION_SEARCH] = {{'/'}, "Search names, modules, paths", "Search"},
     [ACTION_NEXT_MATCH] = {{'n'}, "Next match, heaviest first", NULL},
@@ -81,9 +81,9 @@ const Binding bindings[ACTION_COUNT] = {
     [ACTION_EDIT] = {{'e'}, "Open the source in the editor", NULL},
     [ACTION_COPY_NAME] = {{'y'}, "Copy the name", NULL},
     [ACTION_COPY_STACK] = {{'Y'}, "Copy the stack", NULL},
-    [ACTION_WRITE] = {{'w'}, "Write the view or an export", "Other"},
 
-    [ACTION_MESSAGES] = {{'!'}, "Recording's facts; warnings", NULL},
+    [ACTION_WRITE] = {{'w'}, "Write the view or an export", "Other"},
+    [ACTION_MESSAGES] = {{'!'}, "About the profile; warnings", NULL},
     [ACTION_REDRAW] = {{CONTROL('l')}, "Redraw the screen", NULL},
     [ACTION_HELP] = {{'?'}, "Help", NULL},
     [ACTION_QUIT] = {{'q'}, "Quit", NULL},
@@ -132,6 +132,11 @@ KeyName name_of_key(int key)
     else if (key < PRESS_BACKSPACE)
         name.text[0] = (char)key;
     return name;
+}
+
+KeyName action_key_name(Action action)
+{
+    return name_of_key(bindings[action].keys[0]);
 }
 
 void action_describe_keys(Action action, size_t room, Buffer *into)

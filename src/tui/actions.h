@@ -138,6 +138,8 @@ typedef struct {
 } KeyName;
 
 KeyName name_of_key(int key);
+/* The name of the first key that is bound to an action. */
+KeyName action_key_name(Action action);
 /* Appends an action's first key, and as many more as fit in `room` bytes: "Up k". */
 void action_describe_keys(Action action, size_t room, Buffer *into);
 

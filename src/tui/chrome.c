@@ -6,6 +6,12 @@
 const View *const views[VIEW_COUNT] = {&flame_view, &top_view,      &sandwich_view,
                                        &tree_view,  &timeline_view, &heap_view};
 
+bool view_is_empty(const Session *session, ViewId view)
+{
+    return (view == VIEW_TIMELINE && !session->profile->samples.count) ||
+           (view == VIEW_HEAP && !profile_heap(session->profile, NONE));
+}
+
 static bool is_in_use(const Session *session, MetricId metric)
 {
     return metric == session->metric || (session->shows_other && metric == session->other);
@@ -108,8 +114,7 @@ static void draw_label_keys(const Session *session, Canvas row)
         buffer_append(&text, text_of(count < keys->count ? ", ... " : " "));
         if ((int)unicode_text_width(buffer_text(&text)) + 2 <= row.width) {
             canvas_write_right(&row, STYLE(DIM), buffer_text(&text));
-            canvas_write_right(&row, STYLE(STRONG),
-                               text_of(name_of_key(bindings[ACTION_LABELS].keys[0]).text));
+            canvas_write_right(&row, STYLE(STRONG), text_of(action_key_name(ACTION_LABELS).text));
             break;
         }
     }
@@ -122,16 +127,14 @@ static void draw_tabs(Chrome *chrome, const Session *session, Canvas row)
     const bool is_short = row.width < WIDTH_OF_ALL;
     for (ViewId view = 0; view < VIEW_COUNT; view++) {
         const bool is_current = view == session->view;
-        const bool is_empty = (view == VIEW_TIMELINE && !session->profile->samples.count) ||
-                              (view == VIEW_HEAP && !profile_heap(session->profile, NONE));
         const Canvas before = row;
         if (is_current)
             canvas_print(&row, STYLE(ACCENT), "[%d %s]", view + 1, views[view]->name);
         else if (is_short)
             canvas_print(&row, STYLE(DIM), " %d ", view + 1);
         else
-            canvas_print(&row, is_empty ? STYLE(DIM) : STYLE(PLAIN), " %d %s ", view + 1,
-                         views[view]->name);
+            canvas_print(&row, view_is_empty(session, view) ? STYLE(DIM) : STYLE(PLAIN), " %d %s ",
+                         view + 1, views[view]->name);
         chrome->tabs[view] = canvas_part(before, 0, 0, before.width - row.width, 1);
     }
     draw_label_keys(session, row);
@@ -193,16 +196,15 @@ void chrome_draw_message(Canvas screen, Text message)
 
 static int hint_width(const Hint *hint)
 {
-    return (int)(strlen(name_of_key(bindings[hint->action].keys[0]).text) + strlen(hint->label)) +
-           3;
+    enum { BLANKS = 3 };
+    return (int)(strlen(action_key_name(hint->action).text) + strlen(hint->label)) + BLANKS;
 }
 
 static void draw_hints(Canvas *row, const Hint *hints, int kept)
 {
     for (const Hint *hint = hints; hint && hint->action && hint_width(hint) <= row->width - kept;
          hint++) {
-        canvas_print(row, STYLE(BAND_STRONG), " %s",
-                     name_of_key(bindings[hint->action].keys[0]).text);
+        canvas_print(row, STYLE(BAND_STRONG), " %s", action_key_name(hint->action).text);
         canvas_print(row, STYLE(BAND), " %s ", hint->label);
     }
 }

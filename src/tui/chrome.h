@@ -12,6 +12,9 @@ typedef struct {
 
 extern const View *const views[VIEW_COUNT];
 
+/* True when the profile lacks what the view is made for. */
+bool view_is_empty(const Session *session, ViewId view);
+
 /* Cuts what it needs off the top. `activity`, if not NULL, says that a load is under way. */
 void chrome_draw_top(Chrome *chrome, Session *session, const char *activity, Canvas *screen);
 

@@ -22,8 +22,7 @@ static void list_main_keys(Pager *pager)
     };
     pager_heading(pager, "Start with these, and move with the arrow keys");
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        pager_line(pager, name_of_key(bindings[keys[i].action].keys[0]).text,
-                   text_of(keys[i].label));
+        pager_line(pager, action_key_name(keys[i].action).text, text_of(keys[i].label));
     pager->lead_lines = pager->lines.count;
 }
 
@@ -42,7 +41,7 @@ void page_help(Pager *pager)
     }
     pager_heading(pager, "Mouse");
     pager_line(pager, "Click", text_of("Select; again, as Enter"));
-    pager_line(pager, "Right", text_of("Go back"));
+    pager_line(pager, "R-click", text_of("Go back"));
     pager_line(pager, "Wheel", text_of("Scroll"));
     ARRAY_FREE(&keys);
 }
@@ -57,7 +56,7 @@ static void list_figures(Pager *pager, const Session *session, const char *headi
             continue;
         figures.count = 0;
         details_append_figures(&figures, session, function, costs, metric, with_self);
-        const bool counts_own = is_own_count(&session->profile->metrics[metric]);
+        const bool counts_own = session_counts_own(session, metric);
         const double value = counts_own ? costs[metric].self : costs[metric].total;
         const Unit unit = session_unit(session, metric);
         if (strcmp(exact_value(value).text, human_value(value, unit).text) != 0)

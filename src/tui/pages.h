@@ -2,7 +2,7 @@
 #ifndef TUI_PAGES_H
 #define TUI_PAGES_H
 
-#include "tui/views/view.h"
+#include "tui/selection.h"
 #include "tui/widgets/pager.h"
 
 void page_help(Pager *pager);

@@ -188,7 +188,7 @@ const Causes *session_causes(const Session *session, MetricId metric)
     Causes **causes = &session->findings->causes[metric][session->by_share];
     if (!*causes) {
         *causes = NEW(Causes, 1);
-        if (session->profile->has_base && !is_own_count(&session->profile->metrics[metric]))
+        if (session->profile->has_base && !session_counts_own(session, metric))
             **causes = blame(&session->findings->noise, metric, session->by_share);
     }
     return *causes;
@@ -218,20 +218,31 @@ static bool pairs_work_with_waiting(const Session *session, MetricId metric)
            session->unfiltered[wait] > session->unfiltered[work];
 }
 
-/* Otherwise time goes best with bytes; a count of samples mostly repeats what it was sampled on. */
-static int interest_beside(const Session *session, MetricId metric)
+/* How much a metric adds beside the current one, from the least to the most. */
+typedef enum {
+    ALL_ZERO,
+    REPEATS_IT, /* A count of samples mostly repeats what it was sampled on. */
+    ANOTHER_COUNT,
+    SAME_UNIT,
+    BYTES,
+    ANOTHER_UNIT,
+    WORK_OR_WAITING,
+} Interest;
+
+static Interest interest_beside(const Session *session, MetricId metric)
 {
     const Unit unit = session_unit(session, metric);
-    const Unit current = session_unit(session, session->metric);
     if (!has_weight(session, metric))
-        return 0;
+        return ALL_ZERO;
     if (pairs_work_with_waiting(session, metric))
-        return 6;
+        return WORK_OR_WAITING;
     if (session->profile->metrics[metric].kind == METRIC_SAMPLES)
-        return 1;
+        return REPEATS_IT;
     if (unit == UNIT_COUNT)
-        return 2;
-    return unit == current ? 3 : unit == UNIT_BYTES ? 4 : 5;
+        return ANOTHER_COUNT;
+    if (unit == session_unit(session, session->metric))
+        return SAME_UNIT;
+    return unit == UNIT_BYTES ? BYTES : ANOTHER_UNIT;
 }
 
 void session_set_metric(Session *session, MetricId metric)

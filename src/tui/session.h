@@ -114,6 +114,12 @@ static inline Unit session_unit(const Session *session, MetricId metric)
     return session->profile->metrics[metric].unit;
 }
 
+/* True for a metric such as calls, which belongs to a function alone and has no total. */
+static inline bool session_counts_own(const Session *session, MetricId metric)
+{
+    return is_own_count(&session->profile->metrics[metric]);
+}
+
 /* The current metric, measured in some way. */
 static inline Measure session_measure(const Session *session, MeasureKind kind, bool inclusive)
 {

@@ -1,4 +1,4 @@
-/* All that the viewer knows. tui/app.c draws it, and commands and dialogs change it. */
+/* All that the viewer knows. tui/app_draw.c draws it, and commands and dialogs change it. */
 #ifndef TUI_STATE_H
 #define TUI_STATE_H
 

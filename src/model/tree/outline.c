@@ -173,6 +173,15 @@ void outline_path(const Outline *outline, FrameId frame, IdArray *path)
     ids_reverse(path);
 }
 
+IdArray outline_lineage(const Outline *outline, FrameId frame)
+{
+    IdArray frames = {0};
+    ARRAY_EXTEND(&frames, (size_t)outline_frame(outline, frame)->depth + 1, 0);
+    for (; frame != NONE; frame = outline_frame(outline, frame)->parent)
+        frames.at[outline_frame(outline, frame)->depth] = frame;
+    return frames;
+}
+
 FrameId outline_follow(Outline *outline, const IdArray *path)
 {
     FrameId frame = ROOT;

@@ -26,6 +26,8 @@ FrameId outline_child(Outline *outline, FrameId frame, FunctionId function);
 
 /* Replaces `path` with the functions from beneath the root down to the frame. */
 void outline_path(const Outline *outline, FrameId frame, IdArray *path);
+/* The frame at each depth, from the root down to this one, for the caller to free. */
+IdArray outline_lineage(const Outline *outline, FrameId frame);
 /* The frame that a path leads to. Steps that are no longer there are passed over. */
 FrameId outline_follow(Outline *outline, const IdArray *path);
 /* In a whole tree, a heavy frame of the function, or NONE. */

@@ -14,18 +14,13 @@ void source_pane_free(SourcePane *pane)
     ARRAY_FREE(&pane->calls);
 }
 
-static double weight_of(const SourcePane *pane, const Session *session, size_t row)
-{
-    return listing_weight(&pane->listing, session->profile, row, session->metric);
-}
-
-/* In a comparison, what stands out is what changed. */
+/* A row's total, or in a comparison its change. */
 static double heat_of(const SourcePane *pane, const Session *session, size_t row)
 {
-    const double weight = weight_of(pane, session, row);
-    const double total =
-        row_cost(&pane->listing.costs, pane->listing.rows.at[row].costs, session->metric).total;
-    return total - (weight - total);
+    const RowCosts *costs = &pane->listing.costs;
+    const uint32_t index = pane->listing.rows.at[row].costs;
+    const MetricId base = profile_base_column(session->profile, session->metric);
+    return row_cost(costs, index, session->metric).total - row_cost(costs, index, base).total;
 }
 
 static void centre(SourcePane *pane, size_t row)
@@ -34,6 +29,31 @@ static void centre(SourcePane *pane, size_t row)
     pane->scroller.top = CENTRED;
 }
 
+static void go_to_hottest_row(SourcePane *pane, const Session *session)
+{
+    const Listing *listing = &pane->listing;
+    /* A function reads from its start, but a hot line needs what is around it. */
+    pane->scroller.cursor = listing->start;
+    pane->scroller.top = listing->start - MIN(listing->start, 1U);
+    pane->heaviest = 0;
+    for (size_t row = 0; row < listing->rows.count; row++) {
+        if (fabs(heat_of(pane, session, row)) > pane->heaviest) {
+            pane->heaviest = fabs(heat_of(pane, session, row));
+            centre(pane, row);
+        }
+    }
+}
+
+static void go_to_line(SourcePane *pane, uint32_t line)
+{
+    const Listing *listing = &pane->listing;
+    for (size_t row = 0; row < listing->rows.count; row++) {
+        if (listing->rows.at[row].costs != NONE && listing->rows.at[row].line == line)
+            centre(pane, row);
+    }
+}
+
+/* When the rows are grouped by line, `row_of_tree` is one line of a function. */
 static void show(SourcePane *pane, const Session *session, FunctionId row_of_tree)
 {
     const FunctionId function = calltree_origin(session->tree, row_of_tree);
@@ -48,22 +68,9 @@ static void show(SourcePane *pane, const Session *session, FunctionId row_of_tre
     else if (function != NONE)
         *listing = listing_of_source(session->tree, function, &pane->files, directories);
     listing->function = row_of_tree == function ? function : NONE;
-    /* A function reads from its start, but a hot line needs what is around it. */
-    pane->scroller.cursor = listing->start;
-    pane->scroller.top = listing->start - MIN(listing->start, 1U);
-    pane->heaviest = 0;
-    for (size_t row = 0; row < listing->rows.count; row++) {
-        if (fabs(heat_of(pane, session, row)) > pane->heaviest) {
-            pane->heaviest = fabs(heat_of(pane, session, row));
-            centre(pane, row);
-        }
-    }
-    for (size_t row = 0;
-         function != row_of_tree && !pane->shows_machine_code && row < listing->rows.count; row++) {
-        if (listing->rows.at[row].costs != NONE &&
-            listing->rows.at[row].line == function_line(session->symbols, row_of_tree))
-            centre(pane, row);
-    }
+    go_to_hottest_row(pane, session);
+    if (function != row_of_tree && !pane->shows_machine_code)
+        go_to_line(pane, function_line(session->symbols, row_of_tree));
 }
 
 void source_pane_follow(SourcePane *pane, const Session *session, FunctionId function)
@@ -109,11 +116,13 @@ static void return_from_call(SourcePane *pane, Session *session)
     centre(pane, call.row);
 }
 
-static void step_to_cost(SourcePane *pane, const Session *session, size_t step)
+static void step_to_cost(SourcePane *pane, const Session *session, int step)
 {
-    for (size_t row = pane->scroller.cursor + step; row < pane->listing.rows.count; row += step) {
-        if (weight_of(pane, session, row) > 0) {
-            pane->scroller.cursor = row;
+    const ptrdiff_t count = (ptrdiff_t)pane->listing.rows.count;
+    for (ptrdiff_t row = (ptrdiff_t)pane->scroller.cursor + step; row >= 0 && row < count;
+         row += step) {
+        if (listing_weight(&pane->listing, session->profile, (size_t)row, session->metric) > 0) {
+            pane->scroller.cursor = (size_t)row;
             return;
         }
     }
@@ -126,7 +135,7 @@ bool source_pane_act(SourcePane *pane, Session *session, Action action)
     else if (action == ACTION_BACK && pane->calls.count)
         return_from_call(pane, session);
     else if (action == ACTION_LEFT || action == ACTION_RIGHT)
-        step_to_cost(pane, session, action == ACTION_RIGHT ? 1 : SIZE_MAX);
+        step_to_cost(pane, session, action == ACTION_RIGHT ? 1 : -1);
     else
         return scroller_act(&pane->scroller, action);
     return true;

@@ -26,7 +26,7 @@ static struct {
     short pair_count;
     Buffer restore_sequence, copy_for_tmux;
     Grid shown;
-    bool needs_all; /* Curses may have lost some of `shown`. */
+    bool needs_all; /* After a repaint or a resize, curses is given every cell again. */
 } terminal;
 
 /* SSH forwards a locale's name, which the server may lack; the terminal still speaks UTF-8. */
@@ -160,7 +160,7 @@ void terminal_repaint(void)
 }
 
 /* With direct colour, a number is 0xRRGGBB, except that the lowest ones still mean the terminal's
- * palette. A trace of green lifts black and pure blue out of those. */
+ * palette. Black and pure blue get the least bit of green, to be above those. */
 static int colour_number(int index)
 {
     if (COLORS < DIRECT_COLOURS || index == COLOUR_DEFAULT)

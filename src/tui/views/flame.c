@@ -34,6 +34,7 @@ static void go_to_function(FlameView *view, FunctionId function, MetricId metric
         icicle_reveal(&view->icicle, frame);
 }
 
+/* Goes to a function that was selected elsewhere, or to where another metric has the cursor's. */
 static void follow_selection(FlameView *view, Session *session)
 {
     Icicle *icicle = &view->icicle;
@@ -126,7 +127,8 @@ static void draw(void *state, Session *session, Canvas canvas)
                      metric_name(session->profile, session->metric).at);
 }
 
-/* Top down, each frame of a function is a match of its own. */
+/* Top down, each frame of a function is a match of its own. False when the application is to go
+ * from function to function instead. */
 static bool visit_match(FlameView *view, Session *session, NodeId current, int step)
 {
     if (view->was_inverted || !(view->last_match = next_matching_node(session, current, step)))
@@ -234,6 +236,8 @@ static void describe(void *state, Session *session, Selection *selection, bool w
     const Profile *profile = session->profile;
     if (profile->files_read < 2 || profile->has_base || selection->function == NONE)
         return;
+    /* Another tool's file may have this function under another root, so the frame has none of that
+     * tool's metrics. The function's own figures stand in. */
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
         if (!icicle_is_foreign(icicle, metric))
             continue;

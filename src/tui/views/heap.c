@@ -2,6 +2,7 @@
  * time, up and down in the table. */
 #include "tui/print.h"
 #include "tui/views/heap_state.h"
+#include "tui/widgets/paint.h"
 
 #include <math.h>
 
@@ -96,13 +97,7 @@ static void draw(void *state, Session *session, Canvas canvas)
     if (!attach(view, session)) {
         Error cause = {0};
         explain_absence(session, &cause);
-        char *sentence = string_format("There is %s.", cause.message);
-        canvas_take_left(&canvas, 1);
-        for (Text rest = text_of(sentence); rest.length && canvas.height;) {
-            Canvas row = canvas_take_top(&canvas, 1);
-            canvas_write(&row, STYLE(PLAIN), take_wrapped(&rest, row.width));
-        }
-        free(sentence);
+        paint_absence(canvas, cause.message);
         error_clear(&cause);
         return;
     }
@@ -130,7 +125,6 @@ static void step_cursor(HeapView *view, int step)
 
 static bool move_in_time(HeapView *view, Action action)
 {
-    const double pan_part = 0.25;
     TimeWindow *window = &view->window;
     const Levels *levels = &view->heap->levels;
     switch (action) {
@@ -141,25 +135,16 @@ static bool move_in_time(HeapView *view, Action action)
     case ACTION_HEAVIEST_PATH:
         point_at(view, highest_moment(view, heap_cursor_site(view)));
         break;
-    case ACTION_PAN_LEFT:
-    case ACTION_PAN_RIGHT:
-        window_pan(window, action == ACTION_PAN_LEFT ? -pan_part : pan_part);
-        break;
     case ACTION_ZOOM_IN:
         /* There is no more to see once a snapshot and its neighbour fill the screen. */
         if (levels_moment(levels, window->span.to) > levels_moment(levels, window->span.from) + 1)
-            window_zoom(window, 1.0 / 2);
-        break;
-    case ACTION_ZOOM_OUT:
-        window_zoom(window, 2);
-        break;
-    case ACTION_ZOOM_RESET:
-        window_show(window, window->whole);
+            window_act(window, action);
         break;
     default:
-        return false;
+        if (!window_act(window, action))
+            return false;
     }
-    view->is_zoomed = window->span.from > window->whole.from || window->span.to < window->whole.to;
+    view->is_zoomed = window_is_zoomed(window);
     view->has_moved = true;
     return true;
 }

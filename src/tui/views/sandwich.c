@@ -2,6 +2,7 @@
  * they leave list its direct callers and callees. */
 #include "tui/views/follower.h"
 #include "tui/views/outline_print.h"
+#include "tui/views/view.h"
 #include "tui/widgets/neighbours.h"
 #include "tui/widgets/panes.h"
 

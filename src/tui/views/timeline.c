@@ -5,6 +5,7 @@
 #include "tui/widgets/chart_keys.h"
 #include "tui/widgets/chart_seek.h"
 #include "tui/widgets/lanes.h"
+#include "tui/widgets/paint.h"
 
 typedef struct {
     Chart chart;
@@ -14,34 +15,34 @@ typedef struct {
     bool has_open_lane;  /* Its stacks are shown in place of the lanes. */
     TimeSpan lanes_span; /* What was on screen when it was opened. */
     bool earliest_first;
-} State;
+} TimelineView;
 
-static bool shows_lanes(const State *state)
+static bool shows_lanes(const TimelineView *view)
 {
-    return !state->has_open_lane && state->chart.timeline->lanes.count > 1;
+    return !view->has_open_lane && view->chart.timeline->lanes.count > 1;
 }
 
-static void detach(void *view_state, Renaming renaming)
+static void detach(void *state, Renaming renaming)
 {
-    State *state = view_state;
-    Chart *chart = &state->chart;
+    TimelineView *view = state;
+    Chart *chart = &view->chart;
     chart_detach(chart);
-    lanes_forget(&state->lanes);
-    state->is_attached = false;
-    state->follower.seen = renamed(renaming, state->follower.seen);
+    lanes_forget(&view->lanes);
+    view->is_attached = false;
+    view->follower.seen = renamed(renaming, view->follower.seen);
     if (renaming.successor) {
         chart->is_zoomed = false;
         chart->earlier_spans.count = 0;
     }
 }
 
-static bool attach(State *state, const Session *session)
+static bool attach(TimelineView *view, const Session *session)
 {
-    Chart *chart = &state->chart;
-    if (state->is_attached && (!chart->timeline || chart->timeline->metric != session->metric))
-        detach(state, (Renaming){0});
-    if (!state->is_attached) {
-        state->is_attached = true;
+    Chart *chart = &view->chart;
+    if (view->is_attached && (!chart->timeline || chart->timeline->metric != session->metric))
+        detach(view, (Renaming){0});
+    if (!view->is_attached) {
+        view->is_attached = true;
         Query query = session->tree->query;
         query.inverted = session->tree->inverted;
         Timeline *timeline = timeline_new(session->profile, &query, session->metric);
@@ -49,14 +50,14 @@ static bool attach(State *state, const Session *session)
             return false;
         chart_attach(chart, timeline);
     }
-    const LaneOrder order = session->by_name        ? LANES_BY_NAME
-                            : state->earliest_first ? LANES_EARLIEST_FIRST
-                                                    : LANES_BUSIEST_FIRST;
+    const LaneOrder order = session->by_name       ? LANES_BY_NAME
+                            : view->earliest_first ? LANES_EARLIEST_FIRST
+                                                   : LANES_BUSIEST_FIRST;
     if (order != chart->timeline->order) {
         timeline_sort_lanes(chart->timeline, order);
-        lanes_forget(&state->lanes);
+        lanes_forget(&view->lanes);
     }
-    chart_set_scope(chart, shows_lanes(state) ? PICK_WORK : PICK_ALL);
+    chart_set_scope(chart, shows_lanes(view) ? PICK_WORK : PICK_ALL);
     return true;
 }
 
@@ -72,22 +73,22 @@ static bool explain_absence(const Session *session, Error *error)
                      metric_name(profile, session->metric).at);
 }
 
-static void settle_cursor(State *state, const Session *session)
+static void settle_cursor(TimelineView *view, const Session *session)
 {
-    if (shows_lanes(state))
-        lanes_settle_cursor(&state->lanes, &state->chart, session);
+    if (shows_lanes(view))
+        lanes_settle_cursor(&view->lanes, &view->chart, session);
 }
 
-static void place_cursor(State *state, const Session *session)
+static void place_cursor(TimelineView *view, const Session *session)
 {
-    Chart *chart = &state->chart;
+    Chart *chart = &view->chart;
     if (!chart->has_cursor && chart->timeline->lane->slices.count) {
         chart_point_at(chart, chart->timeline->lane->slices.at[0].start);
-        settle_cursor(state, session);
+        settle_cursor(view, session);
         chart->has_cursor = true;
-        state->follower = (Follower){0};
+        view->follower = (Follower){0};
     }
-    if (follower_notice(&state->follower, session) &&
+    if (follower_notice(&view->follower, session) &&
         session->selected != chart_cursor_function(chart))
         chart_seek_selection(chart, session);
 }
@@ -103,41 +104,41 @@ static void draw_preview(Chart *chart, Session *session, Canvas canvas, int curs
     chart_draw_frames(chart, session, canvas_take_right(&canvas, chart->window.width), cursor_x);
 }
 
-static void draw(void *view_state, Session *session, Canvas canvas)
+static void draw(void *state, Session *session, Canvas canvas)
 {
-    State *state = view_state;
-    Chart *chart = &state->chart;
-    if (!attach(state, session)) {
+    TimelineView *view = state;
+    Chart *chart = &view->chart;
+    if (!attach(view, session)) {
         Error cause = {0};
         explain_absence(session, &cause);
-        canvas_print(&canvas, STYLE(PLAIN), " There is %s.", cause.message);
+        paint_absence(canvas, cause.message);
         error_clear(&cause);
         return;
     }
     chart->window.width =
-        shows_lanes(state) ? lanes_width(&state->lanes, chart, canvas.width) : canvas.width;
-    place_cursor(state, session);
+        shows_lanes(view) ? lanes_width(&view->lanes, chart, canvas.width) : canvas.width;
+    place_cursor(view, session);
     const int cursor_x = window_x(&chart->window, chart->window.cursor);
-    if (shows_lanes(state))
-        draw_preview(chart, session, lanes_draw(&state->lanes, chart, session, canvas, cursor_x),
+    if (shows_lanes(view))
+        draw_preview(chart, session, lanes_draw(&view->lanes, chart, session, canvas, cursor_x),
                      cursor_x);
     else
         chart_draw(chart, session, canvas, cursor_x);
 }
 
-static void open_lane(State *state)
+static void open_lane(TimelineView *view)
 {
-    chart_choose_lane(&state->chart, timeline_lane_rank(state->chart.timeline));
-    state->has_open_lane = true;
-    state->lanes_span = state->chart.window.span;
+    chart_choose_lane(&view->chart, timeline_lane_rank(view->chart.timeline));
+    view->has_open_lane = true;
+    view->lanes_span = view->chart.window.span;
 }
 
 /* Esc first undoes the zooms that were made in the lane, and then returns to the lanes. */
-static bool close_lane(State *state)
+static bool close_lane(TimelineView *view)
 {
-    Chart *chart = &state->chart;
+    Chart *chart = &view->chart;
     const TimeSpan span = chart->window.span;
-    const TimeSpan before = state->lanes_span;
+    const TimeSpan before = view->lanes_span;
     const double rounding = 1.001; /* A pan may leave the span a little shorter. */
     if (chart->timeline->lanes.count == 1 || chart->earlier_spans.count)
         return false;
@@ -145,70 +146,68 @@ static bool close_lane(State *state)
         ARRAY_PUSH(&chart->earlier_spans, before);
         return chart_change_span(chart, ACTION_BACK);
     }
-    state->has_open_lane = false;
+    view->has_open_lane = false;
     return true;
 }
 
 /* These two are for the keys that mean one thing among stacks and another among lanes. */
-static bool act_on_stacks(State *state, Action action)
+static bool act_on_stacks(TimelineView *view, Action action)
 {
-    return chart_change_chain(&state->chart, action) ||
-           (action == ACTION_BACK && close_lane(state));
+    return chart_change_chain(&view->chart, action) || (action == ACTION_BACK && close_lane(view));
 }
 
-static bool act_on_lanes(State *state, Session *session, Action action)
+static bool act_on_lanes(TimelineView *view, Session *session, Action action)
 {
-    Chart *chart = &state->chart;
+    Chart *chart = &view->chart;
     if (action == ACTION_OPEN) {
-        open_lane(state);
+        open_lane(view);
     } else if (action == ACTION_NEXT_SORT || action == ACTION_PREVIOUS_SORT) {
-        state->earliest_first = !state->earliest_first;
+        view->earliest_first = !view->earliest_first;
         session->by_name = false;
-    } else if (scroller_act(&state->lanes.scroller, action)) {
-        chart_choose_lane(chart, state->lanes.scroller.cursor);
-        settle_cursor(state, session);
+    } else if (scroller_act(&view->lanes.scroller, action)) {
+        chart_choose_lane(chart, view->lanes.scroller.cursor);
+        settle_cursor(view, session);
     } else {
         return false;
     }
     return true;
 }
 
-static bool move(State *state, Session *session, Action action)
+static bool move(TimelineView *view, Session *session, Action action)
 {
-    Chart *chart = &state->chart;
+    Chart *chart = &view->chart;
     switch (action) {
     case ACTION_SEARCH:
         chart_seek_match(chart, session, SEEK_HERE, 1);
         return true;
     case ACTION_NEXT_MATCH:
     case ACTION_PREVIOUS_MATCH:
-        chart_seek_match(chart, session, shows_lanes(state) ? SEEK_NEXT_LANE : SEEK_IN_LANE,
+        chart_seek_match(chart, session, shows_lanes(view) ? SEEK_NEXT_LANE : SEEK_IN_LANE,
                          action == ACTION_NEXT_MATCH ? 1 : -1);
         return true;
     case ACTION_LEFT:
     case ACTION_RIGHT:
         chart_step(chart, action == ACTION_RIGHT);
-        settle_cursor(state, session);
+        settle_cursor(view, session);
         return true;
     case ACTION_HEAVIEST_PATH:
-        if (shows_lanes(state))
-            open_lane(state);
+        if (shows_lanes(view))
+            open_lane(view);
         return chart_change_line(chart, action);
     default:
-        if (shows_lanes(state) ? act_on_lanes(state, session, action)
-                               : act_on_stacks(state, action))
+        if (shows_lanes(view) ? act_on_lanes(view, session, action) : act_on_stacks(view, action))
             return true;
         if (!chart_change_span(chart, action))
             return chart_change_line(chart, action);
-        settle_cursor(state, session);
+        settle_cursor(view, session);
         return true;
     }
 }
 
-static bool act(void *view_state, Session *session, Action action)
+static bool act(void *state, Session *session, Action action)
 {
-    State *state = view_state;
-    Chart *chart = &state->chart;
+    TimelineView *view = state;
+    Chart *chart = &view->chart;
     const Timeline *timeline = chart->timeline;
     if (!timeline)
         return false;
@@ -216,7 +215,7 @@ static bool act(void *view_state, Session *session, Action action)
     case ACTION_NEXT_PANE:
         chart_choose_lane(chart, (timeline_lane_rank(timeline) + 1) % timeline->lanes.count);
         chart_point_at(chart, chart->window.cursor);
-        settle_cursor(state, session);
+        settle_cursor(view, session);
         return timeline_lane_rank(timeline) != 0;
     case ACTION_RANGE_START:
     case ACTION_RANGE_END:
@@ -231,9 +230,9 @@ static bool act(void *view_state, Session *session, Action action)
             session_say(session, "A timeline shows one metric; m flips between the two.");
         return false;
     default:
-        if (!move(state, session, action))
+        if (!move(view, session, action))
             return false;
-        follower_select(&state->follower, session, chart_cursor_function(chart));
+        follower_select(&view->follower, session, chart_cursor_function(chart));
         return true;
     }
 }
@@ -245,10 +244,10 @@ static double middle_of_column(const TimeWindow *window, int x)
 }
 
 /* These return true for a click on what had the cursor already. */
-static bool click_on_lanes(State *state, const Session *session, int x, int y)
+static bool click_on_lanes(TimelineView *view, const Session *session, int x, int y)
 {
-    Chart *chart = &state->chart;
-    const Lanes *lanes = &state->lanes;
+    Chart *chart = &view->chart;
+    const Lanes *lanes = &view->lanes;
     const uint32_t rank = scroller_row_at(&lanes->scroller, x, y);
     const bool was_its_lane = rank == timeline_lane_rank(chart->timeline);
     const FunctionId before = chart_cursor_function(chart);
@@ -256,7 +255,7 @@ static bool click_on_lanes(State *state, const Session *session, int x, int y)
         chart_choose_lane(chart, rank);
     if (x >= lanes->cells.x)
         chart_point_at(chart, middle_of_column(&chart->window, x - lanes->cells.x));
-    settle_cursor(state, session);
+    settle_cursor(view, session);
     return was_its_lane && before == chart_cursor_function(chart);
 }
 
@@ -271,31 +270,31 @@ static bool click_on_frames(Chart *chart, int x, int y)
                                chart_cursor_row(chart));
 }
 
-static bool click(void *view_state, Session *session, int x, int y)
+static bool click(void *state, Session *session, int x, int y)
 {
-    State *state = view_state;
-    Chart *chart = &state->chart;
-    const Lanes *lanes = &state->lanes;
+    TimelineView *view = state;
+    Chart *chart = &view->chart;
+    const Lanes *lanes = &view->lanes;
     if (!chart->timeline)
         return false;
     const TimeWindow overview = {.span = chart->window.whole, .width = chart->overview.width};
     bool is_repeat = false;
     if (canvas_contains(chart->rows, x, y))
         is_repeat = click_on_frames(chart, x, y);
-    else if (!shows_lanes(state) && canvas_contains(chart->overview, x, y))
+    else if (!shows_lanes(view) && canvas_contains(chart->overview, x, y))
         chart_point_at(chart, middle_of_column(&overview, x - chart->overview.x));
-    else if (shows_lanes(state) &&
+    else if (shows_lanes(view) &&
              (canvas_contains(lanes->graph, x, y) || canvas_contains(lanes->scroller.window, x, y)))
-        is_repeat = click_on_lanes(state, session, x, y);
+        is_repeat = click_on_lanes(view, session, x, y);
     else
         return false;
-    follower_select(&state->follower, session, chart_cursor_function(chart));
+    follower_select(&view->follower, session, chart_cursor_function(chart));
     return is_repeat;
 }
 
 static void describe(void *state, Session *session, Selection *selection, bool with_stack)
 {
-    Chart *chart = &((State *)state)->chart;
+    Chart *chart = &((TimelineView *)state)->chart;
     if (!chart->timeline || !chart_cursor_slice(chart))
         return;
     select_function(selection, session, chart_cursor_function(chart));
@@ -334,10 +333,10 @@ static void print_stacks(Chart *chart, Session *session, Grid *grid)
 
 /* Without keys to move with, a range is shown alone, and --select asks for the stacks of a thread
  * that runs the function. */
-static void print(void *view_state, Session *session, FILE *out)
+static void print(void *state, Session *session, FILE *out)
 {
-    State *state = view_state;
-    Chart *chart = &state->chart;
+    TimelineView *view = state;
+    Chart *chart = &view->chart;
     if (!chart->has_cursor) {
         const TimeSpan kept = kept_range(session);
         const TimeSpan whole = chart->window.whole;
@@ -346,12 +345,12 @@ static void print(void *view_state, Session *session, FILE *out)
             window_show(&chart->window, span);
     }
     if (!chart->has_cursor && session->selected != NONE) {
-        state->has_open_lane = true;
+        view->has_open_lane = true;
         chart_set_scope(chart, PICK_ALL);
         chart_seek_selection(chart, session);
     }
     Grid grid = {0};
-    if (shows_lanes(state))
+    if (shows_lanes(view))
         print_lanes(chart, session, &grid);
     else
         print_stacks(chart, session, &grid);
@@ -359,11 +358,11 @@ static void print(void *view_state, Session *session, FILE *out)
     grid_free(&grid);
 }
 
-static void release(void *view_state)
+static void release(void *state)
 {
-    State *state = view_state;
-    chart_free(&state->chart);
-    lanes_free(&state->lanes);
+    TimelineView *view = state;
+    chart_free(&view->chart);
+    lanes_free(&view->lanes);
 }
 
 static const Hint hints[] = {
@@ -379,7 +378,7 @@ static const Hint hints[] = {
 const View timeline_view = {
     .name = "Timeline",
     .hints = hints,
-    .state_size = sizeof(State),
+    .state_size = sizeof(TimelineView),
     .draw = draw,
     .act = act,
     .click = click,

@@ -1,4 +1,5 @@
 /* Top: a row for each function, or for each that the search matches. */
+#include "tui/views/view.h"
 #include "tui/widgets/change.h"
 #include "tui/widgets/columns.h"
 #include "tui/widgets/paint.h"

@@ -1,8 +1,8 @@
 /* Tree: the outline as a table whose rows open and close. */
 #include "tui/views/follower.h"
 #include "tui/views/outline_print.h"
+#include "tui/views/view.h"
 #include "tui/widgets/chain_label.h"
-#include "tui/widgets/icicle.h"
 #include "tui/widgets/paint.h"
 #include "tui/widgets/scroller.h"
 #include "tui/widgets/tree_rows.h"
@@ -125,10 +125,7 @@ static void find_cursor_row(TreeView *view)
     if (*found < view->rows.list.count &&
         chain_holds(view->rows.outline, tree_rows_chain_at(&view->rows, *found), view->cursor))
         return;
-    IdArray path = {0};
-    for (FrameId frame = view->cursor; frame != NONE; frame = frame_of(view, frame)->parent)
-        ARRAY_PUSH(&path, frame);
-    ids_reverse(&path);
+    IdArray path = outline_lineage(view->rows.outline, view->cursor);
     *found = 0;
     for (size_t row = 0; row < view->rows.list.count; row++) {
         const FrameId frame = view->rows.list.at[row].frame;
@@ -150,7 +147,8 @@ static int columns_per_level(int room)
 /* The levels of indentation to leave out, so that the cursor's row has room for its name. */
 static uint32_t hidden_levels(const TreeView *view, int room)
 {
-    const uint32_t step = (uint32_t)MAX(room / 6 / columns_per_level(room), 1);
+    enum { STEPS_PER_ROOM = 6 }; /* The rows shift in steps, and not at every move. */
+    const uint32_t step = (uint32_t)MAX(room / STEPS_PER_ROOM / columns_per_level(room), 1);
     const uint32_t steps = view->rows.list.at[view->scroller.cursor].level / step;
     return steps > 1 ? (steps - 1) * step : 0;
 }
@@ -320,9 +318,9 @@ static void describe(void *state, Session *session, Selection *selection, bool w
 {
     (void)session;
     TreeView *view = state;
-    outline_describe(view->rows.outline, view->cursor, selection, with_stack);
+    select_frame(selection, view->rows.outline, view->cursor, with_stack);
     if (view->cursor != ROOT && chain_length(view->rows.outline, cursor_chain(view)) > 1)
-        note_folded(selection);
+        selection_note_folded(selection);
 }
 
 static void print(void *state, Session *session, FILE *out)

@@ -4,47 +4,11 @@
 #define TUI_VIEWS_VIEW_H
 
 #include "tui/actions.h"
-#include "tui/session.h"
+#include "tui/renaming.h"
+#include "tui/selection.h"
 #include "tui/widgets/grid.h"
 
 #include <stdio.h>
-
-/* What the cursor is on. */
-typedef struct {
-    FunctionId function;  /* NONE on nothing, or on several frames. */
-    uint32_t frame_count; /* Above 1 on a block of narrow frames. */
-    Cost costs[COLUMN_LIMIT];
-    bool is_caller; /* The totals are what reaches a callee through it, and self means nothing. */
-    IdArray stack;  /* Outermost first; filled only when asked for. The caller frees it. */
-    char note[80];  /* Anything else worth a place in the details. */
-} Selection;
-
-/* Turns the function ids of one tree into those of the next. */
-typedef struct {
-    const FunctionId *successor; /* NULL when the tree is the same. */
-    size_t count;
-} Renaming;
-
-static inline FunctionId renamed(Renaming renaming, FunctionId function)
-{
-    if (!renaming.successor)
-        return function;
-    return function < renaming.count ? renaming.successor[function] : NONE;
-}
-
-static inline void rename_all(Renaming renaming, IdArray *functions)
-{
-    ARRAY_EACH (function, functions)
-        *function = renamed(renaming, *function);
-}
-
-/* Selects a function as a whole, with the figures of all its calls. */
-static inline void select_function(Selection *selection, Session *session, FunctionId function)
-{
-    selection->function = function;
-    memcpy(selection->costs, table_costs(session_table(session), function),
-           session->tree->column_count * sizeof(Cost));
-}
 
 typedef struct {
     const char *name;

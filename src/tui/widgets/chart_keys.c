@@ -37,7 +37,6 @@ void chart_keep_range(Chart *chart, Session *session, Action action)
 
 bool chart_change_span(Chart *chart, Action action)
 {
-    const double pan_part = 0.25;
     TimeWindow *window = &chart->window;
     const TimeSpan whole = window->whole;
     const Slice *slice = chart_cursor_slice(chart);
@@ -54,23 +53,18 @@ bool chart_change_span(Chart *chart, Action action)
     case ACTION_ZOOM_IN:
         /* There is no more to see once one sample fills the screen. */
         if (!slice || slice->start > window->span.from || slice->end < window->span.to)
-            window_zoom(window, 1.0 / 2);
-        break;
-    case ACTION_ZOOM_OUT:
-        window_zoom(window, 2);
-        break;
-    case ACTION_ZOOM_RESET:
-        window_show(window, whole);
+            window_act(window, action);
         break;
     case ACTION_PAN_LEFT:
     case ACTION_PAN_RIGHT:
-        window_pan(window, action == ACTION_PAN_LEFT ? -pan_part : pan_part);
+        window_act(window, action);
         chart_point_at(chart, window->cursor);
         break;
     default:
-        return false;
+        if (!window_act(window, action))
+            return false;
     }
-    chart->is_zoomed = window->span.from > whole.from || window->span.to < whole.to;
+    chart->is_zoomed = window_is_zoomed(window);
     if (!chart->is_zoomed)
         chart->earlier_spans.count = 0;
     return true;

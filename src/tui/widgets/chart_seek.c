@@ -41,7 +41,7 @@ static bool has_wanted_row(const Lane *lane, const uint32_t *rows)
     return false;
 }
 
-/* True when it went to another lane. */
+/* Goes to a lane that has a wanted row, unless the shown one will do. True when it went. */
 static bool seek_lane(Chart *chart, const uint32_t *rows, Seek seek, int step)
 {
     const Timeline *timeline = chart->timeline;
@@ -61,6 +61,7 @@ static bool seek_lane(Chart *chart, const uint32_t *rows, Seek seek, int step)
     return false;
 }
 
+/* Goes to the next slice that has a wanted row, past the frame that the cursor is leaving. */
 static void seek_rows(Chart *chart, const uint32_t *rows, Seek seek, int step)
 {
     const bool may_stay = seek_lane(chart, rows, seek, step) || seek == SEEK_HERE;

@@ -1,220 +1,14 @@
-/* Which columns there are, and their order. columns_draw.c fills them in. */
+/* Which columns fit, and which one sorts the rows. columns_offer.c lists those that there could be,
+ * and columns_draw.c fills them in. */
 #include "tui/widgets/columns.h"
 
 #include "base/unicode.h"
 
-enum {
-    SHARE_WIDTH = 6,
-    COUNT_WIDTH = 7,
-    VALUE_WIDTH = 8,
-    NARROWEST_BAR = 4,
-    WIDEST_BAR = 22,
-    NARROWEST_NAME = 22
-};
-
-/* Columns are left out from the last priority to the first, until the names have room. */
-enum {
-    ESSENTIAL,
-    VERY_HIGH,
-    HIGH,
-    MEDIUM,
-    BAR,
-    CALLS,
-    MEAN,
-    LOW,
-    LOWER,
-    VERY_LOW,
-    LOWEST,
-    /* Then come the metrics that are not in use, in three rounds with a priority for each. */
-    FURTHER_VALUES,
-    FURTHER_SHARES = FURTHER_VALUES + METRIC_LIMIT,
-    FURTHER_REST = FURTHER_SHARES + METRIC_LIMIT,
-    /* A count of samples only repeats the cost beside it. */
-    REPEATS = FURTHER_REST + METRIC_LIMIT,
-};
-
-/* The priorities of a metric's columns. Self leads and total follows, or the other way round. */
-typedef struct {
-    int value, share;
-} Priorities;
-
-static void add(Columns *columns, const Session *session, Measure measure, Showing showing,
-                int priority)
-{
-    const bool is_signed = measure_is_signed(measure);
-    int width = SHARE_WIDTH + 2 * (is_signed || session->profile->has_base);
-    measure.noise = &session->findings->noise;
-    if (showing == SHOW_SPREAD || (showing == SHOW_VALUE && priority == CALLS))
-        width = COUNT_WIDTH;
-    else if ((showing == SHOW_VALUE || showing == SHOW_CAUSE) &&
-             measure.kind != MEASURE_SHARE_CHANGE)
-        width = VALUE_WIDTH + (session_unit(session, measure.metric) == UNIT_BYTES) + is_signed;
-    else if (showing == SHOW_BAR)
-        width = NARROWEST_BAR;
-    ARRAY_PUSH(&columns->all, (Column){.measure = measure,
-                                       .showing = showing,
-                                       .priority = priority,
-                                       .least_width = width});
-}
-
-/* Beside a mean of several runs. */
-static void add_spread(Columns *columns, const Session *session, Measure measure, int priority)
-{
-    const MetricId column = measure.kind == MEASURE_BASE
-                                ? profile_base_column(session->profile, measure.metric)
-                                : measure.metric;
-    if (profile_run_count(session->profile, column) > 1)
-        add(columns, session, measure, SHOW_SPREAD, priority);
-}
-
-static void add_figures(Columns *columns, const Session *session, MetricId metric,
-                        Priorities leading, Priorities following)
-{
-    const bool counts_own = is_own_count(&session->profile->metrics[metric]);
-    for (size_t i = 0; i < (counts_own ? 1U : 2U); i++) {
-        const bool inclusive = !counts_own && (i == 0) == columns->totals_first;
-        const Priorities priorities = i == 0 ? leading : following;
-        const Measure measure = {.kind = MEASURE_VALUE, .inclusive = inclusive, .metric = metric};
-        add(columns, session, measure, SHOW_VALUE, priorities.value);
-        add_spread(columns, session, measure, MAX(priorities.value, HIGH));
-        if (!counts_own || metric == session->metric || session->shows_other)
-            add(columns, session, measure, SHOW_SHARE, priorities.share);
-    }
-}
-
-static Measure lead_measure(const Columns *columns, const Session *session, MeasureKind kind,
-                            MetricId metric)
-{
-    const bool inclusive =
-        columns->totals_first && !is_own_count(&session->profile->metrics[metric]);
-    return (Measure){
-        .kind = kind, .inclusive = inclusive, .metric = metric, .noise = &session->findings->noise};
-}
-
-/* The gap is positive for what allocates more than it costs, whichever metric leads. */
-static Measure gap_measure(const Columns *columns, const Session *session)
-{
-    const bool swaps = session_unit(session, session->metric) == UNIT_BYTES &&
-                       session_unit(session, session->other) != UNIT_BYTES;
-    Measure gap =
-        lead_measure(columns, session, MEASURE_GAP, swaps ? session->other : session->metric);
-    gap.other = swaps ? session->metric : session->other;
-    return gap;
-}
-
-static void add_mean(Columns *columns, const Session *session)
-{
-    const MetricId calls = measure_calls_of(session->tree, session->metric);
-    const Measure mean = {
-        .kind = MEASURE_MEAN, .inclusive = true, .metric = session->metric, .other = calls};
-    /* Calls that were timed one by one are a trace's events, which are judged by their mean. */
-    if (calls != NONE)
-        add(columns, session, mean, SHOW_VALUE, session->profile->samples.count ? MEAN : LOWER);
-}
-
-/* `order` counts the metrics that were offered before this one. */
-static void add_further_metric(Columns *columns, const Session *session, MetricId metric, int order)
-{
-    const MetricKind kind = session->profile->metrics[metric].kind;
-    Priorities leading = {.value = FURTHER_VALUES + order, .share = FURTHER_SHARES + order};
-    Priorities following = {.value = FURTHER_REST + order, .share = FURTHER_REST + order};
-    if (kind == METRIC_SAMPLES) {
-        leading = (Priorities){.value = REPEATS + order, .share = REPEATS + order};
-        following = (Priorities){.value = REPEATS + METRIC_LIMIT, .share = REPEATS + METRIC_LIMIT};
-    } else if (kind == METRIC_OWN_COUNT) {
-        leading.value = CALLS;
-    } else if (metric == session->other) {
-        leading = (Priorities){.value = MEDIUM, .share = MEDIUM};
-        following.share = FURTHER_SHARES;
-    }
-    add_figures(columns, session, metric, leading, following);
-}
-
-static void offer_metrics(Columns *columns, const Session *session)
-{
-    add_figures(columns, session, session->metric,
-                (Priorities){.value = VERY_HIGH, .share = ESSENTIAL},
-                (Priorities){.value = columns->totals_first ? LOWER : LOW, .share = HIGH});
-    add_mean(columns, session);
-    int order = 0;
-    if (session->other != NONE)
-        add_further_metric(columns, session, session->other, order++);
-    for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
-        if (metric != session->metric && metric != session->other &&
-            calltree_knows(session->tree, metric))
-            add_further_metric(columns, session, metric, order++);
-    }
-    add(columns, session, lead_measure(columns, session, MEASURE_VALUE, session->metric), SHOW_BAR,
-        columns->totals_first ? LOW : BAR);
-}
-
-static void offer_pair(Columns *columns, const Session *session)
-{
-    const MetricId pair[] = {session->metric, session->other};
-    for (size_t i = 0; i < COUNT_OF(pair); i++) {
-        add_figures(columns, session, pair[i], (Priorities){.value = VERY_HIGH, .share = ESSENTIAL},
-                    (Priorities){.value = LOW, .share = MEDIUM});
-        add(columns, session, lead_measure(columns, session, MEASURE_VALUE, pair[i]), SHOW_BAR,
-            HIGH);
-    }
-    add(columns, session, gap_measure(columns, session), SHOW_SHARE, ESSENTIAL);
-}
-
-static void offer_changes(Columns *columns, const Session *session, MetricId metric)
-{
-    const Showing figure = session->by_share ? SHOW_SHARE : SHOW_VALUE;
-    Measure measure = lead_measure(columns, session, MEASURE_BASE, metric);
-    for (int turn = 0; turn < (is_own_count(&session->profile->metrics[metric]) ? 1 : 2); turn++) {
-        const bool leads = turn == 0;
-        const int detail = !leads ? VERY_LOW : session->shows_other ? MEDIUM : VERY_HIGH;
-        measure.kind = MEASURE_BASE;
-        add(columns, session, measure, figure, detail);
-        add_spread(columns, session, measure, leads ? MAX(detail, HIGH) : LOWEST);
-        measure.kind = MEASURE_VALUE;
-        add(columns, session, measure, figure, detail);
-        add_spread(columns, session, measure, leads ? MAX(detail, HIGH) : LOWEST);
-        measure.kind = session_change_kind(session);
-        add(columns, session, measure, SHOW_VALUE, leads ? ESSENTIAL : LOW);
-        add(columns, session, measure, SHOW_RATIO,
-            leads && metric == session->metric ? ESSENTIAL
-            : leads                            ? VERY_HIGH
-                                               : LOWEST);
-        measure.inclusive = !measure.inclusive;
-    }
-}
-
-/* A cause whose growth is all its own has that in the column of changes already. */
-static bool has_cause_in_callees(const Session *session)
-{
-    const Causes *causes = session_causes(session, session->metric);
-    for (size_t i = 0; i < causes->count; i++) {
-        if (causes->at[i].part_count != 1 || causes->at[i].parts[0].function != NONE)
-            return true;
-    }
-    return false;
-}
-
-static void offer_comparison(Columns *columns, const Session *session)
-{
-    const Measure change =
-        lead_measure(columns, session, session_change_kind(session), session->metric);
-    if (!columns->totals_first && has_cause_in_callees(session))
-        add(columns, session, change, SHOW_CAUSE, ESSENTIAL);
-    offer_changes(columns, session, session->metric);
-    if (session->shows_other)
-        offer_changes(columns, session, session->other);
-    add(columns, session, change, SHOW_BAR, session->profile->runs.all.count ? MEDIUM : HIGH);
-}
+enum { WIDEST_BAR = 22, NARROWEST_NAME = 22 };
 
 static void settle_sort(Columns *columns, const Session *session)
 {
-    Measure natural = lead_measure(columns, session, MEASURE_VALUE, session->metric);
-    if (session->by_name)
-        natural = (Measure){.kind = MEASURE_NAME, .metric = session->metric};
-    else if (session->profile->has_base)
-        natural.kind = session_change_kind(session);
-    else if (session->shows_other)
-        natural = gap_measure(columns, session);
+    const Measure natural = columns_natural_sort(columns, session);
     /* Another metric alone keeps the choice of column. */
     if (columns->natural_sort.metric != natural.metric &&
         columns->sort.metric == columns->natural_sort.metric && !session->shows_other)
@@ -273,7 +67,7 @@ static int line_up(Columns *columns)
 
 static int last_priority(const Columns *columns)
 {
-    int last = ESSENTIAL;
+    int last = PRIORITY_ESSENTIAL;
     ARRAY_EACH (column, &columns->all)
         last = MAX(last, column->priority);
     return last;
@@ -316,8 +110,9 @@ static void fit_screen(Columns *columns, int width)
     for (int priority = last_priority(columns);; priority = last_priority(columns) - 1) {
         keep_up_to(columns, priority, false);
         /* A long bar is worth more than the figures of a metric that is not in use. */
-        const int kept_for_bar = priority >= FURTHER_SHARES ? bar_width - NARROWEST_BAR : 0;
-        if (line_up(columns) + kept_for_bar <= room || last_priority(columns) == ESSENTIAL)
+        const int kept_for_bar =
+            priority >= PRIORITY_FURTHER_SHARES ? bar_width - NARROWEST_BAR : 0;
+        if (line_up(columns) + kept_for_bar <= room || last_priority(columns) == PRIORITY_ESSENTIAL)
             break;
     }
     spread(columns, room, bar_width);
@@ -334,8 +129,9 @@ static void fit_print(Columns *columns, const Session *session)
         widen_for_headings(columns, session);
         columns->names_x = line_up(columns) + GAP;
         const int last = last_priority(columns);
-        const int for_names = MAX(NARROWEST_NAME, last < FURTHER_SHARES ? width / 4 : width / 3);
-        if (columns->names_x + for_names <= width || last == ESSENTIAL)
+        const int for_names =
+            MAX(NARROWEST_NAME, last < PRIORITY_FURTHER_SHARES ? width / 4 : width / 3);
+        if (columns->names_x + for_names <= width || last == PRIORITY_ESSENTIAL)
             break;
     }
 }
@@ -350,13 +146,7 @@ static uint64_t metrics_in(const Columns *columns)
 
 void columns_plan(Columns *columns, const Session *session, int width)
 {
-    columns->all.count = 0;
-    if (session->profile->has_base)
-        offer_comparison(columns, session);
-    else if (session->shows_other)
-        offer_pair(columns, session);
-    else
-        offer_metrics(columns, session);
+    columns_offer(columns, session);
     settle_sort(columns, session);
     aim_bars(columns, session);
     const uint64_t offered = metrics_in(columns);

@@ -4,7 +4,10 @@
 #define TUI_WIDGETS_COLUMNS_H
 
 #include "model/tree/outline.h"
-#include "tui/views/view.h"
+#include "tui/session.h"
+#include "tui/widgets/grid.h"
+
+#include <stdio.h>
 
 typedef enum { SHOW_VALUE, SHOW_SHARE, SHOW_RATIO, SHOW_SPREAD, SHOW_CAUSE, SHOW_BAR } Showing;
 
@@ -27,8 +30,8 @@ typedef struct {
     Canvas header;
 
     Measure sort;
-    Measure
-        natural_sort; /* What the session's mode called for; when that changes, so does `sort`. */
+    /* What the session's mode called for; when that changes, so does `sort`. */
+    Measure natural_sort;
 } Columns;
 
 /* Chooses the columns for this width, which may be UNLIMITED_WIDTH, and settles the order. */
@@ -51,5 +54,35 @@ void columns_print_header(Columns *columns, const Session *session, FILE *out);
 /* `indent` is in levels. */
 void columns_print_row(const Columns *columns, const Session *session, FILE *out,
                        FunctionId function, const Cost *costs, uint32_t indent);
+
+/* The rest is private to the files of the columns. */
+
+/* Columns are left out from the last priority to the first, until the names have room. */
+enum {
+    PRIORITY_ESSENTIAL,
+    PRIORITY_VERY_HIGH,
+    PRIORITY_HIGH,
+    PRIORITY_MEDIUM,
+    PRIORITY_BAR,
+    PRIORITY_CALLS,
+    PRIORITY_MEAN,
+    PRIORITY_LOW,
+    PRIORITY_LOWER,
+    PRIORITY_VERY_LOW,
+    PRIORITY_LOWEST,
+    /* Then come the metrics that are not in use, in three rounds with a priority for each. */
+    PRIORITY_FURTHER_VALUES,
+    PRIORITY_FURTHER_SHARES = PRIORITY_FURTHER_VALUES + METRIC_LIMIT,
+    PRIORITY_FURTHER_REST = PRIORITY_FURTHER_SHARES + METRIC_LIMIT,
+    /* A count of samples only repeats the cost beside it. */
+    PRIORITY_REPEATS = PRIORITY_FURTHER_REST + METRIC_LIMIT,
+};
+
+enum { NARROWEST_BAR = 4 };
+
+/* Replaces the columns with all that the session calls for, however many. */
+void columns_offer(Columns *columns, const Session *session);
+/* The order until the user chooses one. */
+Measure columns_natural_sort(const Columns *columns, const Session *session);
 
 #endif

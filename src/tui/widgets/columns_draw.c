@@ -69,7 +69,7 @@ static Human cell_text(const Column *column, const Session *session, FunctionId 
         return human_share(share_in(column, session, costs));
     double value = measure_value(measure, session->tree, costs);
     /* Beyond a function's direct neighbours, a call graph's counts are apportioned. */
-    if (is_own_count(&session->profile->metrics[measure.metric]))
+    if (session_counts_own(session, measure.metric))
         value = round(value);
     const Unit unit = session_unit(session, measure.metric);
     return measure.kind == MEASURE_CHANGE ? human_change(value, unit) : human_value(value, unit);
@@ -90,9 +90,9 @@ static const char *label_of(const Session *session, Measure measure)
     default:
         if (session->profile->has_base)
             return "after";
-        return is_own_count(&session->profile->metrics[measure.metric]) ? "count"
-               : measure.inclusive                                      ? "total"
-                                                                        : "self";
+        return session_counts_own(session, measure.metric) ? "count"
+               : measure.inclusive                         ? "total"
+                                                           : "self";
     }
 }
 

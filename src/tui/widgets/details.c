@@ -65,7 +65,7 @@ void details_append_figures(Buffer *into, const Session *session, FunctionId fun
                             const Cost *costs, MetricId metric, bool with_self)
 {
     const Unit unit = session_unit(session, metric);
-    const bool counts_own = is_own_count(&session->profile->metrics[metric]);
+    const bool counts_own = session_counts_own(session, metric);
     const Cost cost = costs[metric];
     const Comparand figure = change_figure(session, function, costs, metric, !counts_own);
     if (session->profile->has_base) {

@@ -2,7 +2,8 @@
 #ifndef TUI_WIDGETS_DETAILS_H
 #define TUI_WIDGETS_DETAILS_H
 
-#include "tui/views/view.h"
+#include "tui/selection.h"
+#include "tui/widgets/grid.h"
 
 /* It depends on the profile and the screen, never on the selection, so nothing jumps. */
 int details_height(const Session *session, int width, int screen_height);

@@ -33,8 +33,10 @@ char glyph_stand_in(uint32_t character)
         {GLYPH_DIVIDER, '|'},   {GLYPH_BODY, '.'},   {GLYPH_INLINED_EDGE, ':'}, {GLYPH_CALLS, '>'},
         {GLYPH_CALLED_BY, '<'}, {GLYPH_TIMES, 'x'},  {GLYPH_DOT, '.'},
     };
+    /* Bars grow in eighths to a full cell, and then narrow in eighths. */
+    static const char bars[] = "___::==###==::";
     if (character >= GLYPH_LOWEST && character < GLYPH_EDGE)
-        return "___::==###==::"[character - GLYPH_LOWEST];
+        return bars[character - GLYPH_LOWEST];
     for (size_t i = 0; character > '~' && i < COUNT_OF(glyphs); i++) {
         if (glyphs[i].glyph == character)
             return glyphs[i].stand_in;

@@ -3,7 +3,9 @@
 #ifndef TUI_WIDGETS_ICICLE_H
 #define TUI_WIDGETS_ICICLE_H
 
-#include "tui/views/view.h"
+#include "tui/actions.h"
+#include "tui/renaming.h"
+#include "tui/selection.h"
 #include "tui/widgets/layout.h"
 #include "tui/widgets/spotlight.h"
 
@@ -82,10 +84,6 @@ void icicle_describe(Icicle *icicle, Selection *selection, bool with_stack);
 /* Paints one frame of an outline, as the icicle would. */
 void icicle_paint(Canvas canvas, Session *session, const Outline *outline, FrameId frame,
                   MetricId metric, Role role);
-/* Describes a frame of any outline. */
-void outline_describe(const Outline *outline, FrameId frame, Selection *selection, bool with_stack);
-/* Adds that the selection is on a folded row. */
-void note_folded(Selection *selection);
 
 /* The rest is private to the files of the icicle. */
 

@@ -5,6 +5,8 @@
 #include "tui/widgets/change.h"
 #include "tui/widgets/paint.h"
 
+#include <stdio.h>
+
 /* The frame's change in a comparison, and otherwise its share. In a sandwich, neighbours show their
  * share of the subject, and it its share of the whole. */
 static Human figure_of(const Session *session, const Outline *outline, FrameId frame,
@@ -209,38 +211,6 @@ void icicle_draw(Icicle *icicle, Session *session, bool has_cursor, FunctionId c
         draw_pane(icicle, session, pane, has_cursor);
 }
 
-static void add_costs(const Outline *outline, FrameId frame, Selection *selection)
-{
-    const Cost *costs = outline_costs(outline, frame);
-    for (MetricId column = 0; column < outline->tree->column_count; column++) {
-        selection->costs[column].self += costs[column].self;
-        selection->costs[column].total += costs[column].total;
-    }
-}
-
-void outline_describe(const Outline *outline, FrameId frame, Selection *selection, bool with_stack)
-{
-    selection->function = outline_frame(outline, frame)->function;
-    selection->is_caller =
-        outline->direction == TO_CALLERS &&
-        outline_frame(outline, frame)->depth > (outline_frame(outline, ROOT)->function == NONE);
-    if (selection->is_caller)
-        snprintf(selection->note, sizeof selection->note, "as a caller");
-    add_costs(outline, frame, selection);
-    for (; with_stack && frame != NONE; frame = outline_frame(outline, frame)->parent) {
-        if (outline_frame(outline, frame)->function != NONE)
-            ARRAY_PUSH(&selection->stack, outline_frame(outline, frame)->function);
-    }
-    if (outline->direction == TO_CALLEES)
-        ids_reverse(&selection->stack);
-}
-
-void note_folded(Selection *selection)
-{
-    snprintf(selection->note, sizeof selection->note, "%sEnter unfolds",
-             selection->is_caller ? "as a caller; " : "");
-}
-
 static bool hides_children(Icicle *icicle)
 {
     Layout *layout = &icicle->layouts[icicle->active_pane];
@@ -252,9 +222,9 @@ static bool hides_children(Icicle *icicle)
 void icicle_describe(Icicle *icicle, Selection *selection, bool with_stack)
 {
     if (!icicle->on_block) {
-        outline_describe(icicle->outline, icicle->cursor, selection, with_stack);
+        select_frame(selection, icicle->outline, icicle->cursor, with_stack);
         if (icicle_can_unfold(icicle))
-            note_folded(selection);
+            selection_note_folded(selection);
         else if (hides_children(icicle))
             snprintf(selection->note, sizeof selection->note, "+ zooms to what is deeper");
         return;
@@ -266,5 +236,5 @@ void icicle_describe(Icicle *icicle, Selection *selection, bool with_stack)
         outline_children(icicle->outline, outline_frame(icicle->outline, block->frame)->parent);
     selection->frame_count = block->count;
     for (uint32_t rank = block->first; rank < block->end; rank++)
-        add_costs(icicle->outline, siblings.at[rank], selection);
+        selection_add_costs(selection, icicle->outline, siblings.at[rank]);
 }

@@ -152,8 +152,8 @@ static FunctionId function_in(const Chart *chart, const LaneCell *cell)
     return chart->timeline->nodes.function[cell->frame];
 }
 
-/* A cell in which the thread mostly does nothing is a low bar of so many eighths; any other is 0.
- */
+/* A cell in which the thread mostly does nothing is drawn as a low bar. Returns its height in
+ * eighths, or 0 for any other cell. */
 static uint32_t bar_height(const Chart *chart, const LaneCell *cell)
 {
     enum { EIGHTHS = 8 };

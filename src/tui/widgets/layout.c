@@ -30,10 +30,11 @@ static double sum_widths(const Layout *layout, Children children, uint32_t first
     return sum;
 }
 
-/* Each box starts where its predecessor ends, and wants at least one column. That can push the
- * last ones out of their parent, so the others give way; where they cannot, the last ones join.
- * A parent that has itself given way gives no more, or the error would grow with every row: its
- * last sliver then has no column, and shows only under the cursor. */
+/* Each box starts where the one before it ends, and wants at least one column. If there are more
+ * boxes than the parent has columns, the last ones are joined into a block. Wide boxes then give up
+ * columns to the narrow ones after them, unless the parent is already narrower than it should be:
+ * the error would grow with every row. A box that is left with no column shows only under the
+ * cursor. */
 static void fit_within_parent(Layout *layout, size_t first, const Box *parent)
 {
     const int columns = parent->last_right - parent->last_left;
@@ -142,16 +143,14 @@ static void push_full_row(Layout *layout, Chain chain)
 static void place_ancestors(Layout *layout)
 {
     const FrameId zoomed = layout->zoom.frame;
-    IdArray path = {0};
-    for (FrameId frame = zoomed; frame != NONE;
-         frame = outline_frame(layout->outline, frame)->parent)
-        ARRAY_PUSH(&path, frame);
+    IdArray path = outline_lineage(layout->outline, zoomed);
+    const size_t ancestor_count = path.count - 1;
     layout->boxes.count = layout->row_ends.count = 0;
-    while (path.count > 1) {
-        ChainWalk walk = chain_start(layout->folding, layout->outline, ARRAY_POP(&path));
+    for (size_t next = 0; next < ancestor_count;) {
+        ChainWalk walk = chain_start(layout->folding, layout->outline, path.at[next++]);
         Chain chain = walk.chain;
-        while (path.count > 1 && chain_extend(&walk) && walk.chain.last == ARRAY_LAST(&path))
-            chain.last = ARRAY_POP(&path);
+        while (next < ancestor_count && chain_extend(&walk) && walk.chain.last == path.at[next])
+            chain.last = path.at[next++];
         push_full_row(layout, chain);
     }
     ARRAY_FREE(&path);
@@ -242,10 +241,7 @@ static uint32_t find_child(Layout *layout, uint32_t parent, FrameId child)
 
 uint32_t layout_find(Layout *layout, FrameId frame)
 {
-    IdArray path = {0};
-    for (; frame != NONE; frame = outline_frame(layout->outline, frame)->parent)
-        ARRAY_PUSH(&path, frame);
-    ids_reverse(&path);
+    IdArray path = outline_lineage(layout->outline, frame);
     uint32_t found = ROOT;
     for (;;) {
         const FrameId last = layout_box(layout, found)->last;

@@ -69,6 +69,17 @@ void paint_figure(Canvas *row, int width, Style style, Human figure)
     canvas_write_right(&cell, style, text_of(figure.text));
 }
 
+void paint_absence(Canvas canvas, const char *what)
+{
+    char *sentence = string_format("There is %s.", what);
+    canvas_take_left(&canvas, 1);
+    for (Text rest = text_of(sentence); rest.length && canvas.height;) {
+        Canvas row = canvas_take_top(&canvas, 1);
+        canvas_write(&row, STYLE(PLAIN), take_wrapped(&rest, row.width));
+    }
+    free(sentence);
+}
+
 void paint_cursor_row(Canvas row)
 {
     canvas_restyle(row, STYLE(CURSOR));

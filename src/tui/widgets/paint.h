@@ -22,6 +22,8 @@ void paint_figure_if_room(Canvas *canvas, Style style, const char *figure, size_
  * before the name, or 0. */
 void paint_frame(Canvas canvas, Style style, char mark, const Session *session, FunctionId function,
                  const char *figure);
+/* Stands in for a view that has nothing to show. `what` is a phrase such as "no timeline". */
+void paint_absence(Canvas canvas, const char *what);
 /* Marks a row of a table as the selected one. */
 void paint_cursor_row(Canvas row);
 

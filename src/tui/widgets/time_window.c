@@ -19,17 +19,38 @@ void window_show(TimeWindow *window, TimeSpan span)
     window->cursor = fmax(fmin(window->cursor, nextafter(window->span.to, from)), from);
 }
 
-void window_zoom(TimeWindow *window, double factor)
+static void zoom(TimeWindow *window, double factor)
 {
     const double from = window->cursor - (window->cursor - window->span.from) * factor;
     window_show(window, (TimeSpan){from, from + length_of(window->span) * factor});
 }
 
-void window_pan(TimeWindow *window, double part)
+static void pan(TimeWindow *window, double part)
 {
     const double shift = length_of(window->span) * part;
     window->cursor += shift;
     window_show(window, (TimeSpan){window->span.from + shift, window->span.to + shift});
+}
+
+bool window_act(TimeWindow *window, Action action)
+{
+    const double zoom_factor = 2;
+    const double pan_part = 0.25;
+    switch (action) {
+    case ACTION_ZOOM_IN:
+    case ACTION_ZOOM_OUT:
+        zoom(window, action == ACTION_ZOOM_IN ? 1 / zoom_factor : zoom_factor);
+        return true;
+    case ACTION_ZOOM_RESET:
+        window_show(window, window->whole);
+        return true;
+    case ACTION_PAN_LEFT:
+    case ACTION_PAN_RIGHT:
+        pan(window, action == ACTION_PAN_LEFT ? -pan_part : pan_part);
+        return true;
+    default:
+        return false;
+    }
 }
 
 void window_move_cursor(TimeWindow *window, double time)

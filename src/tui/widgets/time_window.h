@@ -4,6 +4,7 @@
 
 #include "model/tree/timeline_pick.h"
 #include "report/units.h"
+#include "tui/actions.h"
 #include "tui/widgets/grid.h"
 
 typedef struct {
@@ -21,12 +22,15 @@ typedef struct {
 
 /* Moves to this span, or the nearest one within the whole, and brings the cursor along. */
 void window_show(TimeWindow *window, TimeSpan span);
-/* Scales the span about the cursor. */
-void window_zoom(TimeWindow *window, double factor);
-/* Moves the span and the cursor by a part of the span. */
-void window_pan(TimeWindow *window, double part);
+/* Zooms about the cursor, or pans with it. False for any other action. */
+bool window_act(TimeWindow *window, Action action);
 /* Moves the cursor, and the span with it if it must. */
 void window_move_cursor(TimeWindow *window, double time);
+
+static inline bool window_is_zoomed(const TimeWindow *window)
+{
+    return window->span.from > window->whole.from || window->span.to < window->whole.to;
+}
 
 static inline TimeColumns window_columns(const TimeWindow *window)
 {

@@ -3,7 +3,7 @@
 #define TUI_WIDGETS_TREE_ROWS_H
 
 #include "model/tree/chain.h"
-#include "tui/views/view.h"
+#include "tui/renaming.h"
 
 /* An open frame, kept while there is no outline. */
 typedef struct {
