@@ -26,6 +26,7 @@ class Gesture:
 # function with the most self cost.
 GESTURES = (
     Gesture("Move", "jjjjjjlhlhkkkkkk"),
+    Gesture("List", "j" * 12 + "k" * 12, before="\t", after=ESCAPE),
     Gesture("Zoom", f"{ENTER}0" * 3, before="j" * 8, after="g"),
     Gesture("Search", "parse", before="/", after=ESCAPE),
     Gesture("Top", "2", after="1", rebuilds=True),
@@ -70,17 +71,22 @@ def _measure(plan: Plan, subject: Input) -> list[str]:
         share = f" ({median(times) / median(loads):.0%})" if gesture.rebuilds else ""
         return milliseconds(median(times)) + share
 
-    move_bytes = median([answer.byte_count for answer in answers["Move"]] or [0])
-    return [milliseconds(median(loads)), *map(cell, GESTURES), f"{move_bytes:.0f}"]
+    def bytes_sent(name: str) -> str:
+        counts = [answer.byte_count for answer in answers[name]] or [0]
+        return f"{median(counts):.0f} ({max(counts)})"
+
+    return [milliseconds(median(loads)), *map(cell, GESTURES), *map(bytes_sent, ("Move", "List"))]
 
 
 def keys(plan: Plan) -> None:
     heading(
         "Keys",
         "Median milliseconds from the key to the last byte drawn, and in brackets the share of the "
-        "time to load. Search is one keystroke; Return goes back to a view already seen; Top, "
-        "Sandwich and the later columns are the first use after a start.",
-        *("Input", "Size", "Load", *(gesture.name for gesture in GESTURES), "Bytes a move"),
+        "time to load. List is a move among the heaviest functions; Search is one keystroke; "
+        "Return goes back to a view already seen; Top, Sandwich and the later columns are the "
+        "first use after a start. Bytes are the median, and in brackets the most.",
+        *("Input", "Size", "Load", *(gesture.name for gesture in GESTURES)),
+        *("Bytes a move", "Bytes in the list"),
     )
     for subject in plan.subjects(list(TARGETS)):
         if subject.size_name != "medium" or plan.sizes == ["medium"]:
