@@ -18,7 +18,8 @@ from .process import Failure
 from .report import Report, read_report
 
 SIZES = ("small", "medium", "large")
-PACKERS = {"gz": "gzip", "zst": "zstd", "xz": "xz", "bz2": "bzip2"}
+# At its usual level, xz would take minutes on a large input.
+PACKERS = {"gz": "gzip", "zst": "zstd", "xz": "xz -1", "bz2": "bzip2"}
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ class Inputs:
         origin = f"{source.path.resolve()} {source.path.stat().st_mtime_ns}"
         path = self._cache / f"{hashlib.sha256(origin.encode()).hexdigest()[:8]}.{suffix}"
         if not path.exists():
-            packer = [PACKERS[suffix], "-c", str(source.path)]
+            packer = [*PACKERS[suffix].split(), "-c", str(source.path)]
             path.write_bytes(subprocess.check_output(packer))
         if self._report(path).totals != self._report(source.path).totals:
             raise Failure(f"{path} has other totals than {source.path}")

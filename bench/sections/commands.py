@@ -34,7 +34,7 @@ OUTPUTS = (
     *(f"--export {kind}" for kind in ("folded", "speedscope", "pprof", "svg", "markdown")),
 )
 # What flametop says when a profile lacks what the options need.
-REFUSALS = ("no timeline", "no heap over time", "takes no --range", "no source lines")
+REFUSALS = ("no timeline", "no heap over", "takes no --range", "no source lines", "leave nothing")
 
 
 def _column(plan: Plan, subject: Input) -> list[str]:

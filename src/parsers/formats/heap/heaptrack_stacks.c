@@ -1,6 +1,5 @@
 #include "parsers/formats/heap/heaptrack_stacks.h"
 
-#include "base/number.h"
 #include "parsers/symbols/native.h"
 
 /* heaptrack itself keeps 64 frames. Each stack that allocates is spelled out, so this bounds the
@@ -37,16 +36,6 @@ void heaptrack_stacks_free(HeaptrackStacks *stacks)
     function_files_free(&stacks->files);
     ARRAY_FREE(&stacks->inlined);
     ARRAY_FREE(&stacks->locations);
-}
-
-bool heaptrack_take_index(Input *input, Text *line, size_t count, size_t *index)
-{
-    uint64_t number;
-    if (!number_take_hex(line, &number))
-        return false;
-    *index = (size_t)number;
-    return number < count ||
-           input_fail(input, "%zx refers to nothing that an earlier line defined", *index);
 }
 
 static bool take_string(HeaptrackStacks *stacks, Text *line, StringId *string)

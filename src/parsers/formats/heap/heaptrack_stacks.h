@@ -3,6 +3,7 @@
 #ifndef PARSERS_FORMATS_HEAP_HEAPTRACK_STACKS_H
 #define PARSERS_FORMATS_HEAP_HEAPTRACK_STACKS_H
 
+#include "base/number.h"
 #include "parsers/core/import.h"
 #include "parsers/symbols/function_files.h"
 
@@ -29,6 +30,15 @@ bool heaptrack_read_trace(HeaptrackStacks *stacks, Text line);
 TraceId heaptrack_import_trace(HeaptrackStacks *stacks, size_t index);
 
 /* Takes the number of one of `count` things that earlier lines defined. */
-bool heaptrack_take_index(Input *input, Text *line, size_t count, size_t *index);
+static inline bool heaptrack_take_index(Input *input, Text *line, size_t count, size_t *index)
+{
+    uint64_t number;
+    if (!number_take_hex(line, &number))
+        return false;
+    *index = (size_t)number;
+    if (number >= count)
+        input_fail(input, "%zx refers to nothing that an earlier line defined", *index);
+    return number < count;
+}
 
 #endif
