@@ -21,8 +21,7 @@ enum { MOST_GUESSES = 2 };
 typedef struct {
     Change values;
     double most_growth;
-    NodeId best;          /* The node that grew by that. */
-    NodeId covered_until; /* Where the subtree of its latest outermost node ends. */
+    NodeId best; /* The node that grew by that. */
 } Tally;
 
 typedef struct {
@@ -31,11 +30,13 @@ typedef struct {
     Comparand kind;
     double scale; /* For the base's values. */
     size_t function_count;
-    bool *is_suspect, *is_set_aside; /* By function. */
-    bool is_guessing;                /* Nothing grew beyond noise. */
+    bool *is_suspect; /* By function. */
+    bool is_guessing; /* Nothing grew beyond noise. */
     bool stays_outermost;
-    Change *totals; /* By node, without what is set aside. */
-    Tally *tallies; /* By function. */
+    Change *totals;     /* By node, without what is set aside. */
+    bool *is_stale;     /* By node: its total has to be summed again. */
+    bool *is_outermost; /* By node: no caller has its function. */
+    Tally *tallies;     /* By function. */
 } Search;
 
 static double growth_of(const Search *search, Change values)
@@ -58,35 +59,44 @@ static void sum_again(Search *search, NodeId node)
     search->totals[node] = sum;
 }
 
-/* Empties the subtrees of the functions that are set aside. Their callers are summed again, since
- * subtracting would leave rounding errors that look like growth. */
-static void remove_set_aside(Search *search)
+/* Callers are summed again, since subtracting would leave rounding errors that look like growth. */
+static void empty_subtree(Search *search, NodeId top)
 {
     const Preorder *nodes = &search->tree->nodes;
-    bool *is_stale = NEW(bool, nodes->count);
-    for (NodeId node = 1; node < nodes->count; node++) {
-        if (!search->is_set_aside[nodes->function[node]])
-            continue;
-        if (!is_empty(search->totals[node])) {
-            memset(&search->totals[node], 0, (nodes->end[node] - node) * sizeof *search->totals);
-            for (NodeId up = nodes->parent[node]; up != ROOT && !is_stale[up];
-                 up = nodes->parent[up])
-                is_stale[up] = true;
-        }
-        node = nodes->end[node] - 1;
-    }
-    for (const bool *stale = is_stale + nodes->count;
-         (stale = memrchr(is_stale, true, (size_t)(stale - is_stale))) != NULL;)
-        sum_again(search, (NodeId)(stale - is_stale));
-    free(is_stale);
+    if (is_empty(search->totals[top]))
+        return;
+    memset(&search->totals[top], 0, (nodes->end[top] - top) * sizeof *search->totals);
+    for (NodeId node = nodes->parent[top]; node != ROOT && !search->is_stale[node];
+         node = nodes->parent[node])
+        search->is_stale[node] = true;
 }
 
-/* The function's first node from `node` on, or the number of nodes. */
-static NodeId find_node(const Preorder *nodes, FunctionId function, NodeId node)
+static void sum_stale_nodes(Search *search)
 {
-    while (node < nodes->count && nodes->function[node] != function)
-        node++;
-    return node;
+    bool *const all = search->is_stale;
+    for (bool *stale = all + search->tree->nodes.count;
+         (stale = memrchr(all, true, (size_t)(stale - all))) != NULL; *stale = false)
+        sum_again(search, (NodeId)(stale - all));
+}
+
+static void set_aside(Search *search, FunctionId function)
+{
+    const Preorder *nodes = &search->tree->nodes;
+    PREORDER_EACH_OUTERMOST (top, nodes, function)
+        empty_subtree(search, top);
+    sum_stale_nodes(search);
+}
+
+static void set_aside_suspects(Search *search)
+{
+    const Preorder *nodes = &search->tree->nodes;
+    for (NodeId node = 1; node < nodes->count; node++) {
+        if (search->is_suspect[nodes->function[node]]) {
+            empty_subtree(search, node);
+            node = nodes->end[node] - 1;
+        }
+    }
+    sum_stale_nodes(search);
 }
 
 static void tally_nodes(const Search *search, NodeId node, NodeId end)
@@ -99,7 +109,7 @@ static void tally_nodes(const Search *search, NodeId node, NodeId end)
             continue;
         }
         Tally *tally = &search->tallies[nodes.function[node]];
-        const double factor = preorder_is_outermost(&nodes, node, &tally->covered_until);
+        const double factor = search->is_outermost[node];
         const Change total = {search->totals[node].before * factor,
                               search->totals[node].after * factor};
         change_add(&tally->values, total);
@@ -111,7 +121,8 @@ static void tally_nodes(const Search *search, NodeId node, NodeId end)
     }
 }
 
-/* Sums the functions beneath one function, or with NONE all. That one's own tally is its total. */
+/* Sums the functions beneath one function, or with NONE all. That one's own tally is its total. On
+ * each stack a function counts where it first appears, so a recursion puts no caller beneath it. */
 static void tally_beneath(Search *search, FunctionId scope)
 {
     const Preorder *nodes = &search->tree->nodes;
@@ -120,7 +131,7 @@ static void tally_beneath(Search *search, FunctionId scope)
         tally_nodes(search, 1, nodes->count);
         return;
     }
-    for (NodeId top = 1; (top = find_node(nodes, scope, top)) < nodes->count; top = nodes->end[top])
+    PREORDER_EACH_OUTERMOST (top, nodes, scope)
         tally_nodes(search, top, nodes->end[top]);
 }
 
@@ -164,15 +175,15 @@ static FunctionId likeliest(const Search *search)
     return found;
 }
 
-/* The function beneath `scope` that explains its growth, or NONE. Of a chain that has most of the
- * growth it is the last, since a node comes after its callers. */
-static FunctionId step_down(Search *search, FunctionId scope)
+/* The function beneath the last of the path that explains its growth, or NONE. Of a chain that has
+ * most of the growth it is the last, since a node comes after its callers. */
+static FunctionId step_down(Search *search, const FunctionId *path, size_t steps)
 {
-    const Preorder *nodes = &search->tree->nodes;
+    const FunctionId scope = path[steps - 1];
     const Tally *whole = &search->tallies[scope];
-    /* In a recursion its callers lie beneath it too, but are no step down. */
-    for (NodeId node = nodes->parent[whole->best]; node != ROOT; node = nodes->parent[node])
-        search->tallies[nodes->function[node]] = (Tally){0};
+    /* Two functions can each call the other, on different stacks. */
+    for (size_t step = 0; step + 1 < steps; step++)
+        search->tallies[path[step]] = (Tally){0};
     FunctionId deepest = NONE;
     FunctionId largest = NONE;
     double most = 0;
@@ -230,8 +241,7 @@ static void find_parts(const Search *search, Cause *cause)
     const Preorder *nodes = &search->tree->nodes;
     IdArray parts = {0};
     double *growths = NEW(double, search->function_count);
-    for (NodeId top = 1; (top = find_node(nodes, cause->function, top)) < nodes->count;
-         top = nodes->end[top])
+    PREORDER_EACH_OUTERMOST (top, nodes, cause->function)
         add_parts(search, top, &parts, growths);
     for (FunctionId function = 0; function < search->function_count; function++) {
         if (growths[function] >= MINOR_CAUSE * cause_growth(cause))
@@ -245,14 +255,15 @@ static void find_parts(const Search *search, Cause *cause)
 /* False when nothing is left that grew. */
 static bool find_cause(Search *search, Cause *cause)
 {
-    remove_set_aside(search);
     tally_beneath(search, NONE);
+    FunctionId path[MOST_STEPS];
     size_t steps = 0;
     for (FunctionId next = likeliest(search); next != NONE && steps < MOST_STEPS;) {
         tally_beneath(search, next);
         const Tally *tally = &search->tallies[next];
-        /* It grew beneath its caller only by as much as it shrank elsewhere. */
-        if (growth_of(search, tally->values) <= 0)
+        /* If it grew only beneath this caller, and not on the whole, the caller is the cause. */
+        if (steps && (growth_of(search, tally->values) < FAIR_PART * cause_growth(cause) ||
+                      evidence_against(search, next) == 0))
             break;
         *cause = (Cause){
             .function = next,
@@ -260,8 +271,8 @@ static bool find_cause(Search *search, Cause *cause)
             .is_noise = noise_explains(search->noise, figure_of(search, next)),
             .node = tally->best,
         };
-        steps++;
-        next = search->stays_outermost ? NONE : step_down(search, next);
+        path[steps++] = next;
+        next = search->stays_outermost ? NONE : step_down(search, path, steps);
     }
     return steps > 0;
 }
@@ -288,7 +299,7 @@ static void add_causes(Search *search, Causes *causes)
             break;
         find_parts(search, &cause);
         causes->at[causes->count++] = cause;
-        search->is_set_aside[cause.function] = true;
+        set_aside(search, cause.function);
     }
     /* Guesses keep the order of their evidence. */
     if (!search->is_guessing)
@@ -304,17 +315,17 @@ static Causes find_causes(Search *search, const bool *is_own)
     for (NodeId node = 0; node < search->tree->nodes.count; node++)
         search->totals[node] = total_sides(search->tree, node, search->kind.metric);
     for (FunctionId id = 0; id < search->function_count; id++) {
-        search->is_set_aside[id] = functions[id].is_idle;
+        if (functions[id].is_idle)
+            set_aside(search, id);
         const FunctionId origin = calltree_origin(search->tree, id);
         search->is_suspect[id] = origin < search->tree->profile_function_count && is_own[origin];
     }
     search->stays_outermost = false;
     add_causes(search, &causes);
     search->stays_outermost = causes.count > 0;
-    for (FunctionId id = 0; id < search->function_count; id++) {
-        search->is_set_aside[id] |= search->is_suspect[id];
+    set_aside_suspects(search);
+    for (FunctionId id = 0; id < search->function_count; id++)
         search->is_suspect[id] = !functions[id].is_label;
-    }
     add_causes(search, &causes);
 
     const double least = MINOR_CAUSE * largest_growth(&causes);
@@ -336,6 +347,18 @@ static bool has_growth(const Search *search)
     return false;
 }
 
+static bool *find_outermost(const CallTree *tree)
+{
+    const Preorder nodes = tree->nodes;
+    bool *is_outermost = NEW(bool, nodes.count);
+    NodeId *covered_until = NEW(NodeId, symbols_count(tree->symbols));
+    for (NodeId node = 1; node < nodes.count; node++)
+        is_outermost[node] =
+            preorder_is_outermost(&nodes, node, &covered_until[nodes.function[node]]);
+    free(covered_until);
+    return is_outermost;
+}
+
 static Causes search_causes(Noise *noise, MetricId metric, bool by_share, bool may_guess)
 {
     const CallTree *tree = noise->tree;
@@ -348,8 +371,9 @@ static Causes search_causes(Noise *noise, MetricId metric, bool by_share, bool m
     };
     if (!has_growth(&search))
         return (Causes){0};
+    search.is_outermost = find_outermost(tree);
     search.is_suspect = NEW(bool, search.function_count);
-    search.is_set_aside = NEW(bool, search.function_count);
+    search.is_stale = NEW(bool, tree->nodes.count);
     search.totals = NEW_UNSET(Change, tree->nodes.count);
     search.tallies = NEW_UNSET(Tally, search.function_count);
     bool *is_own = own_code_find(tree->profile);
@@ -360,7 +384,8 @@ static Causes search_causes(Noise *noise, MetricId metric, bool by_share, bool m
     }
     free(is_own);
     free(search.is_suspect);
-    free(search.is_set_aside);
+    free(search.is_stale);
+    free(search.is_outermost);
     free(search.totals);
     free(search.tallies);
     return causes;

@@ -18,6 +18,14 @@ typedef struct {
 Preorder preorder_build(const StackArray *stacks, const IdArray *used);
 void preorder_free(Preorder *nodes);
 
+/* The function's first node from `node` on, or the number of nodes. */
+NodeId preorder_find(const Preorder *nodes, FunctionId function, NodeId node);
+
+/* Declares `top` as each node of the function that lies beneath no other of it. */
+#define PREORDER_EACH_OUTERMOST(top, nodes, function)                                    \
+    for (NodeId top = 1; ((top) = preorder_find(nodes, function, top)) < (nodes)->count; \
+         (top) = (nodes)->end[top])
+
 /* For a pass in order that counts a recursion once: true for a node that lies beneath no other of
  * its function. `covered_until` is that function's own, and starts at 0. The answer cannot be
  * predicted, so callers that are in a hurry multiply by it and do not branch. */

@@ -23,6 +23,13 @@ static const struct {
     /* What shrank hides nothing. */
     {"main;a=10\nmain;b=90", "main;a=50\nmain;b=20", "a +40 via main in \n"},
     {"main;a;b;a;b=10\nmain;c=90", "main;a;b;a;b=30\nmain;c=90", "b +20 via main > a in \n"},
+    /* A recursion's inner call of its caller is no step down. */
+    {"main;a;b;a;x=10\nmain;a;b;a;y=10\nmain;a;b=100\nmain;a=400\nmain;b=30",
+     "main;a;b;a;x=20\nmain;a;b;a;y=20\nmain;a;b=140\nmain;a=400\nmain;b=30",
+     "b +60 via main > a in itself +40 ns, a +20 ns\n"},
+    /* A helper that only moved from one caller to another is not to blame. */
+    {"main;a=10\nmain;c;h=50", "main;a=10\nmain;a;h=40\nmain;c;h=11",
+     "a +40 via main in h +40 ns\n"},
     /* Stacks without own code follow, even when they grew more. */
     {"main;a=10\nsweep" LIBC ";lock" LIBC "=10", "main;a=20\nsweep" LIBC ";lock" LIBC "=40",
      "a +10 via main in \nsweep +30 via  in lock +30 ns\n"},
