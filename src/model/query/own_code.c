@@ -126,22 +126,39 @@ static Owner owner_of(const Judge *judge, FunctionId id)
     return by_place == OWNER_RUNTIME ? by_place : MAX(by_place, owner_of_name(judge, name, file));
 }
 
+/* True when scripts' functions have their files as a rule, so that one without is no script's. A
+ * folded export gives a file only where names repeat. */
+static bool scripts_have_files(const Symbols *symbols)
+{
+    enum { MOST_PER_UNIQUE_NAME = 4 };
+    uint32_t *uses = NEW(uint32_t, dict_count(&symbols->strings));
+    ARRAY_EACH (function, &symbols->functions)
+        uses[function->name]++;
+    size_t named = 0, unique = 0;
+    ARRAY_EACH (function, &symbols->functions) {
+        if (!function->anonymous && path_is_script(symbols_text(symbols, function->file))) {
+            named++;
+            unique += uses[function->name] == 1;
+        }
+    }
+    free(uses);
+    return unique && named <= unique * MOST_PER_UNIQUE_NAME;
+}
+
 /* Some clues hold only in one language: `io.Copy` is Go's, but `io.shop.Cart.add` is not. */
 static void find_languages(Judge *judge)
 {
-    bool has_scripts = false;
     bool has_interpreter = false;
     for (FunctionId id = 0; id < symbols_count(judge->symbols); id++) {
         const Text name = function_name(judge->symbols, id);
         const Text file = function_file(judge->symbols, id);
         judge->is_go |= text_ends(file, ".go") || text_is(name, "runtime.goexit") ||
                         text_is(name, "runtime.main");
-        has_scripts |= path_is_script(file);
         /* Python's profilers give all its own functions a file. */
         has_interpreter |=
             text_ends(file, ".py") || owner_by(judge, CLUE_INTERPRETER, name) != OWNER_USER;
     }
-    judge->runs_scripts = has_scripts && has_interpreter;
+    judge->runs_scripts = has_interpreter && scripts_have_files(judge->symbols);
 }
 
 static Owner *find_owners(const Profile *profile)

@@ -121,3 +121,12 @@ TEST(the_pauses_of_a_collector_are_the_runtime)
                            "data/ghc-eventlog/plain.eventlog.gz"),
                  "generation");
 }
+
+TEST(a_folded_export_gives_files_only_to_namesakes_and_the_rest_stay_own)
+{
+    const char *path = scratch_file("export.folded", "serve;step (app/a.py:4);parse 3\n"
+                                                     "serve;step (app/b.py:9);render 2\n");
+    assert_contains(
+        output_of(keep_string(string_format("flametop --own-code --export folded %s", path))),
+        "serve;step (app/a.py);parse 3\n");
+}
