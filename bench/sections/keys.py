@@ -39,7 +39,7 @@ GESTURES = (
     Gesture("Hide", "x", before="2g1", rebuilds=True),
     Gesture("Undo", "u", rebuilds=True),
     Gesture("Flatten", "r", after="r", rebuilds=True),
-    Gesture("Group", "b", after="bbb", rebuilds=True),
+    Gesture("Group", "b", after="u", rebuilds=True),
     Gesture("Invert", "i", after="i", rebuilds=True),
     Gesture("Metric", "m", rebuilds=True),
 )
