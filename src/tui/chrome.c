@@ -18,43 +18,51 @@ static bool is_in_use(const Session *session, MetricId metric)
 }
 
 /* Brackets mark the choice where colour cannot. */
-static Text spell_chip(Buffer *chip, const Session *session, MetricId metric)
+static Buffer spell_chip(const Session *session, MetricId metric)
 {
-    buffer_set(chip, text_of(is_in_use(session, metric) ? "[" : " "));
-    summary_metric(chip, session, metric);
-    buffer_append(chip, text_of(is_in_use(session, metric) ? "]" : " "));
-    return buffer_text(chip);
+    Buffer chip = {0};
+    ARRAY_PUSH(&chip, is_in_use(session, metric) ? '[' : ' ');
+    summary_metric(&chip, session, metric);
+    ARRAY_PUSH(&chip, is_in_use(session, metric) ? ']' : ' ');
+    return chip;
 }
 
-/* The metrics in use always show; the others as room allows. */
+static int chip_width(const Buffer *chip)
+{
+    return (int)unicode_text_width(buffer_text(chip));
+}
+
+/* The metrics in use always show; those after them as room allows. */
 static void draw_metrics(Chrome *chrome, const Session *session, Canvas *row, int kept_for_title)
 {
+    enum { NARROWEST_CHIP = sizeof " a 0 " - 1 };
     const MetricId count = session->profile->metric_count;
-    Buffer chip = {0};
-    bool is_shown[METRIC_LIMIT] = {false};
+    Buffer chips[METRIC_LIMIT] = {0}; /* Empty for those that do not show. */
     int room = row->width - kept_for_title;
     for (MetricId metric = 0; metric < count; metric++) {
-        is_shown[metric] = is_in_use(session, metric);
-        if (is_shown[metric])
-            room -= (int)unicode_text_width(spell_chip(&chip, session, metric));
-    }
-    for (MetricId step = 0; step < count; step++) {
-        const MetricId metric = (session->metric + step) % count;
-        const int width = (int)unicode_text_width(spell_chip(&chip, session, metric));
-        if (!is_shown[metric] && width <= room && calltree_knows(session->tree, metric)) {
-            is_shown[metric] = true;
-            room -= width;
+        if (is_in_use(session, metric)) {
+            chips[metric] = spell_chip(session, metric);
+            room -= chip_width(&chips[metric]);
         }
     }
-    Canvas chips = canvas_take_right(row, row->width - kept_for_title - room);
-    for (MetricId metric = 0; metric < count; metric++) {
-        const Canvas before = chips;
-        if (is_shown[metric])
-            canvas_write(&chips, is_in_use(session, metric) ? STYLE(CHOSEN) : STYLE(BAND),
-                         spell_chip(&chip, session, metric));
-        chrome->metrics[metric] = canvas_part(before, 0, 0, before.width - chips.width, 1);
+    for (MetricId step = 0; step < count && room >= NARROWEST_CHIP; step++) {
+        const MetricId metric = (session->metric + step) % count;
+        if (is_in_use(session, metric) || !calltree_knows(session->tree, metric))
+            continue;
+        chips[metric] = spell_chip(session, metric);
+        if (chip_width(&chips[metric]) <= room)
+            room -= chip_width(&chips[metric]);
+        else
+            ARRAY_FREE(&chips[metric]);
     }
-    ARRAY_FREE(&chip);
+    Canvas cells = canvas_take_right(row, row->width - kept_for_title - room);
+    for (MetricId metric = 0; metric < count; metric++) {
+        const Canvas before = cells;
+        canvas_write(&cells, is_in_use(session, metric) ? STYLE(CHOSEN) : STYLE(BAND),
+                     buffer_text(&chips[metric]));
+        chrome->metrics[metric] = canvas_part(before, 0, 0, before.width - cells.width, 1);
+        ARRAY_FREE(&chips[metric]);
+    }
 }
 
 static void draw_title(Chrome *chrome, const Session *session, Canvas row)

@@ -5,6 +5,7 @@
 #include "tui/widgets/change.h"
 #include "tui/widgets/paint.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 /* The frame's change in a comparison, and otherwise its share. In a sandwich, neighbours show their
@@ -35,7 +36,7 @@ static char mark_of(const Session *session, FunctionId function, const Cost *cos
 static void paint_chain(Canvas canvas, Session *session, const Outline *outline, Chain chain,
                         FrameId frame, MetricId metric, Role role)
 {
-    enum { NARROWEST_WITH_FIGURE = sizeof "|f 0% " - 1 };
+    enum { NARROWEST_WITH_FIGURE = 12 };
     const FunctionId function = outline_frame(outline, frame)->function;
     const Cost *costs = outline_costs(outline, frame);
     /* This is asked even when unused, since the palette deals out its hues in the order of asking.
@@ -48,11 +49,13 @@ static void paint_chain(Canvas canvas, Session *session, const Outline *outline,
                              : (Human){""};
     if (chain.first == chain.last) {
         paint_frame(canvas, style, mark, session, function, figure.text);
-        return;
+    } else if (canvas.width <= FEWEST_LETTERS) {
+        paint_body(&canvas, style, mark);
+    } else {
+        ChainLabel label = chain_label(outline, chain, frame);
+        chain_paint(canvas, style, mark, session, &label, figure.text);
+        ARRAY_FREE(&label.functions);
     }
-    ChainLabel label = chain_label(outline, chain, frame);
-    chain_paint(canvas, style, mark, session, &label, figure.text);
-    ARRAY_FREE(&label.functions);
 }
 
 void icicle_paint(Canvas canvas, Session *session, const Outline *outline, FrameId frame,
@@ -67,7 +70,8 @@ static void paint_block(Canvas canvas, const Box *block, Role role)
     enum { DOTS = 3 };
     const Style style = {role, SWATCH_NEUTRAL};
     char label[32];
-    const int length = snprintf(label, sizeof label, "%u more", block->count);
+    const bool may_fit = canvas.width > (int)strlen("2 more");
+    const int length = may_fit ? snprintf(label, sizeof label, "%u more", block->count) : INT_MAX;
     if (canvas.width > 1 || role == ROLE_CURSOR)
         paint_body(&canvas, style, 0);
     if (length <= canvas.width)

@@ -175,6 +175,7 @@ void layout_prepare(Layout *layout, Outline *outline, const Folding *folding, Me
     layout->metric = metric;
     layout->zoom = zoom;
     layout->width = width;
+    layout->sought = NONE;
     const double whole =
         zoom.end == NONE
             ? width_of(layout, zoom.frame)
@@ -241,6 +242,8 @@ static uint32_t find_child(Layout *layout, uint32_t parent, FrameId child)
 
 uint32_t layout_find(Layout *layout, FrameId frame)
 {
+    if (frame == layout->sought)
+        return layout->found;
     IdArray path = outline_lineage(layout->outline, frame);
     uint32_t found = ROOT;
     for (;;) {
@@ -253,5 +256,6 @@ uint32_t layout_find(Layout *layout, FrameId frame)
         found = child;
     }
     ARRAY_FREE(&path);
-    return found;
+    layout->sought = frame;
+    return layout->found = found;
 }

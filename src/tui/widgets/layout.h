@@ -42,6 +42,8 @@ typedef struct {
     uint32_t zoom_row; /* That of the zoomed frame. */
     ARRAY(Box) boxes;
     IdArray row_ends;
+    FrameId sought; /* By the last layout_find(), which a key repeats many times; or NONE. */
+    uint32_t found;
 } Layout;
 
 /* The indices [first, end) of the boxes in one row, from left to right. */

@@ -114,6 +114,9 @@ void paint_frame(Canvas canvas, Style style, char mark, const Session *session, 
     if (style.role != ROLE_CURSOR && session_inlining(session, function) == INLINED_EVERYWHERE)
         canvas_glyph(whole, 0, 0, GLYPH_INLINED_EDGE, style);
     const Symbols *symbols = session->symbols;
+    if (canvas.width < FEWEST_LETTERS &&
+        (!canvas.width || function_name(symbols, function).length > (size_t)canvas.width))
+        return;
     const size_t wanted = symbols->functions.at[function].anonymous ||
                                   session->namesakes->distinctions[function] >= DISTINCT_BY_LINE
                               ? ROOMY
@@ -122,9 +125,7 @@ void paint_frame(Canvas canvas, Style style, char mark, const Session *session, 
         paint_figure_if_room(&canvas, style, figure, wanted);
     Buffer scratch = {0};
     Text label = namesakes_label(session->namesakes, &scratch, function, (size_t)canvas.width);
-    if (canvas.width >= FEWEST_LETTERS || unicode_text_width(label) <= (size_t)canvas.width)
-        canvas_write(&canvas, style,
-                     canvas.width < FEWEST_FOR_ELLIPSIS ? take_columns(&label, canvas.width)
-                                                        : label);
+    canvas_write(&canvas, style,
+                 canvas.width < FEWEST_FOR_ELLIPSIS ? take_columns(&label, canvas.width) : label);
     ARRAY_FREE(&scratch);
 }
