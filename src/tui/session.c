@@ -170,16 +170,10 @@ bool session_apply_settings(Session *session, Error *error)
     return !error->message;
 }
 
-static bool advance_table(Session *session, uint32_t node_count)
-{
-    if (!session->table)
-        session->table = table_start(session->tree);
-    return table_advance(session->table, node_count);
-}
-
 const Table *session_table(Session *session)
 {
-    advance_table(session, session->tree->nodes.count);
+    if (!session->table)
+        session->table = table_new(session->tree);
     return session->table;
 }
 
@@ -197,7 +191,10 @@ const Causes *session_causes(const Session *session, MetricId metric)
 bool session_work_ahead(Session *session)
 {
     enum { NODES_AT_A_TIME = 8192 };
-    return advance_table(session, NODES_AT_A_TIME);
+    if (calltree_sum_more(session->tree, NODES_AT_A_TIME))
+        return true;
+    session_table(session);
+    return false;
 }
 
 static bool has_weight(const Session *session, MetricId metric)

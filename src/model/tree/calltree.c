@@ -45,6 +45,7 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     }
     reshape_range(shape, profile, query);
     tree->profile = profile;
+    tree->function_sums = NEW(FunctionSums, 1);
     tree->query = query_copy(query);
     tree->varying_keys = profile_varying_keys(profile);
     tree->column_count = profile_column_count(profile);
@@ -80,6 +81,10 @@ void calltree_free(CallTree *tree)
         return;
     preorder_free(&tree->nodes);
     ARRAY_FREE(&tree->has_function);
+    ARRAY_FREE(&tree->function_sums->functions);
+    free(tree->function_sums->costs);
+    free(tree->function_sums->covered_until);
+    free(tree->function_sums);
     free(tree->self_row);
     free(tree->total_row);
     free(tree->rows[ROW_OF_SUMS]);

@@ -28,6 +28,21 @@ static inline uint32_t row_index(RowId row)
     return row / ROW_KINDS;
 }
 
+/* The figures of a function or a frame in one column. */
+typedef struct {
+    double self, total;
+} Cost;
+
+/* What each function's nodes add up to. A recursive stack counts once. */
+typedef struct {
+    IdArray functions;  /* Those in the tree, in no useful order. */
+    size_t known_count; /* The functions that existed when the summing began. */
+    Cost *costs; /* A row of columns for each of those, and one of zeros for any later function. */
+
+    NodeId next_node;
+    NodeId *covered_until; /* By function, for preorder_is_outermost(). */
+} FunctionSums;
+
 typedef struct {
     const Profile *profile; /* Must outlive the tree. */
     /* Names the tree's functions: the profile's own, then any that stand for groups. */
@@ -46,6 +61,8 @@ typedef struct {
     double *rows[ROW_KINDS];
     double idle[COLUMN_LIMIT]; /* In a comparison, the part of each total that is idle time. */
 
+    FunctionSums *function_sums; /* Private: worked out once, when first asked for. */
+
     IdArray varying_keys; /* The labels whose values differ within the profile. */
     Query query;
     Reshaped shape; /* The records behind it. Its stacks have become the nodes, and are gone. */
@@ -56,6 +73,10 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
 void calltree_free(CallTree *tree);
 /* Private: gives each node its self and total rows, once the tree has nodes, slots and weights. */
 void calltree_sum_rows(CallTree *tree);
+
+const FunctionSums *calltree_function_sums(const CallTree *tree);
+/* Does a part of that work ahead of need. False once all of it is done. */
+bool calltree_sum_more(const CallTree *tree, uint32_t node_count);
 
 static inline const double *calltree_row(const CallTree *tree, RowId row)
 {

@@ -5,11 +5,6 @@
 #include "model/tree/noise.h"
 #include "model/tree/rank.h"
 
-/* The figures of a function or a frame in one column. */
-typedef struct {
-    double self, total;
-} Cost;
-
 /* These add a row of the tree to a Cost for each column. */
 static inline void costs_add_to_self(Cost *costs, const CallTree *tree, RowId row)
 {

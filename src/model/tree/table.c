@@ -5,30 +5,16 @@
 
 #include <math.h>
 
+/* For changing them, which the tree's own sums must not see. */
 static Cost *costs_of(Table *table, FunctionId function)
 {
-    return &table->costs[(size_t)function * table->tree->column_count];
-}
-
-static void sum_nodes(Table *table, NodeId end)
-{
-    const CallTree *tree = table->tree;
-    NodeId *covered_until = table->covered_until;
-    for (NodeId node = table->next_node; node < end; node++) {
-        const FunctionId function = tree->nodes.function[node];
-        Cost *costs = costs_of(table, function);
-        if (!covered_until[function])
-            ARRAY_PUSH(&table->functions, function);
-        _Static_assert(ZEROS == 0, "a row times false is the row of zeros");
-        const bool is_outermost =
-            preorder_is_outermost(&tree->nodes, node, &covered_until[function]);
-        const double *selves = calltree_row(tree, tree->self_row[node]);
-        const double *totals = calltree_row(tree, tree->total_row[node] * is_outermost);
-        for (size_t column = 0; column < tree->column_count; column++)
-            costs[column] =
-                (Cost){costs[column].self + selves[column], costs[column].total + totals[column]};
+    const size_t width = table->tree->column_count;
+    const size_t count = (table->known_count + 1) * width;
+    if (!table->corrected) {
+        table->corrected = memcpy(NEW_UNSET(Cost, count), table->costs, count * sizeof(Cost));
+        table->costs = table->corrected;
     }
-    table->next_node = end;
+    return &table->corrected[function * width];
 }
 
 static void take_graph_totals(Table *table, MetricId column)
@@ -86,28 +72,11 @@ IdArray table_rows(const Table *table)
     return rows;
 }
 
-Table *table_start(const CallTree *tree)
+Table *table_new(const CallTree *tree)
 {
+    const FunctionSums *sums = calltree_function_sums(tree);
     Table *table = NEW(Table, 1);
-    table->tree = tree;
-    table->known_count = symbols_count(tree->symbols);
-    /* A last row of zeros answers for functions that are added later. */
-    table->costs = NEW(Cost, (table->known_count + 1) * tree->column_count);
-    table->covered_until = NEW(NodeId, table->known_count);
-    table->next_node = 1;
-    return table;
-}
-
-bool table_advance(Table *table, uint32_t node_count)
-{
-    const CallTree *tree = table->tree;
-    if (!table->covered_until)
-        return false;
-    sum_nodes(table, table->next_node + MIN(node_count, tree->nodes.count - table->next_node));
-    if (table->next_node < tree->nodes.count)
-        return true;
-    free(table->covered_until);
-    table->covered_until = NULL;
+    *table = (Table){tree, sums->functions, sums->known_count, sums->costs, NULL};
     for (MetricId column = 0; tree->plain && column < tree->column_count; column++) {
         if (column_metric(tree->profile, column)->from_graph)
             take_graph_totals(table, column);
@@ -116,13 +85,6 @@ bool table_advance(Table *table, uint32_t node_count)
         take_stated_lines(table);
     if (lists_labels(tree))
         make_totals_their_own(table);
-    return false;
-}
-
-Table *table_new(const CallTree *tree)
-{
-    Table *table = table_start(tree);
-    table_advance(table, tree->nodes.count);
     return table;
 }
 
@@ -130,9 +92,7 @@ void table_free(Table *table)
 {
     if (!table)
         return;
-    ARRAY_FREE(&table->functions);
-    free(table->costs);
-    free(table->covered_until);
+    free(table->corrected);
     free(table);
 }
 

@@ -6,19 +6,13 @@
 
 typedef struct {
     const CallTree *tree; /* Must outlive the table. */
-    IdArray functions;    /* Those in the tree, in no useful order. */
-    size_t known_count;   /* The functions that existed when it was made. */
-    Cost *costs;
-
-    /* While it is being made. */
-    NodeId next_node;
-    NodeId *covered_until; /* Where the subtree of each function's latest outermost node ends. */
+    IdArray functions;    /* Borrowed, as are the next two, from the tree's FunctionSums. */
+    size_t known_count;
+    const Cost *costs;
+    Cost *corrected; /* Takes the place of those costs once the file's own figures replace some. */
 } Table;
 
 Table *table_new(const CallTree *tree);
-/* The same in steps. The table is ready once table_advance() has returned false. */
-Table *table_start(const CallTree *tree);
-bool table_advance(Table *table, uint32_t node_count);
 void table_free(Table *table);
 
 /* A Cost for each column; zeros for a function outside the tree. */

@@ -12,43 +12,24 @@ static double square(double value)
     return value * value;
 }
 
-static void add_node(Sums *sums, const Preorder *nodes, NodeId node, double self, double total)
+static FunctionMoments *find_means(const CallTree *tree, MetricId column)
 {
-    Sums *function = &sums[nodes->function[node]];
-    function->self += self;
-    function->total += total * preorder_is_outermost(nodes, node, &function->covered_until);
-}
-
-static void find_means(Variation *variation, const CallTree *tree, MetricId column)
-{
-    const size_t count = symbols_count(tree->symbols);
-    Sums *sums = NEW(Sums, count);
-    for (NodeId node = 1; node < tree->nodes.count;) {
-        const double total = calltree_total(tree, node, column);
-        if (total == 0) {
-            node = tree->nodes.end[node];
-            continue;
-        }
-        add_node(sums, &tree->nodes, node, calltree_self(tree, node, column), total);
-        node++;
+    const FunctionSums *sums = calltree_function_sums(tree);
+    FunctionMoments *functions = NEW(FunctionMoments, symbols_count(tree->symbols));
+    ARRAY_EACH (id, &sums->functions) {
+        const Cost cost = sums->costs[(size_t)*id * tree->column_count + column];
+        functions[*id] = (FunctionMoments){{cost.self, 0}, {cost.total, 0}};
     }
-    variation->functions = NEW(FunctionMoments, count);
-    for (size_t id = 0; id < count; id++)
-        variation->functions[id] = (FunctionMoments){{sums[id].self, 0}, {sums[id].total, 0}};
-    free(sums);
+    return functions;
 }
 
 enum { WORD_BITS = 64 };
-
-typedef struct {
-    double self, total;
-} NodeCosts;
 
 /* One run on the tree. Between runs, all but the first two members are zero again. */
 typedef struct {
     const CallTree *tree;
     uint32_t *next_slot; /* Of the same record, or NONE. NULL when each record has one slot. */
-    NodeCosts *costs;    /* By node; NULL when only the whole is wanted. */
+    Cost *costs;         /* By node; NULL when only the whole is wanted. */
     uint64_t *has_cost;  /* A bit for each node. */
     IdArray nodes, functions;
     Sums *sums; /* By function. */
@@ -117,10 +98,13 @@ static void sum_functions(Overlay *overlay)
     const Preorder *nodes = &overlay->tree->nodes;
     while (overlay->nodes.count) {
         const NodeId node = ARRAY_POP(&overlay->nodes);
-        if (!overlay->sums[nodes->function[node]].covered_until)
+        Sums *sums = &overlay->sums[nodes->function[node]];
+        if (!sums->covered_until)
             ARRAY_PUSH(&overlay->functions, nodes->function[node]);
-        add_node(overlay->sums, nodes, node, overlay->costs[node].self, overlay->costs[node].total);
-        overlay->costs[node] = (NodeCosts){0};
+        sums->self += overlay->costs[node].self;
+        if (preorder_is_outermost(nodes, node, &sums->covered_until))
+            sums->total += overlay->costs[node].total;
+        overlay->costs[node] = (Cost){0};
     }
 }
 
@@ -150,7 +134,7 @@ static void find_variances(Variation *variation, const CallTree *tree, MetricId 
     uint32_t *runs_with = NEW(uint32_t, function_count);
     Overlay overlay = {.tree = tree, .next_slot = chain_slots(&tree->shape.slots)};
     if (variation->functions) {
-        overlay.costs = NEW(NodeCosts, tree->nodes.count);
+        overlay.costs = NEW(Cost, tree->nodes.count);
         overlay.has_cost = NEW(uint64_t, tree->nodes.count / WORD_BITS + 1);
         overlay.sums = NEW(Sums, function_count);
     }
@@ -174,14 +158,14 @@ static void find_variances(Variation *variation, const CallTree *tree, MetricId 
     ARRAY_FREE(&overlay.functions);
 }
 
-static Variation find_variation(const CallTree *tree, MetricId column, bool of_functions)
+/* Takes over `means`, which may be NULL. */
+static Variation find_variation(const CallTree *tree, MetricId column, FunctionMoments *means)
 {
     Variation variation = {
         .runs = profile_run_count(tree->profile, column),
         .busy.mean = MAX(calltree_total(tree, ROOT, column) - tree->idle[column], 0),
+        .functions = means,
     };
-    if (of_functions)
-        find_means(&variation, tree, column);
     if (variation.runs > 1)
         find_variances(&variation, tree, column);
     return variation;
@@ -189,12 +173,12 @@ static Variation find_variation(const CallTree *tree, MetricId column, bool of_f
 
 Variation variation_of_whole(const CallTree *tree, MetricId column)
 {
-    return find_variation(tree, column, false);
+    return find_variation(tree, column, NULL);
 }
 
 Variation variation_of(const CallTree *tree, MetricId column)
 {
-    return find_variation(tree, column, true);
+    return find_variation(tree, column, find_means(tree, column));
 }
 
 void variation_free(Variation *variation)

@@ -24,13 +24,15 @@ TEST_EACH(a_table_made_in_steps_is_the_same, 10)
     Random random = random_seeded(_i);
     const CallTree *tree = tree_of(random_sketch(&random), NULL);
     const Table *whole = table_of(tree);
-    Table *stepped = table_start(tree);
-    while (table_advance(stepped, random_below(&random, 4)))
+    CallTree *again = calltree_new(tree->profile, &tree->query, NULL);
+    while (calltree_sum_more(again, random_below(&random, 4)))
         continue;
-    ck_assert(!table_advance(stepped, 1));
+    ck_assert(!calltree_sum_more(again, 1));
+    Table *stepped = table_new(again);
     ck_assert_uint_eq(stepped->functions.count, whole->functions.count);
     ck_assert_mem_eq(stepped->costs, whole->costs, whole->known_count * sizeof(Cost));
     table_free(stepped);
+    calltree_free(again);
 }
 
 TEST(ties_go_to_the_larger_total_and_then_by_name)
