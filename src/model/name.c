@@ -313,7 +313,8 @@ Text name_hint_qualifier(Buffer *name, Text end, size_t width)
     while (kept + 1 + end.length < width && rest.at + kept < end.at &&
            (isalnum((unsigned char)rest.at[kept]) || rest.at[kept] == '_'))
         kept++;
-    if (kept < SHORTEST_HINT || rest.at + qualifier_length(rest) != end.at)
+    const bool is_class = isupper((unsigned char)*rest.at);
+    if (!is_class || kept < SHORTEST_HINT || rest.at + qualifier_length(rest) != end.at)
         return end;
     Buffer hinted = {0};
     buffer_format(&hinted, "%.*s" NAME_ELLIPSIS "%.*s", (int)kept, rest.at, TEXT_ARGS(end));

@@ -38,7 +38,7 @@ bool name_fits(Text name, size_t width);
 Text name_drop_qualifiers(Text name, size_t width);
 
 /* `end` is what name_drop_qualifiers() left of `name`. A short one, such as `Run`, belongs to many
- * classes, so this puts the start of its qualifier before it if there is room: `Inlin…Run`. */
+ * classes, so this puts the start of its class before it if there is room: `Inlin…Run`. */
 Text name_hint_qualifier(Buffer *name, Text end, size_t width);
 
 /* Replaces `into` with a form of the name that fits `width` columns if any does: first without
