@@ -63,18 +63,26 @@ static void choose_folding(TreeView *view, const Session *session, int rows)
         reveal(view, view->cursor);
 }
 
-/* A first look goes down to where the cost divides. */
+/* A first look goes down to where the cost divides, or to where the way to the selected function
+ * turns off: the rows beyond would only push that function's callers out of sight. */
 static void open_trunk(TreeView *view, const Session *session)
 {
     enum { MOST_ROWS = 12 };
-    const double whole = outline_width(view->rows.outline, ROOT, session->metric);
-    FrameId frame = outline_heaviest_child(view->rows.outline, ROOT, session->metric);
-    for (int row = 0; row < MOST_ROWS && frame != NONE &&
-                      outline_width(view->rows.outline, frame, session->metric) > whole / 2;
+    Outline *outline = view->rows.outline;
+    const MetricId metric = session->metric;
+    const FrameId goal =
+        session->selected != NONE ? outline_find(outline, session->selected, metric) : NONE;
+    const double whole = outline_width(outline, ROOT, metric);
+    FrameId frame = outline_heaviest_child(outline, ROOT, metric);
+    for (int row = 0;
+         row < MOST_ROWS && frame != NONE && outline_width(outline, frame, metric) > whole / 2;
          row++) {
+        if (goal != NONE && !outline_within(outline, goal, frame) &&
+            !outline_within(outline, frame, goal))
+            break;
         const Chain chain = tree_rows_chain(&view->rows, frame);
         tree_rows_set_open(&view->rows, chain, true);
-        frame = outline_heaviest_child(view->rows.outline, chain.last, session->metric);
+        frame = outline_heaviest_child(outline, chain.last, metric);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "tui/widgets/details.h"
 
+#include "base/unicode.h"
 #include "tui/widgets/change.h"
 #include "tui/widgets/paint.h"
 
@@ -151,7 +152,12 @@ static void draw_identity(const Session *session, const Selection *selection, Ca
     if (text.count > padding &&
         (row.width >= SHORTEST_LOCATION || text.count < (size_t)row.width)) {
         ARRAY_PUSH(&text, ' ');
-        canvas_write_tail(&row, STYLE(DIM), buffer_text(&text));
+        /* The end of a module's name says nothing, so where room is short it goes whole. */
+        Text location = buffer_text(&text);
+        const char *after_module = text_find(location, "  ");
+        if (after_module && unicode_text_width(location) > (size_t)row.width)
+            location = text_between(after_module + 2 - padding, text_end(location));
+        canvas_write_tail(&row, STYLE(DIM), location);
     }
     ARRAY_FREE(&text);
 }

@@ -108,3 +108,12 @@ TEST(a_tree_keeps_its_open_rows_through_a_filter_and_sorts_by_the_gap)
     press(app, "c");
     assert_contains(screen_row(app, 6), "+40.0%  v render");
 }
+
+TEST(tree_leaves_the_trunk_closed_when_the_selection_lies_elsewhere)
+{
+    const Profile *profile = load_text("main;parse;scan 9\nmain;log;write 1\n");
+    assert_shows(screen_of(profile, "--view tree --select main"), "scan");
+    App *app = screen_of(profile, "--view tree --select write");
+    assert_cursor(app, "write");
+    assert_hides(app, "scan");
+}
