@@ -12,7 +12,7 @@ struct RecentName {
     size_t length; /* Of the name, which is the end of the text. */
 };
 
-/* Ids stand in for the texts, since only neighbourhood matters. */
+/* The sort only has to bring equal names together, so it compares ids and not texts. */
 static int compare_places(const void *left, const void *right, void *functions)
 {
     const Function *a = (const Function *)functions + *(const FunctionId *)left;
@@ -84,8 +84,8 @@ void namesakes_free(Namesakes *namesakes)
     free(namesakes);
 }
 
-/* A name with brackets, without its kind. What tells it from its lookalikes outlasts its
- * qualifiers, and is then cut short before it goes too. */
+/* Shortens a name that has template arguments or parameters. It first loses its qualifiers, and
+ * only then the arguments that tell it from its lookalikes. */
 static Text shorten_bracketed(Namesakes *namesakes, Buffer *into, FunctionId function, size_t width)
 {
     enum { FEWEST_TELLING_BYTES = 3 };

@@ -240,7 +240,7 @@ static void add_file(Load *load, const char *path, bool is_export_of_input)
 
 /* A directory often holds what killed runs left, so a file that fails is reported and the
  * rest are shown, marked as incomplete. */
-static void add_listed_files(Load *load, Listing *listing, const char *directory)
+static void add_listed_files(Load *load, DirectoryListing *listing, const char *directory)
 {
     ARRAY_EACH (path, &listing->paths) {
         Error failure = {0};
@@ -260,7 +260,7 @@ static void add_listed_files(Load *load, Listing *listing, const char *directory
 static void add_directory(Load *load, const char *directory)
 {
     const Origin origin = new_origin(load, directory, load->error);
-    Listing listing;
+    DirectoryListing listing;
     const Errors *faults = &listing.faults;
     const uint32_t read_before = load->sum ? load->sum->files_read : 0;
     const uint32_t skipped_before = load->sum ? load->sum->files_skipped : 0;
@@ -284,7 +284,7 @@ static void add_directory(Load *load, const char *directory)
                      listing.skipped_summary ? ": " : "",
                      listing.skipped_summary ? listing.skipped_summary : "");
     }
-    listing_free(&listing);
+    directory_listing_free(&listing);
 }
 
 static void add_directory_as_run(Load *load, const char *directory)

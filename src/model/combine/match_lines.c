@@ -2,7 +2,8 @@
 
 #include "base/intmap.h"
 
-/* An edit after the last landmark shows in no shift, so this much is allowed there. */
+/* Functions that are already matched are landmarks, which show how far an edit has shifted the
+ * lines. Below the last one nothing shows it, so a shift of this many lines is allowed there. */
 enum { UNGUIDED_SHIFT = 10 };
 
 /* The ways in which a function may have moved, surest first. Each pass takes what is left. */
@@ -14,7 +15,7 @@ typedef enum {
     PASSES,
 } Pass;
 
-/* What a function keeps when it moves in the way that a pass looks for. */
+/* The properties that two functions must share to be paired in a pass. The others are 0. */
 typedef struct {
     uint32_t file, line, column, module, name;
 } Group;

@@ -5,7 +5,7 @@
 enum { FROM, INTO, SIDES };
 enum { MOST_COMPONENTS = 12 };
 
-/* What is known of a text as a path on one side. */
+/* A path on one side: how many functions lie in it, and the path it is paired with. */
 typedef struct {
     uint32_t functions, named_functions;
     uint32_t partner; /* 0 until it has one. */
@@ -19,7 +19,7 @@ typedef struct {
     IdArray listed[SIDES];
 } Pairing;
 
-/* Who has a key on each side. */
+/* For one ending or function name: how many paths on each side have it, and one that does. */
 typedef struct {
     uint32_t count[SIDES], holder[SIDES];
 } Holders;

@@ -98,7 +98,8 @@ static void note_call(Restack *restack, uint32_t stated, MetricId metric)
         *best = stated;
 }
 
-/* Its factors hold the line's costs, until scale_shares() makes fractions of them. */
+/* Adds a line's share. Its factors hold the line's costs until scale_shares() makes them fractions.
+ */
 static void add_share(Restack *restack, uint32_t stated)
 {
     const LineCosts *lines = &restack->profile->lines;

@@ -118,7 +118,8 @@ static Owner owner_of(const Judge *judge, FunctionId id)
     if (function->is_idle || (is_native && judge->runs_scripts) ||
         (!file.length && is_nobodys(name)))
         return OWNER_RUNTIME;
-    /* A script is not the runtime's for being compiled by it, nor is a module named `node`. */
+    /* A script is judged by its path alone, since its module is just the runtime that compiled it.
+     */
     if (path_is_script(file))
         return owner_of_path(judge, function->file);
     const Owner by_place = MAX(owner_of_path(judge, function->file),

@@ -20,7 +20,7 @@ enum {
 struct Pattern {
     char *source;
     PatternMode mode;
-    /* The reading is the expression for as long as there is one. */
+    /* A pattern can be read in two ways. It is read as an expression unless this is NULL. */
     pcre2_code *expression;
     pcre2_code *literal; /* NULL when the source can only be meant as an expression. */
     pcre2_match_data *match;
@@ -89,7 +89,8 @@ static bool is_operator(const char *source)
     return after > symbol && (!*after || *after == '(');
 }
 
-/* These are plain text even in a profile that lacks them: `--drop` must then drop nothing. */
+/* True for a pattern that is plain text even if no name holds it. Read as an expression, it could
+ * match other names, and `--drop` would then drop those. */
 static bool is_surely_text(const char *source)
 {
     return !strpbrk(source, "\\^$.|?*+()[]{}") || is_bracketed_word(source) || is_operator(source);

@@ -180,7 +180,7 @@ static void hide_lines(Reshaped *reshaped, size_t function_count)
         hidden[id] = symbols->functions.at[id].is_line && hidden[symbols->functions.at[id].origin];
 }
 
-/* Recursion is that of the groups, so with groups it is flattened last. */
+/* With groups, a recursion is a group that calls itself, so it is flattened after grouping. */
 void reshape_stacks(Reshaped *reshaped, const Profile *profile, const Query *query)
 {
     const bool by_line = query->grouping == GROUP_BY_LINE;

@@ -3,8 +3,8 @@
 #include "base/number.h"
 #include "model/combine/compare.h"
 
-/* The mean cost of a sample, if `counter` counts the samples of `column`; else 0. Names cannot tell
- * that in every format, but the two then lie on the same records. */
+/* The mean cost of a sample, if `counter` counts the samples of `column`; else 0. Not every format
+ * shows that by their names, so the test is that the two have values in the same records. */
 static double cost_per_count(const Profile *profile, MetricId column, MetricId counter)
 {
     /* A sample can last no time, and time can be charged to a gap between samples. */

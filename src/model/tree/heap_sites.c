@@ -105,7 +105,8 @@ static void find_growth(HeapSites *all)
     ARRAY_FREE(&moments);
 }
 
-/* A leak may be freed at exit too, so a fall counts only if real growth comes after it. */
+/* Marks the sites that grew and were then freed. Even a leak may be freed at exit, so a fall counts
+ * only if another site still grows after it. */
 static void mark_past_growth(HeapSites *all)
 {
     const double least_share = 0.1;

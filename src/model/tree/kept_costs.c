@@ -2,12 +2,13 @@
 
 #include "base/number.h"
 
-/* Each is a matrix with a row for each stack, and then one with a row for each part. */
+/* A cost in all, what the query keeps of it, and what hiding a callee turns into self cost. Each is
+ * summed by stack first, and then by part. */
 typedef enum { WHOLE, KEPT, KEPT_AS_SELF, FIGURE_COUNT } Figure;
 
 struct KeptCosts {
-    /* A part is what a CostedLine can refer to, and is one without its file and line: the self
-     * cost of a stack or of a function, or a function's calls to another. */
+    /* A part is a cost that the file divides among lines: the self cost of a stack or of a
+     * function, or that of a function's calls to another. */
     LineCosts parts;
     Matrix figures[FIGURE_COUNT];
 };
@@ -39,7 +40,7 @@ static void add_self_parts(KeptCosts *kept, const Stacks *stacks, const Matrix *
     }
 }
 
-/* Turns the stacks' self costs into totals on its way. */
+/* Adds a part for each call. `by_stack` comes with self costs, and is left with totals. */
 static void add_call_parts(KeptCosts *kept, const CallTree *tree, Matrix *by_stack,
                            FunctionId wanted)
 {

@@ -24,7 +24,7 @@ void lane_add_load(const Lane *lane, TimeColumns columns, double *load)
     }
 }
 
-/* For columns without a gap between them. */
+/* Chooses how many rows to draw in each of a run of columns that has no gap in it. */
 static void choose_in_burst(const Ancestry *ancestry, const Slice *const *picks, size_t count,
                             uint32_t *rows)
 {

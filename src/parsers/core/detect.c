@@ -85,9 +85,8 @@ static size_t precedence(Candidates candidates, const Format *format)
     return index;
 }
 
-/* A file that is valid as it stands is never rewritten. So a gutter goes only if the lines that
- * have it make a profile by themselves, of a format as sure as the one that the text has with it.
- */
+/* Decides which traces of pasting to remove. A file that is valid as it stands is never rewritten,
+ * so line numbers go only if the text is recognised at least as surely without them. */
 static unsigned marks_to_remove(const Paste *paste, Head head, Candidates candidates, bool is_named)
 {
     size_t offset;

@@ -158,7 +158,8 @@ static char *summarise_skipped(const Contents *contents)
     return summary.at;
 }
 
-static void explain_no_profiles(const Listing *listing, const Origin *origin, const Format *wanted)
+static void explain_no_profiles(const DirectoryListing *listing, const Origin *origin,
+                                const Format *wanted)
 {
     Text name = text_of(origin->name);
     text_skip_suffix(&name, "/");
@@ -177,7 +178,7 @@ static void explain_no_profiles(const Listing *listing, const Origin *origin, co
                   listing->skipped_summary ? listing->skipped_summary : "");
 }
 
-static void sort_out(Listing *listing, Contents *contents, const Format *wanted)
+static void sort_out(DirectoryListing *listing, Contents *contents, const Format *wanted)
 {
     /* Only reading a trace through tells whether it holds a CPU profile. */
     const Format *detected_as =
@@ -203,10 +204,10 @@ static void sort_out(Listing *listing, Contents *contents, const Format *wanted)
     }
 }
 
-bool directory_list(Listing *listing, const Origin *origin, const Format *wanted)
+bool directory_list(DirectoryListing *listing, const Origin *origin, const Format *wanted)
 {
     Contents contents = {0};
-    *listing = (Listing){0};
+    *listing = (DirectoryListing){0};
     if (walk_directory(&contents.findings, origin)) {
         contents.roles = NEW(Role, contents.findings.count);
         sort_out(listing, &contents, wanted);
@@ -218,7 +219,7 @@ bool directory_list(Listing *listing, const Origin *origin, const Format *wanted
     return listing->paths.count > 0;
 }
 
-void listing_free(Listing *listing)
+void directory_listing_free(DirectoryListing *listing)
 {
     ARRAY_EACH (path, &listing->paths)
         free(*path);

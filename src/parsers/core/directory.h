@@ -14,12 +14,12 @@ typedef struct {
     Errors faults;
     uint32_t skipped;      /* Without the faults. */
     char *skipped_summary; /* Names what was skipped; NULL when nothing was. */
-} Listing;
+} DirectoryListing;
 
 /* Lists the files of one format: `wanted`, or else the one that most profiles there have. Fails
  * when there are none. `origin` names the directory, and lends its error and its watcher. */
-bool directory_list(Listing *listing, const Origin *origin, const Format *wanted);
-void listing_free(Listing *listing);
+bool directory_list(DirectoryListing *listing, const Origin *origin, const Format *wanted);
+void directory_listing_free(DirectoryListing *listing);
 
 /* `x.folded` for `x.folded.gz`, `x.folded.bak` and the like. */
 Text path_of_original(Text path);

@@ -22,7 +22,7 @@ typedef struct {
     Text pending; /* What is left to hand over of `line`. */
 } Cleaner;
 
-/* After mere blanks, numbers that only roughly count up could be data. */
+/* With only blanks after them, numbers that roughly count up could be data, not line numbers. */
 static bool is_visible(const char *separator)
 {
     return text_trim(text_of(separator)).length > 0;
@@ -96,7 +96,8 @@ static void find_gutter(Paste *paste, Text head)
     }
 }
 
-/* No name has a tab or a ruler in it, starts with a blank, or is a bare number. */
+/* True when the numbers cannot be the start of names: no name holds a tab or a ruler, starts with a
+ * blank, or is a bare number. */
 static bool is_sure_gutter(const Paste *paste, Text head)
 {
     const char *separator = paste->separator;
@@ -161,7 +162,8 @@ static bool ends_line(Text rest)
     return !rest.length || *rest.at == '\n';
 }
 
-/* One between the letters of a name is the name's. One beside a digit or a blank may be. */
+/* Looks for the non-breaking spaces that web pages put in place of blanks. One between letters is
+ * part of a name, but one beside a digit or a blank may be spacing. */
 static void find_wide_blanks(Paste *paste, Text head)
 {
     for (size_t i = 0; i < COUNT_OF(wide_blanks); i++) {

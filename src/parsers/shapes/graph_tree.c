@@ -83,7 +83,8 @@ static Division divide(const Inference *inference, MetricId metric)
     return (Division){NONE, 1 / (double)MAX(inference->edges.count, 1)};
 }
 
-/* The greatest part of any metric's whole that these shares of the function are. */
+/* How much these shares of a function weigh in the profile, by the metric in which they weigh most.
+ */
 static double importance(const Inference *inference, FunctionId function, const double *shares)
 {
     double most = 0;

@@ -161,7 +161,7 @@ static double fitted_total(const ColumnImport *state, const Row *row)
     return row->figures[state->column.index].total * factor;
 }
 
-/* Self cost in a tree of totals. */
+/* Where a file prints only totals, a row's self cost is what its children leave of its total. */
 static double take_remainder(const ColumnImport *state, const Row *row, Parts *parts)
 {
     const double printed = row->figures[state->column.index].total;

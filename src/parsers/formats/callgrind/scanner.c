@@ -107,7 +107,7 @@ static inline void say(Buffer *records, Saying says, uint32_t line, Text rest)
     record_add_text(records, rest);
 }
 
-/* Leaves the costs all zeros. */
+/* Appends a statement with these costs, and resets them to zero. */
 static void say_costs(Buffer *records, Saying says, uint32_t line, Costs *costs)
 {
     const size_t size = costs->count * sizeof(double);
@@ -126,7 +126,7 @@ static inline void send_self_cost(Scanner *scanner, Buffer *records)
         say_costs(records, SAYS_SELF_COST, scanner->line, &scanner->unsent);
 }
 
-/* For a line that is a statement by itself. Returns its end, or NULL. */
+/* Passes on the costs of one line, without adding them to others. Returns its end, or NULL. */
 static const char *send_costs(Scanner *scanner, Saying says, const char *at, Buffer *records)
 {
     const char *end = add_costs(scanner, at, &scanner->lone);

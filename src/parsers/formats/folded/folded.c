@@ -7,7 +7,7 @@
 #include "parsers/formats/folded/folded_stack.h"
 
 /* A line that may be a stack of one frame, or else prose that ends in a number. Between two stacks
- * it is one too. Above or below them all, it waits for the end of the file. */
+ * it is taken as a stack. Above or below them all, it is judged at the end of the file. */
 typedef struct {
     uint32_t text;
     double count, base_count;

@@ -24,7 +24,8 @@ typedef struct {
     double costs[COSTS];
 } Node;
 
-/* What one run of a node's keys says: they may stand before its children, and after them. */
+/* A node's keys may stand both before its children and after them. This is what one such stretch of
+ * keys says. */
 typedef struct {
     double costs[COSTS];
     uint32_t id;

@@ -146,7 +146,7 @@ static bool wait_for_outer(Reader *reader, InnerPhase added)
     return true;
 }
 
-/* Takes as much as both have from each, and returns it. */
+/* Subtracts the smaller of the two from both, and returns it. */
 static double take_from_both(double *a, double *b)
 {
     const double common = fmin(*a, *b);
