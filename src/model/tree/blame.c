@@ -5,6 +5,7 @@
 
 #include "model/query/own_code.h"
 #include "model/tree/line_table.h"
+#include "model/tree/tally.h"
 
 /* A function explains its caller's growth when it has most of it, or else a fair part of it that is
  * clearly more than its part of the cost. Callees that all grew alike were only called more. */
@@ -19,12 +20,6 @@ enum { MOST_STEPS = 12 };
 enum { MOST_GUESSES = 2 };
 
 typedef struct {
-    Change values;
-    double most_growth;
-    NodeId best; /* The node that grew by that. */
-} Tally;
-
-typedef struct {
     Noise *noise;
     const CallTree *tree;
     Comparand kind;
@@ -33,10 +28,7 @@ typedef struct {
     bool *is_suspect; /* By function. */
     bool is_guessing; /* Nothing grew beyond noise. */
     bool stays_outermost;
-    Change *totals;     /* By node, without what is set aside. */
-    bool *is_stale;     /* By node: its total has to be summed again. */
-    bool *is_outermost; /* By node: no caller has its function. */
-    Tally *tallies;     /* By function. */
+    TreeTally tally;
 } Search;
 
 static double growth_of(const Search *search, Change values)
@@ -45,101 +37,11 @@ static double growth_of(const Search *search, Change values)
     return scaled.after - scaled.before;
 }
 
-static bool is_empty(Change values)
-{
-    return values.before + values.after == 0;
-}
-
-static void sum_again(Search *search, NodeId node)
-{
-    const NodeId *end = search->tree->nodes.end;
-    Change sum = self_sides(search->tree, node, search->kind.metric);
-    for (NodeId child = node + 1; child < end[node]; child = end[child])
-        change_add(&sum, search->totals[child]);
-    search->totals[node] = sum;
-}
-
-/* Callers are summed again, since subtracting would leave rounding errors that look like growth. */
-static void empty_subtree(Search *search, NodeId top)
-{
-    const Preorder *nodes = &search->tree->nodes;
-    if (is_empty(search->totals[top]))
-        return;
-    memset(&search->totals[top], 0, (nodes->end[top] - top) * sizeof *search->totals);
-    for (NodeId node = nodes->parent[top]; node != ROOT && !search->is_stale[node];
-         node = nodes->parent[node])
-        search->is_stale[node] = true;
-}
-
-static void sum_stale_nodes(Search *search)
-{
-    bool *const all = search->is_stale;
-    for (bool *stale = all + search->tree->nodes.count;
-         (stale = memrchr(all, true, (size_t)(stale - all))) != NULL; *stale = false)
-        sum_again(search, (NodeId)(stale - all));
-}
-
-static void set_aside(Search *search, FunctionId function)
-{
-    const Preorder *nodes = &search->tree->nodes;
-    PREORDER_EACH_OUTERMOST (top, nodes, function)
-        empty_subtree(search, top);
-    sum_stale_nodes(search);
-}
-
-static void set_aside_suspects(Search *search)
-{
-    const Preorder *nodes = &search->tree->nodes;
-    for (NodeId node = 1; node < nodes->count; node++) {
-        if (search->is_suspect[nodes->function[node]]) {
-            empty_subtree(search, node);
-            node = nodes->end[node] - 1;
-        }
-    }
-    sum_stale_nodes(search);
-}
-
-static void tally_nodes(const Search *search, NodeId node, NodeId end)
-{
-    const Preorder nodes = search->tree->nodes;
-    const double scale = search->scale;
-    while (node < end) {
-        if (is_empty(search->totals[node])) {
-            node = nodes.end[node];
-            continue;
-        }
-        Tally *tally = &search->tallies[nodes.function[node]];
-        const double factor = search->is_outermost[node];
-        const Change total = {search->totals[node].before * factor,
-                              search->totals[node].after * factor};
-        change_add(&tally->values, total);
-        if (total.after - total.before * scale > tally->most_growth) {
-            tally->most_growth = total.after - total.before * scale;
-            tally->best = node;
-        }
-        node++;
-    }
-}
-
-/* Sums the functions beneath one function, or with NONE all. That one's own tally is its total. On
- * each stack a function counts where it first appears, so a recursion puts no caller beneath it. */
-static void tally_beneath(Search *search, FunctionId scope)
-{
-    const Preorder *nodes = &search->tree->nodes;
-    memset(search->tallies, 0, search->function_count * sizeof *search->tallies);
-    if (scope == NONE) {
-        tally_nodes(search, 1, nodes->count);
-        return;
-    }
-    PREORDER_EACH_OUTERMOST (top, nodes, scope)
-        tally_nodes(search, top, nodes->end[top]);
-}
-
 static Comparand figure_of(const Search *search, FunctionId function)
 {
     Comparand figure = search->kind;
     figure.function = function;
-    figure.values = search->tallies[function].values;
+    figure.values = search->tally.functions[function].values;
     return figure;
 }
 
@@ -147,7 +49,7 @@ static Comparand figure_of(const Search *search, FunctionId function)
  * that a heavy function does not lead on its noise alone. */
 static double evidence_against(const Search *search, FunctionId function)
 {
-    const double growth = growth_of(search, search->tallies[function].values);
+    const double growth = growth_of(search, search->tally.functions[function].values);
     if (!search->is_suspect[function] || growth <= 0)
         return 0;
     const Comparand figure = figure_of(search, function);
@@ -165,8 +67,9 @@ static FunctionId likeliest(const Search *search)
     double most = 0;
     for (FunctionId function = 0; function < search->function_count; function++) {
         const double evidence = evidence_against(search, function);
-        const bool is_outer_equal = evidence == most && found != NONE &&
-                                    search->tallies[function].best < search->tallies[found].best;
+        const bool is_outer_equal =
+            evidence == most && found != NONE &&
+            search->tally.functions[function].best < search->tally.functions[found].best;
         if (evidence > most || is_outer_equal) {
             found = function;
             most = evidence;
@@ -180,21 +83,21 @@ static FunctionId likeliest(const Search *search)
 static FunctionId step_down(Search *search, const FunctionId *path, size_t steps)
 {
     const FunctionId scope = path[steps - 1];
-    const Tally *whole = &search->tallies[scope];
+    const FunctionTally *whole = &search->tally.functions[scope];
     /* Two functions can each call the other, on different stacks. */
     for (size_t step = 0; step + 1 < steps; step++)
-        search->tallies[path[step]] = (Tally){0};
+        search->tally.functions[path[step]] = (FunctionTally){0};
     FunctionId deepest = NONE;
     FunctionId largest = NONE;
     double most = 0;
     for (FunctionId function = 0; function < search->function_count; function++) {
-        const Tally *tally = &search->tallies[function];
+        const FunctionTally *tally = &search->tally.functions[function];
         const double part = growth_of(search, tally->values) / growth_of(search, whole->values);
         if (function == scope || part < FAIR_PART)
             continue;
         const double evidence = evidence_against(search, function);
         if (evidence > 0 && part >= MOST_OF_IT &&
-            (deepest == NONE || tally->best > search->tallies[deepest].best))
+            (deepest == NONE || tally->best > search->tally.functions[deepest].best))
             deepest = function;
         if (evidence > most &&
             part >= CLEARLY_MORE * share_of(tally->values.before, whole->values.before)) {
@@ -224,7 +127,7 @@ static void add_parts(const Search *search, NodeId top, IdArray *parts, double *
     const FunctionId cause = nodes->function[top];
     ARRAY_RESERVE(parts, nodes->end[top] - top); /* By node, counted from `top`. */
     for (NodeId node = top; node < nodes->end[top]; node++) {
-        if (is_empty(search->totals[node])) {
+        if (tally_is_empty(&search->tally, node)) {
             node = nodes->end[node] - 1;
             continue;
         }
@@ -255,12 +158,12 @@ static void find_parts(const Search *search, Cause *cause)
 /* False when nothing is left that grew. */
 static bool find_cause(Search *search, Cause *cause)
 {
-    tally_beneath(search, NONE);
+    tally_beneath(&search->tally, NONE);
     FunctionId path[MOST_STEPS];
     size_t steps = 0;
     for (FunctionId next = likeliest(search); next != NONE && steps < MOST_STEPS;) {
-        tally_beneath(search, next);
-        const Tally *tally = &search->tallies[next];
+        tally_beneath(&search->tally, next);
+        const FunctionTally *tally = &search->tally.functions[next];
         /* If it grew only beneath this caller, and not on the whole, the caller is the cause. */
         if (steps && (growth_of(search, tally->values) < FAIR_PART * cause_growth(cause) ||
                       evidence_against(search, next) == 0))
@@ -299,7 +202,7 @@ static void add_causes(Search *search, Causes *causes)
             break;
         find_parts(search, &cause);
         causes->at[causes->count++] = cause;
-        set_aside(search, cause.function);
+        tally_set_aside(&search->tally, cause.function);
     }
     /* Guesses keep the order of their evidence. */
     if (!search->is_guessing)
@@ -312,18 +215,17 @@ static Causes find_causes(Search *search, const bool *is_own)
 {
     const Function *functions = search->tree->symbols->functions.at;
     Causes causes = {0};
-    for (NodeId node = 0; node < search->tree->nodes.count; node++)
-        search->totals[node] = total_sides(search->tree, node, search->kind.metric);
+    tally_restart(&search->tally);
     for (FunctionId id = 0; id < search->function_count; id++) {
         if (functions[id].is_idle)
-            set_aside(search, id);
+            tally_set_aside(&search->tally, id);
         const FunctionId origin = calltree_origin(search->tree, id);
         search->is_suspect[id] = origin < search->tree->profile_function_count && is_own[origin];
     }
     search->stays_outermost = false;
     add_causes(search, &causes);
     search->stays_outermost = causes.count > 0;
-    set_aside_suspects(search);
+    tally_set_aside_all(&search->tally, search->is_suspect);
     for (FunctionId id = 0; id < search->function_count; id++)
         search->is_suspect[id] = !functions[id].is_label;
     add_causes(search, &causes);
@@ -347,18 +249,6 @@ static bool has_growth(const Search *search)
     return false;
 }
 
-static bool *find_outermost(const CallTree *tree)
-{
-    const Preorder nodes = tree->nodes;
-    bool *is_outermost = NEW(bool, nodes.count);
-    NodeId *covered_until = NEW(NodeId, symbols_count(tree->symbols));
-    for (NodeId node = 1; node < nodes.count; node++)
-        is_outermost[node] =
-            preorder_is_outermost(&nodes, node, &covered_until[nodes.function[node]]);
-    free(covered_until);
-    return is_outermost;
-}
-
 static Causes search_causes(Noise *noise, MetricId metric, bool by_share, bool may_guess)
 {
     const CallTree *tree = noise->tree;
@@ -371,11 +261,8 @@ static Causes search_causes(Noise *noise, MetricId metric, bool by_share, bool m
     };
     if (!has_growth(&search))
         return (Causes){0};
-    search.is_outermost = find_outermost(tree);
+    search.tally = tally_new(tree, metric, search.scale);
     search.is_suspect = NEW(bool, search.function_count);
-    search.is_stale = NEW(bool, tree->nodes.count);
-    search.totals = NEW_UNSET(Change, tree->nodes.count);
-    search.tallies = NEW_UNSET(Tally, search.function_count);
     bool *is_own = own_code_find(tree->profile);
     Causes causes = find_causes(&search, is_own);
     if (!causes.count && may_guess) {
@@ -384,10 +271,7 @@ static Causes search_causes(Noise *noise, MetricId metric, bool by_share, bool m
     }
     free(is_own);
     free(search.is_suspect);
-    free(search.is_stale);
-    free(search.is_outermost);
-    free(search.totals);
-    free(search.tallies);
+    tally_free(&search.tally);
     return causes;
 }
 
