@@ -302,19 +302,21 @@ Text name_drop_qualifiers(Text name, size_t width)
 
 Text name_hint_qualifier(Buffer *name, Text end, size_t width)
 {
-    enum { LONGEST_COMMON_NAME = 6, SHORTEST_HINT = 4 };
+    enum { LONGEST_COMMON_NAME = 6, SHORTEST_HINT = 4, FEWEST_LEFT_OUT = 5 };
     if (end.at == name->at || end.length > LONGEST_COMMON_NAME || qualifier_length(end) ||
         width < SHORTEST_HINT + 1 + end.length)
         return end;
     Text rest = buffer_text(name);
-    for (size_t length; (length = qualifier_length(rest)) != 0 && rest.at + length < end.at;)
+    size_t length = qualifier_length(rest);
+    for (; length && rest.at + length < end.at; length = qualifier_length(rest))
         rest = text_after(rest, length);
     size_t kept = 0;
     while (kept + 1 + end.length < width && rest.at + kept < end.at &&
            (isalnum((unsigned char)rest.at[kept]) || rest.at[kept] == '_'))
         kept++;
     const bool is_class = isupper((unsigned char)*rest.at);
-    if (!is_class || kept < SHORTEST_HINT || rest.at + qualifier_length(rest) != end.at)
+    if (!is_class || kept < SHORTEST_HINT || kept + FEWEST_LEFT_OUT > length ||
+        rest.at + length != end.at)
         return end;
     Buffer hinted = {0};
     buffer_format(&hinted, "%.*s" NAME_ELLIPSIS "%.*s", (int)kept, rest.at, TEXT_ARGS(end));
