@@ -1,5 +1,6 @@
 #include "parsers/symbols/debug_info.h"
 
+#include "parsers/symbols/debug_owners.h"
 #include "parsers/symbols/debug_sections.h"
 #include "parsers/symbols/ranges.h"
 
@@ -39,6 +40,7 @@ struct DebugInfo {
     ARRAY(Subprogram) subprograms;
     ARRAY(Scope) scopes;
     AddressRanges scope_ranges;
+    DebugOwners owners;
 };
 
 bool debug_info_is_in(Elf *elf)
@@ -129,6 +131,7 @@ void debug_info_close(DebugInfo *info)
     ARRAY_FREE(&info->subprograms);
     ARRAY_FREE(&info->scopes);
     ARRAY_FREE(&info->scope_ranges);
+    debug_owners_free(&info->owners);
     free(info);
 }
 
@@ -161,18 +164,50 @@ static SourceLine line_of(Dwarf_Die *entry, unsigned file_attribute, unsigned li
                         (uint32_t)line};
 }
 
-const char *source_function_name(Dwarf_Die function)
+static const char *mangled_name(Dwarf_Die *entry)
 {
-    static const unsigned attributes[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
-    const char *name = NULL;
-    for (size_t i = 0; !name && i < COUNT_OF(attributes); i++)
-        name = string_of(&function, attributes[i]);
-    return name;
+    const char *name = string_of(entry, DW_AT_linkage_name);
+    return name ? name : string_of(entry, DW_AT_MIPS_linkage_name);
 }
 
-SourceLine source_function_start(Dwarf_Die function)
+/* What has no name is called much as a demangler would call it. */
+static const char *plain_name(Dwarf_Die *entry, Text member)
 {
-    return line_of(&function, DW_AT_decl_file, DW_AT_decl_line);
+    const char *name = string_of(entry, DW_AT_name);
+    if (name || !member.length)
+        return name ? name : "";
+    if (dwarf_tag(entry) == DW_TAG_namespace)
+        return "(anonymous namespace)";
+    return text_starts(member, "::operator()") || text_find(member, "<lambda>") ? "{lambda}"
+                                                                                : "{unnamed type}";
+}
+
+Text debug_info_name(DebugInfo *info, Dwarf_Die function, Buffer *members)
+{
+    enum { MOST_OWNERS = 32 };
+    members->count = 0;
+    Dwarf_Die entry = function;
+    for (int depth = 0;; depth++) {
+        const char *mangled = dwarf_tag(&entry) == DW_TAG_subprogram ? mangled_name(&entry) : NULL;
+        const char *name = mangled ? mangled : plain_name(&entry, buffer_text(members));
+        /* A function that other files see under its plain name is `main` or `extern "C"`. */
+        const bool is_whole = mangled || (dwarf_hasattr_integrate(&entry, DW_AT_external) &&
+                                          !dwarf_hasattr_integrate(&entry, DW_AT_object_pointer));
+        if (is_whole || depth == MOST_OWNERS || !debug_owners_find(&info->owners, &entry))
+            return text_of(name);
+        char *longer = string_format("::%s%.*s", name, TEXT_ARGS(buffer_text(members)));
+        buffer_set(members, text_of(longer));
+        free(longer);
+    }
+}
+
+SourceLine debug_info_start(DebugInfo *info, Dwarf_Die function)
+{
+    const SourceLine start = line_of(&function, DW_AT_decl_file, DW_AT_decl_line);
+    /* gcc gives a lambda's place only for its class. */
+    if (!start.file && debug_owners_find(&info->owners, &function))
+        return line_of(&function, DW_AT_decl_file, DW_AT_decl_line);
+    return start;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): NESTING_LIMIT bounds it. */

@@ -37,8 +37,10 @@ void debug_info_frames(DebugInfo *info, uint64_t address, SourceFrames *frames);
 /* The rules for unwinding in .debug_frame, or NULL. */
 Dwarf_CFI *debug_info_unwind_rules(DebugInfo *info);
 
-/* The mangled name if there is one, or else the plain one, or NULL. */
-const char *source_function_name(Dwarf_Die function);
-SourceLine source_function_start(Dwarf_Die function);
+/* Returns the function's mangled name, or else its plain one. gcc mangles none for C++ that is
+ * local to a file, so the result is then the outermost of its owners, and `members` is replaced
+ * with the rest: `::Parser::next`. */
+Text debug_info_name(DebugInfo *info, Dwarf_Die function, Buffer *members);
+SourceLine debug_info_start(DebugInfo *info, Dwarf_Die function);
 
 #endif

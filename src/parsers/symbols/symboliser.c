@@ -1,6 +1,7 @@
 #include "parsers/symbols/symboliser.h"
 
 #include "base/intmap.h"
+#include "model/closure.h"
 #include "parsers/symbols/demangle.h"
 #include "parsers/symbols/frame_name.h"
 #include "parsers/symbols/native.h"
@@ -114,8 +115,8 @@ static FunctionId add_function(Symboliser *symboliser, Text name, SourceLine sta
     Function function =
         frame_name_function(import, &parts, import_text(import, symboliser->unknown.module));
     if (function.file == EMPTY_STRING) {
-        /* A lambda's function often has no more of a name than this. */
-        function.is_placed = text_is(name, "operator()");
+        /* The closures of one function may all have one name. */
+        function.is_placed = start.line && closure_suffix(name).length;
         function.file = file_of(symboliser, start);
         function.line = start.line;
     }
@@ -126,9 +127,14 @@ static FunctionId inlined_function(Symboliser *symboliser, Dwarf_Die entry)
 {
     FunctionId *function = intmap_slot(&symboliser->inlined_for, (uintptr_t)entry.addr);
     if (*function == NONE) {
-        const char *name = source_function_name(entry);
-        *function = add_function(symboliser, readable_name(symboliser, text_of(name ? name : "")),
-                                 source_function_start(entry));
+        DebugInfo *info = binary_debug_info(symboliser->binary);
+        Buffer members = {0};
+        Buffer *name = &symboliser->scratch;
+        readable_name(symboliser, debug_info_name(info, entry, &members));
+        buffer_append(name, buffer_text(&members));
+        ARRAY_FREE(&members);
+        *function = add_function(symboliser, text_first(buffer_text(name), NAME_LIMIT),
+                                 debug_info_start(info, entry));
     }
     return *function;
 }
@@ -158,7 +164,9 @@ static FunctionId outer_function(Symboliser *symboliser, uint64_t address, const
     if (*function == NONE) {
         const Text name = found.symbol.length ? readable_name(symboliser, found.symbol)
                                               : name_by_start(symboliser, found.start);
-        SourceLine start = is_described ? source_function_start(frame->function) : (SourceLine){0};
+        SourceLine start = {0};
+        if (is_described)
+            start = debug_info_start(binary_debug_info(symboliser->binary), frame->function);
         if (!start.file && frame)
             start = (SourceLine){frame->line.file, frame->line.directory, 0};
         *function = add_function(symboliser, name, start);

@@ -111,6 +111,36 @@ TEST_EACH(inlined_calls_and_lines_are_found_wherever_they_are_kept, COUNT_OF(bui
     ck_assert_int_eq(access(profile_text(profile, leaf->binary).at, R_OK), 0);
 }
 
+/* gcc mangles no name for any of these, and gives a lambda's function no line. */
+static const char local_source[] =
+    "#define INLINE __attribute__((always_inline))\n"
+    "namespace { struct A { INLINE void run() { __asm__ volatile(\"nop; in_a: nop\"); } };\n"
+    "            struct B { INLINE void run() { __asm__ volatile(\"nop; in_b: nop\"); } }; }\n"
+    "namespace app { static inline INLINE void mix() { __asm__ volatile(\"in_mix: nop\"); } }\n"
+    "int main() {\n"
+    "    A().run(), B().run(), app::mix();\n"
+    "    []() INLINE { __asm__ volatile(\"nop; in_first: nop\"); }();\n"
+    "    []() INLINE { __asm__ volatile(\"nop; in_second: nop\"); }();\n"
+    "}\n";
+
+TEST(inlined_functions_that_are_local_to_a_file_stay_apart)
+{
+    scratch_file("app.cc", local_source);
+    run("g++ -O1 -g -fPIE -pie -fdebug-prefix-map=$PWD=/src "
+        "app.cc -o app");
+    Tape *tape = tape_of_app(false);
+    static const char *const spots[] = {
+        "<in_a>:", "<in_b>:", "<in_mix>:", "<in_first>:", "<in_second>:"};
+    for (size_t i = 0; i < COUNT_OF(spots); i++)
+        tape_sample(tape, (TapeSample){.period = 1, .chain = USER_CHAIN(address_of(spots[i]))});
+    ck_assert_str_eq(stacks_of(tape_load(tape), "samples"),
+                     "main;(anonymous namespace)::A::run 1\n"
+                     "main;(anonymous namespace)::B::run 1\n"
+                     "main;app::mix 1\n"
+                     "main;main::{lambda}::operator() (/src/app.cc:7:0) 1\n"
+                     "main;main::{lambda}::operator() (/src/app.cc:8:0) 1\n");
+}
+
 TEST(stripped_code_is_split_by_function)
 {
     build("");

@@ -1,0 +1,26 @@
+#include "model/closure.h"
+
+static bool starts_closure(Text text)
+{
+    /* gcc, clang, and Rust's two manglings. */
+    if (text_skip(&text, "::"))
+        return text_starts(text, "{lambda") || text_starts(text, "$_") ||
+               text_starts(text, "{{closure}}") || text_starts(text, "{closure#");
+    return (text_skip(&text, ".func") || text_skip(&text, ".gowrap") ||
+            text_skip(&text, ".deferwrap") || text_skip(&text, "-range")) &&
+           text.length && is_digit(*text.at);
+}
+
+/* A closure in brackets is only an argument of the function. */
+Text closure_suffix(Text name)
+{
+    size_t depth = 0;
+    for (Text rest = name; rest.length; rest = text_after(rest, 1)) {
+        const char c = *rest.at;
+        depth += c == '<' || c == '(' || c == '[';
+        depth -= depth && (c == '>' || c == ')' || c == ']');
+        if (!depth && (c == ':' || c == '.' || c == '-') && starts_closure(rest))
+            return rest;
+    }
+    return (Text){0};
+}
