@@ -1,6 +1,7 @@
 #include "model/combine/description.h"
 
 #include "base/number.h"
+#include "model/closure.h"
 #include "model/name.h"
 
 static uint32_t intern(Dict *texts, Text text)
@@ -129,4 +130,20 @@ Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
     description.is_global = (names_its_module(name, module) || text_find(bare, "::")) &&
                             !text_find(bare, "(anonymous namespace)");
     return description;
+}
+
+void describe_closure(Dict *texts, Description *description)
+{
+    const Text name = dict_text(texts, description->head);
+    const Text part = closure_suffix(name);
+    if (!part.length)
+        return;
+    Buffer unnumbered = {0};
+    buffer_set(&unnumbered, text_between(name.at, part.at));
+    for (size_t i = 0; i < part.length; i++) {
+        if (!is_digit(part.at[i]))
+            ARRAY_PUSH(&unnumbered, part.at[i]);
+    }
+    description->unnumbered = intern(texts, buffer_text(&unnumbered));
+    ARRAY_FREE(&unnumbered);
 }

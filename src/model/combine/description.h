@@ -11,6 +11,9 @@ typedef struct {
     /* The name, ever plainer: `void f<int>(int) [clone .cold]`, then without the clone's suffix,
      * without parameters, and without the return type. */
     uint32_t name, signature, head, bare;
+    /* For a closure that goes by its place, its name without the number that the compiler dealt
+     * out, since adding one closure renumbers the others. Otherwise 0. */
+    uint32_t unnumbered;
     uint32_t paths[PATH_KINDS];
     uint32_t line, column;
     bool by_line;      /* Its line and column are part of its identity. */
@@ -25,6 +28,9 @@ typedef ARRAY(Description) Descriptions;
 
 /* Where a name includes its place, as in `run (app.py:3)`, that becomes the file and line. */
 Description describe(Dict *texts, const Symbols *symbols, FunctionId id);
+
+/* Sets `unnumbered` if the function is a closure. */
+void describe_closure(Dict *texts, Description *description);
 
 /* One library goes by `libc.so.6` and `libc-2.31.so`, or by `libz.so.1` and `libz.so.1.2.13`. */
 Text without_library_version(Text path);

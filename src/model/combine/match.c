@@ -1,6 +1,7 @@
 #include "model/combine/match.h"
 
 #include "base/intmap.h"
+#include "model/closure.h"
 #include "model/combine/match_lines.h"
 #include "model/combine/match_paths.h"
 
@@ -146,8 +147,11 @@ static bool files_agree(const Matcher *matcher, const Description *a, const Desc
     if (file && other)
         return matcher->mode == MATCH_PARTS &&
                path_extends(dict_text(&matcher->texts, file), dict_text(&matcher->texts, other));
-    return !a->is_generic && (matcher->is_other_tool || (file ? b : a)->file_unknown ||
-                              (a->paths[PATH_MODULE] && b->paths[PATH_MODULE]));
+    /* Two versions of one program have the same `<module>`, if each has only one. */
+    if (a->is_generic && matcher->mode != MATCH_VERSIONS)
+        return false;
+    return matcher->is_other_tool || (file ? b : a)->file_unknown ||
+           (a->paths[PATH_MODULE] && b->paths[PATH_MODULE]);
 }
 
 /* A tool that gives no place, or no column, contradicts none. */
@@ -243,6 +247,14 @@ static void run_round(Matcher *matcher, Round round, const Descriptions *from, I
     open->count = left;
 }
 
+static void describe_closures(Matcher *matcher, Descriptions *functions)
+{
+    ARRAY_EACH (function, functions) {
+        if (is_matched_by_line(function))
+            describe_closure(&matcher->texts, function);
+    }
+}
+
 /* Describes another version's functions as if they were where this version has its own. */
 static void relocate(Matcher *matcher, const Symbols *from, Descriptions *functions)
 {
@@ -250,7 +262,28 @@ static void relocate(Matcher *matcher, const Symbols *from, Descriptions *functi
         functions->at[id] = describe_newcomer(matcher, from, id);
     for (PathKind kind = 0; kind < PATH_KINDS; kind++)
         match_paths(&matcher->texts, functions, &matcher->known, kind);
+    describe_closures(matcher, functions);
+    describe_closures(matcher, &matcher->known);
     mark_namesakes(functions, &matcher->known);
+}
+
+/* Closures that their lines did not pair are paired by name after all, if that is unambiguous. */
+static void match_closures_by_name(Matcher *matcher, Descriptions *from, FunctionId *counterparts)
+{
+    ARRAY_EACH (function, &matcher->known)
+        function->by_line &= !function->unnumbered;
+    IdArray open = {0};
+    for (FunctionId id = 0; id < from->count; id++) {
+        Description *function = &from->at[id];
+        function->by_line &= !function->unnumbered;
+        if (counterparts[id] != NONE)
+            matcher->claims.at[counterparts[id]].taken_in_call = matcher->call;
+        else if (closure_suffix(dict_text(&matcher->texts, function->head)).length)
+            ARRAY_PUSH(&open, id);
+    }
+    for (Round round = 0; round < ROUNDS; round++)
+        run_round(matcher, round, from, &open, counterparts);
+    ARRAY_FREE(&open);
 }
 
 FunctionId *matcher_match(Matcher *matcher, const Symbols *from)
@@ -280,8 +313,10 @@ FunctionId *matcher_match(Matcher *matcher, const Symbols *from)
     }
     for (Round round = 0; round < ROUNDS; round++)
         run_round(matcher, round, &functions, &open, counterparts);
-    if (is_version)
+    if (is_version) {
         match_lines(&functions, &matcher->known, counterparts);
+        match_closures_by_name(matcher, &functions, counterparts);
+    }
     ARRAY_FREE(&functions);
     ARRAY_FREE(&open);
     return counterparts;

@@ -38,7 +38,8 @@ typedef struct {
 typedef struct {
     const Descriptions *from, *into;
     FunctionId *counterparts;
-    bool *is_taken; /* By function of `into`. */
+    bool *is_taken;   /* By function of `into`. */
+    bool has_modules; /* On both sides. Folded stacks have none. */
     Pass pass;
     Spots landmarks; /* Functions of `from`, grouped by file, and along a line by line too. */
 } Alignment;
@@ -110,8 +111,8 @@ static Spots list_spots(const Alignment *alignment, const Descriptions *function
                      functions == alignment->into ? alignment->is_taken[id]
                                                   : alignment->counterparts[id] != NONE};
         spot.group.column = pass == TO_ANOTHER_LINE ? function->column : 0;
-        spot.group.module = function->paths[PATH_MODULE];
-        spot.group.name = function->name;
+        spot.group.module = alignment->has_modules ? function->paths[PATH_MODULE] : 0;
+        spot.group.name = function->unnumbered ? function->unnumbered : function->name;
         ARRAY_PUSH(&spots, spot);
     }
     ARRAY_SORT(&spots, compare_spots, NULL);
@@ -156,23 +157,40 @@ static int64_t common_shift(Run from, Run into)
     return best;
 }
 
-typedef enum { LIKE_ABOVE, LIKE_BELOW, IN_BETWEEN, GUESSES } Guess;
+typedef enum { LIKELIER_LANDMARK, OTHER_LANDMARK, IN_BETWEEN, GUESSES } Guess;
 
 typedef struct {
     int64_t least, most;
 } Shifts;
 
-static Shifts guess_shifts(const Alignment *alignment, Run landmarks, int64_t position, Guess guess)
+/* The spots that lie between the same two landmarks as the given one, up to a number that keeps the
+ * time linear. */
+static Run neighbours(Run from, const Spot *spot, Run landmarks, size_t passed)
 {
-    const size_t passed = between(landmarks, landmarks.at[0], 0, position).count;
+    enum { MOST_ON_EACH_SIDE = 8 };
+    const Run gap = between(from, *spot, passed ? landmarks.at[passed - 1].position : 0,
+                            passed < landmarks.count ? landmarks.at[passed].position : UINT32_MAX);
+    const size_t index = (size_t)(spot - gap.at);
+    const size_t first = index - MIN(index, (size_t)MOST_ON_EACH_SIDE);
+    return (Run){gap.at + first, MIN(index + MOST_ON_EACH_SIDE + 1, gap.count) - first};
+}
+
+static Shifts guess_shifts(const Alignment *alignment, Run landmarks, Run from, const Spot *spot,
+                           Run into, Guess guess)
+{
+    const size_t passed = between(landmarks, landmarks.at[0], 0, spot->position).count;
     const bool is_last = passed == landmarks.count;
     const int64_t above = passed ? shift_of(alignment, &landmarks.at[passed - 1]) : 0;
     const int64_t below = is_last ? above : shift_of(alignment, &landmarks.at[passed]);
     if (guess == IN_BETWEEN)
         return is_last ? (Shifts){above - UNGUIDED_SHIFT, above + UNGUIDED_SHIFT}
                        : (Shifts){MIN(above, below), MAX(above, below)};
+    const Run near = neighbours(from, spot, landmarks, passed);
+    const size_t like_above = count_lined_up(near, into, above);
+    const size_t like_below = count_lined_up(near, into, below);
     /* Lines are added at the very top more often than between the first functions. */
-    const int64_t shift = (guess == LIKE_ABOVE) == (passed > 0) ? above : below;
+    const bool prefers_above = like_above != like_below ? like_above > like_below : passed > 0;
+    const int64_t shift = (guess == LIKELIER_LANDMARK) == prefers_above ? above : below;
     return (Shifts){shift, shift};
 }
 
@@ -222,8 +240,9 @@ static void align_group(Alignment *alignment, Run from, const Spots *all_into)
             if (spot->is_taken || is_crowded)
                 continue;
             pair_within(alignment, from, spot, into,
-                        landmarks.count ? guess_shifts(alignment, landmarks, spot->position, guess)
-                                        : (Shifts){shift, shift});
+                        landmarks.count
+                            ? guess_shifts(alignment, landmarks, from, spot, into, guess)
+                            : (Shifts){shift, shift});
         }
     }
 }
@@ -268,10 +287,20 @@ static bool has_unmatched(const Alignment *alignment)
     return false;
 }
 
+static bool places_have_modules(const Descriptions *functions)
+{
+    ARRAY_EACH (function, functions) {
+        if (is_matched_by_line(function) && function->paths[PATH_MODULE])
+            return true;
+    }
+    return false;
+}
+
 void match_lines(const Descriptions *from, const Descriptions *into, FunctionId *counterparts)
 {
     Alignment alignment = {.from = from, .into = into, .is_taken = NEW(bool, into->count)};
     alignment.counterparts = counterparts;
+    alignment.has_modules = places_have_modules(from) && places_have_modules(into);
     for (; alignment.pass < PASSES && has_unmatched(&alignment); alignment.pass++)
         run_pass(&alignment);
     ARRAY_FREE(&alignment.landmarks);
@@ -305,7 +334,7 @@ void mark_namesakes(Descriptions *from, Descriptions *into)
     for (size_t side = 0; side < COUNT_OF(sides); side++) {
         ARRAY_EACH (function, sides[side]) {
             const IntMapEntry *name = intmap_find(&placed_names, name_in_file(function));
-            function->by_line = name && (name->value & REPEATED);
+            function->by_line = function->unnumbered || (name && (name->value & REPEATED));
         }
     }
     intmap_free(&placed_names);

@@ -51,7 +51,7 @@ static const Case in_both_modes[] = {
     {"helper|liba.so", "helper|libb.so", "-"},
     {"helper||ba.c", "helper||a.c", "-"},
     {"<module>||a.py", "<module>||b.py", "-"},
-    {"<module>", "<module>||b.py", "-"},
+    {"<module>", "<module>||a.py;<module>||b.py", "-"},
     {"<module>||/p/m.py;<module>||/p/a/__init__.py", "<module>||/p/m.py;<module>||/p/b/__init__.py",
      "0-"},
     {"parse;run||a.js", "parse||a.js;run||a.js", "-1"},
@@ -72,6 +72,9 @@ static const Case only_in_versions[] = {
     {"<module>||old.py;work||old.py", "<module>||new.py;work||new.py", "01"},
     {"||old.js|1;work||old.js|3", "||new.js|1;work||new.js|3", "01"},
     {"Source /v1/src/a.h", "Source /v2/src/a.h", "0"},
+    /* A base of folded stacks. */
+    {"<module>;f", "<module>||b.py;f||b.py", "01"},
+    {"||/v1/a.js|7:3;||/v1/a.js|9:3", "f|a|/v2/a.js|6:1;|a|/v2/a.js|8:3;|a|/v2/a.js|10:3", "12"},
     /* An edit. */
     {"f(int)", "f(int, bool)", "0"},
     {"ns::f||a.cc", "ns::f||b.cc", "0"},
@@ -85,6 +88,15 @@ static const Case only_in_versions[] = {
     {"f||a.js|1:1;run||a.js|5:3;run||a.js|9:3", "f||a.js|5:1;run||a.js|9:3;run||a.js|13:3", "012"},
     {"f||a.js|1:1;run||a.js|5:3;run||a.js|9:3", "f||a.js|2:1;run||a.js|10:3", "0-1"},
     {"f||a.js|1:1;||a.js|5:3", "f||a.js|2:1;||a.js|6:7", "01"},
+    {"f||a.js|5;||a.js|7;||a.js|8;g||a.js|9", "f||a.js|5;||a.js|8;||a.js|9;g||a.js|10", "0123"},
+    /* Closures that were renumbered, one that moved far, and one whose place is unknown. */
+    {"m.f||a.go|5:0;m.f.func1||a.go|7:0;m.f.func2||a.go|10:0;m.g||a.go|20:0",
+     "m.f||a.go|5:0;m.f.func1||a.go|6:0;m.f.func2||a.go|11:0;m.f.func3||a.go|14:0;m.g||a.go|24:0",
+     "0234"},
+    {"f||a.cc|5;f()::$_0::operator()||a.cc|7:0;f()::$_1::operator()||a.cc|9:0",
+     "f||a.cc|6;f()::$_1::operator()||a.cc|8:0;f()::$_2::operator()||a.cc|10:0", "012"},
+    {"m.f||a.go|5:0;m.f.func1||a.go|7:0", "m.f||a.go|5:0;m.f.func1||a.go|90:0", "01"},
+    {"m.f;m.f.func1;m.f.func2", "m.f||a.go|5:0;m.f.func2||a.go|9:0;m.f.func1||a.go|7:0", "021"},
     /* Minified code. */
     {"f||a.js|1:10;||a.js|1:50;||a.js|1:90", "f||a.js|2:50;||a.js|2:90;||a.js|2:130", "012"},
     {"||a.js|3:10;||a.js|3:50;||a.js|3:75", "||a.js|3:17;||a.js|3:57;||a.js|3:82", "012"},
@@ -100,7 +112,7 @@ TEST_EACH(versions_survive_moves_and_edits, COUNT_OF(only_in_versions))
 static const Case contradictions[] = {
     {"f(int)", "f(int, bool)", "-"},          {"f||/p/a/u.c", "f||/p/b/u.c", "-"},
     {"||a.js|10", "||a.js|11", "-"},          {"run (a.py:3)", "run (a.py:4)", "-"},
-    {"run||a.js|1:5", "run||a.js|1:80", "-"},
+    {"run||a.js|1:5", "run||a.js|1:80", "-"}, {"<module>", "<module>||b.py", "-"},
 };
 
 TEST_EACH(parts_must_not_contradict_each_other, COUNT_OF(contradictions))
