@@ -8,19 +8,33 @@
 #include "report/stack_list.h"
 #include "report/units.h"
 
+/* Many functions are called `(anonymous)` or `<module>`, if not in this run then in another. */
+static bool has_common_name(const Symbols *symbols, FunctionId id)
+{
+    return symbols->functions.at[id].anonymous || (text_starts(function_name(symbols, id), "<") &&
+                                                   text_ends(function_file(symbols, id), ".py"));
+}
+
 /* A row for a line, and a function that only its place tells from another, are spelled as the
- * importer reads them: as py-spy does, or for JavaScript as V8 does, with the column. */
+ * importer reads them: as py-spy does, or for JavaScript as V8 does. A column, even 0, marks a line
+ * as the place of a definition. */
 static void append_frame(Buffer *into, const Namesakes *namesakes, FunctionId id)
 {
     const Function *function = &namesakes->symbols->functions.at[id];
     const Text name = function_name(namesakes->symbols, id);
     const Text file = function_file(namesakes->symbols, id);
-    const Distinction distinction = namesakes->distinctions[id];
+    Distinction distinction = namesakes->distinctions[id];
+    if (has_common_name(namesakes->symbols, id))
+        distinction = MAX(distinction, function->anonymous ? DISTINCT_BY_LINE : DISTINCT_BY_FILE);
     const bool needs_place =
         function->is_line ? function->line != 0 : distinction != DISTINCT_BY_NAME && file.length;
+    const bool needs_definition =
+        needs_place && !function->is_line && function->line && distinction >= DISTINCT_BY_LINE;
     if (needs_place && function->column && !function->is_line && path_is_javascript(file))
         buffer_format(into, "JS:%s %s:%u:%u", function->anonymous ? "" : name.at, file.at,
                       function->line, function->column);
+    else if (needs_definition)
+        buffer_format(into, "%s (%s:%u:%u)", name.at, file.at, function->line, function->column);
     else if (needs_place && distinction == DISTINCT_BY_FILE && text_ends(file, ".py"))
         buffer_format(into, "%s (%s)", name.at, file.at);
     else if (needs_place && function->line)

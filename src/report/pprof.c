@@ -23,6 +23,7 @@ typedef struct {
     Buffer message, inner; /* Being built. */
     Dict strings, modules;
     StackWriter writer;
+    uint64_t location_count;
     Matrix remainders; /* What rounding has left of each function's values. */
 } Export;
 
@@ -192,21 +193,41 @@ static void write_location(Export *export, FunctionId row, uint64_t id)
     emit(export, PPROF_LOCATION);
 }
 
+/* A start line becomes part of a function's identity, so a line that is only somewhere within it
+ * would split it from itself in another run. It goes into a location that no sample uses. */
+static void write_known_line(Export *export, FunctionId function)
+{
+    const Text module = function_module(export->tree->symbols, function);
+    const uint64_t mapping = write_mapping(export, module);
+    protobuf_append_integer(&export->message, PPROF_ID, ++export->location_count);
+    protobuf_append_integer(&export->message, PPROF_LOCATION_MAPPING, mapping);
+    protobuf_append_integer(&export->inner, PPROF_LINE_FUNCTION, (uint64_t)function + 1);
+    protobuf_append_integer(&export->inner, PPROF_LINE_NUMBER,
+                            function_line(export->tree->symbols, function));
+    nest(&export->message, PPROF_LOCATION_LINE, &export->inner);
+    emit(export, PPROF_LOCATION);
+}
+
 /* Without a system name, pprof leaves the name as it is. */
 static void write_function(Export *export, FunctionId function)
 {
     const Symbols *symbols = export->tree->symbols;
+    const Function *place = &symbols->functions.at[function];
     Buffer *message = &export->message;
     protobuf_append_integer(message, PPROF_ID, (uint64_t)function + 1);
     append_string(export, message, PPROF_FUNCTION_NAME, function_name(symbols, function));
     append_string(export, message, PPROF_FUNCTION_FILE, function_file(symbols, function));
-    protobuf_append_integer(message, PPROF_FUNCTION_START_LINE, function_line(symbols, function));
+    if (place->is_placed)
+        protobuf_append_integer(message, PPROF_FUNCTION_START_LINE, place->line);
     emit(export, PPROF_FUNCTION);
+    if (!place->is_placed && place->line)
+        write_known_line(export, function);
 }
 
 static void write_locations(Export *export)
 {
     const IdArray *rows = &export->writer.functions;
+    export->location_count = rows->count;
     bool *is_written = NEW(bool, symbols_count(export->tree->symbols));
     for (size_t i = 0; i < rows->count; i++) {
         const FunctionId function = calltree_origin(export->tree, rows->at[i]);

@@ -90,6 +90,32 @@ TEST(a_comparison_survives_folded_and_pprof)
                      "a;b 1 3\na;c 2 0\n");
 }
 
+TEST(folded_keeps_closures_of_one_name_apart)
+{
+    const Profile *profile =
+        sketch("x", "time", "f::{{closure}}||a.rs|3:0=1\nf::{{closure}}||a.rs|7:0=2");
+    const char *stacks = "f::{{closure}} (a.rs:3:0) 1\nf::{{closure}} (a.rs:7:0) 2\n";
+    ck_assert_str_eq(stacks_of(profile, "time"), stacks);
+    ck_assert_str_eq(stacks_of(load_bytes(text_of(stacks)), "samples"), stacks);
+}
+
+TEST(folded_places_a_common_name_even_without_namesakes)
+{
+    ck_assert_str_eq(stacks_of(sketch("x", "time", "<module>||a.py|9;f||a.py|3=1"), "time"),
+                     "<module> (a.py);f 1\n");
+    ck_assert_str_eq(stacks_of(sketch("x", "time", "||a.js|1:1=1"), "time"), "JS: a.js:1:1 1\n");
+}
+
+TEST(pprof_keeps_a_line_within_a_function_without_calling_it_the_start)
+{
+    const CallTree *tree = tree_of(sketch("x", "time", "f||a.go|12;g||a.go|30:0=1"), NULL);
+    const Profile *again = load_bytes(written(write_pprof, tree, 0));
+    const Function *functions = again->symbols->functions.at;
+    ck_assert_uint_eq(functions[function_of(again, "f")].line, 12);
+    ck_assert(!functions[function_of(again, "f")].is_placed);
+    ck_assert(functions[function_of(again, "g")].is_placed);
+}
+
 TEST(pprof_rounds_fractions_without_losing_them)
 {
     const CallTree *tree =

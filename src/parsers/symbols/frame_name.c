@@ -112,6 +112,11 @@ static bool parse_py_spy(Text text, FrameName *frame)
     FrameName parsed = {.file = frame_name_take_parenthesis(&text)};
     parsed.name = text;
     const bool has_line = number_take_last(&parsed.file, ':', &parsed.executing_line);
+    /* The folded export gives the place of a definition, with its column. */
+    if (has_line && number_take_last(&parsed.file, ':', &parsed.line)) {
+        parsed.column = parsed.executing_line;
+        parsed.executing_line = 0;
+    }
     if (!text.length || !(has_line ? is_path(parsed.file) : is_python_file(parsed.file)))
         return false;
     *frame = parsed;

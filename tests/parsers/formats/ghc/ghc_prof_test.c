@@ -125,8 +125,9 @@ TEST(cost_centres_of_one_label_are_told_apart_by_line_and_column)
                                                " go M M.hs:4:5-20 2 1 10.0 10.0 10.0 10.0\n"
                                                " go M M.hs:4:31 3 1 20.0 20.0 20.0 20.0\n"
                                                " go M M.hs:(7,5)-(9,1) 4 1 70.0 70.0 70.0 70.0\n");
-    ck_assert_str_eq(stacks_of(profile, "alloc"),
-                     "M.a;M.go (M.hs:4) 100\nM.a;M.go (M.hs:4) 200\nM.a;M.go (M.hs:7) 700\n");
+    ck_assert_str_eq(
+        stacks_of(profile, "alloc"),
+        "M.a;M.go (M.hs:4:31) 200\nM.a;M.go (M.hs:4:5) 100\nM.a;M.go (M.hs:7:5) 700\n");
     const Function last = ARRAY_LAST(&profile->symbols->functions);
     ck_assert_uint_eq(last.line, 7);
     ck_assert_uint_eq(last.column, 5);

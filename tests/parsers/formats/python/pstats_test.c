@@ -28,8 +28,9 @@ TEST(namesakes_stay_apart_in_an_old_file)
                                               "{(\3\0\0\0R\0\0\0\0i\1\0\0\0R\1\0\0\0i\7\0\0\0"
                                               "00"));
     ck_assert_str_eq(stacks_of(profile, "time"),
-                     "f (m.py:1) 1000000000\nf (m.py:1);f (m.py:9) 2000000000\n");
-    ck_assert_str_eq(stacks_of(profile, "calls"), "f (m.py:1) 1\nf (m.py:1);f (m.py:9) 32769\n");
+                     "f (m.py:1:0) 1000000000\nf (m.py:1:0);f (m.py:9:0) 2000000000\n");
+    ck_assert_str_eq(stacks_of(profile, "calls"),
+                     "f (m.py:1:0) 1\nf (m.py:1:0);f (m.py:9:0) 32769\n");
     ck_assert_double_eq(matrix_get(&profile->graph.edge_costs, 0, metric_of(profile, "time")), 2e9);
     ck_assert_str_eq(warnings_of(profile), "");
 }
@@ -55,7 +56,7 @@ TEST(namesakes_sum_by_line_in_whatever_order_they_come)
     Merger *merger = merger_new(sum);
     ck_assert(merger_add(merger, load_bytes(runs[1]), &(Error){0}));
     merger_free(merger);
-    ck_assert_str_eq(stacks_of(sum, "calls"), "f (m:1) 2\nf (m:2) 4\nf (m:4) 8\n");
+    ck_assert_str_eq(stacks_of(sum, "calls"), "f (m:1:0) 2\nf (m:2:0) 4\nf (m:4:0) 8\n");
 }
 
 #define INT(byte) "i" byte "\0\0\0"

@@ -78,9 +78,10 @@ TEST(what_a_line_means_depends_on_the_exporter)
     const Profile *executing = exported_by("py-spy@0.4.0", TWO_LINES("null"));
     ck_assert_str_eq(stacks_of(executing, "samples"), "f 3\nf;g 4\n");
     ck_assert_str_eq(lines_of(executing, "f", "samples"), "3 1 5\n9 2 2\n");
-    const char *const apart = "f (a:3) 1\nf (a:3);g 4\nf (a:9) 2\n";
-    ck_assert_str_eq(stacks_of(exported_by("pyinstrument", TWO_LINES("null")), "samples"), apart);
-    ck_assert_str_eq(stacks_of(exported_by("speedscope@1.20", TWO_LINES("5")), "samples"), apart);
+    ck_assert_str_eq(stacks_of(exported_by("pyinstrument", TWO_LINES("null")), "samples"),
+                     "f (a:3:0) 1\nf (a:3:0);g 4\nf (a:9:0) 2\n");
+    ck_assert_str_eq(stacks_of(exported_by("speedscope@1.20", TWO_LINES("5")), "samples"),
+                     "f (a:3:5) 1\nf (a:3:5);g 4\nf (a:9:5) 2\n");
 }
 
 TEST(an_export_keeps_places_and_idleness)
@@ -89,7 +90,7 @@ TEST(an_export_keeps_places_and_idleness)
         exported_by("other", "{'name':'f','file':'a','line':3,'col':1},{'name':'f','file':'a','"
                              "line':3,'col':9},{'name':'g','idle':true}");
     const Profile *copy = load_bytes(written(write_speedscope, tree_of(profile, NULL), 0));
-    ck_assert_str_eq(stacks_of(copy, "samples"), "f (a:3) 1\nf (a:3) 2\nf (a:3);g 4\n");
+    ck_assert_str_eq(stacks_of(copy, "samples"), "f (a:3:1) 1\nf (a:3:1);g 4\nf (a:3:9) 2\n");
     ck_assert(copy->symbols->functions.at[function_of(copy, "g")].is_idle);
 }
 
