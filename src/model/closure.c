@@ -24,3 +24,24 @@ Text closure_suffix(Text name)
     }
     return (Text){0};
 }
+
+bool closure_is_in_cplusplus_name(Text name)
+{
+    return text_find(name, "::{lambda") || text_find(name, "::$_");
+}
+
+Text closure_without_numbers(Buffer *into, Text name)
+{
+    const Text suffix = closure_suffix(name);
+    into->count = 0;
+    if (!suffix.length && !closure_is_in_cplusplus_name(name))
+        return (Text){0};
+    for (size_t i = 0; i < name.length; i++) {
+        const Text kept = buffer_text(into);
+        const bool may_be_numbered =
+            i >= name.length - suffix.length || text_ends(kept, "#") || text_ends(kept, "$_");
+        if (!may_be_numbered || !is_digit(name.at[i]))
+            ARRAY_PUSH(into, name.at[i]);
+    }
+    return buffer_text(into);
+}

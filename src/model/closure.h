@@ -7,5 +7,9 @@
 /* What follows the name of the function that holds the closure: `.func2.1` of `main.run.func2.1`.
  * Empty for any other name. */
 Text closure_suffix(Text name);
+/* True for a lambda of C++, and for a template that was instantiated with one. */
+bool closure_is_in_cplusplus_name(Text name);
+/* Replaces `into` with the name without the numbers of its closures. Empty if it has no closure. */
+Text closure_without_numbers(Buffer *into, Text name);
 
 #endif

@@ -132,18 +132,15 @@ Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
     return description;
 }
 
+/* A line that merely ran is no guide in a sampled profile. For C++ the tools that give such lines
+ * count exactly, as valgrind and heaptrack do. */
 void describe_closure(Dict *texts, Description *description)
 {
     const Text name = dict_text(texts, description->head);
-    const Text part = closure_suffix(name);
-    if (!part.length)
+    if (!description->line || !description->paths[PATH_FILE] ||
+        !(description->by_line || closure_is_in_cplusplus_name(name)))
         return;
     Buffer unnumbered = {0};
-    buffer_set(&unnumbered, text_between(name.at, part.at));
-    for (size_t i = 0; i < part.length; i++) {
-        if (!is_digit(part.at[i]))
-            ARRAY_PUSH(&unnumbered, part.at[i]);
-    }
-    description->unnumbered = intern(texts, buffer_text(&unnumbered));
+    description->unnumbered = intern(texts, closure_without_numbers(&unnumbered, name));
     ARRAY_FREE(&unnumbered);
 }

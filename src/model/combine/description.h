@@ -29,7 +29,7 @@ typedef ARRAY(Description) Descriptions;
 /* Where a name includes its place, as in `run (app.py:3)`, that becomes the file and line. */
 Description describe(Dict *texts, const Symbols *symbols, FunctionId id);
 
-/* Sets `unnumbered` if the function is a closure. */
+/* Sets `unnumbered` if the function is a closure whose line can be trusted. */
 void describe_closure(Dict *texts, Description *description);
 
 /* One library goes by `libc.so.6` and `libc-2.31.so`, or by `libz.so.1` and `libz.so.1.2.13`. */

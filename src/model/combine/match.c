@@ -249,10 +249,8 @@ static void run_round(Matcher *matcher, Round round, const Descriptions *from, I
 
 static void describe_closures(Matcher *matcher, Descriptions *functions)
 {
-    ARRAY_EACH (function, functions) {
-        if (is_matched_by_line(function))
-            describe_closure(&matcher->texts, function);
-    }
+    ARRAY_EACH (function, functions)
+        describe_closure(&matcher->texts, function);
 }
 
 /* Describes another version's functions as if they were where this version has its own. */
@@ -276,9 +274,10 @@ static void match_closures_by_name(Matcher *matcher, Descriptions *from, Functio
     for (FunctionId id = 0; id < from->count; id++) {
         Description *function = &from->at[id];
         function->by_line &= !function->unnumbered;
+        const Text name = dict_text(&matcher->texts, function->head);
         if (counterparts[id] != NONE)
             matcher->claims.at[counterparts[id]].taken_in_call = matcher->call;
-        else if (closure_suffix(dict_text(&matcher->texts, function->head)).length)
+        else if (closure_suffix(name).length || closure_is_in_cplusplus_name(name))
             ARRAY_PUSH(&open, id);
     }
     for (Round round = 0; round < ROUNDS; round++)

@@ -159,7 +159,7 @@ static SourceLine line_of(Dwarf_Die *entry, unsigned file_attribute, unsigned li
     if (dwarf_formudata(dwarf_attr_integrate(entry, file_attribute, &attribute), &index) != 0 ||
         !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
         dwarf_getsrcfiles(&unit, &files, NULL) != 0)
-        return (SourceLine){0};
+        return (SourceLine){.line = (uint32_t)line};
     return (SourceLine){dwarf_filesrc(files, index, NULL, NULL), string_of(&unit, DW_AT_comp_dir),
                         (uint32_t)line};
 }

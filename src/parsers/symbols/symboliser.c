@@ -123,8 +123,18 @@ static FunctionId add_function(Symboliser *symboliser, Text name, SourceLine sta
     return import_function(import, function);
 }
 
-static FunctionId inlined_function(Symboliser *symboliser, Dwarf_Die entry)
+/* Go names no file for a function that it inlines, so that of the running line stands in. */
+static SourceLine start_of(Symboliser *symboliser, const SourceFrame *frame)
 {
+    SourceLine start = {0};
+    if (frame->function.addr)
+        start = debug_info_start(binary_debug_info(symboliser->binary), frame->function);
+    return start.file ? start : (SourceLine){frame->line.file, frame->line.directory, start.line};
+}
+
+static FunctionId inlined_function(Symboliser *symboliser, const SourceFrame *frame)
+{
+    const Dwarf_Die entry = frame->function;
     FunctionId *function = intmap_slot(&symboliser->inlined_for, (uintptr_t)entry.addr);
     if (*function == NONE) {
         DebugInfo *info = binary_debug_info(symboliser->binary);
@@ -134,7 +144,7 @@ static FunctionId inlined_function(Symboliser *symboliser, Dwarf_Die entry)
         buffer_append(name, buffer_text(&members));
         ARRAY_FREE(&members);
         *function = add_function(symboliser, text_first(buffer_text(name), NAME_LIMIT),
-                                 debug_info_start(info, entry));
+                                 start_of(symboliser, frame));
     }
     return *function;
 }
@@ -157,19 +167,15 @@ static FunctionId outer_function(Symboliser *symboliser, uint64_t address, const
     const bool has_bounds = binary_function(symboliser->binary, address, &found);
     symboliser->found_name = found.symbol.length || is_described;
     if (!found.symbol.length && is_described)
-        return inlined_function(symboliser, frame->function);
+        return inlined_function(symboliser, frame);
     if (!has_bounds)
         return import_function(symboliser->import, symboliser->unknown);
     FunctionId *function = intmap_slot(&symboliser->function_at, found.start);
     if (*function == NONE) {
         const Text name = found.symbol.length ? readable_name(symboliser, found.symbol)
                                               : name_by_start(symboliser, found.start);
-        SourceLine start = {0};
-        if (is_described)
-            start = debug_info_start(binary_debug_info(symboliser->binary), frame->function);
-        if (!start.file && frame)
-            start = (SourceLine){frame->line.file, frame->line.directory, 0};
-        *function = add_function(symboliser, name, start);
+        *function =
+            add_function(symboliser, name, frame ? start_of(symboliser, frame) : (SourceLine){0});
     }
     return *function;
 }
@@ -186,7 +192,7 @@ LocationId symboliser_at_address(Symboliser *symboliser, uint64_t address)
     for (size_t i = 0; i < frames->count; i++) {
         if (i) {
             location.inlined_into = import_location(symboliser->import, location);
-            location.function = inlined_function(symboliser, frames->at[i].function);
+            location.function = inlined_function(symboliser, &frames->at[i]);
         }
         location.file = file_of(symboliser, frames->at[i].line);
         location.line = frames->at[i].line.line;

@@ -97,6 +97,12 @@ static const Case only_in_versions[] = {
      "f||a.cc|6;f()::$_1::operator()||a.cc|8:0;f()::$_2::operator()||a.cc|10:0", "012"},
     {"m.f||a.go|5:0;m.f.func1||a.go|7:0", "m.f||a.go|5:0;m.f.func1||a.go|90:0", "01"},
     {"m.f;m.f.func1;m.f.func2", "m.f||a.go|5:0;m.f.func2||a.go|9:0;m.f.func1||a.go|7:0", "021"},
+    {"f||a.cc|5;run<f()::{lambda()#1}>||a.cc|7;run<f()::{lambda()#2}>||a.cc|9",
+     "f||a.cc|6;run<f()::{lambda()#2}>||a.cc|8;run<f()::{lambda()#3}>||a.cc|10", "012"},
+    {"run<f()::$_0>||a.h|7;run<f()::$_1>||a.h|7", "run<f()::$_1>||a.h|7;run<f()::$_0>||a.h|7",
+     "10"},
+    {"m.f||a.go|5;m.f.func1||a.go|7;m.f.func2||a.go|8",
+     "m.f||a.go|6;m.f.func1||a.go|7;m.f.func2||a.go|8", "012"},
     /* Minified code. */
     {"f||a.js|1:10;||a.js|1:50;||a.js|1:90", "f||a.js|2:50;||a.js|2:90;||a.js|2:130", "012"},
     {"||a.js|3:10;||a.js|3:50;||a.js|3:75", "||a.js|3:17;||a.js|3:57;||a.js|3:82", "012"},

@@ -141,6 +141,18 @@ TEST(inlined_functions_that_are_local_to_a_file_stay_apart)
                      "main;main::{lambda}::operator() (/src/app.cc:8:0) 1\n");
 }
 
+/* Go describes an inlined function without its file. Here that attribute, 0x3a, is renamed. */
+TEST(a_function_without_a_file_takes_that_of_its_code)
+{
+    build("");
+    run("cc -O1 -g -fPIE -S app.c && sed -i '/debug_abbrev,/,/debug_aranges/s/0x3a$/0x2e/' app.s "
+        "&& cc -pie app.s -o app");
+    const Profile *profile = tape_load(tape_of_hot_spot(false));
+    const FunctionId inner = function_of(profile, "inner");
+    ck_assert_str_eq(function_file(profile->symbols, inner).at, scratch_file("app.c", NULL));
+    ck_assert_uint_eq(function_line(profile->symbols, inner), 3);
+}
+
 TEST(stripped_code_is_split_by_function)
 {
     build("");
