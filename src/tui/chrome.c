@@ -32,10 +32,9 @@ static int chip_width(const Buffer *chip)
     return (int)unicode_text_width(buffer_text(chip));
 }
 
-/* The metrics in use always show; those after them as room allows. */
+/* The metrics in use always show; those after them for as long as there is room. */
 static void draw_metrics(Chrome *chrome, const Session *session, Canvas *row, int kept_for_title)
 {
-    enum { NARROWEST_CHIP = sizeof " a 0 " - 1 };
     const MetricId count = session->profile->metric_count;
     Buffer chips[METRIC_LIMIT] = {0}; /* Empty for those that do not show. */
     int room = row->width - kept_for_title;
@@ -45,15 +44,16 @@ static void draw_metrics(Chrome *chrome, const Session *session, Canvas *row, in
             room -= chip_width(&chips[metric]);
         }
     }
-    for (MetricId step = 0; step < count && room >= NARROWEST_CHIP; step++) {
+    for (MetricId step = 0; step < count; step++) {
         const MetricId metric = (session->metric + step) % count;
         if (is_in_use(session, metric) || !calltree_knows(session->tree, metric))
             continue;
         chips[metric] = spell_chip(session, metric);
-        if (chip_width(&chips[metric]) <= room)
-            room -= chip_width(&chips[metric]);
-        else
+        if (chip_width(&chips[metric]) > room) {
             ARRAY_FREE(&chips[metric]);
+            break;
+        }
+        room -= chip_width(&chips[metric]);
     }
     Canvas cells = canvas_take_right(row, row->width - kept_for_title - room);
     for (MetricId metric = 0; metric < count; metric++) {
@@ -212,8 +212,11 @@ static void draw_hints(Canvas *row, const Hint *hints, int kept)
 {
     for (const Hint *hint = hints; hint && hint->action && hint_width(hint) <= row->width - kept;
          hint++) {
-        canvas_print(row, STYLE(BAND_STRONG), " %s", action_key_name(hint->action).text);
-        canvas_print(row, STYLE(BAND), " %s ", hint->label);
+        canvas_take_left(row, 1);
+        canvas_write(row, STYLE(BAND_STRONG), text_of(action_key_name(hint->action).text));
+        canvas_take_left(row, 1);
+        canvas_write(row, STYLE(BAND), text_of(hint->label));
+        canvas_take_left(row, 1);
     }
 }
 

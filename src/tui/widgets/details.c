@@ -167,7 +167,8 @@ static void draw_figures(const Session *session, const Selection *selection, Can
     Buffer figures = {0};
     Canvas row = canvas_take_top(&canvas, 1);
     const int width = row.width;
-    for (MetricId turn = 0; turn < METRICS_IN_USE + session->profile->metric_count; turn++) {
+    for (MetricId turn = 0; row.height && turn < METRICS_IN_USE + session->profile->metric_count;
+         turn++) {
         const MetricId metric = metric_in_turn(session, turn);
         if (metric == NONE)
             continue;

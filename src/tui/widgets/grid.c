@@ -128,7 +128,7 @@ bool canvas_contains(Canvas canvas, int x, int y)
 }
 
 /* Writing over half of a wide character takes the other half with it. */
-static void split_wide_at(Grid *grid, int x, int y)
+static inline void split_wide_at(Grid *grid, int x, int y)
 {
     if (x > 0 && x < grid->width && !grid_cell(grid, x, y)->character) {
         for (Cell *half = grid_cell(grid, x - 1, y); half <= grid_cell(grid, x, y); half++)
@@ -179,9 +179,10 @@ static Cell *write_ascii(Canvas *canvas, Style style, Text *text)
     if (!count)
         return NULL;
     Cell *cells = grid_cell(canvas->grid, canvas->x, canvas->y);
-    canvas_fill((Canvas){canvas->grid, canvas->x, canvas->y, count, 1}, ' ', style);
+    split_wide_at(canvas->grid, canvas->x, canvas->y);
+    split_wide_at(canvas->grid, canvas->x + count, canvas->y);
     for (int i = 0; i < count; i++)
-        cells[i].character = (uint32_t)text->at[i];
+        cells[i] = (Cell){.character = (uint32_t)text->at[i], .style = style};
     canvas_take_left(canvas, count);
     *text = text_after(*text, (size_t)count);
     return &cells[count - 1];
