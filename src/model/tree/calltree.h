@@ -78,6 +78,11 @@ const FunctionSums *calltree_function_sums(const CallTree *tree);
 /* Does a part of that work ahead of need. False once all of it is done. */
 bool calltree_sum_more(const CallTree *tree, uint32_t node_count);
 
+static inline bool calltree_has_function_sums(const CallTree *tree)
+{
+    return tree->function_sums->next_node == tree->nodes.count;
+}
+
 static inline const double *calltree_row(const CallTree *tree, RowId row)
 {
     return tree->rows[row_kind(row)] + (size_t)row_index(row) * tree->column_count;

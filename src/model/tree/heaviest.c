@@ -25,10 +25,16 @@ static double weigh(Change weights, Change self)
 static Change *sum_selves(const CallTree *tree, MetricId metric)
 {
     Change *selves = NEW(Change, symbols_count(tree->symbols));
+    /* A comparison needs the sums of all columns anyway, to tell noise. */
+    if (calltree_has_function_sums(tree) || tree->profile->has_base) {
+        const FunctionSums *sums = calltree_function_sums(tree);
+        ARRAY_EACH (function, &sums->functions)
+            selves[*function] = costs_change(
+                tree, &sums->costs[(size_t)*function * tree->column_count], metric, false);
+        return selves;
+    }
     for (NodeId node = 1; node < tree->nodes.count; node++)
-        change_add(&selves[tree->nodes.function[node]], self_sides(tree, node, metric));
-    for (FunctionId function = 0; function < symbols_count(tree->symbols); function++)
-        selves[function] = change_of_values(selves[function].before, selves[function].after);
+        selves[tree->nodes.function[node]].after += calltree_self(tree, node, metric);
     return selves;
 }
 
