@@ -81,6 +81,21 @@ static void append_labels(Export *export, LabelSetId set)
     }
 }
 
+/* The period tells a comparison how much of a change is chance. pprof has room for only one, and
+ * time has its count of samples to go by. */
+static void write_period(Export *export, const Recording *recording)
+{
+    const Unit unit = recording->bytes_per_sample > 0 ? UNIT_BYTES : UNIT_NANOSECONDS;
+    const double period = unit == UNIT_BYTES ? recording->bytes_per_sample : recording->interval;
+    if (period <= 0)
+        return;
+    append_string(export, &export->message, PPROF_TYPE_NAME,
+                  text_of(unit == UNIT_BYTES ? "space" : "cpu"));
+    append_string(export, &export->message, PPROF_TYPE_UNIT, text_of(unit_name(unit)));
+    emit(export, PPROF_PERIOD_TYPE);
+    protobuf_append_integer(&export->unpacked, PPROF_PERIOD, (uint64_t)number_to_int64(period));
+}
+
 static void write_recording(Export *export)
 {
     const double nanoseconds_per_second = 1e9;
@@ -92,6 +107,7 @@ static void write_recording(Export *export)
                             (uint64_t)number_to_int64(recording->date * nanoseconds_per_second));
     protobuf_append_integer(&export->unpacked, PPROF_DURATION_NANOS,
                             (uint64_t)number_to_int64(recording->duration));
+    write_period(export, recording);
 }
 
 static void write_sample_types(Export *export, MetricId preferred)

@@ -40,14 +40,58 @@ static double cost_on_side(const Profile *profile, MetricId metric, bool of_base
     return is_ticks ? comparison_side(profile, metric, of_base).interval : 0;
 }
 
+/* Folded stacks name no unit, and may hold the nanoseconds or bytes of their samples. That shows in
+ * many stacks with the same least weight, which is far too large to be a count. Otherwise 1. */
+static double weight_of_one_sample(const Profile *profile, MetricId column)
+{
+    enum { LEAST_WEIGHT = 100000, FEWEST_STACKS = 4, MOST_STACKS_FOR_EACH = 8 };
+    const double tolerance = 1.001;
+    double least = INFINITY;
+    for (size_t record = 0; record < profile->records.count && least >= LEAST_WEIGHT; record++) {
+        const double weight = matrix_get(&profile->weights, record, column);
+        least = weight > 0 ? fmin(least, weight) : least;
+    }
+    size_t all = 0;
+    size_t lightest = 0;
+    for (size_t record = 0; record < profile->records.count && least >= LEAST_WEIGHT; record++) {
+        const double weight = matrix_get(&profile->weights, record, column);
+        all += weight > 0;
+        lightest += weight > 0 && weight <= least * tolerance;
+    }
+    return lightest >= FEWEST_STACKS && lightest < all && lightest * MOST_STACKS_FOR_EACH >= all
+               ? least
+               : 1;
+}
+
+static double bytes_per_sample(const Profile *profile, MetricId metric)
+{
+    return fmax(comparison_side(profile, metric, false).bytes_per_sample,
+                comparison_side(profile, metric, true).bytes_per_sample);
+}
+
+/* A heap's sample stands for as many objects of the mean size as fill its bytes. */
+static double objects_per_sample(const Profile *profile, MetricId metric)
+{
+    const double bytes = bytes_per_sample(profile, metric);
+    for (MetricId size = 0; bytes > 0 && size < profile->metric_count; size++) {
+        const double mean =
+            profile->metrics[size].unit == UNIT_BYTES ? cost_per_count(profile, size, metric) : 0;
+        if (mean > 0)
+            return fmax(bytes / mean, 1);
+    }
+    return 0;
+}
+
 double sample_cost(const Profile *profile, MetricId metric)
 {
     const Metric *wanted = &profile->metrics[metric];
     if (wanted->kind == METRIC_SAMPLES)
-        return 1;
+        return profile->metric_count == 1 ? weight_of_one_sample(profile, metric) : 1;
     if (wanted->unit == UNIT_BYTES)
-        return fmax(comparison_side(profile, metric, false).bytes_per_sample,
-                    comparison_side(profile, metric, true).bytes_per_sample);
+        return bytes_per_sample(profile, metric);
+    const double objects = wanted->unit == UNIT_COUNT ? objects_per_sample(profile, metric) : 0;
+    if (objects > 0)
+        return objects;
     if (wanted->kind != METRIC_COST)
         return 0;
     return fmax(cost_on_side(profile, metric, false),

@@ -118,3 +118,33 @@ TEST(a_metric_is_sampled_when_a_count_lies_on_its_records)
     for (MetricId metric = 0; metric < exact->metric_count; metric++)
         ck_assert_double_eq(sample_cost(exact, metric), 0);
 }
+
+static const struct {
+    const char *path, *metric;
+} sampled_heaps[] = {
+    {"data/pprof/heap.pb.gz", "alloc_space"},
+    {"data/pprof/heap.pb.gz", "alloc_objects"},
+    {"data/pprof-legacy/heap.txt", "inuse_space"},
+    {"data/v8-heapprofile/routes.heapprofile", "alloc"},
+    {"data/jfr/ledger.jfr", "alloc"},
+};
+
+TEST_EACH(sampled_allocation_is_not_exact_nor_is_its_export, COUNT_OF(sampled_heaps))
+{
+    const Profile *profile = load_file(sampled_heaps[_i].path);
+    const MetricId metric = metric_of(profile, sampled_heaps[_i].metric);
+    const double cost = sample_cost(profile, metric);
+    ck_assert_double_ge(cost, 1);
+    ck_assert_double_lt(cost, profile_total(profile, metric));
+    const Profile *again = load_bytes(written(write_pprof, tree_of(profile, NULL), metric));
+    ck_assert_double_eq_tol(sample_cost(again, metric_of(again, sampled_heaps[_i].metric)), cost,
+                            1);
+}
+
+TEST(folded_stacks_of_nanoseconds_show_the_weight_of_a_sample)
+{
+    const char *periods = "a 1001001\nb 1001001\nc 1001001\nd 1001001\ne 7007007\n";
+    ck_assert_double_eq(sample_cost(load_bytes(text_of(periods)), 0), 1001001);
+    ck_assert_double_eq(sample_cost(load_bytes(text_of("a 50\nb 50\nc 50\nd 50\ne 350\n")), 0), 1);
+    ck_assert_double_eq(sample_cost(load_bytes(text_of("a 1000000\nb 3000000\n")), 0), 1);
+}

@@ -1,7 +1,32 @@
 /* V8's sampling heap profile: nested nodes, each with the bytes that it allocated itself. */
 #include "parsers/core/format.h"
 
+#include "base/number.h"
 #include "parsers/formats/javascript/v8_nodes.h"
+
+#include <math.h>
+
+/* The file does not state its interval, but each sample's size is scaled up to about that. */
+static double read_bytes_per_sample(Cursor *json)
+{
+    enum { ENOUGH_SAMPLES = 100 };
+    double bytes = 0;
+    double count = 0;
+    CURSOR_EACH_ITEM (json) {
+        if (count == ENOUGH_SAMPLES) {
+            cursor_skip(json);
+            continue;
+        }
+        count++;
+        CURSOR_EACH_KEY (json, key) {
+            if (text_is(key, "size"))
+                bytes += cursor_number(json);
+            else
+                cursor_skip(json);
+        }
+    }
+    return fmax(share_of(bytes, count), 0);
+}
 
 static void read_heapprofile(Import *import)
 {
@@ -12,6 +37,8 @@ static void read_heapprofile(Import *import)
     for (size_t depth = cursor_object(json); v8_profile_key(json, &depth, &key);) {
         if (text_is(key, "head"))
             v8_nodes_read(import, &nodes);
+        else if (text_is(key, "samples") && cursor_kind(json) == CURSOR_ARRAY)
+            import->recording.bytes_per_sample = read_bytes_per_sample(json);
         else
             cursor_skip(json);
     }

@@ -2,6 +2,7 @@
  * events into samples; chunk.c, schema.c and wire.c decode them. */
 #include "parsers/core/format.h"
 
+#include "base/number.h"
 #include "parsers/formats/jfr/kinds.h"
 #include "parsers/formats/jfr/native_memory.h"
 #include "parsers/formats/jfr/settings.h"
@@ -19,6 +20,7 @@ typedef struct {
     Import *import;
     JfrSettings settings;
     double start, end; /* Of all the chunks, in nanoseconds since 1970. */
+    double sampled_bytes, allocation_samples;
     JfrWaits waits;
     NativeCalls native_calls;
     IntMap thread_of_name;
@@ -186,6 +188,10 @@ static void add_sample(Reader *reader, EventKind kind, const Object *event, Trac
         .amount = amount != OTHER_FIELD ? (double)(int64_t)slots[amount].number : 1,
         .counter = NO_COUNTER,
     };
+    if (kind == ALLOCATION || kind == NEW_BUFFER) {
+        reader->sampled_bytes += fmax(sample.amount, 0);
+        reader->allocation_samples++;
+    }
     if (kind == EXECUTION && jfr_is_of_second_clock(&reader->settings, chunk, event))
         kind = WALL_CLOCK;
     const Metrics metrics = reader->metrics[kind];
@@ -299,6 +305,7 @@ static void read_jfr(Import *import)
     chunk_free(&reader.chunk);
     intmap_free(&reader.thread_of_name);
     intmap_free(&reader.trace_of_collection);
+    import->recording.bytes_per_sample = share_of(reader.sampled_bytes, reader.allocation_samples);
     native_memory_finish(&reader.native_calls, import);
     jfr_waits_finish(&reader.waits);
 }

@@ -58,6 +58,8 @@ static void add_metrics(Reader *reader)
         if (header->has_allocated)
             add_allocated_metrics(reader);
         reader->stacks.drop = LEGACY_DROP_ALLOCATOR;
+        if (header->sampling_rate > 1)
+            import->recording.bytes_per_sample = header->sampling_rate;
         /* A dump does not say when it was made. */
         import->recording.date =
             file_times(import->input->origin->fd).modified / NANOSECONDS_PER_SECOND;
