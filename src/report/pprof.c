@@ -242,6 +242,11 @@ static void write_function(Export *export, FunctionId function)
 
 static void write_locations(Export *export)
 {
+    /* Readers take the first mapping for the program that ran. */
+    const Profile *profile = export->tree->profile;
+    write_mapping(export, profile_text(profile, profile->recordings.count
+                                                    ? profile->recordings.at[0].command
+                                                    : EMPTY_STRING));
     const IdArray *rows = &export->writer.functions;
     export->location_count = rows->count;
     bool *is_written = NEW(bool, symbols_count(export->tree->symbols));

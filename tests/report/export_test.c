@@ -116,6 +116,15 @@ TEST(pprof_keeps_a_line_within_a_function_without_calling_it_the_start)
     ck_assert(functions[function_of(again, "g")].is_placed);
 }
 
+TEST(pprof_names_the_program_and_not_the_first_library)
+{
+    const Profile *profile = load_file("data/heaptrack/orders.heaptrack.zst");
+    const Profile *again = load_bytes(written(write_pprof, tree_of(profile, NULL), 0));
+    assert_contains(profile_text(again, again->recordings.at[0].command).at, "orders");
+    ck_assert_str_eq(profile_text(again, again->recordings.at[0].command).at,
+                     profile_text(profile, profile->recordings.at[0].command).at);
+}
+
 TEST(pprof_rounds_fractions_without_losing_them)
 {
     const CallTree *tree =
