@@ -50,15 +50,19 @@ static bool lands(const Aligner *aligner, const Ran *ran, size_t index, int64_t 
     return intmap_get(&aligner->new_lines, pair_key(aligner->counterparts[ran->id], line)) != NONE;
 }
 
-/* False when the place of definition is unknown on either side. */
-static bool definition_shift(const Aligner *aligner, const Ran *ran, int32_t *shift)
+/* How far the function's own line moved, which may be any line within it. 0 if it has none. */
+static int32_t apparent_shift(const Aligner *aligner, const Ran *ran)
+{
+    const uint32_t old = function_line(aligner->old, ran->id);
+    const uint32_t new = function_line(aligner->new, aligner->counterparts[ran->id]);
+    return old && new ? (int32_t)(new - old) : 0;
+}
+
+static bool is_placed(const Aligner *aligner, const Ran *ran)
 {
     const Function *old = &aligner->old->functions.at[ran->id];
     const Function *new = &aligner->new->functions.at[aligner->counterparts[ran->id]];
-    if (!old->is_placed || !new->is_placed || !old->line || !new->line)
-        return false;
-    *shift = (int32_t)(new->line - old->line);
-    return true;
+    return old->is_placed && new->is_placed && old->line &&new->line;
 }
 
 static size_t count_landings(const Aligner *aligner, const Ran *first, const Ran *end,
@@ -111,19 +115,36 @@ static int try_split(const Aligner *aligner, const Ran *ran, int32_t later, bool
     return gain;
 }
 
+/* An edit in the middle of a file moves only the functions after it. Chance moves a sampled line
+ * too, so a function leaves the file's `usual` shift only with a further sign of an edit: the file
+ * has moved, a neighbour moved as far, or several lines all meet. */
+static int32_t shift_of_function(const Aligner *aligner, const Ran *first, const Ran *end,
+                                 const Ran *ran, int32_t usual)
+{
+    enum { SEVERAL = 3 };
+    const int32_t own = apparent_shift(aligner, ran);
+    if (own == usual || is_placed(aligner, ran))
+        return own;
+    const size_t landings = count_landings(aligner, ran, ran + 1, own);
+    const bool is_confirmed = usual != 0 ||
+                              (ran > first && apparent_shift(aligner, ran - 1) == own) ||
+                              (ran + 1 < end && apparent_shift(aligner, ran + 1) == own) ||
+                              (landings >= SEVERAL && landings == ran->lines.count);
+    return is_confirmed && landings > count_landings(aligner, ran, ran + 1, usual) ? own : usual;
+}
+
 /* Where the next function is defined tells how much this one grew. */
 static void align_file(const Aligner *aligner, const Ran *first, const Ran *end)
 {
-    int32_t usual = 0;
-    if (!definition_shift(aligner, first, &usual))
-        usual = shift_of_file(aligner, first, end);
+    bool are_all_placed = true;
+    for (const Ran *ran = first; ran < end; ran++)
+        are_all_placed &= is_placed(aligner, ran);
+    const int32_t usual = are_all_placed ? 0 : shift_of_file(aligner, first, end);
     for (const Ran *ran = first; ran < end; ran++) {
-        int32_t own = usual;
-        int32_t next;
-        definition_shift(aligner, ran, &own);
+        const int32_t own = shift_of_function(aligner, first, end, ran, usual);
         aligner->shifts[ran->id] = (LineShift){own, own, 0};
-        if (ran + 1 < end && definition_shift(aligner, ran + 1, &next)) {
-            try_split(aligner, ran, next, false, 0);
+        if (ran + 1 < end && is_placed(aligner, ran + 1)) {
+            try_split(aligner, ran, apparent_shift(aligner, ran + 1), false, 0);
         } else if (count_landings(aligner, ran, ran + 1, own) + 1 < ran->lines.count) {
             int gain = 1;
             for (int32_t later = -REACH; later <= REACH; later++)

@@ -17,6 +17,14 @@ static const struct {
     /* No place of definition is known, but all the file's lines moved by one. */
     {"f||x.py#3=1\nf||x.py#7=2\ng||x.py#12=1", "f||x.py#4=3\nf||x.py#8=4\ng||x.py#13=1",
      "4 1>3 8 2>4 "},
+    /* Only the functions after an edit moved, and fewer lines ran in those. */
+    {"e||x.c|1#2=1\ne||x.c|1#3=1\ne||x.c|1#4=1\nf||x.c|10#11=1\ng||x.c|20#22=1",
+     "e||x.c|1#2=1\ne||x.c|1#3=1\ne||x.c|1#4=1\nf||x.c|13#14=5\ng||x.c|23#25=1", "14 1>5 "},
+    /* Two edits, with the function between them. */
+    {"f||x.c|10#11=1\ng||x.c|20#22=1\ng||x.c|20#24=1\ng||x.c|20#27=1",
+     "f||x.c|12#13=5\ng||x.c|25#27=1\ng||x.c|25#29=1\ng||x.c|25#32=1", "13 1>5 "},
+    /* A sample fell on another line of a file that has not changed. */
+    {"f||x.py|3#3=1\ng||x.py|9#9=1", "f||x.py|4#4=3\ng||x.py|9#9=1", "3 1>0 4 0>3 "},
     /* One line is too little to go by. */
     {"f||x.py#3=1", "f||x.py#4=3", "3 1>0 4 0>3 "},
 };
