@@ -242,6 +242,21 @@ static Interest interest_beside(const Session *session, MetricId metric)
     return unit == UNIT_BYTES ? BYTES : ANOTHER_UNIT;
 }
 
+MetricId session_second_metric(const Session *session)
+{
+    const Unit unit = session_unit(session, session->metric);
+    if (session->shows_other || session->other == NONE)
+        return session->other;
+    for (MetricId turn = 0; unit != UNIT_COUNT && turn < session->profile->metric_count; turn++) {
+        const MetricId metric = (session->other + turn) % session->profile->metric_count;
+        const Unit other = session_unit(session, metric);
+        if (other != UNIT_COUNT && (unit == UNIT_BYTES) != (other == UNIT_BYTES) &&
+            session_total(session, metric) > 0)
+            return metric;
+    }
+    return NONE;
+}
+
 void session_set_metric(Session *session, MetricId metric)
 {
     if (metric == session->other)

@@ -73,6 +73,9 @@ bool session_apply_settings(Session *session, Error *error);
 const Table *session_table(Session *session);
 /* What made a comparison grow beyond noise; none without a base. */
 const Causes *session_causes(const Session *session, MetricId metric);
+/* The metric whose self costs are worth showing beside the current one's, or NONE. Unless the user
+ * chose a pair, that is bytes beside time, or time beside bytes. */
+MetricId session_second_metric(const Session *session);
 /* Does a little of what a later key would have to wait for. False when nothing is left. */
 bool session_work_ahead(Session *session);
 

@@ -119,6 +119,19 @@ static void settle_selves(Outline *outline, FrameId parent, MetricId column)
     }
 }
 
+/* True for a caller that only the path itself calls. It is a turn of a recursion and no way in, so
+ * the other callers already have all of its cost. */
+static bool only_leads_back(const Outline *outline, uint32_t path, FunctionId caller)
+{
+    const Edge *edges = outline->tree->profile->graph.edges.at;
+    uint32_t row = outline->first_edge.at[caller];
+    if (row == NONE)
+        return false;
+    while (row != NONE && set_has(outline, path, edges[row].caller))
+        row = outline->next_edge.at[row];
+    return row == NONE;
+}
+
 void outline_expand_from_graph(Outline *outline, FrameId parent)
 {
     const CallGraph *graph = &outline->tree->profile->graph;
@@ -127,7 +140,10 @@ void outline_expand_from_graph(Outline *outline, FrameId parent)
          row != NONE; row = outline->next_edge.at[row]) {
         const Edge edge = graph->edges.at[row];
         const FunctionId neighbour = outline->direction == TO_CALLEES ? edge.callee : edge.caller;
-        if (calltree_has(outline->tree, neighbour) && !set_has(outline, path, neighbour))
+        if (!calltree_has(outline->tree, neighbour) || set_has(outline, path, neighbour))
+            continue;
+        if (outline->direction == TO_CALLEES || parent == ROOT ||
+            !only_leads_back(outline, path, neighbour))
             gather_edge(outline, parent, neighbour, row);
     }
     const Profile *profile = outline->tree->profile;

@@ -156,7 +156,9 @@ static int columns_per_level(int room)
 static uint32_t hidden_levels(const TreeView *view, int room)
 {
     enum { STEPS_PER_ROOM = 6 }; /* The rows shift in steps, and not at every move. */
-    const uint32_t step = (uint32_t)MAX(room / STEPS_PER_ROOM / columns_per_level(room), 1);
+    enum { ROOM_FOR_NAME = 64 }; /* A wide screen gives all the rest to the two steps shown. */
+    const int columns = MAX(room / STEPS_PER_ROOM, (room - ROOM_FOR_NAME) / 2);
+    const uint32_t step = (uint32_t)MAX(columns / columns_per_level(room), 1);
     const uint32_t steps = view->rows.list.at[view->scroller.cursor].level / step;
     return steps > 1 ? (steps - 1) * step : 0;
 }

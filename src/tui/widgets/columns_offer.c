@@ -97,7 +97,7 @@ static void add_further_metric(Columns *columns, const Session *session, MetricI
                                  .share = PRIORITY_REPEATS + METRIC_LIMIT};
     } else if (kind == METRIC_OWN_COUNT) {
         leading.value = PRIORITY_CALLS;
-    } else if (metric == session->other) {
+    } else if (order == 0) {
         leading = (Priorities){.value = PRIORITY_MEDIUM, .share = PRIORITY_MEDIUM};
         following.share = PRIORITY_FURTHER_SHARES;
     }
@@ -111,12 +111,14 @@ static void offer_metrics(Columns *columns, const Session *session)
                 (Priorities){.value = columns->totals_first ? PRIORITY_LOWER : PRIORITY_LOW,
                              .share = PRIORITY_HIGH});
     add_mean(columns, session);
-    int order = 0;
-    if (session->other != NONE)
-        add_further_metric(columns, session, session->other, order++);
+    /* Work and waiting share their callers but not their leaves, so they pair only by totals. */
+    const MetricId by_self = columns->totals_first ? NONE : session_second_metric(session);
+    const MetricId second = by_self != NONE ? by_self : session->other;
+    if (second != NONE)
+        add_further_metric(columns, session, second, 0);
+    int order = 1;
     for (MetricId metric = 0; metric < session->profile->metric_count; metric++) {
-        if (metric != session->metric && metric != session->other &&
-            calltree_knows(session->tree, metric))
+        if (metric != session->metric && metric != second && calltree_knows(session->tree, metric))
             add_further_metric(columns, session, metric, order++);
     }
     add(columns, session, lead_measure(columns, session, MEASURE_VALUE, session->metric), SHOW_BAR,

@@ -15,23 +15,6 @@ int heaviest_list_height(int view_height)
     return view_height - height >= FEWEST_ICICLE_ROWS ? height : 0;
 }
 
-/* The metric for a second list, or NONE. Unless the user chose a pair, that is bytes beside time,
- * or time beside bytes. A count mostly repeats what it was sampled on. */
-static MetricId second_metric(const Session *session)
-{
-    const Unit unit = session_unit(session, session->metric);
-    if (session->shows_other || session->other == NONE)
-        return session->other;
-    for (MetricId turn = 0; unit != UNIT_COUNT && turn < session->profile->metric_count; turn++) {
-        const MetricId metric = (session->other + turn) % session->profile->metric_count;
-        const Unit other = session_unit(session, metric);
-        if (other != UNIT_COUNT && (unit == UNIT_BYTES) != (other == UNIT_BYTES) &&
-            session_total(session, metric) > 0)
-            return metric;
-    }
-    return NONE;
-}
-
 static const Heaviest *current(const HeaviestList *list)
 {
     return &list->columns[list->column].heaviest;
@@ -48,7 +31,7 @@ static void keep_cursor_on_a_row(HeaviestList *list)
 void heaviest_list_update(HeaviestList *list, const Session *session, int width)
 {
     enum { ROOM_FOR_TWO = 70 };
-    const MetricId second = width >= ROOM_FOR_TWO ? second_metric(session) : NONE;
+    const MetricId second = width >= ROOM_FOR_TWO ? session_second_metric(session) : NONE;
     list->column_count = !width ? 0 : second != NONE ? HEAVIEST_COLUMNS : 1;
     for (int i = 0; i < list->column_count; i++) {
         HeaviestColumn *column = &list->columns[i];

@@ -69,7 +69,9 @@ void load_graph_draw(const LoadGraph *graph, Canvas canvas)
         top = fmax(ceil(top - jitter), 1);
         Canvas label = canvas_take_bottom(&canvas, 1);
         canvas_write_right(&label, STYLE(DIM), text_of(activity_of(timeline)));
-        draw_counts(graph, canvas_take_bottom(&bars, 1));
+        /* Up to one thread, whole numbers say less than the bars do. */
+        if (top > 1)
+            draw_counts(graph, canvas_take_bottom(&bars, 1));
     }
     const Human scale = timeline->weighs_time ? exact_value(top) : human_amount(graph, top);
     canvas_write_right(&canvas, STYLE(DIM), text_of(scale.text));

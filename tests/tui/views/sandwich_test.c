@@ -122,3 +122,18 @@ TEST(callers_too_narrow_to_name_are_listed_however_tall_the_callees)
     assert_shows(app, "3 of 100 direct callers");
     assert_contains(row_with(app, "caller99"), "1.2% caller99");
 }
+
+TEST(a_call_graphs_recursion_is_not_drawn_as_another_way_in)
+{
+    const Profile *profile = load_text("events: Ir\n"
+                                       "fn=main\n1 1\ncfn=walk\ncalls=1 1\n1 102\n"
+                                       "fn=walk\n1 1\ncfn=again\ncalls=1 1\n1 101\n"
+                                       "cfn=leaf\ncalls=1 1\n1 100\n"
+                                       "fn=again\n1 1\ncfn=walk\ncalls=1 1\n1 100\n"
+                                       "fn=leaf\n1 100\n");
+    App *app = screen_of(profile, "--view sandwich --select leaf");
+    assert_shows(app, "main");
+    assert_hides(app, "again");
+    /* As a direct caller, it keeps the file's own figure. */
+    assert_contains(screen_row(screen_of(profile, "--view sandwich --select walk"), 3), "again");
+}

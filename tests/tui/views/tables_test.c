@@ -117,3 +117,11 @@ TEST(tree_leaves_the_trunk_closed_when_the_selection_lies_elsewhere)
     assert_cursor(app, "write");
     assert_hides(app, "scan");
 }
+
+TEST(top_shows_allocation_beside_time_though_the_program_mostly_waits)
+{
+    const Profile *profile =
+        sketch("test", "time wait alloc", "main;work=5 0 64\nmain;sleep=0 90 0");
+    assert_contains(screen_row(screen_of(profile, "--view top"), 2), "alloc");
+    assert_contains(screen_row(screen_of(profile, "--view tree"), 2), "wait");
+}
