@@ -6,6 +6,10 @@ static bool starts_closure(Text text)
     if (text_skip(&text, "::"))
         return text_starts(text, "{lambda") || text_starts(text, "$_") ||
                text_starts(text, "{{closure}}") || text_starts(text, "{closure#");
+    /* Java and Scala. */
+    if (text_starts(text, ".lambda$") || text_starts(text, ".$anonfun$"))
+        return true;
+    /* Go. */
     return (text_skip(&text, ".func") || text_skip(&text, ".gowrap") ||
             text_skip(&text, ".deferwrap") || text_skip(&text, "-range")) &&
            text.length && is_digit(*text.at);

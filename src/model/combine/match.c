@@ -2,6 +2,7 @@
 
 #include "base/intmap.h"
 #include "model/closure.h"
+#include "model/combine/match_closures.h"
 #include "model/combine/match_lines.h"
 #include "model/combine/match_paths.h"
 
@@ -315,6 +316,7 @@ FunctionId *matcher_match(Matcher *matcher, const Symbols *from)
     if (is_version) {
         match_lines(&functions, &matcher->known, counterparts);
         match_closures_by_name(matcher, &functions, counterparts);
+        match_leftover_closures(&matcher->texts, &functions, &matcher->known, counterparts);
     }
     ARRAY_FREE(&functions);
     ARRAY_FREE(&open);

@@ -103,6 +103,13 @@ static const Case only_in_versions[] = {
      "10"},
     {"m.f||a.go|5;m.f.func1||a.go|7;m.f.func2||a.go|8",
      "m.f||a.go|6;m.f.func1||a.go|7;m.f.func2||a.go|8", "012"},
+    /* Without lines, a renumbered closure is known by being the only one of its function. */
+    {"A.lambda$get$0||A.java;A.lambda$put$1||A.java",
+     "A.lambda$put$2||A.java;A.lambda$get$1||A.java", "10"},
+    {"main::$_2::operator()", "main::$_3::operator()||a.cc|9:0", "0"},
+    {"A.lambda$get$0;A.lambda$get$1", "A.lambda$get$1;A.lambda$get$2", "-0"},
+    {"A.lambda$get$0", "A.lambda$get$1;A.lambda$get$2", "-"},
+    {"m.f||a.go|5:0;m.f.func1||a.go|7:0", "m.f||a.go|5:0;m.f.func2||a.go|90:0", "0-"},
     /* Minified code. */
     {"f||a.js|1:10;||a.js|1:50;||a.js|1:90", "f||a.js|2:50;||a.js|2:90;||a.js|2:130", "012"},
     {"||a.js|3:10;||a.js|3:50;||a.js|3:75", "||a.js|3:17;||a.js|3:57;||a.js|3:82", "012"},
