@@ -53,6 +53,17 @@ static Change all_cycles(const CallTree *tree)
     return sum;
 }
 
+/* A slower run does the rest of its work after the range has ended. */
+static bool range_hides_growth(const Gate *gate, const CallTree *tree)
+{
+    const Profile *profile = tree->profile;
+    const uint32_t range = query_find(&tree->query, FILTER_RANGE);
+    const Change whole = {profile_total(profile, profile_base_column(profile, gate->metric)),
+                          profile_total(profile, gate->metric)};
+    return range != NONE && isfinite(tree->query.filters.at[range].to) &&
+           exceeds(whole, gate->limit_percent);
+}
+
 /* Why totals that are within the limit prove nothing; NULL when they can be trusted. */
 static char *find_doubt(const Gate *gate, const Verdict *verdict, const CallTree *tree)
 {
@@ -69,6 +80,9 @@ static char *find_doubt(const Gate *gate, const Verdict *verdict, const CallTree
     if (profile->lost_metric && !gate->metric_was_named)
         return string_format("only the base has the metric '%s', and --metric names no other",
                              profile_text(profile, profile->lost_metric).at);
+    if (range_hides_growth(gate, tree))
+        return string_copy("the whole run grew above the limit, and the end of --range may hide "
+                           "that; leave the end open");
     Margin cycles = verdict->change;
     cycles.totals = all_cycles(tree);
     if (!gate->metric_was_named && profile->metrics[gate->metric].unit == UNIT_CYCLES &&

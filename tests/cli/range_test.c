@@ -39,6 +39,17 @@ TEST(the_gate_judges_only_the_range)
     assert_contains(ranged.err, "+50.0%");
 }
 
+TEST(the_gate_does_not_pass_a_slower_run_whose_end_the_range_cuts_off)
+{
+    write_trace("old.json", 500, 2);
+    write_trace("new.json", 70, 3);
+    const Outcome cut = shell("flametop --base $T/old.json $T/new.json --fail-above 5 --range 1:3");
+    ck_assert_int_eq(cut.status, 1);
+    assert_contains(cut.err, "leave the end open");
+    ck_assert_int_eq(
+        shell("flametop --base $T/old.json $T/old.json --fail-above 5 --range 1:2").status, 0);
+}
+
 TEST(a_base_without_times_takes_no_range)
 {
     write_trace("new.json", 70, 3);
