@@ -65,17 +65,10 @@ Outline *outline_around(const Table *table, FunctionId subject, Direction direct
         outline_use_graph(outline, table);
         return outline;
     }
-    const Preorder nodes = tree->nodes;
-    NodeId end_of_call = ROOT;
-    for (NodeId node = 1; node < nodes.count; node++) {
-        if (nodes.function[node] != subject)
-            continue;
-        if (node < end_of_call) {
-            outline->subject_recurses = true;
-        } else {
-            add_root_item(outline, (OutlineItem){node, nodes.parent[node]});
-            end_of_call = nodes.end[node];
-        }
+    const Preorder *nodes = &tree->nodes;
+    PREORDER_EACH_OUTERMOST (call, nodes, subject) {
+        add_root_item(outline, (OutlineItem){call, nodes->parent[call]});
+        outline->subject_recurses |= preorder_find(nodes, subject, call + 1) < nodes->end[call];
     }
     return outline;
 }

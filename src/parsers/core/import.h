@@ -138,6 +138,11 @@ TraceId import_trace(Import *import, IdSlice locations);
 /* The same without looking it up, for an importer that remembers its traces itself. */
 TraceId import_new_trace(Import *import, IdSlice locations);
 
+static inline StackId import_stack_of_trace(const Import *import, TraceId trace)
+{
+    return import->profile->locations.stack_of_trace.at[trace];
+}
+
 /* True for a value that can be a weight. Otherwise the input fails. */
 bool check_weight(Input *input, double value);
 
@@ -182,7 +187,7 @@ ALWAYS_INLINE void import_sample(Import *import, StackId stack, Sample sample)
 
 ALWAYS_INLINE void import_sample_traced(Import *import, TraceId trace, Sample sample)
 {
-    import_any_sample(import, import->profile->locations.stack_of_trace.at[trace], trace, sample);
+    import_any_sample(import, import_stack_of_trace(import, trace), trace, sample);
 }
 
 /* For a format without traces: how a function's cost divides among its lines (model/line_costs.h).
@@ -226,11 +231,6 @@ static inline Text import_text(const Import *import, StringId string)
 static inline Function import_known_function(const Import *import, FunctionId function)
 {
     return import->profile->symbols->functions.at[function];
-}
-
-static inline StackId import_stack_of_trace(const Import *import, TraceId trace)
-{
-    return import->profile->locations.stack_of_trace.at[trace];
 }
 
 static inline bool import_has_metric(const Import *import, Text name)

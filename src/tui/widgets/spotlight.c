@@ -36,10 +36,8 @@ static void light_function(Spotlight *spotlight, const CallTree *tree, FunctionI
     NodeId lit_until = ROOT;
     for (uint32_t i = starts[function]; i < starts[function + 1]; i++) {
         const NodeId node = spotlight->nodes_by_function.at[i];
-        if (node >= lit_until) {
+        if (preorder_is_outermost(&tree->nodes, node, &lit_until))
             ARRAY_PUSH(&spotlight->nodes, node);
-            lit_until = tree->nodes.end[node];
-        }
     }
 }
 

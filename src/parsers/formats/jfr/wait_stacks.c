@@ -81,7 +81,7 @@ WaitClues wait_stacks_read(WaitStacks *stacks, const Import *import, TraceId tra
     if (clues->is_known)
         return *clues;
     const Profile *profile = import->profile;
-    StackId stack = profile->locations.stack_of_trace.at[trace];
+    StackId stack = import_stack_of_trace(import, trace);
     *clues = (WaitClues){.is_known = true, .has_own_code = stack == ROOT};
     for (; stack != ROOT; stack = stack_parent(&profile->stacks, stack)) {
         const WaitClues frame =
