@@ -1,35 +1,32 @@
 #include "model/coarsen.h"
 
-#include <math.h>
-
 double profile_coarsen(Profile *profile, double nanoseconds)
 {
     const double start = profile_start(profile);
-    double limit = -INFINITY;
-    ARRAY_EACH (sample, &profile->samples)
-        limit = fmax(limit, sample->start - nanoseconds);
+    const double limit = profile->samples.latest - nanoseconds;
     if (limit <= start)
         return 0;
 
     Matrix sums = {0};
-    size_t kept = 0;
-    ARRAY_EACH (sample, &profile->samples) {
+    Samples kept = {0};
+    SAMPLES_EACH (sample, &profile->samples) {
         if (sample->start >= limit) {
-            profile->samples.at[kept++] = *sample;
+            samples_add(&kept, sample);
             continue;
         }
         matrix_add(&sums, sample->record, sample->metric, sample->amount);
         if (sample->counter != NO_COUNTER)
             matrix_add(&sums, sample->record, sample->counter, 1);
     }
-    profile->samples.count = kept;
+    samples_free(&profile->samples);
+    profile->samples = kept;
     for (RecordId record = 0; record < profile->records.count; record++) {
         for (MetricId metric = 0; metric < profile->metric_count; metric++) {
             const double amount = matrix_get(&sums, record, metric);
             if (amount > 0)
-                ARRAY_PUSH(&profile->samples,
-                           (Sample){start, limit - start, amount, record, (uint8_t)metric,
-                                    NO_COUNTER, .measured = true});
+                samples_add(&profile->samples,
+                            &(Sample){start, limit - start, amount, record, (uint8_t)metric,
+                                      NO_COUNTER, .measured = true});
         }
     }
     matrix_free(&sums);

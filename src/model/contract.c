@@ -47,7 +47,7 @@ void profile_assert_contract(const Profile *profile)
         assert_trace(profile, trace);
     for (RecordId record = 0; record < profile->records.count; record++)
         assert_record(profile, record);
-    ARRAY_EACH (sample, &profile->samples)
+    SAMPLES_EACH (sample, &profile->samples)
         assert(sample->record < profile->records.count && sample->metric < profile->metric_count);
     ARRAY_EACH (edge, &profile->graph.edges)
         assert(edge->caller != edge->callee);

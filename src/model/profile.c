@@ -29,8 +29,8 @@ void profile_free(Profile *profile)
     ARRAY_FREE(&profile->records);
     matrix_free(&profile->weights);
     runs_free(&profile->runs);
-    ARRAY_FREE(&profile->samples);
-    ARRAY_FREE(&profile->base_samples);
+    samples_free(&profile->samples);
+    samples_free(&profile->base_samples);
     ARRAY_EACH (heap, &profile->heaps)
         series_free(heap);
     ARRAY_FREE(&profile->heaps);
@@ -115,9 +115,7 @@ bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row)
 
 double profile_start(const Profile *profile)
 {
-    double start = profile->samples.count ? profile->samples.at[0].start : 0;
-    ARRAY_EACH (sample, &profile->samples)
-        start = MIN(start, sample->start);
+    double start = profile->samples.earliest;
     ARRAY_EACH (heap, &profile->heaps)
         start = heap->has_samples ? MIN(start, 0) : start;
     return start;

@@ -7,9 +7,8 @@
 #include "model/line_costs.h"
 #include "model/locations.h"
 #include "model/runs.h"
+#include "model/samples.h"
 #include "model/series.h"
-
-typedef uint32_t RecordId;
 
 typedef enum { UNIT_NANOSECONDS, UNIT_BYTES, UNIT_CYCLES, UNIT_COUNT } Unit;
 
@@ -37,19 +36,6 @@ typedef struct {
     LabelSetId labels;
     TraceId trace; /* The stack's lines and addresses, or NO_TRACE. */
 } Record;
-
-/* The part of a record that was spent at one time. Samples are in file order, not sorted. */
-typedef struct {
-    double start;    /* Nanoseconds, from any origin. */
-    double duration; /* 0 when the file gives only the instant. */
-    double amount;   /* What it adds to `metric`. */
-    RecordId record;
-    uint8_t metric;
-    uint8_t counter; /* A further metric that it adds 1 to, or NO_COUNTER. */
-    bool measured;   /* The amount accrued evenly, so a time range may take part of it. */
-} Sample;
-
-enum { NO_COUNTER = UINT8_MAX };
 
 /* What one input file says about how it was made. Whatever it does not say is 0 or empty. */
 typedef struct {
@@ -108,9 +94,9 @@ typedef struct {
     PackedRuns runs; /* Those whose means the figures are; empty when they are sums. */
 
     /* Each of these is empty unless the format has it. */
-    ARRAY(Sample) samples;
+    Samples samples;
     /* Those of a base that kept them. They are in its columns, and count from its own start. */
-    ARRAY(Sample) base_samples;
+    Samples base_samples;
     ARRAY(Series) heaps; /* One for each run, those of the base too. */
     Locations locations;
     LineCosts lines;

@@ -56,8 +56,8 @@ Profile *profile_snapshot(const Profile *profile)
     ARRAY_COPY(&copy->stacks.all, &profile->stacks.all);
     ARRAY_COPY(&copy->stacks.links, &profile->stacks.links);
     ARRAY_COPY(&copy->records, &profile->records);
-    ARRAY_COPY(&copy->samples, &profile->samples);
-    ARRAY_COPY(&copy->base_samples, &profile->base_samples);
+    copy->samples = samples_copy(&profile->samples);
+    copy->base_samples = samples_copy(&profile->base_samples);
     ARRAY_EACH (heap, &profile->heaps) {
         ARRAY_PUSH(&copy->heaps, series_copy(heap));
         if (heap->is_loading)

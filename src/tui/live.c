@@ -105,7 +105,7 @@ CallTree *live_tree(const App *app, const Profile *profile, Error *error)
         return calltree_new(profile, app->session.query, error);
     const double nanoseconds = RECENT_SECONDS * 1e9;
     double end = -INFINITY;
-    ARRAY_EACH (sample, &profile->samples)
+    SAMPLES_EACH (sample, &profile->samples)
         end = fmax(end, sample->start + sample->duration);
     /* The range moves with each update, so it stays out of the history of filters. */
     Query recent = query_copy(app->session.query);

@@ -235,6 +235,15 @@ const char *lines_of(const Profile *profile, const char *function, const char *m
     return lines_of_tree(tree_of(profile, NULL), function, metric);
 }
 
+Sample sample_at(const Profile *profile, size_t index)
+{
+    SAMPLES_EACH (sample, &profile->samples) {
+        if (!index--)
+            return *sample;
+    }
+    ck_abort_msg("the profile has only %zu samples", profile->samples.count);
+}
+
 double grand_total(const Profile *profile, const char *metric)
 {
     return profile_total(profile, metric_of(profile, metric));

@@ -46,6 +46,7 @@ const char *label_totals_of(const Profile *profile, const char *key, const char 
 const char *lines_of(const Profile *profile, const char *function, const char *metric);
 const char *lines_of_tree(const CallTree *tree, const char *function, const char *metric);
 
+Sample sample_at(const Profile *profile, size_t index);
 double grand_total(const Profile *profile, const char *metric);
 double self_of(const Profile *profile, const char *function, const char *metric);
 double total_of(const Profile *profile, const char *function, const char *metric);

@@ -153,7 +153,7 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
 void profile_trim_to_base(Profile *profile, bool keeps_times)
 {
     if (!keeps_times)
-        ARRAY_FREE(&profile->samples);
+        samples_free(&profile->samples);
     ARRAY_FREE(&profile->stacks.links);
     hash_free(&profile->stacks.index);
     hash_free(&profile->record_index);

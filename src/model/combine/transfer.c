@@ -214,7 +214,8 @@ static void move_stacks(Transfer *transfer)
 static void move_samples(const Transfer *transfer, const RecordId *records)
 {
     const double start = transfer->as_base ? profile_start(transfer->from) : 0;
-    ARRAY_EACH (original, &transfer->from->samples) {
+    Samples *into = transfer->as_base ? &transfer->into->base_samples : &transfer->into->samples;
+    SAMPLES_EACH (original, &transfer->from->samples) {
         Sample sample = *original;
         sample.record = records[sample.record];
         const MetricId counter =
@@ -227,10 +228,7 @@ static void move_samples(const Transfer *transfer, const RecordId *records)
         sample.amount = metric != NONE ? sample.amount : 0;
         sample.metric = (uint8_t)(metric != NONE ? metric : counter);
         sample.counter = counter != NONE ? (uint8_t)counter : NO_COUNTER;
-        if (transfer->as_base)
-            ARRAY_PUSH(&transfer->into->base_samples, sample);
-        else
-            ARRAY_PUSH(&transfer->into->samples, sample);
+        samples_add(into, &sample);
     }
 }
 
@@ -268,7 +266,7 @@ static void move_lines(const Transfer *transfer)
 
 static void forget_times(Profile *profile)
 {
-    ARRAY_FREE(&profile->samples);
+    samples_free(&profile->samples);
     ARRAY_EACH (heap, &profile->heaps)
         series_free(heap);
     ARRAY_FREE(&profile->heaps);

@@ -103,9 +103,9 @@ bool select_range(IdArray *places, const Profile *profile, const Query *query, M
     const Filter *range = &query->filters.at[index];
     const double start = profile_start(profile);
     bool *inside = NEW(bool, profile->records.count);
-    ARRAY_EACH (sample, &profile->samples)
+    SAMPLES_EACH (sample, &profile->samples)
         weigh_sample(sample, (Period){start + range->from, start + range->to}, weights, inside);
-    ARRAY_EACH (sample, &profile->base_samples)
+    SAMPLES_EACH (sample, &profile->base_samples)
         weigh_sample(sample, (Period){range->from, range->to}, weights, inside);
     weigh_heaps(profile, range, weights, inside);
     for (size_t record = 0; record < places->count; record++) {
@@ -119,9 +119,9 @@ bool select_range(IdArray *places, const Profile *profile, const Query *query, M
 uint64_t select_untimed_metrics(const Profile *profile)
 {
     bool is_timed[NO_COUNTER + 1] = {0}; /* By column. */
-    ARRAY_EACH (sample, &profile->samples)
+    SAMPLES_EACH (sample, &profile->samples)
         is_timed[sample->metric] = is_timed[sample->counter] = true;
-    ARRAY_EACH (sample, &profile->base_samples)
+    SAMPLES_EACH (sample, &profile->base_samples)
         is_timed[sample->metric] = is_timed[sample->counter] = true;
     ARRAY_EACH (heap, &profile->heaps)
         is_timed[heap->live] = is_timed[heap->peak] = true;

@@ -24,19 +24,22 @@ static double median_gap(const Timeline *timeline)
 {
     enum { PROBES = 1024 };
     const Profile *profile = timeline->profile;
-    const Sample **latest = NEW(const Sample *, dict_count(&profile->symbols->strings));
+    const size_t name_count = dict_count(&profile->symbols->strings);
+    double *latest = NEW_UNSET(double, name_count);
+    for (size_t thread = 0; thread < name_count; thread++)
+        latest[thread] = INFINITY;
     ARRAY(double) gaps = {0};
-    size_t next_probe = 0;
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const Sample *sample = &profile->samples.at[i];
+    size_t passed = 0, next_probe = 0;
+    SAMPLES_EACH (sample, &profile->samples) {
+        passed++;
         if (!is_of_metric(timeline, sample))
             continue;
-        const Sample **previous = &latest[record_label(profile, sample->record, KEY_THREAD)];
-        if (i >= next_probe && *previous && sample->start > (*previous)->start) {
-            ARRAY_PUSH(&gaps, sample->start - (*previous)->start);
-            next_probe = i + profile->samples.count / PROBES;
+        double *previous = &latest[record_label(profile, sample->record, KEY_THREAD)];
+        if (passed >= next_probe && sample->start > *previous) {
+            ARRAY_PUSH(&gaps, sample->start - *previous);
+            next_probe = passed + profile->samples.count / PROBES;
         }
-        *previous = sample;
+        *previous = sample->start;
     }
     ARRAY_SORT(&gaps, compare_gaps, NULL);
     const double median = gaps.count ? gaps.at[(gaps.count - 1) / 2] : instant_nanoseconds;
@@ -81,7 +84,7 @@ static uint32_t *make_lanes(Timeline *timeline)
     const size_t name_count = dict_count(&profile->symbols->strings);
     uint32_t *lane_of_thread = ids_new(name_count);
     size_t *sample_counts = NEW(size_t, name_count);
-    ARRAY_EACH (sample, &profile->samples) {
+    SAMPLES_EACH (sample, &profile->samples) {
         if (!is_of_metric(timeline, sample))
             continue;
         const StringId thread = record_label(profile, sample->record, KEY_THREAD);
@@ -107,7 +110,7 @@ static uint32_t *make_lanes(Timeline *timeline)
 static void list_samples(Timeline *timeline, const uint32_t *lane_of_thread)
 {
     const Profile *profile = timeline->profile;
-    ARRAY_EACH (sample, &profile->samples) {
+    SAMPLES_EACH (sample, &profile->samples) {
         if (!is_of_metric(timeline, sample) || (sample->measured && sample->duration == 0))
             continue;
         const uint32_t lane = lane_of_thread[record_label(profile, sample->record, KEY_THREAD)];

@@ -141,10 +141,14 @@ void import_reuse_counter(Import *import, MetricId metric, Text name, Unit unit,
     for (size_t record = 0; record < profile->weights.rows; record++)
         matrix_add(&profile->weights, record, metric,
                    -matrix_get(&profile->weights, record, metric));
-    ARRAY_EACH (sample, &profile->samples) {
-        if (sample->counter == metric)
-            sample->counter = NO_COUNTER;
+    Samples uncounted = {0};
+    SAMPLES_EACH (sample, &profile->samples) {
+        Sample changed = *sample;
+        changed.counter = sample->counter == metric ? NO_COUNTER : sample->counter;
+        samples_add(&uncounted, &changed);
     }
+    samples_free(&profile->samples);
+    profile->samples = uncounted;
     import_rename_metric(import, metric, name);
     profile->metrics[metric].unit = unit;
     profile->metrics[metric].kind = kind;

@@ -175,7 +175,7 @@ ALWAYS_INLINE void import_any_sample(Import *import, StackId stack, TraceId trac
     matrix_add(&profile->weights, sample.record, sample.metric, sample.amount);
     if (sample.counter != NO_COUNTER)
         matrix_add(&profile->weights, sample.record, sample.counter, 1);
-    ARRAY_PUSH(&profile->samples, sample);
+    samples_add(&profile->samples, &sample);
 }
 
 /* Adds self cost that has a place in time: the sample's amount, and 1 to its counter. This sets

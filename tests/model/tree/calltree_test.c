@@ -52,8 +52,8 @@ TEST(a_time_range_cuts_measured_samples_and_keeps_others_whole)
     Profile *profile = sketch("x", "time", "measured=100\nsampled=100\nlate=100");
     const double starts[] = {0, 110, 120};
     for (RecordId record = 0; record < COUNT_OF(starts); record++)
-        ARRAY_PUSH(&profile->samples,
-                   (Sample){starts[record], 100, 100, record, 0, NO_COUNTER, record == 0});
+        samples_add(&profile->samples,
+                    &(Sample){starts[record], 100, 100, record, 0, NO_COUNTER, record == 0});
     Query *query = query_of(FILTER_DROP, "nothing");
     query_add_range(query, 70, 120, "range");
     ck_assert_str_eq(stacks_of_tree(tree_of(profile, query), 0), "measured 30\nsampled 100\n");

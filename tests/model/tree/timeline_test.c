@@ -34,8 +34,9 @@ static const char *picked_name(const Timeline *timeline, double from, double to,
 static Profile *with_samples(Profile *profile, const Sample *samples, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        ARRAY_PUSH(&profile->samples, samples[i]);
-        ARRAY_LAST(&profile->samples).counter = NO_COUNTER;
+        Sample sample = samples[i];
+        sample.counter = NO_COUNTER;
+        samples_add(&profile->samples, &sample);
     }
     return profile;
 }
@@ -43,18 +44,13 @@ static Profile *with_samples(Profile *profile, const Sample *samples, size_t cou
 /* Samples of a, a, b and, after a pause, a; the file has them out of order. */
 static Profile *sampled(void)
 {
-    static const Sample samples[] = {{.start = 20e3, .record = 1},
-                                     {.start = 0},
-                                     {.start = 10e3},
-                                     {.start = 90e3},
-                                     {.start = 50e3, .record = 2}};
+    static const Sample samples[] = {{.start = 20e3, .amount = 1, .record = 1},
+                                     {.start = 0, .amount = 1},
+                                     {.start = 10e3, .amount = 1},
+                                     {.start = 90e3, .amount = 1},
+                                     {.start = 50e3, .amount = 1, .record = 2}};
     Profile *profile = sketch("x", "events", "main;a=3 @busy\nmain;b=1 @busy\nmain;c=1 @quiet");
-    for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        ARRAY_PUSH(&profile->samples, samples[i]);
-        ARRAY_LAST(&profile->samples).amount = 1;
-        ARRAY_LAST(&profile->samples).counter = NO_COUNTER;
-    }
-    return profile;
+    return with_samples(profile, samples, COUNT_OF(samples));
 }
 
 TEST(a_sample_lasts_until_the_next_unless_the_thread_slept)
@@ -115,13 +111,12 @@ TEST(samples_of_one_moment_share_its_time_by_weight)
 
 TEST(each_row_shows_what_weighs_most_beneath_the_row_above)
 {
-    static const double weights[] = {3, 4, 5, 2};
-    Profile *profile = sketch("x", "alloc", "a;copy=3\na;scan=4\nb;sort=5\nc;copy=2");
+    static const double weights[] = {3, 4, 5, 2.5};
+    Profile *profile = sketch("x", "alloc", "a;copy=3\na;scan=4\nb;sort=5\nc;copy=2.5");
     for (RecordId i = 0; i < COUNT_OF(weights); i++)
         with_samples(profile,
                      &(Sample){.start = i, .duration = 1, .amount = weights[i], .record = i}, 1);
     ck_assert_str_eq(picked_name(timeline_of(profile, NULL), 0, 4, 1), "scan");
-    profile->samples.at[3].amount = 2.5;
     const Timeline *inverted = timeline_of(profile, &(Query){.inverted = true});
     ck_assert_str_eq(picked_name(inverted, 0, 4, 0), "copy");
     ck_assert_str_eq(picked_name(inverted, 0, 4, 1), "a");

@@ -17,9 +17,10 @@ static Profile *namesakes(void)
         function.line = places[id].line;
         function.column = places[id].column;
         symbols_refine(profile->symbols, id, function);
-        ARRAY_PUSH(
+        samples_add(
             &profile->samples,
-            (Sample){.start = id, .duration = 1, .amount = 1, .record = id, .counter = NO_COUNTER});
+            &(Sample){
+                .start = id, .duration = 1, .amount = 1, .record = id, .counter = NO_COUNTER});
     }
     return profile;
 }

@@ -29,7 +29,7 @@ TEST(a_child_process_has_its_own_clock_and_may_be_a_string)
         "{'profile':{'meta':{'stackwalk':1,'interval':1,'startTime':100},'processes':[%s]}}",
         quoted)));
     ck_assert_double_eq(grand_total(profile, "time"), 4e6);
-    ck_assert_double_eq(profile->samples.at[0].start, 5e6);
+    ck_assert_double_eq(sample_at(profile, 0).start, 5e6);
 }
 
 #define PROCESSED(stack_table, samples)                                                           \
@@ -71,7 +71,7 @@ TEST(recent_versions_share_their_tables)
         "'frameTable':{'func':[0,1]},'sources':{'filename':[2]},"
         "'funcTable':{'name':[0,1],'flags':[0,24],'source':[0,0],'lineNumber':[0,6]}}}");
     ck_assert_str_eq(stacks_of(profile, "samples"), "a 1\na;b 2\n");
-    ck_assert_double_eq(profile->samples.at[1].start, 7e6);
+    ck_assert_double_eq(sample_at(profile, 1).start, 7e6);
     ck_assert_uint_eq(thread_count(profile), 2);
     assert_place(profile, "a", "", "", 0);
     assert_place(profile, "b", "b.c", "b.c", 6);

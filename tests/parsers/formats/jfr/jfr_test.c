@@ -261,7 +261,7 @@ TEST(a_known_period_gives_time)
         load_bytes(recording_of("\15\1\1;\15\3\1;\14\15\3\6period\5\00520 ms"));
     ck_assert_double_eq(grand_total(profile, "time"), 40e6);
     ck_assert_double_eq(grand_total(profile, "samples"), 2);
-    ck_assert_double_eq(profile->samples.at[1].start - profile->samples.at[0].start, 2e9);
+    ck_assert_double_eq(sample_at(profile, 1).start - sample_at(profile, 0).start, 2e9);
 }
 
 TEST(an_interval_of_cache_misses_is_no_time)

@@ -15,7 +15,7 @@ TEST(references_stand_for_earlier_elements)
     ck_assert_str_eq(function_file(profile->symbols, blend).at, "/src/paint.cpp");
     ck_assert_uint_eq(function_line(profile->symbols, blend), 42);
     ck_assert_uint_eq(thread_count(profile), 2);
-    ck_assert_double_eq(profile->samples.at[3].start, 13e6);
+    ck_assert_double_eq(sample_at(profile, 3).start, 13e6);
     ck_assert_str_eq(warnings_of(profile), "");
 }
 

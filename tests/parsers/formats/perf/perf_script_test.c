@@ -203,7 +203,7 @@ TEST(counts_give_way_when_there_are_many_events)
     for (int event = 1; event <= METRIC_LIMIT; event++)
         ck_assert_double_eq(grand_total(profile, keep_string(string_format("event%d", event))),
                             2 * event);
-    ARRAY_EACH (sample, &profile->samples)
+    SAMPLES_EACH (sample, &profile->samples)
         ck_assert_uint_eq(sample->counter, NO_COUNTER);
     ARRAY_FREE(&text);
 }

@@ -50,8 +50,8 @@ TEST(a_sleep_lasts_from_one_switch_to_the_next)
                      " 0\nblocked 800000000\npreempted 50\n");
     ck_assert_int_eq(profile->metrics[metric_of(profile, "wait")].unit, UNIT_NANOSECONDS);
     ck_assert_uint_eq(profile_default_metric(profile), metric_of(profile, "cpu-clock"));
-    ck_assert_double_eq(profile->samples.at[1].start, 2000);
-    ck_assert_double_eq(profile->samples.at[1].duration, 8e8);
+    ck_assert_double_eq(sample_at(profile, 1).start, 2000);
+    ck_assert_double_eq(sample_at(profile, 1).duration, 8e8);
 }
 
 TEST(a_wait_is_charged_to_the_stack_that_went_to_sleep_and_counted_once)
@@ -123,6 +123,6 @@ TEST(off_cpu_samples_of_old_and_new_versions_are_waits)
     const Profile *profile = tape_load(tape);
     ck_assert_str_eq(stacks_of(profile, "wait"), "[unknown in app] 650\n");
     ck_assert_str_eq(label_totals_of(profile, "thread", "wait"), "app 7 650\n");
-    ck_assert_double_eq(profile->samples.at[1].start, 4400);
-    ck_assert_double_le(profile->samples.at[2].start + profile->samples.at[2].duration, 5000);
+    ck_assert_double_eq(sample_at(profile, 1).start, 4400);
+    ck_assert_double_le(sample_at(profile, 2).start + sample_at(profile, 2).duration, 5000);
 }

@@ -21,5 +21,5 @@ TEST(a_session_has_threads_lines_and_times)
     ck_assert_str_eq(stacks_of(profile, "samples"), "f 1\nf;len 1\n");
     ck_assert_str_eq(lines_of(profile, "f", "time"), "5 0 2000000\n6 1000000 1000000\n");
     ck_assert_str_eq(thread_name(profile, 0).at, "Main");
-    ck_assert_double_eq(profile->samples.at[1].start, 2e6);
+    ck_assert_double_eq(sample_at(profile, 1).start, 2e6);
 }

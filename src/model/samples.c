@@ -1,0 +1,59 @@
+#include "model/samples.h"
+
+ALWAYS_INLINE void put(char **at, const void *field, size_t size)
+{
+    memcpy(*at, field, size);
+    *at += size;
+}
+
+ALWAYS_INLINE NumberForm put_number(char **at, double number, double previous)
+{
+    if (number == previous)
+        return NUMBER_SAME;
+    const float step = (float)(number - previous);
+    if (previous + step == number) {
+        put(at, &step, sizeof step);
+        return NUMBER_STEP;
+    }
+    put(at, &number, sizeof number);
+    return NUMBER_WHOLE;
+}
+
+void samples_add(Samples *samples, const Sample *sample)
+{
+    const Sample *last = &samples->last;
+    Buffer *packed = &samples->packed;
+    ARRAY_RESERVE(packed, packed->count + 1 + sizeof *sample);
+    char *first = packed->at + packed->count, *at = first + 1;
+    put(&at, &sample->record, sizeof sample->record);
+    unsigned forms = put_number(&at, sample->start, last->start) << START_SHIFT;
+    forms |= put_number(&at, sample->duration, last->duration) << DURATION_SHIFT;
+    forms |= put_number(&at, sample->amount, last->amount) << AMOUNT_SHIFT;
+    if (sample->metric != last->metric || sample->counter != last->counter ||
+        sample->measured != last->measured) {
+        forms |= HAS_METRICS;
+        put(&at, &sample->metric, sizeof sample->metric);
+        put(&at, &sample->counter, sizeof sample->counter);
+        put(&at, &sample->measured, sizeof sample->measured);
+    }
+    *first = (char)forms;
+    packed->count = (size_t)(at - packed->at);
+    samples->earliest = samples->count ? MIN(samples->earliest, sample->start) : sample->start;
+    samples->latest = samples->count ? MAX(samples->latest, sample->start) : sample->start;
+    samples->last = *sample;
+    samples->count++;
+}
+
+Samples samples_copy(const Samples *samples)
+{
+    Samples copy = *samples;
+    copy.packed = (Buffer){0};
+    ARRAY_COPY(&copy.packed, &samples->packed);
+    return copy;
+}
+
+void samples_free(Samples *samples)
+{
+    ARRAY_FREE(&samples->packed);
+    *samples = (Samples){0};
+}
