@@ -143,15 +143,22 @@ static void read_symbols(Binary *binary)
     binary->stubs = elf_plt_stubs(binary->file.elf, table, &binary->stub_names);
 }
 
-Binary *binary_open(const BinaryClues *clues)
+Binary *binary_find(const BinaryClues *clues)
 {
     Binary *binary = NEW(Binary, 1);
     find_file(binary, clues);
     if (binary->state == BINARY_FOUND) {
         find_debug_file(binary, clues->path);
         read_segments(binary);
+    }
+    return binary;
+}
+
+Binary *binary_open(const BinaryClues *clues)
+{
+    Binary *binary = binary_find(clues);
+    if (binary->state == BINARY_FOUND) {
         read_symbols(binary);
-        binary->eh_frame = dwarf_getcfi_elf(binary->file.elf);
         elf_file_drop_pages(&binary->file);
     }
     return binary;
@@ -162,7 +169,6 @@ void binary_close(Binary *binary)
     if (!binary)
         return;
     debug_info_close(binary->debug_info);
-    dwarf_cfi_end(binary->eh_frame);
     elf_file_close(&binary->file);
     elf_file_close(&binary->debug_file);
     elf_file_close(&binary->packed_symbols);
@@ -216,18 +222,7 @@ bool binary_function(Binary *binary, uint64_t address, BinaryFunction *function)
 DebugInfo *binary_debug_info(Binary *binary)
 {
     if (!binary->has_sought_debug_info)
-        binary->debug_info =
-            debug_info_open(binary->debug_file.elf ? &binary->debug_file : &binary->file);
+        binary->debug_info = debug_info_open(binary_debug_file(binary));
     binary->has_sought_debug_info = true;
     return binary->debug_info;
-}
-
-Dwarf_Frame *binary_unwind_frame(Binary *binary, uint64_t address)
-{
-    Dwarf_Frame *frame;
-    if (dwarf_cfi_addrframe(binary->eh_frame, address, &frame) == 0)
-        return frame;
-    /* Go has only .debug_frame, as does C that is built without unwind tables. */
-    Dwarf_CFI *debug_frame = debug_info_unwind_rules(binary_debug_info(binary));
-    return dwarf_cfi_addrframe(debug_frame, address, &frame) == 0 ? frame : NULL;
 }

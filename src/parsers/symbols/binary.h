@@ -35,12 +35,13 @@ typedef struct {
     Dict stub_names;
     AddressRanges unnamed_functions;
     DebugInfo *debug_info;
-    Dwarf_CFI *eh_frame;
     bool has_sought_unnamed, has_sought_debug_info;
 } Binary;
 
 /* A binary that is not found answers every question with nothing. */
 Binary *binary_open(const BinaryClues *clues);
+/* The same without its symbols. */
+Binary *binary_find(const BinaryClues *clues);
 void binary_close(Binary *binary);
 
 /* The address, as the binary's symbols and objdump have it, of code at an offset in the file. */
@@ -55,7 +56,10 @@ typedef struct {
 bool binary_function(Binary *binary, uint64_t address, BinaryFunction *function);
 /* NULL when the binary has none. */
 DebugInfo *binary_debug_info(Binary *binary);
-/* How to unwind from an address, for the caller to free; or NULL. */
-Dwarf_Frame *binary_unwind_frame(Binary *binary, uint64_t address);
+
+static inline ElfFile *binary_debug_file(Binary *binary)
+{
+    return binary->debug_file.elf ? &binary->debug_file : &binary->file;
+}
 
 #endif

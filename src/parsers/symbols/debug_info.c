@@ -135,11 +135,6 @@ void debug_info_close(DebugInfo *info)
     free(info);
 }
 
-Dwarf_CFI *debug_info_unwind_rules(DebugInfo *info)
-{
-    return info ? dwarf_getcfi(info->dwarf) : NULL;
-}
-
 /* These two also look in the declaration that an entry refers to. */
 static const char *string_of(Dwarf_Die *entry, unsigned name)
 {

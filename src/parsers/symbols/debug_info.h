@@ -34,8 +34,6 @@ void debug_info_close(DebugInfo *info);
 /* Replaces `frames` with the function that holds the address, followed by those that were inlined
  * into it, outermost first. There are none if the address is unknown. */
 void debug_info_frames(DebugInfo *info, uint64_t address, SourceFrames *frames);
-/* The rules for unwinding in .debug_frame, or NULL. */
-Dwarf_CFI *debug_info_unwind_rules(DebugInfo *info);
 
 /* Returns the function's mangled name, or else its plain one. gcc mangles none for C++ that is
  * local to a file, so the result is then the outermost of its owners, and `members` is replaced

@@ -8,11 +8,17 @@
 /* ELFCOMPRESS_ZSTD, which is newer than some systems' headers. */
 enum { COMPRESSED_WITH_ZSTD = 2 };
 
-/* These describe variables and macros, or index names, and can be half of the whole. */
-static bool is_unused(Text name)
+static bool is_for_unwinding(Text name)
 {
-    return text_starts(name, ".debug_loc") || text_starts(name, ".debug_mac") ||
-           text_starts(name, ".debug_pub") || text_is(name, ".debug_names");
+    return text_is(name, ".debug_frame");
+}
+
+/* The others describe variables and macros, or index names, and can be half of the whole. */
+static bool is_for_naming(Text name)
+{
+    return !is_for_unwinding(name) && !text_starts(name, ".debug_loc") &&
+           !text_starts(name, ".debug_mac") && !text_starts(name, ".debug_pub") &&
+           !text_is(name, ".debug_names");
 }
 
 typedef struct {
@@ -90,7 +96,7 @@ static bool add_packed(PackedSections *sections, ElfFile *file, Elf_Scn *section
     return true;
 }
 
-Dwarf *debug_sections_open(ElfFile *file)
+static Dwarf *open_sections(ElfFile *file, bool (*is_wanted)(Text name))
 {
     if (!file->elf)
         return NULL;
@@ -99,7 +105,7 @@ Dwarf *debug_sections_open(ElfFile *file)
         GElf_Shdr header;
         const Text name = elf_section_name(file->elf, section, &header);
         if (text_starts(name, ".debug_") &&
-            (is_unused(name) ||
+            (!is_wanted(name) ||
              (header.sh_flags & SHF_COMPRESSED && !add_packed(&sections, file, section))))
             mark_section(section, false);
     }
@@ -109,4 +115,14 @@ Dwarf *debug_sections_open(ElfFile *file)
     ARRAY_FREE(&sections);
     elf_file_drop_pages(file);
     return dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+}
+
+Dwarf *debug_sections_open(ElfFile *file)
+{
+    return open_sections(file, is_for_naming);
+}
+
+Dwarf *debug_sections_open_frames(ElfFile *file)
+{
+    return open_sections(file, is_for_unwinding);
 }

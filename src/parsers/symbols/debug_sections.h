@@ -6,7 +6,9 @@
 
 #include <elfutils/libdw.h>
 
-/* NULL when the file has no DWARF. What was unpacked is freed with the file. */
+/* These ready the sections for names and lines, or those for unwinding, and hide the others, so a
+ * file serves only one of them. NULL when it has none. What was unpacked is freed with the file. */
 Dwarf *debug_sections_open(ElfFile *file);
+Dwarf *debug_sections_open_frames(ElfFile *file);
 
 #endif

@@ -102,9 +102,9 @@ static bool compile_rule(Buffer *rule, Dwarf_Frame *frame, const Machine *machin
     return true;
 }
 
-RuleId unwinder_rule(Unwinder *unwinder, Binary *binary, uint64_t address, const Machine *machine)
+RuleId unwinder_rule(Unwinder *unwinder, FrameTable *table, uint64_t offset, const Machine *machine)
 {
-    Dwarf_Frame *frame = binary_unwind_frame(binary, address);
+    Dwarf_Frame *frame = frame_table_find(table, offset);
     unwinder->scratch.count = 0;
     const bool has_rule = frame && compile_rule(&unwinder->scratch, frame, machine);
     free(frame);

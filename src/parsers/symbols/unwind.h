@@ -3,7 +3,7 @@
 #ifndef PARSERS_SYMBOLS_UNWIND_H
 #define PARSERS_SYMBOLS_UNWIND_H
 
-#include "parsers/symbols/binary.h"
+#include "parsers/symbols/frame_table.h"
 
 enum { REGISTER_COUNT = 17 };
 
@@ -33,8 +33,9 @@ typedef struct {
     Buffer scratch;
 } Unwinder;
 
-/* The address is one of the binary's own. */
-RuleId unwinder_rule(Unwinder *unwinder, Binary *binary, uint64_t address, const Machine *machine);
+/* For code at an offset in the binary's file. */
+RuleId unwinder_rule(Unwinder *unwinder, FrameTable *table, uint64_t offset,
+                     const Machine *machine);
 void unwinder_free(Unwinder *unwinder);
 
 typedef enum {

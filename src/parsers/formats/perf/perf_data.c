@@ -1,10 +1,13 @@
 /* Linux perf.data. Records flow from the source, through a queue that orders them by time, to the
- * replay, which follows the tasks and their mappings and names each sample's addresses. The parts
- * are in data/, and what names addresses is in parsers/symbols. */
+ * replay, which follows the tasks and their mappings and walks each sample's stack. That much is
+ * the producer of a relay. The builder takes its messages, names the addresses and adds the
+ * samples. The parts are in data/, and what reads binaries is in parsers/symbols. */
 #include "parsers/formats/perf/perf_data.h"
 
 #include "model/coarsen.h"
 #include "parsers/core/format.h"
+#include "parsers/core/relay.h"
+#include "parsers/formats/perf/data/builder.h"
 #include "parsers/formats/perf/data/delegate.h"
 #include "parsers/formats/perf/data/order.h"
 #include "parsers/formats/perf/data/replay.h"
@@ -14,16 +17,15 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+/* The producer's state. */
 typedef struct {
-    Import *import;
-    Metadata metadata;
+    _Alignas(CACHE_LINE) Metadata metadata;
     Source source;
     Order order;
     Replay *replay;
-    const char *undecoded; /* What only perf could decode, or NULL. */
-    bool has_judged;       /* Whether there is such a thing. */
-    bool has_rounds, is_within_round, is_coarse;
-    size_t samples_after_coarsening;
+    Buffer messages;
+    bool has_data, has_rounds, is_within_round;
+    enum { READING, FLUSHING, FINISHED } state;
 } Reader;
 
 static bool probe(const Head *head)
@@ -55,26 +57,12 @@ static const char *find_undecoded(const Reader *reader)
     return NULL;
 }
 
-/* True when perf has read the recording instead. */
-static bool hand_over(Reader *reader)
-{
-    reader->has_judged = true;
-    reader->undecoded = find_undecoded(reader);
-    return reader->undecoded && reader->source.path &&
-           delegate_to_perf(reader->import, reader->source.path, reader->undecoded);
-}
-
 /* Directories and old files have no rounds, so they get rounds of twice perf's usual buffers. */
 static size_t longest_round(const Reader *reader)
 {
     enum { LEAST_MEBIBYTES = 8, MOST_MEBIBYTES = 512 };
     const uint32_t usual = CLAMP(reader->metadata.cpu_count, LEAST_MEBIBYTES, MOST_MEBIBYTES);
     return MEBIBYTES(reader->has_rounds ? MOST_MEBIBYTES : usual);
-}
-
-static void deliver(void *replay, const DataRecord *records, size_t count)
-{
-    replay_records(replay, records, count);
 }
 
 static void take_kernel_record(Reader *reader, const DataRecord *record)
@@ -93,51 +81,91 @@ static void take_kernel_record(Reader *reader, const DataRecord *record)
         order_end_round(&reader->order);
 }
 
-/* A live view may be left open for hours, so only its newer samples keep their times. */
-static void bound_samples(Reader *reader)
-{
-    enum { LEAST_SAMPLES = 1 << 16, EXACT_SECONDS = 30 };
-    Profile *profile = reader->import->profile;
-    if (profile->samples.count < MAX(2 * reader->samples_after_coarsening, LEAST_SAMPLES))
-        return;
-    if (profile_coarsen(profile, EXACT_SECONDS * NANOSECONDS_PER_SECOND) > 0 &&
-        !reader->is_coarse) {
-        reader->is_coarse = true;
-        import_warn(reader->import, "the Timeline shows an average for the older time; a saved "
-                                    "perf.data has every sample's own");
-    }
-    reader->samples_after_coarsening = profile->samples.count;
-}
-
 static void end_round(Reader *reader)
 {
-    Input *input = reader->import->input;
     reader->has_rounds = true;
     reader->is_within_round = false;
-    order_end_round(&reader->order);
     /* The next round may be long in coming, and someone is watching. */
-    if (reader->source.is_pipe_mode && input_is_stalled(input))
+    if (reader->source.is_pipe_mode && input_is_stalled(reader->source.input))
         order_flush(&reader->order);
-    if (input->origin->is_recorded_here && input->origin->poll_ui)
-        bound_samples(reader);
+    else
+        order_end_round(&reader->order);
 }
 
-/* False when perf has read the recording instead. */
-static bool read_records(Reader *reader)
+static void read_record(Reader *reader)
 {
-    for (DataRecord record; source_next(&reader->source, &record);) {
-        const bool is_data = record.type == PERF_RECORD_SAMPLE || record.type == RECORD_AUXTRACE;
-        if (is_data && !reader->has_judged && hand_over(reader))
-            return false;
-        if (record.type < RECORD_FIRST_OF_PERF)
-            take_kernel_record(reader, &record);
-        else if (record.type != RECORD_FINISHED_ROUND)
-            metadata_read_record(&reader->metadata, &record);
-        else if (reader->source.parts.count == 1)
-            end_round(reader);
+    DataRecord record;
+    if (!source_next(&reader->source, &record)) {
+        order_flush(&reader->order);
+        reader->state = FLUSHING;
+        return;
     }
-    order_flush(&reader->order);
-    return true;
+    reader->has_data |= record.type == PERF_RECORD_SAMPLE || record.type == PERF_RECORD_SWITCH ||
+                        record.type == PERF_RECORD_SWITCH_CPU_WIDE ||
+                        record.type == RECORD_AUXTRACE;
+    if (record.type < RECORD_FIRST_OF_PERF)
+        take_kernel_record(reader, &record);
+    else if (record.type != RECORD_FINISHED_ROUND)
+        metadata_read_record(&reader->metadata, &record);
+    else if (reader->source.parts.count == 1)
+        end_round(reader);
+}
+
+/* Plays some records that are due, or else reads one. */
+static void advance(Reader *reader)
+{
+    if (order_has_due(&reader->order)) {
+        DataRecord due[REPLAY_BATCH];
+        replay_records(reader->replay, due, order_take(&reader->order, due, COUNT_OF(due)));
+    } else if (reader->state == READING) {
+        read_record(reader);
+    } else {
+        replay_finish(reader->replay);
+        reader->state = FINISHED;
+    }
+}
+
+static void produce(void *state, Cursor *json, Buffer *batch, size_t enough)
+{
+    (void)json;
+    Reader *reader = state;
+    while (reader->messages.count < enough && reader->state != FINISHED)
+        advance(reader);
+    source_report(&reader->source);
+    const Buffer empty = *batch;
+    *batch = reader->messages;
+    reader->messages = empty;
+}
+
+/* A live view may be left open for hours, so only its newer samples keep their times. Returns how
+ * many there may be before it should be called again. */
+static size_t coarsen(Import *import, bool *has_warned)
+{
+    enum { EXACT_SECONDS = 30 };
+    if (profile_coarsen(import->profile, EXACT_SECONDS * NANOSECONDS_PER_SECOND) > 0 &&
+        !*has_warned) {
+        *has_warned = true;
+        import_warn(import, "the Timeline shows an average for the older time; a saved "
+                            "perf.data has every sample's own");
+    }
+    return 2 * import->profile->samples.count;
+}
+
+static void build_profile(Reader *reader, Builder *builder)
+{
+    enum { LEAST_TO_COARSEN = 1 << 16 };
+    Import *import = builder->import;
+    const Origin *origin = import->input->origin;
+    const bool is_live = origin->is_recorded_here && origin->poll_ui;
+    size_t most_samples = 0;
+    bool has_warned = false;
+    Relay *relay = relay_start(import, produce, reader);
+    for (Text messages; !input_failed(import->input) && relay_next(relay, &messages);) {
+        builder_take(builder, messages);
+        if (is_live && import->profile->samples.count >= MAX(most_samples, LEAST_TO_COARSEN))
+            most_samples = coarsen(import, &has_warned);
+    }
+    relay_stop(relay);
 }
 
 /* What perf writes to a pipe has no length and no last word, but it does end with a whole round.
@@ -149,9 +177,8 @@ static bool ends_within_round(const Reader *reader)
            (reader->has_rounds || metadata->has_features);
 }
 
-static void report_end(Reader *reader)
+static void report_end(const Reader *reader, Import *import)
 {
-    Import *import = reader->import;
     const Source *source = &reader->source;
     bool is_cut = source->is_unfinished || ends_within_round(reader);
     ARRAY_EACH (part, &source->parts) {
@@ -172,39 +199,51 @@ static void report_end(Reader *reader)
                                   "early or the file was cut short");
 }
 
-static void report_undecoded(const Reader *reader)
+static void report_undecoded(const Reader *reader, Import *import, const char *undecoded)
 {
-    Import *import = reader->import;
     const char *remedy = reader->source.path
                              ? "install perf, or run where it was recorded: perf script > perf.txt"
                              : "run: perf script -i FILE | flametop";
     if (import_is_empty(import)) {
-        input_refuse(import->input, "only perf can decode %s; %s", reader->undecoded, remedy);
+        input_refuse(import->input, "only perf can decode %s; %s", undecoded, remedy);
         return;
     }
-    char *how = string_format("only perf can decode %s; %s", reader->undecoded, remedy);
+    char *how = string_format("only perf can decode %s; %s", undecoded, remedy);
     import_incomplete(import, how);
     free(how);
 }
 
+static void decode(Reader *reader, Import *import, const char *undecoded)
+{
+    Builder builder = {.import = import, .names.import = import, .events.import = import};
+    if (!reader->source.is_other_byte_order)
+        build_profile(reader, &builder);
+    if (undecoded)
+        report_undecoded(reader, import, undecoded);
+    if (reader->metadata.is_directory && reader->source.parts.count == 1 && import_is_empty(import))
+        input_refuse(import->input, "the samples are in the files data.0, data.1... that "
+                                    "perf record --threads wrote beside it; open their directory");
+    report_end(reader, import);
+    replay_report(reader->replay, &builder.names);
+    builder_free(&builder);
+}
+
 static void read_perf_data(Import *import)
 {
-    Reader reader = {.import = import};
+    Reader reader = {0};
+    const Source *source = &reader.source;
     source_open(&reader.source, import->input, &reader.metadata);
-    reader.replay = replay_new(import, &reader.metadata, file_times(import->input->origin->fd));
-    reader.order = (Order){.deliver = deliver, .context = reader.replay};
-    if (reader.source.is_other_byte_order ? !hand_over(&reader) : read_records(&reader)) {
-        if (reader.undecoded)
-            report_undecoded(&reader);
-        if (reader.metadata.is_directory && reader.source.parts.count == 1 &&
-            import_is_empty(import))
-            input_refuse(import->input,
-                         "the samples are in the files data.0, data.1... that "
-                         "perf record --threads wrote beside it; open their directory");
-        report_end(&reader);
-        replay_finish(reader.replay);
-    }
+    reader.replay =
+        replay_new(&reader.messages, &reader.metadata, file_times(import->input->origin->fd));
+    /* A pipe describes its events in the records that come before any data. */
+    while (!source->is_other_byte_order && !reader.has_data && reader.state == READING)
+        advance(&reader);
+    const char *undecoded =
+        reader.has_data || source->is_other_byte_order ? find_undecoded(&reader) : NULL;
+    if (!undecoded || !source->path || !delegate_to_perf(import, source->path, undecoded))
+        decode(&reader, import, undecoded);
     replay_free(reader.replay);
+    ARRAY_FREE(&reader.messages);
     order_free(&reader.order);
     source_close(&reader.source);
     metadata_free(&reader.metadata);

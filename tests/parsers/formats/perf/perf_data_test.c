@@ -280,6 +280,64 @@ TEST(the_files_of_a_directory_are_merged_by_time)
     assert_contains(refusal_of_bytes(tape_as_file(header)), "open their directory");
 }
 
+/* Processes come and go on several CPUs, and map one of a few libraries. */
+static Tape *long_tape(Random *random)
+{
+    enum { ROUNDS = 200, SAMPLES = 100, PROCESSES = 8 };
+    Tape *tape = mapped_tape();
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        tape_fork(tape, 100 + round, 100 + round);
+        tape_command(tape, keep_string(string_format("job%u", random_below(random, 5))));
+        tape_map(tape, keep_string(string_format("/nowhere/%u", random_below(random, 9))), A, PAGE,
+                 0, 0);
+        for (int i = 0; i < SAMPLES; i++) {
+            tape->pid = tape->tid = 100 + round - random_below(random, MIN(round + 1, PROCESSES));
+            tape->cpu = random_below(random, 3);
+            const uint64_t leaf = (random_below(random, 2) ? A : B) + random_below(random, 500);
+            tape_sample(tape, (TapeSample){.period = 1 + random_below(random, 99),
+                                           .chain = USER_CHAIN(leaf, B + 1)});
+        }
+        tape_exit(tape);
+        tape_round(tape);
+    }
+    return tape;
+}
+
+static void assert_same_samples(const Profile *actual, const Profile *expected)
+{
+    ck_assert_str_eq(modules_of(actual, "cpu-clock"), modules_of(expected, "cpu-clock"));
+    ck_assert_uint_eq(actual->records.count, expected->records.count);
+    for (RecordId record = 0; record < actual->records.count; record++)
+        ck_assert(record_equals(actual->records.at[record], expected->records.at[record]));
+    ck_assert(
+        text_equals(buffer_text(&actual->samples.packed), buffer_text(&expected->samples.packed)));
+}
+
+TEST_EACH(two_threads_give_what_one_does, 3)
+{
+    Random random = random_seeded(_i);
+    const Tape *tape = long_tape(&random);
+    Text bytes = _i == 1 ? tape_as_pipe(tape) : tape_as_file(tape);
+    bytes.length -= _i == 2 ? bytes.length / 10 : 0;
+    const Profile *profile = load_file_on_two_threads(scratch_bytes("long", bytes));
+    const Profile *expected = load_bytes(bytes);
+    assert_same_samples(profile, expected);
+    ck_assert_int_eq(profile->incomplete, _i == 2);
+    assert_contains(warnings_of(profile), "no names for b (100% of samples)");
+}
+
+TEST(the_files_of_a_directory_are_read_on_a_second_thread)
+{
+    enum { DIRECTORY_FEATURE = 24 };
+    Random random = random_seeded(0);
+    const Tape *samples = long_tape(&random);
+    Tape *header = tape_new();
+    buffer_append(&header->features[DIRECTORY_FEATURE], WORDS(1));
+    scratch_bytes("run/data", tape_as_file(header));
+    scratch_bytes("run/data.0", buffer_text(&samples->records));
+    assert_same_samples(load_file_on_two_threads(scratch_file("run", NULL)), tape_load(samples));
+}
+
 /* As `perf record -o - PROGRAM` writes it. */
 static Tape *tape_of_a_program(void)
 {

@@ -42,8 +42,9 @@ static const struct {
 enum { UNNAMED_PERCENT = 5, BROKEN_PERCENT = 10, TRUNCATED_PERCENT = 2 };
 
 /* CAUSE_COUNT when there is nothing to advise. */
-static Cause why_unnamed(const Images *images, const Image *image)
+static Cause why_unnamed(const Images *images, const Names *names, ImageId id)
 {
+    const Image *image = &images->all.at[id];
     if (image->kind == IMAGE_JIT)
         return CAUSE_NO_JIT_MAP;
     if (image->kind == IMAGE_KERNEL || image->kind == IMAGE_MODULE) {
@@ -53,9 +54,9 @@ static Cause why_unnamed(const Images *images, const Image *image)
                : state == KERNEL_HIDDEN ? CAUSE_HIDDEN_KERNEL
                                         : CAUSE_COUNT;
     }
-    if (!image->symboliser || strcmp(image->clues.path, BINARY_VDSO) == 0)
+    const Binary *binary = names_binary(names, id);
+    if (!binary || strcmp(image->clues.path, BINARY_VDSO) == 0)
         return CAUSE_COUNT;
-    const Binary *binary = symboliser_binary(image->symboliser);
     if (binary->state == BINARY_DIFFERS)
         return image->clues.build_id.length ? CAUSE_DIFFERS : CAUSE_UNPROVEN;
     return binary->state == BINARY_MISSING ? CAUSE_MISSING
@@ -68,7 +69,8 @@ static double percent_of_samples(const Walker *walker, uint64_t count)
     return 100 * share_of((double)count, (double)walker->sample_count);
 }
 
-static void warn_of(const Walker *walker, Cause cause)
+/* `unnamed` has, for each image, the samples with a frame in it that has no name. */
+static void warn_of(const Walker *walker, const Names *names, const uint64_t *unnamed, Cause cause)
 {
     enum { MOST_NAMED = 3 };
     const Images *images = walker->images;
@@ -77,9 +79,10 @@ static void warn_of(const Walker *walker, Cause cause)
     for (ImageId id = 0; id < images->all.count; id++) {
         const Image *image = &images->all.at[id];
         const double percent =
-            percent_of_samples(walker, is_about_callers ? image->broken : image->unnamed);
-        if (is_about_callers ? percent >= BROKEN_PERCENT
-                             : percent >= UNNAMED_PERCENT && why_unnamed(images, image) == cause)
+            percent_of_samples(walker, is_about_callers ? image->broken : unnamed[id]);
+        if (is_about_callers
+                ? percent >= BROKEN_PERCENT
+                : percent >= UNNAMED_PERCENT && why_unnamed(images, names, id) == cause)
             heap_push(&affected, percent, id);
     }
     Buffer list = {0};
@@ -94,18 +97,22 @@ static void warn_of(const Walker *walker, Cause cause)
     if (affected.count)
         buffer_format(&list, " and %zu more", affected.count);
     if (list.count)
-        import_warn(images->import, "%s %s%s", wording[cause].before, buffer_string(&list),
+        import_warn(names->import, "%s %s%s", wording[cause].before, buffer_string(&list),
                     wording[cause].after);
     ARRAY_FREE(&list);
     ARRAY_FREE(&affected);
 }
 
-void advise(const Walker *walker)
+void advise(const Walker *walker, const Names *names)
 {
     enum { LARGEST_STACK_COPY = 65528 };
-    Import *import = walker->images->import;
+    Import *import = names->import;
+    uint64_t *unnamed = NEW(uint64_t, walker->images->all.count);
+    ARRAY_EACH (pair, &names->unnamed)
+        unnamed[pair->image] += walker->samples_of_trace.at[pair->trace];
     for (int cause = 0; cause < CAUSE_COUNT; cause++)
-        warn_of(walker, (Cause)cause);
+        warn_of(walker, names, unnamed, (Cause)cause);
+    free(unnamed);
     const double truncated = percent_of_samples(walker, walker->truncated);
     if (truncated >= TRUNCATED_PERCENT)
         import_warn(

@@ -2,8 +2,9 @@
 #ifndef PARSERS_FORMATS_PERF_DATA_ADVICE_H
 #define PARSERS_FORMATS_PERF_DATA_ADVICE_H
 
+#include "parsers/formats/perf/data/names.h"
 #include "parsers/formats/perf/data/walker.h"
 
-void advise(const Walker *walker);
+void advise(const Walker *walker, const Names *names);
 
 #endif

@@ -139,33 +139,15 @@ static bool is_from_elsewhere(Images *images)
 }
 
 /* Adds what the recording says apart from the mapping. */
-static void complete_clues(Images *images, BinaryClues *clues)
+static void announce_binary(Images *images, ImageId id)
 {
+    BinaryClues *clues = &images->all.at[id].clues;
     clues->recorded = images->recorded;
     if (!clues->build_id.length)
         clues->build_id = metadata_build_id(images->metadata, text_of(clues->path));
     clues->is_from_elsewhere =
         !clues->build_id.length && !clues->inode && is_from_elsewhere(images);
-}
-
-/* Containers map copies of one build, whose debug information should be read only once. */
-static Symboliser *symboliser_of(Images *images, Image *image)
-{
-    if (image->symboliser)
-        return image->symboliser;
-    complete_clues(images, &image->clues);
-    Symboliser *opened = symboliser_open(images->import, &image->clues);
-    const Binary *binary = symboliser_binary(opened);
-    char *key =
-        string_format("%d %s %s", (int)binary->state, binary->file.elf ? binary->file.path : "",
-                      basename(image->clues.path));
-    const uint32_t index = dict_intern(&images->symboliser_keys, text_of(key));
-    free(key);
-    if (index == images->symbolisers.count)
-        ARRAY_PUSH(&images->symbolisers, opened);
-    else
-        symboliser_close(opened);
-    return image->symboliser = images->symbolisers.at[index];
+    MESSAGE_SEND(images->messages, BinaryMessage, MESSAGE_BINARY, id, *clues);
 }
 
 /* The file `snd-pcm.ko.xz`, or `[snd_pcm]` if perf did not find it, is `snd_pcm` in kallsyms. */
@@ -187,76 +169,60 @@ static Text kernel_symbol(Images *images, const Image *image, uint64_t address)
     return name;
 }
 
-/* Without a binary there is no use for the address, so a function has a single location. */
-static Code listed_code(Images *images, Image *image, uint64_t address)
+static Code binary_code(Images *images, ImageId id, uint64_t offset)
 {
-    const bool in_kernel = image->kind == IMAGE_KERNEL || image->kind == IMAGE_MODULE;
-    NativeFrame frame = {.address = in_kernel ? UINT64_MAX : 0, .dso = text_of(image->clues.path)};
-    if (in_kernel)
-        frame.symbol = kernel_symbol(images, image, address);
-    else if (image->kind == IMAGE_JIT)
-        frame.symbol = jit_map_find(&image->jit_map, image->clues.path, address);
-    else if (image->kind == IMAGE_BPF)
-        frame.symbol = frame.dso;
-    const bool is_named = frame.symbol.length > 0;
-    if (!is_named)
-        frame.symbol = text_of("[unknown]");
-    const Location location = {.function = native_function(images->import, &frame)};
-    return (Code){.location = import_location(images->import, location),
-                  .rule = FRAME_POINTER_RULE,
-                  .is_named = is_named};
+    MemoTable *codes = &images->all.at[id].codes;
+    if (!codes->count)
+        announce_binary(images, id);
+    MESSAGE_SEND(images->messages, AddressMessage, MESSAGE_ADDRESS, id, offset);
+    memo_add(codes, (Memo){offset, ++images->last_code, RULE_NOT_SOUGHT});
+    return (Code){images->last_code, RULE_NOT_SOUGHT};
 }
 
-static uint32_t extra_of(RuleId rule, bool is_named)
+static Code listed_code(Images *images, ImageId id, uint64_t address)
 {
-    return rule << 1 | is_named;
+    Image *image = &images->all.at[id];
+    const char *path = image->clues.path;
+    const bool in_kernel = image->kind == IMAGE_KERNEL || image->kind == IMAGE_MODULE;
+    const Text symbol = in_kernel                  ? kernel_symbol(images, image, address)
+                        : image->kind == IMAGE_JIT ? jit_map_find(&image->jit_map, path, address)
+                        : image->kind == IMAGE_BPF ? text_of(path)
+                                                   : (Text){0};
+    CodeId *code = intmap_slot(&image->code_of_symbol, (uintptr_t)symbol.at);
+    if (*code == NONE) {
+        *code = ++images->last_code;
+        MESSAGE_SEND(images->messages, SymbolMessage, MESSAGE_SYMBOL, id, in_kernel, symbol, path);
+    }
+    /* A running program may yet list this code. */
+    if (image->kind != IMAGE_JIT || symbol.length)
+        memo_add(&image->codes, (Memo){address, *code, FRAME_POINTER_RULE});
+    return (Code){*code, FRAME_POINTER_RULE};
 }
 
 Code images_add_code(Images *images, ImageId id, uint64_t offset)
 {
-    /* A new address may take a unit's line table to name, so the screen gets its turn more often.
-     */
-    enum { LOOKUPS_PER_PAUSE = 16 };
-    Image *image = &images->all.at[id];
-    if (image->codes.count % LOOKUPS_PER_PAUSE == 0)
-        input_poll(images->import->input);
-    Code code = {.rule = RULE_NOT_SOUGHT};
-    if (image->kind == IMAGE_BINARY) {
-        code.location = symboliser_at_offset(symboliser_of(images, image), offset);
-        code.is_named = symboliser_found_name(image->symboliser);
-    } else {
-        code = listed_code(images, image, offset);
-    }
-    /* A running program may yet list this code. */
-    if (image->kind != IMAGE_JIT || code.is_named)
-        memo_add(&image->codes, (Memo){offset, code.location, extra_of(code.rule, code.is_named)});
-    return code;
+    return images->all.at[id].kind == IMAGE_BINARY ? binary_code(images, id, offset)
+                                                   : listed_code(images, id, offset);
 }
 
 RuleId images_find_rule(Images *images, ImageId id, uint64_t offset, const Machine *machine)
 {
-    const Image *image = &images->all.at[id];
-    Binary *binary = symboliser_binary(image->symboliser);
-    uint64_t address;
-    const RuleId rule = binary_address(binary, offset, &address)
-                            ? unwinder_rule(&images->unwinder, binary, address, machine)
-                            : FRAME_POINTER_RULE;
-    Memo *known = memo_find(&image->codes, offset);
-    known->extra = extra_of(rule, known->extra & 1);
-    return rule;
+    Image *image = &images->all.at[id];
+    if (!image->frame_table)
+        image->frame_table = frame_table_open(&image->clues);
+    return memo_find(&image->codes, offset)->extra =
+               unwinder_rule(&images->unwinder, image->frame_table, offset, machine);
 }
 
 void images_free(Images *images)
 {
     ARRAY_EACH (image, &images->all) {
+        frame_table_close(image->frame_table);
+        intmap_free(&image->code_of_symbol);
         jit_map_free(&image->jit_map);
         memo_table_free(&image->codes);
     }
     ARRAY_FREE(&images->all);
-    ARRAY_EACH (symboliser, &images->symbolisers)
-        symboliser_close(*symboliser);
-    ARRAY_FREE(&images->symbolisers);
-    dict_free(&images->symboliser_keys);
     dict_free(&images->keys);
     ARRAY_FREE(&images->latest_of_key);
     dict_free(&images->texts);

@@ -1,17 +1,14 @@
 /* The code that a recording maps: binaries, the kernel and its modules, and what JIT compilers
- * made. An image is opened when a sample first falls in it, and each address is looked up once. */
+ * made. An image is announced when a sample first falls in it, and so is each code within it. */
 #ifndef PARSERS_FORMATS_PERF_DATA_IMAGES_H
 #define PARSERS_FORMATS_PERF_DATA_IMAGES_H
 
 #include "base/memo.h"
 #include "parsers/formats/perf/data/mappings.h"
-#include "parsers/formats/perf/data/metadata.h"
+#include "parsers/formats/perf/data/messages.h"
 #include "parsers/symbols/jit_map.h"
 #include "parsers/symbols/kernel_symbols.h"
-#include "parsers/symbols/symboliser.h"
 #include "parsers/symbols/unwind.h"
-
-typedef uint32_t ImageId;
 
 typedef enum {
     IMAGE_BINARY,
@@ -24,36 +21,32 @@ typedef enum {
 
 /* What is known of one address. */
 typedef struct {
-    LocationId location;
+    CodeId id;
     RuleId rule;
-    bool is_named;
 } Code;
 
-enum { RULE_NOT_SOUGHT = INT32_MAX };
+#define RULE_NOT_SOUGHT NONE
 
 typedef struct {
     ImageKind kind;
     BinaryClues clues; /* Of any kind but a binary, only the path is known. */
-    Symboliser *symboliser;
+    MemoTable codes;   /* The id and the rule, by offset. */
+    FrameTable *frame_table;
     JitMap jit_map;
-    MemoTable codes; /* By offset: the location, and the rule times 2 plus whether it is named. */
-
-    /* Counts of samples, which the walker of stacks keeps for advice. */
-    uint64_t unnamed, broken;
-    uint64_t last_unnamed; /* The number of the latest such sample, which counts only once. */
+    IntMap code_of_symbol; /* By the pointer to its name, where there is no binary. */
+    uint64_t broken;       /* Samples whose chain ends here at once, for lack of a frame pointer. */
 } Image;
 
 /* Starts zeroed, but for the first three. */
 typedef struct {
-    Import *import;
+    Buffer *messages;
     const Metadata *metadata;
     FileTimes recorded;
 
     ARRAY(Image) all;
     Dict keys, texts;
     IdArray latest_of_key;
-    Dict symboliser_keys;
-    ARRAY(Symboliser *) symbolisers;
+    CodeId last_code;
     Unwinder unwinder;
     KernelClues kernel_clues;
     KernelSymbols kernel, modules;
@@ -72,8 +65,7 @@ Code images_add_code(Images *images, ImageId id, uint64_t offset);
 static inline Code images_code(Images *images, ImageId id, uint64_t offset)
 {
     const Memo *known = memo_find(&images->all.at[id].codes, offset);
-    return known ? (Code){known->id, known->extra >> 1, known->extra & 1}
-                 : images_add_code(images, id, offset);
+    return known ? (Code){known->id, known->extra} : images_add_code(images, id, offset);
 }
 
 /* For a code whose rule for unwinding is RULE_NOT_SOUGHT. */

@@ -23,56 +23,69 @@ void order_add(Order *order, const DataRecord *record, uint64_t time)
 }
 
 /* Runs are numbered through both rounds, so that records of equal time keep the file's order. This
- * is NULL for a run that has nothing more up to `limit`. */
-static const Held *head_of(Order *order, uint32_t index, uint64_t limit, Run **run)
+ * is NULL for a run that has nothing more that is due. */
+static const Held *head_of(Order *order, uint32_t index, Run **run)
 {
     const size_t earlier = order->previous.runs.count;
     const Round *round = index < earlier ? &order->previous : &order->current;
     *run = &round->runs.at[index < earlier ? index : index - earlier];
     const Held *held = (const void *)(round->bytes.at + (*run)->at);
-    return (*run)->at < (*run)->end && held->time <= limit ? held : NULL;
+    return (*run)->at < (*run)->end && held->time <= order->due_until ? held : NULL;
 }
 
 /* The heap yields the heaviest. Times count back from the limit, to fit a double's precision. */
-static void offer(Order *order, uint32_t index, uint64_t limit)
+static void offer(Order *order, uint32_t index)
 {
     Run *run;
-    const Held *held = head_of(order, index, limit, &run);
+    const Held *held = head_of(order, index, &run);
     if (held)
-        heap_push(&order->heap, (double)(limit - held->time), index);
+        heap_push(&order->heap, (double)(order->due_until - held->time), index);
 }
 
-void order_end_round(Order *order)
+/* The current round becomes the previous one, whose records have all been taken. */
+static void start_round(Order *order)
 {
-    const uint64_t limit = order->previous.highest_time;
-    for (uint32_t index = 0; index < order->previous.runs.count + order->current.runs.count;
-         index++)
-        offer(order, index, limit);
-    DataRecord batch[ORDER_BATCH];
-    size_t count = 0;
-    while (order->heap.count) {
-        const uint32_t index = heap_pop(&order->heap).id;
-        Run *run;
-        const Held *held = head_of(order, index, limit, &run);
-        batch[count++] =
-            (DataRecord){held->type, held->misc, {(const char *)(held + 1), held->length}};
-        run->at += sizeof *held + record_padded(held->length);
-        offer(order, index, limit);
-        if (count == ORDER_BATCH || !order->heap.count) {
-            order->deliver(order->context, batch, count);
-            count = 0;
-        }
-    }
     Round emptied = order->previous;
     emptied.bytes.count = emptied.runs.count = emptied.highest_time = 0;
     order->previous = order->current;
     order->current = emptied;
 }
 
+static void make_due(Order *order, uint64_t time)
+{
+    order->due_until = time;
+    for (uint32_t index = 0; index < order->previous.runs.count + order->current.runs.count;
+         index++)
+        offer(order, index);
+    if (!order_has_due(order))
+        start_round(order);
+}
+
+void order_end_round(Order *order)
+{
+    make_due(order, order->previous.highest_time);
+}
+
 void order_flush(Order *order)
 {
-    order_end_round(order);
-    order_end_round(order);
+    make_due(order, MAX(order->previous.highest_time, order->current.highest_time));
+}
+
+size_t order_take(Order *order, DataRecord *records, size_t room)
+{
+    size_t count = 0;
+    while (count < room && order->heap.count) {
+        const uint32_t index = heap_pop(&order->heap).id;
+        Run *run;
+        const Held *held = head_of(order, index, &run);
+        records[count++] =
+            (DataRecord){held->type, held->misc, {(const char *)(held + 1), held->length}};
+        run->at += sizeof *held + record_padded(held->length);
+        offer(order, index);
+    }
+    if (count && !order_has_due(order))
+        start_round(order);
+    return count;
 }
 
 void order_free(Order *order)

@@ -8,11 +8,6 @@
 #include "base/heap.h"
 #include "parsers/formats/perf/data/fields.h"
 
-enum { ORDER_BATCH = 32 };
-
-/* Gets up to ORDER_BATCH records. */
-typedef void Deliver(void *context, const DataRecord *records, size_t count);
-
 /* Records whose times rise, as one CPU's do: offsets in a round's bytes. */
 typedef struct {
     size_t at, end;
@@ -24,19 +19,27 @@ typedef struct {
     uint64_t latest_time, highest_time;
 } Round;
 
-/* Starts zeroed, but for the first two. */
+/* Starts zeroed. */
 typedef struct {
-    Deliver *deliver;
-    void *context;
     Round previous, current;
-    Heap heap;
+    Heap heap; /* Of the runs that have a record due. */
+    uint64_t due_until;
 } Order;
 
-/* Copies the record. */
+/* Call these three only while nothing is due. The first copies the record. */
 void order_add(Order *order, const DataRecord *record, uint64_t time);
+/* Makes what can no longer be overtaken due. */
 void order_end_round(Order *order);
-/* Delivers all that is held. */
+/* Makes all that is held due. */
 void order_flush(Order *order);
+/* Gets up to `room` of the records that are due, and returns how many. They are valid until
+ * another is added. */
+size_t order_take(Order *order, DataRecord *records, size_t room);
 void order_free(Order *order);
+
+static inline bool order_has_due(const Order *order)
+{
+    return order->heap.count > 0;
+}
 
 #endif

@@ -1,47 +1,39 @@
 #include "parsers/formats/perf/data/replay.h"
 
-#include "base/number.h"
 #include "parsers/formats/perf/data/advice.h"
-#include "parsers/formats/perf/data/event_name.h"
 #include "parsers/formats/perf/data/waits.h"
-#include "parsers/formats/perf/perf_events.h"
 
 #include <inttypes.h>
 
 /* perf gives the off-CPU time that it has summed up a time past this. */
 #define END_OF_TIME (UINT64_MAX << 32)
 
-enum { RECORDS_PER_POLL = 1024 };
-
 struct Replay {
-    Import *import;
+    Buffer *messages;
     const Metadata *metadata;
     Tasks tasks;
     Images images;
     Walker walker;
     Waits waits;
-    PerfEvents events;
-    IdArray metric_event; /* The PerfEventId of each event that has had a sample. */
+    ARRAY(bool) is_announced; /* By event. */
     IntMap counter_index;
     ARRAY(uint64_t) counters; /* What each counter of a group last read. */
 
     bool has_started;
-    size_t played_since_poll;
     uint64_t first_time, last_time;
     uint64_t lost_records, lost_samples, unreadable_samples;
 };
 
-Replay *replay_new(Import *import, const Metadata *metadata, FileTimes recorded)
+Replay *replay_new(Buffer *messages, const Metadata *metadata, FileTimes recorded)
 {
     Replay *replay = NEW(Replay, 1);
     *replay = (Replay){
-        .import = import,
+        .messages = messages,
         .metadata = metadata,
-        .tasks.import = import,
-        .images = {.import = import, .metadata = metadata, .recorded = recorded},
+        .tasks.messages = messages,
+        .images = {.messages = messages, .metadata = metadata, .recorded = recorded},
         .walker.images = &replay->images,
         .waits = {.tasks = &replay->tasks, .metadata = metadata},
-        .events.import = import,
     };
     walker_start(&replay->walker);
     return replay;
@@ -53,27 +45,20 @@ void replay_free(Replay *replay)
     images_free(&replay->images);
     walker_free(&replay->walker);
     waits_free(&replay->waits);
-    perf_events_free(&replay->events);
-    ARRAY_FREE(&replay->metric_event);
+    ARRAY_FREE(&replay->is_announced);
     intmap_free(&replay->counter_index);
     ARRAY_FREE(&replay->counters);
     free(replay);
 }
 
 /* A live view shows these from the first sample on. */
-static void describe_recording(Replay *replay)
+static void announce_start(const Replay *replay)
 {
-    Import *import = replay->import;
     const Metadata *metadata = replay->metadata;
-    Recording *recording = &import->recording;
-    char *profiler = string_format("perf %.*s", TEXT_ARGS(metadata->perf_version));
-    recording->profiler = import_string(import, text_trim(text_of(profiler)));
-    free(profiler);
-    recording->command = import_string(import, metadata->command);
-    recording->host = import_string(import, metadata->host);
     const double date =
         metadata->wall_clock ? (double)metadata->wall_clock : replay->images.recorded.modified;
-    recording->date = floor(date / NANOSECONDS_PER_SECOND);
+    MESSAGE_SEND(replay->messages, StartMessage, MESSAGE_START, metadata->perf_version,
+                 metadata->command, metadata->host, date);
 }
 
 /* By the first sample or switch, a pipe has announced its events. */
@@ -82,7 +67,7 @@ static void note_time(Replay *replay, uint64_t time)
     if (!replay->has_started) {
         replay->has_started = true;
         waits_choose_source(&replay->waits);
-        describe_recording(replay);
+        announce_start(replay);
     }
     if (time && time < END_OF_TIME) {
         replay->first_time = replay->first_time ? MIN(replay->first_time, time) : time;
@@ -90,40 +75,23 @@ static void note_time(Replay *replay, uint64_t time)
     }
 }
 
-/* In nanoseconds, or 0 for an event that is sampled by its count. */
-static double interval_of(const struct perf_event_attr *event)
+static void announce_event(Replay *replay, uint32_t event)
 {
-    const bool is_clock =
-        event->type == PERF_TYPE_SOFTWARE &&
-        (event->config == PERF_COUNT_SW_CPU_CLOCK || event->config == PERF_COUNT_SW_TASK_CLOCK);
-    if (event->freq && (is_clock || event->type == PERF_TYPE_HARDWARE))
-        return share_of(NANOSECONDS_PER_SECOND, (double)event->sample_freq);
-    return is_clock ? (double)event->sample_period : 0;
+    ARRAY_EXTEND(&replay->is_announced, (size_t)event + 1, false);
+    if (!replay->is_announced.at[event])
+        MESSAGE_SEND(replay->messages, EventMessage, MESSAGE_EVENT, event,
+                     replay->metadata->events.at[event]);
+    replay->is_announced.at[event] = true;
 }
 
-static void add_cost(Replay *replay, uint32_t event, uint64_t period, uint64_t time,
-                     TracedStack place)
+ALWAYS_INLINE void add_cost(Replay *replay, CostMessage cost)
 {
-    ARRAY_EXTEND(&replay->metric_event, (size_t)event + 1, ARRAY_FILL_NONE);
-    PerfEventId *id = &replay->metric_event.at[event];
-    const DataEvent *described = &replay->metadata->events.at[event];
-    if (*id == NONE) {
-        Buffer name = {0};
-        *id = perf_event(&replay->events, event_name(&name, described));
-        ARRAY_FREE(&name);
-        if (replay->import->recording.interval == 0)
-            replay->import->recording.interval = interval_of(&described->attributes);
-    }
-    const PerfCost cost = {.event = *id,
-                           .has_period = true,
-                           .has_time = time != 0,
-                           .period = (double)period,
-                           .time = (double)time};
-    perf_add(&replay->events, place, &cost);
+    announce_event(replay, cost.event);
+    *RECORD_ADD(replay->messages, CostMessage) = cost;
 }
 
 /* With `{a,b}:S`, the leader's sample reads the running total of each counter in its group. */
-static void add_counters(Replay *replay, const DataSample *sample, TracedStack place)
+static void add_counters(Replay *replay, const DataSample *sample, TaskId task, TraceId trace)
 {
     for (Text rest = sample->counters; rest.length; rest = text_after(rest, sample->counter_size)) {
         const IntMapEntry *id =
@@ -140,7 +108,8 @@ static void add_counters(Replay *replay, const DataSample *sample, TracedStack p
         const uint64_t total = word_at(rest, 0), before = replay->counters.at[*index];
         replay->counters.at[*index] = total;
         if (total > before)
-            add_cost(replay, id->value, total - before, sample->stamp.time, place);
+            add_cost(replay, (CostMessage){MESSAGE_COST, id->value, task, trace, total - before,
+                                           sample->stamp.time});
     }
 }
 
@@ -179,29 +148,27 @@ static void finish_sample(Replay *replay, const Pending *pending)
     const DataSample *sample = &pending->sample;
     const TaskId task = pending->task;
     note_time(replay, sample->stamp.time);
-    const TracedStack place = walker_trace(&replay->walker, &pending->walk);
+    const TraceId trace = walker_trace(&replay->walker, &pending->walk);
     if (pending->is_off_cpu) {
-        add_off_cpu(replay, sample, task, place.trace);
+        add_off_cpu(replay, sample, task, trace);
         return;
     }
-    replay->import->labels = tasks_labels(&replay->tasks, task, sample->stamp.cpu);
-    replay->import->record_index = &replay->tasks.all.at[task].record_index;
+    tasks_announce(&replay->tasks, task, sample->stamp.cpu);
     if (sample->counters.length)
-        add_counters(replay, sample, place);
+        add_counters(replay, sample, task, trace);
     else
-        add_cost(replay, sample->stamp.event, sample->period, sample->stamp.time, place);
-    replay->import->record_index = NULL;
-    waits_sample(&replay->waits, sample, task, place.trace);
+        add_cost(replay, (CostMessage){MESSAGE_COST, sample->stamp.event, task, trace,
+                                       sample->period, sample->stamp.time});
+    waits_sample(&replay->waits, sample, task, trace);
 }
 
 /* Plays a batch of the samples that the records start with, and returns how many that took. */
 static size_t play_samples(Replay *replay, const DataRecord *records, size_t count)
 {
-    enum { BATCH = 32 };
-    Pending batch[BATCH];
+    Pending batch[REPLAY_BATCH];
     Pending *end = batch;
     size_t taken = 0;
-    for (; taken < MIN(count, BATCH) && records[taken].type == PERF_RECORD_SAMPLE; taken++)
+    for (; taken < MIN(count, REPLAY_BATCH) && records[taken].type == PERF_RECORD_SAMPLE; taken++)
         end += start_sample(replay, &records[taken], end);
     for (Pending *each = batch; each < end; each++)
         each->walk =
@@ -300,24 +267,22 @@ static void play_other(Replay *replay, const DataRecord *record)
 
 void replay_records(Replay *replay, const DataRecord *records, size_t count)
 {
-    Input *input = replay->import->input;
-    for (size_t i = 0; i < count && !input_failed(input);) {
+    for (size_t i = 0; i < count;) {
         if (records[i].type == PERF_RECORD_SAMPLE)
             i += play_samples(replay, records + i, count - i);
         else
             play_other(replay, &records[i++]);
     }
-    replay->played_since_poll += count;
-    if (replay->played_since_poll >= RECORDS_PER_POLL) {
-        replay->played_since_poll = 0;
-        input_poll(input);
-    }
 }
 
 void replay_finish(Replay *replay)
 {
-    Import *import = replay->import;
     waits_finish(&replay->waits, replay->last_time);
+}
+
+void replay_report(const Replay *replay, const Names *names)
+{
+    Import *import = names->import;
     import->recording.duration = (double)(replay->last_time - replay->first_time);
     /* Since 6.1, perf ends by stating again, for each event, what the kernel had reported lost. */
     const uint64_t lost = MAX(replay->lost_records, replay->lost_samples);
@@ -331,7 +296,7 @@ void replay_finish(Replay *replay)
         import_unread_events(import, text_of("damaged samples"), replay->unreadable_samples);
         import_incomplete(import, "some of its samples are damaged, and were left out");
     }
-    advise(&replay->walker);
+    advise(&replay->walker, names);
 }
 
 bool replay_program_runs(const Replay *replay)

@@ -1,18 +1,21 @@
-/* Plays the kernel's records in order of time, and adds their samples to the profile. */
+/* Plays the kernel's records in order of time, and tells the builder what their samples mean. */
 #ifndef PARSERS_FORMATS_PERF_DATA_REPLAY_H
 #define PARSERS_FORMATS_PERF_DATA_REPLAY_H
 
-#include "parsers/core/import.h"
-#include "parsers/formats/perf/data/metadata.h"
-#include "parsers/symbols/elf_file.h"
+#include "parsers/formats/perf/data/names.h"
 
 typedef struct Replay Replay;
 
+/* So many records are best played at once. */
+enum { REPLAY_BATCH = 32 };
+
 /* The metadata may still grow. */
-Replay *replay_new(Import *import, const Metadata *metadata, FileTimes recorded);
+Replay *replay_new(Buffer *messages, const Metadata *metadata, FileTimes recorded);
 void replay_records(Replay *replay, const DataRecord *records, size_t count);
-/* Adds the recording's facts, and warns of what is missing. */
+/* After the last record. */
 void replay_finish(Replay *replay);
+/* Once the builder is done too, this adds the recording's facts and warns of what is missing. */
+void replay_report(const Replay *replay, const Names *names);
 void replay_free(Replay *replay);
 
 /* True when perf started a program, and no record has said that it ended. */

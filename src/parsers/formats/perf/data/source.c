@@ -9,14 +9,13 @@
 #include <unistd.h>
 
 /* Takes over the descriptor. */
-static void add_file(Source *source, const Input *like, int fd, uint64_t size)
+static void add_file(Source *source, int fd, uint64_t size)
 {
+    Origin *whole = source->input->origin;
     Origin *origin = NEW(Origin, 1);
-    *origin = *like->origin;
-    origin->fd = fd;
-    origin->is_regular = true;
-    origin->size = size;
-    origin->bytes_read = 0;
+    *origin = (Origin){
+        .name = whole->name, .fd = fd, .is_regular = true, .size = size, .error = &source->error};
+    whole->size += size;
     Input *input = input_from_fd(origin);
     input->position.kind = POSITION_IN_BYTES;
     ARRAY_PUSH(&source->parts, (Part){{.input = input, .end = STREAM_TO_THE_END}, origin, {0}});
@@ -45,7 +44,7 @@ static bool add_copy(Source *source, Input *input)
         fclose(copy);
     if (fd < 0)
         return false;
-    add_file(source, input, fd, size);
+    add_file(source, fd, size);
     if (input->origin->fd >= 0)
         source->path = string_format("/proc/%d/fd/%d", (int)getpid(), fd);
     return true;
@@ -61,7 +60,7 @@ static void add_directory(Source *source, const Input *input)
         struct stat status;
         fd = regular_file_open(path, &status);
         if (fd >= 0)
-            add_file(source, input, fd, (uint64_t)status.st_size);
+            add_file(source, fd, (uint64_t)status.st_size);
         else
             source->is_unfinished |= access(path, F_OK) == 0;
         free(path);
@@ -104,7 +103,7 @@ static void offer(Source *source, uint32_t index)
 
 void source_open(Source *source, Input *input, Metadata *metadata)
 {
-    *source = (Source){.metadata = metadata, .part_to_refill = NONE};
+    *source = (Source){.input = input, .metadata = metadata, .part_to_refill = NONE};
     FileHeader header = {0};
     const Text start = input_peek(input, PIPE_HEADER_SIZE);
     source->is_other_byte_order = text_starts(start, "2ELIFREP");
@@ -147,6 +146,19 @@ bool source_next(Source *source, DataRecord *record)
     return source->part_to_refill != NONE;
 }
 
+void source_report(Source *source)
+{
+    Origin *whole = source->input->origin;
+    ARRAY_EACH (part, &source->parts) {
+        if (part->origin) {
+            whole->bytes_read += part->origin->bytes_read;
+            part->origin->bytes_read = 0;
+        }
+    }
+    if (source->error.message)
+        error_set(whole->error, "%s", source->error.message);
+}
+
 void source_close(Source *source)
 {
     ARRAY_EACH (part, &source->parts) {
@@ -160,4 +172,5 @@ void source_close(Source *source)
     ARRAY_FREE(&source->parts);
     ARRAY_FREE(&source->heap);
     free(source->path);
+    error_clear(&source->error);
 }

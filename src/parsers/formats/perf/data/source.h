@@ -13,6 +13,7 @@ typedef struct {
 } Part;
 
 typedef struct {
+    Input *input;
     Metadata *metadata;
     bool is_pipe_mode, is_other_byte_order;
     bool is_unfinished; /* The file lacks sections or parts that its header announces. */
@@ -21,6 +22,7 @@ typedef struct {
     ARRAY(Part) parts;
     Heap heap;
     uint32_t part_to_refill;
+    Error error; /* Of the parts that have an origin of their own. */
 } Source;
 
 /* Reads the header, and into `metadata` what a file keeps beside its records. On a fault it fails
@@ -28,6 +30,8 @@ typedef struct {
 void source_open(Source *source, Input *input, Metadata *metadata);
 /* As stream_next(). */
 bool source_next(Source *source, DataRecord *record);
+/* Adds the progress of the files that the source opened itself, and any failure, to the input's. */
+void source_report(Source *source);
 void source_close(Source *source);
 
 #endif

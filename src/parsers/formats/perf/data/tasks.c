@@ -1,10 +1,5 @@
 #include "parsers/formats/perf/data/tasks.h"
 
-#include "parsers/formats/perf/perf_events.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-
 static TaskId slot_of(Tasks *tasks, uint32_t tid)
 {
     TaskId *id = intmap_slot(&tasks->of_tid, tid);
@@ -21,7 +16,7 @@ static void join_process(Tasks *tasks, TaskId id, uint32_t pid)
     Task *task = &tasks->all.at[id];
     task->pid = pid;
     task->leader = leader;
-    task->labels = NO_LABELS;
+    task->is_announced = false;
     tasks->all.at[leader].living_threads += leader != id;
 }
 
@@ -42,7 +37,6 @@ TaskId tasks_fork(Tasks *tasks, TaskId parent, uint32_t pid, uint32_t tid, bool 
         return id;
     Task *task = &tasks->all.at[id];
     ARRAY_FREE(&task->mappings);
-    hash_free(&task->record_index);
     *task = (Task){.tid = tid, .command = tasks->all.at[parent].command, .living_threads = 1};
     if (pid == tid && inherits_memory)
         ARRAY_COPY(&task->mappings, tasks_mappings(tasks, parent));
@@ -53,11 +47,17 @@ TaskId tasks_fork(Tasks *tasks, TaskId parent, uint32_t pid, uint32_t tid, bool 
 void tasks_rename(Tasks *tasks, TaskId id, Text command)
 {
     Task *task = &tasks->all.at[id];
-    task->command = import_string(tasks->import, command);
-    task->labels = NO_LABELS;
+    task->command = dict_text(&tasks->commands, dict_intern(&tasks->commands, command));
+    task->is_announced = false;
     /* A thread that calls exec takes the id of its leader, which has exited. */
     tasks->all.at[task->leader].living_threads += task->has_exited;
     task->has_exited = false;
+}
+
+static void announce_exit(const Tasks *tasks, TaskId id)
+{
+    if (tasks->all.at[id].is_announced)
+        MESSAGE_SEND(tasks->messages, ExitMessage, MESSAGE_EXIT, id);
 }
 
 void tasks_exit(Tasks *tasks, TaskId id)
@@ -66,49 +66,33 @@ void tasks_exit(Tasks *tasks, TaskId id)
     if (task->has_exited)
         return;
     task->has_exited = true;
-    hash_free(&task->record_index);
+    announce_exit(tasks, id);
     if (--tasks->all.at[task->leader].living_threads)
         return;
     TaskId *oldest = &tasks->exited[tasks->exit_count % RECENT_EXITS];
-    if (tasks->exit_count++ >= RECENT_EXITS && !tasks->all.at[*oldest].living_threads)
+    if (tasks->exit_count++ >= RECENT_EXITS && !tasks->all.at[*oldest].living_threads) {
         ARRAY_FREE(&tasks->all.at[*oldest].mappings);
+        announce_exit(tasks, *oldest);
+    }
     *oldest = task->leader;
 }
 
 void tasks_free(Tasks *tasks)
 {
-    ARRAY_EACH (task, &tasks->all) {
+    ARRAY_EACH (task, &tasks->all)
         ARRAY_FREE(&task->mappings);
-        hash_free(&task->record_index);
-    }
+    dict_free(&tasks->commands);
     ARRAY_FREE(&tasks->all);
     intmap_free(&tasks->of_tid);
 }
 
-typedef char Digits[sizeof ":-2147483648"];
-
-static Text decimal(Digits into, const char *prefix, uint32_t number)
-{
-    snprintf(into, sizeof(Digits), "%s%" PRId32, prefix, (int32_t)number);
-    return text_of(into);
-}
-
-LabelSetId tasks_labels(Tasks *tasks, TaskId id, uint32_t cpu)
+void tasks_announce(Tasks *tasks, TaskId id, uint32_t cpu)
 {
     Task *task = &tasks->all.at[id];
-    if (task->labels != NO_LABELS && task->labelled_cpu == cpu)
-        return task->labels;
-    Digits stand_in, thread, process, processor;
-    const PerfTask texts = {
-        .command = task->command ? import_text(tasks->import, task->command)
-                   : task->tid   ? decimal(stand_in, ":", task->tid)
-                                 : text_of("swapper"),
-        .thread = decimal(thread, "", task->tid),
-        .process = task->pid == NONE ? (Text){0} : decimal(process, "", task->pid),
-        .cpu = cpu == NONE ? (Text){0} : decimal(processor, "", cpu),
-    };
-    /* Starting from another task's labels would leave a new set behind at each step. */
-    tasks->import->labels = NO_LABELS;
-    task->labelled_cpu = cpu;
-    return task->labels = perf_label(tasks->import, &texts);
+    if (task->is_announced && task->announced_cpu == cpu)
+        return;
+    task->is_announced = true;
+    task->announced_cpu = cpu;
+    MESSAGE_SEND(tasks->messages, TaskMessage, MESSAGE_TASK, id, task->pid, task->tid, cpu,
+                 task->command);
 }

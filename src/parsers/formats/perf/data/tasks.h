@@ -3,19 +3,16 @@
 #define PARSERS_FORMATS_PERF_DATA_TASKS_H
 
 #include "base/intmap.h"
-#include "parsers/core/import.h"
 #include "parsers/formats/perf/data/mappings.h"
-
-typedef uint32_t TaskId;
+#include "parsers/formats/perf/data/messages.h"
 
 typedef struct {
     uint32_t pid, tid;
-    TaskId leader;    /* The process's first thread, which holds its mappings. */
-    StringId command; /* Empty when unknown. */
+    TaskId leader; /* The process's first thread, which holds its mappings. */
+    Text command;  /* Empty when unknown. */
     bool has_exited;
-    LabelSetId labels; /* For `labelled_cpu`, or NO_LABELS until they are needed. */
-    uint32_t labelled_cpu;
-    HashIndex record_index; /* See Import. */
+    bool is_announced; /* As it is now, on `announced_cpu`. */
+    uint32_t announced_cpu;
 
     /* Only for a leader. */
     Mappings mappings;
@@ -26,9 +23,10 @@ typedef struct {
  */
 enum { RECENT_EXITS = 256 };
 
-/* Starts zeroed, but for `import`. */
+/* Starts zeroed, but for `messages`. */
 typedef struct {
-    Import *import;
+    Buffer *messages;
+    Dict commands;
     ARRAY(Task) all;
     IntMap of_tid;
     TaskId exited[RECENT_EXITS];
@@ -44,8 +42,8 @@ void tasks_rename(Tasks *tasks, TaskId id, Text command);
 void tasks_exit(Tasks *tasks, TaskId id);
 void tasks_free(Tasks *tasks);
 
-/* The CPU may be NONE. */
-LabelSetId tasks_labels(Tasks *tasks, TaskId id, uint32_t cpu);
+/* Call it before each cost or wait of the task. The CPU may be NONE. */
+void tasks_announce(Tasks *tasks, TaskId id, uint32_t cpu);
 
 static inline Mappings *tasks_mappings(const Tasks *tasks, TaskId id)
 {

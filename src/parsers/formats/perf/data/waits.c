@@ -1,7 +1,5 @@
 #include "parsers/formats/perf/data/waits.h"
 
-#include "parsers/formats/perf/perf_waits.h"
-
 #define OFF_CPU_EVENT "offcpu-time"
 
 /* Zeroed for a thread that runs. */
@@ -35,11 +33,9 @@ static Sleep *sleep_of(Waits *waits, TaskId task)
 
 static void add_wait(Waits *waits, TaskId task, const Sleep *sleep, uint64_t end, uint64_t amount)
 {
-    Import *import = waits->tasks->import;
-    import->labels = tasks_labels(waits->tasks, task, NONE);
-    import_sample_traced(
-        import, sleep->trace,
-        perf_wait(import, sleep->reason, (double)sleep->since, (double)end, (double)amount));
+    tasks_announce(waits->tasks, task, NONE);
+    MESSAGE_SEND(waits->tasks->messages, WaitMessage, MESSAGE_WAIT, sleep->reason, task,
+                 sleep->trace, sleep->since, end, amount);
 }
 
 static void fall_asleep(Waits *waits, TaskId id, uint64_t time)

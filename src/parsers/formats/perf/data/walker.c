@@ -8,6 +8,7 @@ void walker_start(Walker *walker)
     walker->kernel_image = images_add(images, IMAGE_KERNEL, &(BinaryClues){.path = NATIVE_KERNEL});
     walker->guest_image = images_add(images, IMAGE_NAMELESS, &(BinaryClues){.path = "[guest]"});
     walker->no_image = images_add(images, IMAGE_NAMELESS, &(BinaryClues){.path = "[unknown]"});
+    ARRAY_PUSH(&walker->samples_of_trace, 0); /* For NO_TRACE. */
 }
 
 void walker_free(Walker *walker)
@@ -15,6 +16,7 @@ void walker_free(Walker *walker)
     ARRAY_FREE(&walker->kernel);
     ARRAY_FREE(&walker->frames);
     memo_table_free(&walker->traces);
+    ARRAY_FREE(&walker->samples_of_trace);
 }
 
 ALWAYS_INLINE Position position_of(Walker *walker, unsigned cpu_mode, uint64_t address)
@@ -36,12 +38,7 @@ static size_t depth_so_far(const Walker *walker)
 ALWAYS_INLINE Code push(Walker *walker, Position position)
 {
     const Code code = images_code(walker->images, position.image, position.offset);
-    ARRAY_PUSH(&walker->frames, code.location);
-    if (!code.is_named) {
-        Image *image = &walker->images->all.at[position.image];
-        image->unnamed += image->last_unnamed != walker->sample_count;
-        image->last_unnamed = walker->sample_count;
-    }
+    ARRAY_PUSH(&walker->frames, code.id);
     return code;
 }
 
@@ -63,6 +60,7 @@ static unsigned mode_of_context(uint64_t context)
 typedef struct {
     size_t mapped_frames;
     ImageId first_image;
+    bool has_unmapped;
 } UserPart;
 
 /* Marks in the chain say whose addresses follow. The first after a mark is where the code stood,
@@ -83,8 +81,9 @@ static UserPart walk_chain(Walker *walker, const DataSample *sample, size_t user
             break;
         const Position position = position_of(walker, mode, word - is_return);
         push(walker, position);
-        if (mode == PERF_RECORD_MISC_USER && position.image != walker->no_image &&
-            !user.mapped_frames++)
+        if (position.image == walker->no_image)
+            user.has_unmapped = true;
+        else if (mode == PERF_RECORD_MISC_USER && !user.mapped_frames++)
             user.first_image = position.image;
         is_return = true;
     }
@@ -98,9 +97,8 @@ static void walk_frame_pointers(Walker *walker, const DataSample *sample)
         walker->images->all.at[user.first_image].broken++;
     const size_t limit = sample->attributes->sample_max_stack;
     /* A chain that is long because a stray pointer led in a circle has addresses of no code. */
-    const Image *unmapped = &walker->images->all.at[walker->no_image];
-    walker->too_long += depth_so_far(walker) == (limit ? limit : PERF_MAX_STACK_DEPTH) &&
-                        unmapped->last_unnamed != walker->sample_count;
+    walker->too_long +=
+        depth_so_far(walker) == (limit ? limit : PERF_MAX_STACK_DEPTH) && !user.has_unmapped;
 }
 
 /* Each entry is a call that has not returned, from its instruction to its target. */
@@ -172,23 +170,11 @@ static void unwind(Walker *walker, const DataSample *sample)
     }
 }
 
-static FunctionId outer_function(const Walker *walker, LocationId id)
-{
-    const Location *all = walker->images->import->profile->locations.all.at;
-    while (all[id].inlined_into != NO_LOCATION)
-        id = all[id].inlined_into;
-    return all[id].function;
-}
-
-/* A precise event names the instruction that caused it, while the stack is of a moment later. */
-static void use_precise_address(Walker *walker, const DataSample *sample)
+static CodeId precise_code(Walker *walker, const DataSample *sample)
 {
     const Position position = position_of(walker, sample->cpu_mode, sample->address);
-    const LocationId precise =
-        images_code(walker->images, position.image, position.offset).location;
-    LocationId *leaf = &walker->frames.at[walker->leaf];
-    if (precise != *leaf && outer_function(walker, precise) == outer_function(walker, *leaf))
-        *leaf = precise;
+    const CodeId code = images_code(walker->images, position.image, position.offset).id;
+    return code != walker->frames.at[walker->leaf] ? code : NO_CODE;
 }
 
 /* Callers recur, so it is mostly the sampled address that is not in the cache. */
@@ -217,9 +203,9 @@ Walk walker_walk(Walker *walker, const DataSample *sample, Mappings *user)
     }
     if (!depth_so_far(walker))
         push(walker, position_of(walker, sample->cpu_mode, sample->address));
-    else if (attributes->precise_ip)
-        use_precise_address(walker, sample);
-    return (Walk){.start = walker->leaf, .count = depth_so_far(walker)};
+    return (Walk){.start = walker->leaf,
+                  .count = depth_so_far(walker),
+                  .precise = attributes->precise_ip ? precise_code(walker, sample) : NO_CODE};
 }
 
 static IdSlice frames_of(const Walker *walker, const Walk *walk)
@@ -230,18 +216,25 @@ static IdSlice frames_of(const Walker *walker, const Walk *walk)
 void walker_expect_trace(const Walker *walker, Walk *walk)
 {
     const Text bytes = ids_bytes(frames_of(walker, walk));
-    walk->fingerprint = fingerprint_bytes(bytes.at, bytes.length);
+    walk->fingerprint = fingerprint_bytes(bytes.at, bytes.length) + walk->precise;
     memo_expect(&walker->traces, walk->fingerprint);
 }
 
-TracedStack walker_trace(Walker *walker, const Walk *walk)
+static TraceId announce_trace(Walker *walker, const Walk *walk)
+{
+    Buffer *messages = walker->images->messages;
+    MESSAGE_SEND(messages, TraceMessage, MESSAGE_TRACE, (uint32_t)walk->count, walk->precise);
+    record_add_text(messages, ids_bytes(frames_of(walker, walk)));
+    const TraceId trace = (TraceId)walker->samples_of_trace.count;
+    ARRAY_PUSH(&walker->samples_of_trace, 0);
+    memo_add(&walker->traces, (Memo){.key = walk->fingerprint, .id = trace});
+    return trace;
+}
+
+TraceId walker_trace(Walker *walker, const Walk *walk)
 {
     const Memo *known = memo_find(&walker->traces, walk->fingerprint);
-    if (known)
-        return (TracedStack){known->extra, known->id};
-    Import *import = walker->images->import;
-    const TraceId trace = import_new_trace(import, frames_of(walker, walk));
-    const StackId stack = import_stack_of_trace(import, trace);
-    memo_add(&walker->traces, (Memo){walk->fingerprint, trace, stack});
-    return (TracedStack){stack, trace};
+    const TraceId trace = known ? known->id : announce_trace(walker, walk);
+    walker->samples_of_trace.at[trace]++;
+    return trace;
 }

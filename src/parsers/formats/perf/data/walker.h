@@ -5,7 +5,6 @@
 
 #include "parsers/formats/perf/data/images.h"
 #include "parsers/formats/perf/data/sample.h"
-#include "parsers/formats/perf/perf_events.h"
 
 typedef struct {
     ImageId image;
@@ -18,9 +17,10 @@ typedef struct {
     Mappings kernel; /* Its modules and BPF programs. */
     Mappings *user;  /* Of the sample at hand. */
     ImageId kernel_image, guest_image, no_image;
-    IdArray frames;   /* Of the samples that were walked, one after another. */
+    IdArray frames;   /* The codes of the samples that were walked, one after another. */
     size_t leaf;      /* Where those of the sample at hand start. */
-    MemoTable traces; /* Each with its stack, by the fingerprint of its frames. */
+    MemoTable traces; /* By the fingerprint of their frames. */
+    IdArray samples_of_trace;
 
     uint64_t sample_count;
     uint64_t truncated;  /* Samples whose stack was deeper than the copy. */
@@ -34,6 +34,7 @@ void walker_free(Walker *walker);
 /* A sample's frames, leaf first, within `Walker.frames`. */
 typedef struct {
     size_t start, count;
+    CodeId precise; /* See TraceMessage. */
     uint64_t fingerprint;
 } Walk;
 
@@ -42,7 +43,7 @@ typedef struct {
 void walker_expect(Walker *walker, const DataSample *sample, Mappings *user);
 Walk walker_walk(Walker *walker, const DataSample *sample, Mappings *user);
 void walker_expect_trace(const Walker *walker, Walk *walk);
-TracedStack walker_trace(Walker *walker, const Walk *walk);
+TraceId walker_trace(Walker *walker, const Walk *walk);
 
 bool walker_can_unwind(const Metadata *metadata);
 
