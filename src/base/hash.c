@@ -34,7 +34,7 @@ static void grow(HashIndex *index)
 
 void hash_insert(HashIndex *index, uint32_t hash, uint32_t id)
 {
-    if (index->count >= index->mask / 4 * 3)
+    if (hash_is_full(index))
         grow(index);
     place(index, (HashSlot){hash, id + 1});
     index->count++;

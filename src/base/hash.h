@@ -12,6 +12,8 @@
 
 #include "base/array.h"
 
+#include <stdbool.h>
+
 typedef struct {
     uint32_t hash;
     uint32_t id_plus_one; /* 0 marks a free slot. */
@@ -28,11 +30,12 @@ typedef struct {
     uint32_t hash, position;
 } HashProbe;
 
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
 static inline uint32_t hash_integer(uint64_t key)
 {
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
-    key *= golden_ratio;
-    return (uint32_t)((key ^ key >> 32) * golden_ratio >> 32);
+    key *= GOLDEN_RATIO;
+    return (uint32_t)((key ^ key >> 32) * GOLDEN_RATIO >> 32);
 }
 
 static inline uint64_t pair_key(uint32_t high, uint32_t low)
@@ -59,9 +62,23 @@ static inline uint32_t hash_next(HashProbe *probe)
     return NONE;
 }
 
+/* Starts fetching what a probe will look at first. Unless it is inlined, gcc takes this for a
+ * function without effect, and drops it. */
+ALWAYS_INLINE void hash_expect(const HashIndex *index, uint32_t hash)
+{
+    if (index->count)
+        __builtin_prefetch(&index->slots[hash & index->mask]);
+}
+
 /* Wide enough to stand for the bytes: among a million different ones, the chance that any two have
  * the same is 1 in 30 million. */
 uint64_t fingerprint_bytes(const void *bytes, size_t length);
+
+/* Stands for what the fingerprint does, followed by a number. */
+static inline uint64_t fingerprint_with(uint64_t fingerprint, uint64_t number)
+{
+    return fingerprint * GOLDEN_RATIO + number;
+}
 
 static inline uint32_t hash_bytes(const void *bytes, size_t length)
 {
@@ -69,6 +86,23 @@ static inline uint32_t hash_bytes(const void *bytes, size_t length)
 }
 
 void hash_insert(HashIndex *index, uint32_t hash, uint32_t id);
+
+static inline bool hash_is_full(const HashIndex *index)
+{
+    return index->count >= index->mask / 4 * 3;
+}
+
+/* The same after a probe that found nothing, which has stopped at the free slot. */
+static inline void hash_insert_probed(HashIndex *index, const HashProbe *probe, uint32_t id)
+{
+    if (!index->count || hash_is_full(index)) {
+        hash_insert(index, probe->hash, id);
+        return;
+    }
+    index->slots[(probe->position - 1) & index->mask] = (HashSlot){probe->hash, id + 1};
+    index->count++;
+}
+
 HashIndex hash_copy(const HashIndex *index);
 void hash_free(HashIndex *index);
 

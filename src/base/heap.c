@@ -17,17 +17,27 @@ void heap_push(Heap *heap, double weight, uint32_t id)
     heap->at[hole] = added;
 }
 
+static void replace_top(Heap *heap, Weighted item)
+{
+    size_t hole = 0;
+    for (size_t child; (child = 2 * hole + 1) < heap->count; hole = child) {
+        child += child + 1 < heap->count && comes_before(heap->at[child + 1], heap->at[child]);
+        if (!comes_before(heap->at[child], item))
+            break;
+        heap->at[hole] = heap->at[child];
+    }
+    heap->at[hole] = item;
+}
+
 Weighted heap_pop(Heap *heap)
 {
     const Weighted top = heap->at[0];
     const Weighted last = ARRAY_POP(heap);
-    size_t hole = 0;
-    for (size_t child; (child = 2 * hole + 1) < heap->count; hole = child) {
-        child += child + 1 < heap->count && comes_before(heap->at[child + 1], heap->at[child]);
-        if (!comes_before(heap->at[child], last))
-            break;
-        heap->at[hole] = heap->at[child];
-    }
-    heap->at[hole] = last;
+    replace_top(heap, last);
     return top;
+}
+
+void heap_lighten_top(Heap *heap, double weight)
+{
+    replace_top(heap, (Weighted){weight, heap->at[0].id});
 }

@@ -30,8 +30,7 @@ static inline Memo *memo_find(const MemoTable *table, uint64_t key)
     return NULL;
 }
 
-/* Starts fetching what finding the key will look at. Unless it is inlined, gcc takes this for a
- * function without effect, and drops it. */
+/* As hash_expect(). */
 ALWAYS_INLINE void memo_expect(const MemoTable *table, uint64_t key)
 {
     if (table->count)

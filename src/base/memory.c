@@ -39,6 +39,11 @@ void memory_tune(void)
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
 }
 
+void memory_trim(void)
+{
+    malloc_trim(0);
+}
+
 static size_t bytes_of(size_t count, size_t size)
 {
     size_t bytes;

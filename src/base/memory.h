@@ -25,6 +25,9 @@ enum { HUGE_PAGE = 2 << 20 };
 /* Call once, first. */
 void memory_tune(void);
 
+/* Gives the pages of freed small blocks back to the system, which is otherwise never done. */
+void memory_trim(void);
+
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_unset(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -10,13 +10,10 @@ double profile_coarsen(Profile *profile, double nanoseconds)
     Matrix sums = {0};
     Samples kept = {0};
     SAMPLES_EACH (sample, &profile->samples) {
-        if (sample->start >= limit) {
+        if (sample->start >= limit)
             samples_add(&kept, sample);
-            continue;
-        }
-        matrix_add(&sums, sample->record, sample->metric, sample->amount);
-        if (sample->counter != NO_COUNTER)
-            matrix_add(&sums, sample->record, sample->counter, 1);
+        else
+            sample_weigh(sample, &sums);
     }
     samples_free(&profile->samples);
     profile->samples = kept;

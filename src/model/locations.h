@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(Location) all;
-    HashIndex index;
+    HashIndex index; /* Of as many of the first locations as it counts. */
     IdLists traces;
     IdArray stack_of_trace;
 } Locations;
@@ -35,6 +35,8 @@ void locations_free(Locations *locations);
 
 /* Finds or adds. */
 LocationId locations_intern(Locations *locations, Location location);
+/* Adds it even when it is there already, and spares the hashing until one is next interned. */
+LocationId locations_add(Locations *locations, const Location *location);
 
 bool locations_have_inlining(const Locations *locations);
 

@@ -44,15 +44,13 @@ void profile_free(Profile *profile)
 
 RecordId profile_indexed_record(Profile *profile, HashIndex *index, Record record)
 {
-    const uint32_t place = hash_integer(pair_key(record.stack, record.trace));
-    const uint32_t hash = hash_integer(pair_key(place, record.labels));
-    HashProbe probe = hash_probe(index, hash);
+    HashProbe probe = hash_probe(index, record_hash(record));
     for (RecordId id; (id = hash_next(&probe)) != NONE;) {
         if (record_equals(profile->records.at[id], record))
             return id;
     }
     const RecordId added = (RecordId)profile->records.count;
-    hash_insert(index, hash, added);
+    hash_insert_probed(index, &probe, added);
     ARRAY_PUSH(&profile->records, record);
     return added;
 }
@@ -63,6 +61,16 @@ void profile_warn(Profile *profile, const char *format, ...)
     va_start(arguments, format);
     ARRAY_PUSH(&profile->warnings, string_vformat(format, arguments));
     va_end(arguments);
+}
+
+void profile_weigh_samples(Profile *profile)
+{
+    if (!profile->has_unweighed_samples)
+        return;
+    profile->has_unweighed_samples = false;
+    matrix_grow(&profile->weights, profile->records.count, profile->metric_count);
+    SAMPLES_EACH (sample, &profile->samples)
+        sample_weigh(sample, &profile->weights);
 }
 
 MetricId profile_find_metric(const Profile *profile, Text name)

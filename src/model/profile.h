@@ -95,6 +95,7 @@ typedef struct {
 
     /* Each of these is empty unless the format has it. */
     Samples samples;
+    bool has_unweighed_samples; /* Only while loading: the weights still lack what they add. */
     /* Those of a base that kept them. They are in its columns, and count from its own start. */
     Samples base_samples;
     ARRAY(Series) heaps; /* One for each run, those of the base too. */
@@ -107,6 +108,9 @@ Profile *profile_new(void);
 void profile_free(Profile *profile);
 
 void profile_warn(Profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Adds the samples to the weights, if that was put off. */
+void profile_weigh_samples(Profile *profile);
 
 /* NONE when there is no such metric. */
 MetricId profile_find_metric(const Profile *profile, Text name);
@@ -142,6 +146,13 @@ RecordId profile_indexed_record(Profile *profile, HashIndex *index, Record recor
 static inline bool record_equals(Record a, Record b)
 {
     return a.stack == b.stack && a.labels == b.labels && a.trace == b.trace;
+}
+
+/* A trace decides its stack, which then need not be known. */
+static inline uint32_t record_hash(Record record)
+{
+    return hash_integer(
+        pair_key(record.labels, record.trace != NO_TRACE ? record.trace : ~record.stack));
 }
 
 /* Finds or adds the row in `weights` for a record, whose stack is not ROOT. Most traces, and stacks

@@ -25,8 +25,11 @@ void samples_add(Samples *samples, const Sample *sample)
     Buffer *packed = &samples->packed;
     ARRAY_RESERVE(packed, packed->count + 1 + sizeof *sample);
     char *first = packed->at + packed->count, *at = first + 1;
-    put(&at, &sample->record, sizeof sample->record);
-    unsigned forms = put_number(&at, sample->start, last->start) << START_SHIFT;
+    unsigned forms = sample->record != samples->new_record ? HAS_RECORD : 0;
+    if (forms)
+        put(&at, &sample->record, sizeof sample->record);
+    samples->new_record = MAX(samples->new_record, sample->record + 1);
+    forms |= put_number(&at, sample->start, last->start) << START_SHIFT;
     forms |= put_number(&at, sample->duration, last->duration) << DURATION_SHIFT;
     forms |= put_number(&at, sample->amount, last->amount) << AMOUNT_SHIFT;
     if (sample->metric != last->metric || sample->counter != last->counter ||

@@ -1,10 +1,11 @@
 /* When each record's cost was spent. A recording can have millions of samples, which differ little
- * from one to the next and are only read in order. So each is stored as what changed, mostly in 9
- * bytes: one that says what follows, the record, and the step in time. */
+ * from one to the next and are only read in order. So each is stored as what changed, mostly in 5
+ * or 9 bytes: one that says what follows, the step in time, and the record unless that is new. */
 #ifndef MODEL_SAMPLES_H
 #define MODEL_SAMPLES_H
 
 #include "base/text.h"
+#include "model/matrix.h"
 
 typedef uint32_t RecordId;
 
@@ -21,12 +22,21 @@ typedef struct {
 
 enum { NO_COUNTER = UINT8_MAX };
 
+/* Adds all of a sample to its record's row. */
+static inline void sample_weigh(const Sample *sample, Matrix *weights)
+{
+    matrix_add(weights, sample->record, sample->metric, sample->amount);
+    if (sample->counter != NO_COUNTER)
+        matrix_add(weights, sample->record, sample->counter, 1);
+}
+
 /* Starts zeroed. They are in file order, not sorted. */
 typedef struct {
     size_t count;
     double earliest, latest; /* Of their starts, or 0 when there are none. */
     Buffer packed;
     Sample last;
+    RecordId new_record; /* One more than the highest so far. */
 } Samples;
 
 void samples_add(Samples *samples, const Sample *sample);
@@ -43,14 +53,22 @@ void samples_free(Samples *samples);
 
 typedef struct {
     Sample sample; /* First, so that a pointer to it is one to the cursor. */
+    RecordId new_record;
     Text rest;
 } SampleCursor;
 
 /* How a number is stored: not at all, as a float to add to the previous one, or as a double. */
 typedef enum { NUMBER_SAME, NUMBER_STEP, NUMBER_WHOLE } NumberForm;
 
-/* A sample's first byte has the form of each number, and a bit for when its metrics follow. */
-enum { START_SHIFT = 0, DURATION_SHIFT = 2, AMOUNT_SHIFT = 4, FORM_MASK = 3, HAS_METRICS = 1 << 6 };
+/* A sample's first byte has the form of each number, and bits for the fields that follow. */
+enum {
+    START_SHIFT = 0,
+    DURATION_SHIFT = 2,
+    AMOUNT_SHIFT = 4,
+    FORM_MASK = 3,
+    HAS_METRICS = 1 << 6,
+    HAS_RECORD = 1 << 7
+};
 
 ALWAYS_INLINE void sample_take(Text *rest, void *field, size_t size)
 {
@@ -78,7 +96,10 @@ ALWAYS_INLINE bool samples_next(SampleCursor *cursor)
         return false;
     uint8_t forms;
     sample_take(rest, &forms, sizeof forms);
-    sample_take(rest, &sample->record, sizeof sample->record);
+    sample->record = cursor->new_record;
+    if (forms & HAS_RECORD)
+        sample_take(rest, &sample->record, sizeof sample->record);
+    cursor->new_record = MAX(cursor->new_record, sample->record + 1);
     sample_take_number(rest, forms, START_SHIFT, &sample->start);
     sample_take_number(rest, forms, DURATION_SHIFT, &sample->duration);
     sample_take_number(rest, forms, AMOUNT_SHIFT, &sample->amount);

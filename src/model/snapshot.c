@@ -57,6 +57,8 @@ Profile *profile_snapshot(const Profile *profile)
     ARRAY_COPY(&copy->stacks.links, &profile->stacks.links);
     ARRAY_COPY(&copy->records, &profile->records);
     copy->samples = samples_copy(&profile->samples);
+    copy->has_unweighed_samples = profile->has_unweighed_samples;
+    profile_weigh_samples(copy);
     copy->base_samples = samples_copy(&profile->base_samples);
     ARRAY_EACH (heap, &profile->heaps) {
         ARRAY_PUSH(&copy->heaps, series_copy(heap));

@@ -33,7 +33,8 @@ TEST_EACH(samples_come_back_exactly_as_they_were_added, 8)
         last.start = next_number(&random, last.start);
         last.duration = next_number(&random, last.duration);
         last.amount = next_number(&random, last.amount);
-        last.record = random_below(&random, NONE);
+        last.record =
+            random_below(&random, 2) ? original.new_record : random_below(&random, 9 * i + 1);
         last.metric = (uint8_t)random_below(&random, 2);
         last.counter = random_below(&random, 2) ? NO_COUNTER : 0;
         last.measured = random_below(&random, 2);
@@ -55,17 +56,17 @@ TEST_EACH(samples_come_back_exactly_as_they_were_added, 8)
     samples_free(&copy);
 }
 
-TEST(a_sample_of_a_steady_clock_takes_nine_bytes)
+TEST(a_sample_of_a_steady_clock_and_a_new_record_takes_five_bytes)
 {
     enum { COUNT = 1000 };
     Samples samples = {0};
     Sample sample = {.start = 8.7e13 + 1, .amount = 250000, .metric = 1};
     samples_add(&samples, &sample);
     const size_t first_size = samples.packed.count;
-    for (sample.record = 0; sample.record < COUNT; sample.record++) {
+    for (sample.record = 1; sample.record <= COUNT; sample.record++) {
         sample.start += sample.amount + sample.record;
         samples_add(&samples, &sample);
     }
-    ck_assert_uint_eq(samples.packed.count - first_size, (size_t)9 * COUNT);
+    ck_assert_uint_eq(samples.packed.count - first_size, (size_t)5 * COUNT);
     samples_free(&samples);
 }

@@ -57,6 +57,9 @@ static void keep_recording(Import *import)
 Profile *import_finish(Import *import)
 {
     Profile *profile = import->profile;
+    if (profile->has_unweighed_samples)
+        memory_trim();
+    profile_weigh_samples(profile);
     import_report_losses(import);
     name_threads(import);
     keep_recording(import);

@@ -132,6 +132,8 @@ StackId import_leaf_first(Import *import, StackId parent, const IdArray *functio
 
 /* Finds or adds. An empty file stands for the function's own. */
 LocationId import_location(Import *import, Location location);
+/* The same without looking it up, for an importer that remembers its locations itself. */
+LocationId import_new_location(Import *import, Location location);
 /* Builds the stack of these locations, which are leaf first, and remembers their lines. It is
  * quickest when neighbouring calls share their outer frames. */
 TraceId import_trace(Import *import, IdSlice locations);
@@ -141,6 +143,20 @@ TraceId import_new_trace(Import *import, IdSlice locations);
 static inline StackId import_stack_of_trace(const Import *import, TraceId trace)
 {
     return import->profile->locations.stack_of_trace.at[trace];
+}
+
+/* In a large profile each look-up waits for memory. These start fetching what a later call needs:
+ * the one that builds a trace, and the one that adds to a record in this index. */
+ALWAYS_INLINE void import_expect_location(const Import *import, LocationId location)
+{
+    __builtin_prefetch(&import->profile->locations.all.at[location]);
+}
+
+ALWAYS_INLINE void import_expect_record(const Import *import, const HashIndex *index,
+                                        LabelSetId labels, TraceId trace)
+{
+    __builtin_prefetch(&import->profile->locations.stack_of_trace.at[trace]);
+    hash_expect(index, record_hash((Record){.labels = labels, .trace = trace}));
 }
 
 /* True for a value that can be a weight. Otherwise the input fails. */
@@ -172,10 +188,16 @@ ALWAYS_INLINE void import_any_sample(Import *import, StackId stack, TraceId trac
         import_sample_record(import, stack, trace, sample.start, sample.amount, sample.duration);
     if (sample.record == NONE)
         return;
-    matrix_add(&profile->weights, sample.record, sample.metric, sample.amount);
-    if (sample.counter != NO_COUNTER)
-        matrix_add(&profile->weights, sample.record, sample.counter, 1);
+    if (!profile->has_unweighed_samples)
+        sample_weigh(&sample, &profile->weights);
     samples_add(&profile->samples, &sample);
+}
+
+/* Call it before the first sample, which then adds to no total until the import ends. The weights
+ * of many records take much room, and so need not be held beside the importer's own tables. */
+static inline void import_weigh_samples_last(Import *import)
+{
+    import->profile->has_unweighed_samples = true;
 }
 
 /* Adds self cost that has a place in time: the sample's amount, and 1 to its counter. This sets

@@ -38,6 +38,9 @@ Relay *relay_start(Import *import, Produce *produce, void *state)
 {
     Relay *relay = NEW(Relay, 1);
     *relay = (Relay){.import = import, .produce = produce, .state = state, .json = import->json};
+    /* Taking turns at first gives an early fault its line, and binary data has none. */
+    if (import->input->position.kind == POSITION_IN_BYTES)
+        relay->turns = TURNS_AT_FIRST;
     return relay;
 }
 

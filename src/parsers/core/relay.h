@@ -1,5 +1,5 @@
 /* Splits an importer across two cores. A producer turns the input into records, and the importer
- * builds the profile from them. On a short file or a pipe, and for the first records of any,
+ * builds the profile from them. On a short file or a pipe, and for the first records of a text,
  * the two simply take turns.
  *
  * Between relay_start() and relay_stop(), only the producer may read the input, and it may touch

@@ -176,7 +176,7 @@ void binary_close(Binary *binary)
     symbol_table_free(&binary->symbols);
     symbol_table_free(&binary->stubs);
     dict_free(&binary->stub_names);
-    ARRAY_FREE(&binary->unnamed_functions);
+    ranges_free(&binary->unnamed_functions);
     free(binary);
 }
 

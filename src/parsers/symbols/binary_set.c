@@ -27,19 +27,17 @@ static Symboliser *open_if_same(Import *import, const MappedFile *file)
     const Origin *origin = import->input->origin;
     Buffer build_id = {0};
     char *path = text_copy(file->path);
-    Symboliser *symboliser = symboliser_open(
-        import, &(BinaryClues){
-                    .path = path,
-                    .build_id = decode_hex(&build_id, file->build_id),
-                    .inode = file->inode,
-                    .recorded = origin->is_regular ? file_times(origin->fd) : (FileTimes){0},
-                });
-    const Binary *binary = symboliser_binary(symboliser);
-    if (binary->state != BINARY_FOUND ||
-        !(build_id.count || file->inode || fills_mapping(binary, file))) {
-        symboliser_close(symboliser);
-        symboliser = NULL;
-    }
+    Binary *binary = binary_open(&(BinaryClues){
+        .path = path,
+        .build_id = decode_hex(&build_id, file->build_id),
+        .inode = file->inode,
+        .recorded = origin->is_regular ? file_times(origin->fd) : (FileTimes){0},
+    });
+    const bool is_same = binary->state == BINARY_FOUND &&
+                         (build_id.count || file->inode || fills_mapping(binary, file));
+    Symboliser *symboliser = is_same ? symboliser_new(import, binary, path) : NULL;
+    if (!is_same)
+        binary_close(binary);
     free(path);
     ARRAY_FREE(&build_id);
     return symboliser;
@@ -86,8 +84,12 @@ void binary_set_warn(const BinarySet *set, Import *import)
 
 void binary_set_free(BinarySet *set)
 {
-    ARRAY_EACH (symboliser, &set->symbolisers)
-        symboliser_close(*symboliser);
+    ARRAY_EACH (symboliser, &set->symbolisers) {
+        if (*symboliser) {
+            binary_close(symboliser_binary(*symboliser));
+            symboliser_free(*symboliser);
+        }
+    }
     ARRAY_FREE(&set->symbolisers);
     dict_free(&set->keys);
     dict_free(&set->absent);

@@ -1,5 +1,6 @@
 #include "parsers/symbols/debug_info.h"
 
+#include "base/intmap.h"
 #include "parsers/symbols/debug_owners.h"
 #include "parsers/symbols/debug_sections.h"
 #include "parsers/symbols/ranges.h"
@@ -50,15 +51,20 @@ bool debug_info_is_in(Elf *elf)
            elf_section_named(elf, ".zdebug_info", &header);
 }
 
-/* Returns how many it added. A linker moves the code that it discards to address 0 or 1. */
+/* A linker moves the code that it discards to address 0 or 1. */
+static void add_range(AddressRanges *ranges, uint64_t start, uint64_t end, size_t id)
+{
+    if (start > 1 && start < end)
+        ARRAY_PUSH(ranges, (AddressRange){start, end, (uint32_t)id, 0});
+}
+
+/* Returns how many it added. */
 static uint32_t add_ranges(AddressRanges *ranges, Dwarf_Die *entry, size_t id)
 {
     const size_t before = ranges->count;
     Dwarf_Addr base, start, end;
-    for (ptrdiff_t at = 0; (at = dwarf_ranges(entry, at, &base, &start, &end)) > 0;) {
-        if (start > 1 && start < end)
-            ARRAY_PUSH(ranges, (AddressRange){start, end, (uint32_t)id, 0});
-    }
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(entry, at, &base, &start, &end)) > 0;)
+        add_range(ranges, start, end, id);
     return (uint32_t)(ranges->count - before);
 }
 
@@ -96,6 +102,46 @@ static void note_touched_unit(DebugInfo *info)
         elf_file_drop_pages(info->file);
 }
 
+/* Adds the units that .debug_aranges lists, and numbers them by their offsets in `listed`. */
+static void add_listed_units(DebugInfo *info, IntMap *listed)
+{
+    Dwarf_Aranges *table;
+    size_t count;
+    if (dwarf_getaranges(info->dwarf, &table, &count) != 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        Dwarf_Addr start;
+        Dwarf_Word length;
+        Dwarf_Off offset;
+        dwarf_getarangeinfo(dwarf_onearange(table, i), &start, &length, &offset);
+        uint32_t *unit = intmap_slot(listed, offset);
+        if (*unit == NONE) {
+            *unit = (uint32_t)info->units.count;
+            ARRAY_PUSH(&info->units, (CompileUnit){0});
+        }
+        add_range(&info->unit_ranges, start, start + length, *unit);
+    }
+}
+
+/* Asking a unit for its addresses is slow, but clang and Go list none of theirs. */
+static void find_units(DebugInfo *info)
+{
+    IntMap listed = {0};
+    add_listed_units(info, &listed);
+    Dwarf_Die entry;
+    for (Dwarf_CU *unit = NULL;
+         dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &entry, NULL) == 0;) {
+        const uint32_t index = entry.addr ? intmap_get(&listed, dwarf_dieoffset(&entry)) : NONE;
+        if (index != NONE && !info->units.at[index].entry.addr)
+            info->units.at[index].entry = entry;
+        else if (entry.addr && add_ranges(&info->unit_ranges, &entry, info->units.count))
+            ARRAY_PUSH(&info->units, (CompileUnit){.entry = entry});
+        note_touched_unit(info);
+    }
+    intmap_free(&listed);
+    ranges_sort(&info->unit_ranges);
+}
+
 DebugInfo *debug_info_open(ElfFile *file)
 {
     DebugInfo *info = NEW(DebugInfo, 1);
@@ -105,15 +151,7 @@ DebugInfo *debug_info_open(ElfFile *file)
         debug_info_close(info);
         return NULL;
     }
-    /* .debug_aranges would be quicker, but clang leaves it out. */
-    Dwarf_Die entry;
-    for (Dwarf_CU *unit = NULL;
-         dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &entry, NULL) == 0;) {
-        if (entry.addr && add_ranges(&info->unit_ranges, &entry, info->units.count))
-            ARRAY_PUSH(&info->units, (CompileUnit){.entry = entry});
-        note_touched_unit(info);
-    }
-    ranges_sort(&info->unit_ranges);
+    find_units(info);
     return info;
 }
 
@@ -125,12 +163,12 @@ void debug_info_close(DebugInfo *info)
     dwarf_end(info->shared);
     elf_file_close(&info->shared_file);
     ARRAY_EACH (unit, &info->units)
-        ARRAY_FREE(&unit->subprograms);
+        ranges_free(&unit->subprograms);
     ARRAY_FREE(&info->units);
-    ARRAY_FREE(&info->unit_ranges);
+    ranges_free(&info->unit_ranges);
     ARRAY_FREE(&info->subprograms);
     ARRAY_FREE(&info->scopes);
-    ARRAY_FREE(&info->scope_ranges);
+    ranges_free(&info->scope_ranges);
     debug_owners_free(&info->owners);
     free(info);
 }
@@ -319,9 +357,9 @@ void debug_info_frames(DebugInfo *info, uint64_t address, SourceFrames *frames)
 {
     frames->count = 0;
     const AddressRange *range = info ? ranges_find(&info->unit_ranges, address) : NULL;
-    if (!range)
+    CompileUnit *unit = range ? &info->units.at[range->id] : NULL;
+    if (!unit || !unit->entry.addr)
         return;
-    CompileUnit *unit = &info->units.at[range->id];
     Subprogram *subprogram = subprogram_at(info, unit, address);
     if (subprogram)
         add_frames(info, subprogram, address, frames);

@@ -113,8 +113,9 @@ static Dwarf *open_sections(ElfFile *file, bool (*is_wanted)(Text name))
     ARRAY_EACH (packed, &sections)
         mark_section(packed->section, packed->is_whole);
     ARRAY_FREE(&sections);
+    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     elf_file_drop_pages(file);
-    return dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    return dwarf;
 }
 
 Dwarf *debug_sections_open(ElfFile *file)

@@ -231,5 +231,6 @@ AddressRanges elf_unwound_functions(Elf *elf)
     }
     intmap_free(&usual);
     ranges_sort(&functions);
+    ranges_index(&functions);
     return functions;
 }

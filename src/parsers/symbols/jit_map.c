@@ -40,6 +40,6 @@ Text jit_map_find(JitMap *map, const char *path, uint64_t address)
 
 void jit_map_free(JitMap *map)
 {
-    ARRAY_FREE(&map->ranges);
+    ranges_free(&map->ranges);
     dict_free(&map->names);
 }

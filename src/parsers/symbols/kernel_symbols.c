@@ -124,6 +124,7 @@ void kernel_symbols_read_modules(KernelSymbols *symbols, const KernelClues *clue
 
 void kernel_symbols_free(KernelSymbols *symbols)
 {
+    symbol_table_free(&symbols->found);
     symbol_table_free(&symbols->modules);
     ARRAY_FREE(&symbols->copy);
     if (symbols->mapped.length)
@@ -146,21 +147,41 @@ static Text lines_up_to(Text lines, uint64_t address)
 }
 
 /* Of several names for one address, perf shows the last. */
-static Text find_own(Text lines, uint64_t address)
+static Symbol search_lines(Text lines, uint64_t address)
 {
     const Text earlier = lines_up_to(lines, address);
     if (!earlier.length)
-        return earlier;
-    const Symbol symbol = parse_line(from_line_of(earlier, text_end(earlier) - 1));
-    return address < symbol.limit ? symbol.name : (Text){0};
+        return (Symbol){0};
+    Symbol symbol = parse_line(from_line_of(earlier, text_end(earlier) - 1));
+    const uint64_t next = parse_line(text_after(lines, earlier.length)).start;
+    symbol.limit = next > address ? MIN(symbol.limit, next) : symbol.limit;
+    return address < symbol.limit ? symbol : (Symbol){0};
 }
 
-Text kernel_symbols_find(const KernelSymbols *symbols, uint64_t address, Text module)
+/* A function is asked for at each of its addresses, and searching the text is slow. */
+static Text find_own(KernelSymbols *symbols, uint64_t address)
+{
+    AddressRanges *ranges = &symbols->found.ranges;
+    const size_t place = ranges_up_to(ranges, address);
+    if (place && range_holds(&ranges->at[place - 1], address))
+        return symbols->found.names.at[ranges->at[place - 1].id];
+    const Symbol symbol = search_lines(symbols->lines, address);
+    if (symbol.name.length) {
+        symbol_table_add(&symbols->found, &symbol);
+        const AddressRange added = ARRAY_LAST(ranges);
+        memmove(&ranges->at[place + 1], &ranges->at[place],
+                (ranges->count - 1 - place) * sizeof added);
+        ranges->at[place] = added;
+    }
+    return symbol.name;
+}
+
+Text kernel_symbols_find(KernelSymbols *symbols, uint64_t address, Text module)
 {
     if (symbols->state != KERNEL_FOUND)
         return (Text){0};
     if (!module.length)
-        return find_own(symbols->lines, address + symbols->shift);
+        return find_own(symbols, address + symbols->shift);
     const AddressRange *range = ranges_find(&symbols->modules.ranges, address);
     if (!range)
         return (Text){0};

@@ -20,6 +20,7 @@ typedef struct {
     KernelState state;
     uint64_t shift;      /* Turns the profile's addresses into those of the list. */
     Text lines;          /* The kernel's own come first and are sorted, so need no table. */
+    SymbolTable found;   /* Those of them that were asked for. */
     SymbolTable modules; /* Of the lines that follow. */
     Text mapped;         /* What holds the lines: a file, or else a copy. */
     Buffer copy;
@@ -33,6 +34,6 @@ void kernel_symbols_free(KernelSymbols *symbols);
 
 /* The name at one of the profile's addresses, or an empty text. `module` is empty for the kernel
  * itself. */
-Text kernel_symbols_find(const KernelSymbols *symbols, uint64_t address, Text module);
+Text kernel_symbols_find(KernelSymbols *symbols, uint64_t address, Text module);
 
 #endif

@@ -12,8 +12,15 @@ typedef struct {
     uint32_t rank; /* Of ranges that start together, the highest counts. */
 } AddressRange;
 
-/* Starts zeroed. Free with ARRAY_FREE. */
-typedef ARRAY(AddressRange) AddressRanges;
+/* An array. Starts zeroed. */
+typedef struct {
+    AddressRange *at;
+    size_t count, capacity;
+    /* The optional index cuts the addresses into stretches of equal length, and has for each how
+     * many ranges start before it. */
+    IdArray stretches;
+    unsigned stretch_bits;
+} AddressRanges;
 
 static inline bool range_holds(const AddressRange *range, uint64_t address)
 {
@@ -22,9 +29,12 @@ static inline bool range_holds(const AddressRange *range, uint64_t address)
 
 /* By start, and then by rising rank. Of equals, the one with the lowest id comes last. */
 void ranges_sort(AddressRanges *ranges);
+/* Spares a search most of its steps. The ranges must be sorted, and never change again. */
+void ranges_index(AddressRanges *ranges);
 /* How many of the sorted ranges start at or before the address. */
 size_t ranges_up_to(const AddressRanges *ranges, uint64_t address);
 /* The last of the sorted ranges that holds the address, or NULL. */
 const AddressRange *ranges_find(const AddressRanges *ranges, uint64_t address);
+void ranges_free(AddressRanges *ranges);
 
 #endif

@@ -45,10 +45,11 @@ void symbol_table_finish(SymbolTable *table)
             ranges->at[kept++] = range;
     }
     ranges->count = kept;
+    ranges_index(ranges);
 }
 
 void symbol_table_free(SymbolTable *table)
 {
-    ARRAY_FREE(&table->ranges);
+    ranges_free(&table->ranges);
     ARRAY_FREE(&table->names);
 }

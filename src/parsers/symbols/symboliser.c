@@ -1,6 +1,7 @@
 #include "parsers/symbols/symboliser.h"
 
 #include "base/intmap.h"
+#include "base/memo.h"
 #include "model/closure.h"
 #include "parsers/symbols/demangle.h"
 #include "parsers/symbols/frame_name.h"
@@ -15,32 +16,29 @@ struct Symboliser {
     Function unknown;
     bool found_name;
 
-    IntMap function_at; /* By the address where it starts. */
-    IntMap inlined_for; /* The function for an entry of the debug information, by its pointer. */
-    IntMap file_for;    /* The string for a file's name there, likewise. */
+    MemoTable function_at; /* Its id plus 1, by the address where it starts. */
+    IntMap inlined_for;    /* The function for an entry of the debug information, by its pointer. */
+    IntMap file_for;       /* The string for a file's name there, likewise. */
     SourceFrames frames;
     Buffer scratch;
 };
 
-Symboliser *symboliser_open(Import *import, const BinaryClues *clues)
+Symboliser *symboliser_new(Import *import, Binary *binary, const char *path)
 {
     Symboliser *symboliser = NEW(Symboliser, 1);
     symboliser->import = import;
-    symboliser->binary = binary_open(clues);
+    symboliser->binary = binary;
     symboliser->unknown = native_describe(
-        import, &(NativeFrame){.symbol = text_of("[unknown]"), .dso = text_of(clues->path)});
+        import, &(NativeFrame){.symbol = text_of("[unknown]"), .dso = text_of(path)});
 
-    if (symboliser->binary->state == BINARY_FOUND)
-        symboliser->path = import_string(import, text_of(symboliser->binary->file.path));
+    if (binary->state == BINARY_FOUND)
+        symboliser->path = import_string(import, text_of(binary->file.path));
     return symboliser;
 }
 
-void symboliser_close(Symboliser *symboliser)
+void symboliser_free(Symboliser *symboliser)
 {
-    if (!symboliser)
-        return;
-    binary_close(symboliser->binary);
-    intmap_free(&symboliser->function_at);
+    memo_table_free(&symboliser->function_at);
     intmap_free(&symboliser->inlined_for);
     intmap_free(&symboliser->file_for);
     ARRAY_FREE(&symboliser->frames);
@@ -170,14 +168,15 @@ static FunctionId outer_function(Symboliser *symboliser, uint64_t address, const
         return inlined_function(symboliser, frame);
     if (!has_bounds)
         return import_function(symboliser->import, symboliser->unknown);
-    FunctionId *function = intmap_slot(&symboliser->function_at, found.start);
-    if (*function == NONE) {
-        const Text name = found.symbol.length ? readable_name(symboliser, found.symbol)
-                                              : name_by_start(symboliser, found.start);
-        *function =
-            add_function(symboliser, name, frame ? start_of(symboliser, frame) : (SourceLine){0});
-    }
-    return *function;
+    const Memo *known = memo_find(&symboliser->function_at, found.start);
+    if (known)
+        return known->id - 1;
+    const Text name = found.symbol.length ? readable_name(symboliser, found.symbol)
+                                          : name_by_start(symboliser, found.start);
+    const FunctionId function =
+        add_function(symboliser, name, frame ? start_of(symboliser, frame) : (SourceLine){0});
+    memo_add(&symboliser->function_at, (Memo){.key = found.start, .id = function + 1});
+    return function;
 }
 
 LocationId symboliser_at_address(Symboliser *symboliser, uint64_t address)
@@ -191,13 +190,13 @@ LocationId symboliser_at_address(Symboliser *symboliser, uint64_t address)
     };
     for (size_t i = 0; i < frames->count; i++) {
         if (i) {
-            location.inlined_into = import_location(symboliser->import, location);
+            location.inlined_into = import_new_location(symboliser->import, location);
             location.function = inlined_function(symboliser, &frames->at[i]);
         }
         location.file = file_of(symboliser, frames->at[i].line);
         location.line = frames->at[i].line.line;
     }
-    return import_location(symboliser->import, location);
+    return import_new_location(symboliser->import, location);
 }
 
 LocationId symboliser_at_offset(Symboliser *symboliser, uint64_t offset)
@@ -207,5 +206,5 @@ LocationId symboliser_at_offset(Symboliser *symboliser, uint64_t offset)
         return symboliser_at_address(symboliser, address);
     symboliser->found_name = false;
     const FunctionId unknown = import_function(symboliser->import, symboliser->unknown);
-    return import_location(symboliser->import, (Location){.function = unknown});
+    return import_new_location(symboliser->import, (Location){.function = unknown});
 }

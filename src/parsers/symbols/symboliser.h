@@ -1,6 +1,7 @@
 /* Names the addresses of one binary, with their files, lines and inlined calls:
  *
- *     Symboliser *symboliser = symboliser_open(import, &(BinaryClues){.path = path});
+ *     Binary *binary = binary_open(&(BinaryClues){.path = path});
+ *     Symboliser *symboliser = symboliser_new(import, binary, path);
  *     LocationId location = symboliser_at_offset(symboliser, address - map.start + map.offset);
  *
  * For a caller's frame, ask for the return address less 1, which lies within the call. */
@@ -12,14 +13,16 @@
 
 typedef struct Symboliser Symboliser;
 
-/* It never fails: without the binary, every address is in "[unknown in NAME]". */
-Symboliser *symboliser_open(Import *import, const BinaryClues *clues);
-void symboliser_close(Symboliser *symboliser);
+/* It borrows the binary. If that was not found, every address is in "[unknown in NAME]", after the
+ * path that the profile gives. */
+Symboliser *symboliser_new(Import *import, Binary *binary, const char *path);
+void symboliser_free(Symboliser *symboliser);
 
 Binary *symboliser_binary(const Symboliser *symboliser);
 
-/* These take an address as the binary's symbols have it, or an offset in its file. They do the work
- * anew each time. A function of stripped code is named after its start: "[app+0x1a40]". */
+/* These take an address as the binary's symbols have it, or an offset in its file. Each call adds a
+ * new location, so callers remember the addresses that recur. A function of stripped code is named
+ * after its start: "[app+0x1a40]". */
 LocationId symboliser_at_address(Symboliser *symboliser, uint64_t address);
 LocationId symboliser_at_offset(Symboliser *symboliser, uint64_t offset);
 

@@ -72,7 +72,7 @@ static void take_kernel_record(Reader *reader, const DataRecord *record)
     /* Samples cannot be put in order with records that have no time. */
     const bool has_times =
         metadata->events.count && metadata->events.at[0].attributes.sample_id_all;
-    const uint64_t time = has_times ? record_stamp(metadata, record).time : 0;
+    const uint64_t time = has_times ? record_time(metadata, record) : 0;
     if (!time || time == UINT64_MAX)
         replay_records(reader->replay, record, 1);
     else
@@ -129,7 +129,10 @@ static void produce(void *state, Cursor *json, Buffer *batch, size_t enough)
 {
     (void)json;
     Reader *reader = state;
-    while (reader->messages.count < enough && reader->state != FINISHED)
+    /* A new binary's debug information is slow to open, so the builder starts on it at once. */
+    const size_t binaries = replay_binary_count(reader->replay);
+    while (reader->messages.count < enough && reader->state != FINISHED &&
+           replay_binary_count(reader->replay) == binaries)
         advance(reader);
     source_report(&reader->source);
     const Buffer empty = *batch;
@@ -159,6 +162,7 @@ static void build_profile(Reader *reader, Builder *builder)
     const bool is_live = origin->is_recorded_here && origin->poll_ui;
     size_t most_samples = 0;
     bool has_warned = false;
+    import_weigh_samples_last(import);
     Relay *relay = relay_start(import, produce, reader);
     for (Text messages; !input_failed(import->input) && relay_next(relay, &messages);) {
         builder_take(builder, messages);
@@ -224,7 +228,8 @@ static void decode(Reader *reader, Import *import, const char *undecoded)
         input_refuse(import->input, "the samples are in the files data.0, data.1... that "
                                     "perf record --threads wrote beside it; open their directory");
     report_end(reader, import);
-    replay_report(reader->replay, &builder.names);
+    if (reader->state == FINISHED && !input_failed(import->input))
+        replay_report(reader->replay, &builder.names);
     builder_free(&builder);
 }
 
@@ -232,6 +237,8 @@ static void read_perf_data(Import *import)
 {
     Reader reader = {0};
     const Source *source = &reader.source;
+    /* Unless it must be unpacked, the file is best read on the core that replays it. */
+    import->input->may_read_ahead &= import->input->beneath != NULL;
     source_open(&reader.source, import->input, &reader.metadata);
     reader.replay =
         replay_new(&reader.messages, &reader.metadata, file_times(import->input->origin->fd));

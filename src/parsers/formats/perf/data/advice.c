@@ -42,9 +42,8 @@ static const struct {
 enum { UNNAMED_PERCENT = 5, BROKEN_PERCENT = 10, TRUNCATED_PERCENT = 2 };
 
 /* CAUSE_COUNT when there is nothing to advise. */
-static Cause why_unnamed(const Images *images, const Names *names, ImageId id)
+static Cause why_unnamed(const Images *images, const Image *image)
 {
-    const Image *image = &images->all.at[id];
     if (image->kind == IMAGE_JIT)
         return CAUSE_NO_JIT_MAP;
     if (image->kind == IMAGE_KERNEL || image->kind == IMAGE_MODULE) {
@@ -54,9 +53,9 @@ static Cause why_unnamed(const Images *images, const Names *names, ImageId id)
                : state == KERNEL_HIDDEN ? CAUSE_HIDDEN_KERNEL
                                         : CAUSE_COUNT;
     }
-    const Binary *binary = names_binary(names, id);
-    if (!binary || strcmp(image->clues.path, BINARY_VDSO) == 0)
+    if (image->kind != IMAGE_BINARY || strcmp(image->clues.path, BINARY_VDSO) == 0)
         return CAUSE_COUNT;
+    const Binary *binary = images->binaries.at[image->binary];
     if (binary->state == BINARY_DIFFERS)
         return image->clues.build_id.length ? CAUSE_DIFFERS : CAUSE_UNPROVEN;
     return binary->state == BINARY_MISSING ? CAUSE_MISSING
@@ -69,8 +68,27 @@ static double percent_of_samples(const Walker *walker, uint64_t count)
     return 100 * share_of((double)count, (double)walker->sample_count);
 }
 
-/* `unnamed` has, for each image, the samples with a frame in it that has no name. */
-static void warn_of(const Walker *walker, const Names *names, const uint64_t *unnamed, Cause cause)
+/* For each image, the samples with a frame in it that has no name. The caller frees them. */
+static uint64_t *count_unnamed(const Images *images, const TraceTable *traces, const Names *names)
+{
+    const IdLists *lists = &names->import->profile->locations.traces;
+    uint64_t *counts = NEW(uint64_t, images->all.count);
+    TraceId *last_counted = NEW(TraceId, images->all.count);
+    for (TraceId trace = NO_TRACE + 1; trace < id_lists_count(lists); trace++) {
+        const IdSlice locations = id_lists_get(lists, trace);
+        for (size_t i = 0; i < locations.count; i++) {
+            const ImageId image = names->unnamed_in.at[locations.at[i]];
+            if (image != NONE && last_counted[image] != trace) {
+                last_counted[image] = trace;
+                counts[image] += traces->samples.at[trace];
+            }
+        }
+    }
+    free(last_counted);
+    return counts;
+}
+
+static void warn_of(Import *import, const Walker *walker, const uint64_t *unnamed, Cause cause)
 {
     enum { MOST_NAMED = 3 };
     const Images *images = walker->images;
@@ -80,9 +98,8 @@ static void warn_of(const Walker *walker, const Names *names, const uint64_t *un
         const Image *image = &images->all.at[id];
         const double percent =
             percent_of_samples(walker, is_about_callers ? image->broken : unnamed[id]);
-        if (is_about_callers
-                ? percent >= BROKEN_PERCENT
-                : percent >= UNNAMED_PERCENT && why_unnamed(images, names, id) == cause)
+        if (is_about_callers ? percent >= BROKEN_PERCENT
+                             : percent >= UNNAMED_PERCENT && why_unnamed(images, image) == cause)
             heap_push(&affected, percent, id);
     }
     Buffer list = {0};
@@ -97,21 +114,19 @@ static void warn_of(const Walker *walker, const Names *names, const uint64_t *un
     if (affected.count)
         buffer_format(&list, " and %zu more", affected.count);
     if (list.count)
-        import_warn(names->import, "%s %s%s", wording[cause].before, buffer_string(&list),
+        import_warn(import, "%s %s%s", wording[cause].before, buffer_string(&list),
                     wording[cause].after);
     ARRAY_FREE(&list);
     ARRAY_FREE(&affected);
 }
 
-void advise(const Walker *walker, const Names *names)
+void advise(const Walker *walker, const TraceTable *traces, const Names *names)
 {
     enum { LARGEST_STACK_COPY = 65528 };
     Import *import = names->import;
-    uint64_t *unnamed = NEW(uint64_t, walker->images->all.count);
-    ARRAY_EACH (pair, &names->unnamed)
-        unnamed[pair->image] += walker->samples_of_trace.at[pair->trace];
+    uint64_t *unnamed = count_unnamed(walker->images, traces, names);
     for (int cause = 0; cause < CAUSE_COUNT; cause++)
-        warn_of(walker, names, unnamed, (Cause)cause);
+        warn_of(import, walker, unnamed, (Cause)cause);
     free(unnamed);
     const double truncated = percent_of_samples(walker, walker->truncated);
     if (truncated >= TRUNCATED_PERCENT)

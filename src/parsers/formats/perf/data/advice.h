@@ -3,8 +3,8 @@
 #define PARSERS_FORMATS_PERF_DATA_ADVICE_H
 
 #include "parsers/formats/perf/data/names.h"
-#include "parsers/formats/perf/data/walker.h"
+#include "parsers/formats/perf/data/trace_table.h"
 
-void advise(const Walker *walker, const Names *names);
+void advise(const Walker *walker, const TraceTable *traces, const Names *names);
 
 #endif

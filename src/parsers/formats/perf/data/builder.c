@@ -86,6 +86,21 @@ static void add_cost(Builder *builder, const CostMessage *message)
     import->record_index = NULL;
 }
 
+/* Takes all the costs that come in a row, so that their waits for memory overlap. */
+static void add_costs(Builder *builder, Text *messages)
+{
+    enum { MOST = 128 };
+    const CostMessage *costs = (const void *)messages->at;
+    size_t count = 0;
+    for (; count < MOST && message_is(*messages, MESSAGE_COST); count++) {
+        const CostMessage *cost = RECORD_TAKE(messages, CostMessage);
+        const Thread *thread = &builder->threads.at[cost->task];
+        import_expect_record(builder->import, &thread->record_index, thread->labels, cost->trace);
+    }
+    for (size_t i = 0; i < count; i++)
+        add_cost(builder, &costs[i]);
+}
+
 static void add_wait(Builder *builder, const WaitMessage *wait)
 {
     Import *import = builder->import;
@@ -97,7 +112,7 @@ static void add_wait(Builder *builder, const WaitMessage *wait)
 
 static void take_message(Builder *builder, Text *messages)
 {
-    switch (*(const MessageKind *)(const void *)messages->at) {
+    switch (message_kind(*messages)) {
     case MESSAGE_START:
         describe_recording(builder->import, RECORD_TAKE(messages, StartMessage));
         break;
@@ -119,14 +134,11 @@ static void take_message(Builder *builder, Text *messages)
     case MESSAGE_SYMBOL:
         names_add_symbol(&builder->names, RECORD_TAKE(messages, SymbolMessage));
         break;
-    case MESSAGE_TRACE: {
-        const TraceMessage *trace = RECORD_TAKE(messages, TraceMessage);
-        names_add_trace(&builder->names, trace,
-                        record_take(messages, trace->count * sizeof(CodeId)));
+    case MESSAGE_TRACE:
+        names_add_traces(&builder->names, messages);
         break;
-    }
     case MESSAGE_COST:
-        add_cost(builder, RECORD_TAKE(messages, CostMessage));
+        add_costs(builder, messages);
         break;
     case MESSAGE_WAIT:
         add_wait(builder, RECORD_TAKE(messages, WaitMessage));

@@ -58,12 +58,18 @@ static inline Text take_array(Fields *fields, uint64_t count, size_t size)
     return take_bytes(fields, __builtin_mul_overflow(count, size, &length) ? UINT64_MAX : length);
 }
 
+/* Copies the start of a word. Past the end it leaves the value as it is. */
+static inline void word_copy(void *value, size_t size, Text words, size_t index)
+{
+    if (index < words.length / sizeof(uint64_t))
+        memcpy(value, words.at + index * sizeof(uint64_t), size);
+}
+
 /* 0 past the end. */
 static inline uint64_t word_at(Text words, size_t index)
 {
     uint64_t value = 0;
-    if (index < words.length / sizeof value)
-        memcpy(&value, words.at + index * sizeof value, sizeof value);
+    word_copy(&value, sizeof value, words, index);
     return value;
 }
 

@@ -33,6 +33,13 @@ ImageId images_add(Images *images, ImageKind kind, const BinaryClues *clues)
     return *latest;
 }
 
+void images_start(Images *images)
+{
+    images->kernel_image = images_add(images, IMAGE_KERNEL, &(BinaryClues){.path = NATIVE_KERNEL});
+    images->guest_image = images_add(images, IMAGE_NAMELESS, &(BinaryClues){.path = "[guest]"});
+    images->unmapped = images_add(images, IMAGE_NAMELESS, &(BinaryClues){.path = "[unknown]"});
+}
+
 /* MMAP2 identifies its file by inode, or with `perf record --buildid-mmap` by build id. */
 static void take_identity(Fields *fields, const DataRecord *record, BinaryClues *clues)
 {
@@ -111,7 +118,7 @@ Mapping images_map(Images *images, const DataRecord *record)
     return mapping;
 }
 
-static const KernelSymbols *kernel_symbols(Images *images, ImageKind kind)
+static KernelSymbols *kernel_symbols(Images *images, ImageKind kind)
 {
     KernelClues clues = images->kernel_clues;
     clues.release = images->metadata->release;
@@ -139,15 +146,31 @@ static bool is_from_elsewhere(Images *images)
 }
 
 /* Adds what the recording says apart from the mapping. */
-static void announce_binary(Images *images, ImageId id)
+static void complete_clues(Images *images, BinaryClues *clues)
 {
-    BinaryClues *clues = &images->all.at[id].clues;
     clues->recorded = images->recorded;
     if (!clues->build_id.length)
         clues->build_id = metadata_build_id(images->metadata, text_of(clues->path));
     clues->is_from_elsewhere =
         !clues->build_id.length && !clues->inode && is_from_elsewhere(images);
-    MESSAGE_SEND(images->messages, BinaryMessage, MESSAGE_BINARY, id, *clues);
+}
+
+/* Containers map copies of one build, whose debug information should be read only once. */
+static uint32_t find_binary(Images *images, BinaryClues *clues)
+{
+    complete_clues(images, clues);
+    Binary *binary = binary_open(clues);
+    char *key = string_format("%d %s %s", (int)binary->state,
+                              binary->file.elf ? binary->file.path : "", basename(clues->path));
+    const uint32_t index = dict_intern(&images->binary_keys, text_of(key));
+    free(key);
+    if (index < images->binaries.count) {
+        binary_close(binary);
+    } else {
+        ARRAY_PUSH(&images->binaries, binary);
+        MESSAGE_SEND(images->messages, BinaryMessage, MESSAGE_BINARY, binary, clues->path);
+    }
+    return index;
 }
 
 /* The file `snd-pcm.ko.xz`, or `[snd_pcm]` if perf did not find it, is `snd_pcm` in kallsyms. */
@@ -162,7 +185,7 @@ static char *module_name(const char *path)
 
 static Text kernel_symbol(Images *images, const Image *image, uint64_t address)
 {
-    const KernelSymbols *symbols = kernel_symbols(images, image->kind);
+    KernelSymbols *symbols = kernel_symbols(images, image->kind);
     char *module = image->kind == IMAGE_MODULE ? module_name(image->clues.path) : NULL;
     const Text name = kernel_symbols_find(symbols, address, text_of(module ? module : ""));
     free(module);
@@ -171,11 +194,11 @@ static Text kernel_symbol(Images *images, const Image *image, uint64_t address)
 
 static Code binary_code(Images *images, ImageId id, uint64_t offset)
 {
-    MemoTable *codes = &images->all.at[id].codes;
-    if (!codes->count)
-        announce_binary(images, id);
-    MESSAGE_SEND(images->messages, AddressMessage, MESSAGE_ADDRESS, id, offset);
-    memo_add(codes, (Memo){offset, ++images->last_code, RULE_NOT_SOUGHT});
+    Image *image = &images->all.at[id];
+    if (!image->codes.count)
+        image->binary = find_binary(images, &image->clues);
+    MESSAGE_SEND(images->messages, AddressMessage, MESSAGE_ADDRESS, id, image->binary, offset);
+    memo_add(&image->codes, (Memo){offset, ++images->last_code, RULE_NOT_SOUGHT});
     return (Code){images->last_code, RULE_NOT_SOUGHT};
 }
 
@@ -199,19 +222,21 @@ static Code listed_code(Images *images, ImageId id, uint64_t address)
     return (Code){*code, FRAME_POINTER_RULE};
 }
 
-Code images_add_code(Images *images, ImageId id, uint64_t offset)
+Code images_add_code(Images *images, Position position)
 {
-    return images->all.at[id].kind == IMAGE_BINARY ? binary_code(images, id, offset)
-                                                   : listed_code(images, id, offset);
+    const ImageId id = position.image;
+    return images->all.at[id].kind == IMAGE_BINARY ? binary_code(images, id, position.offset)
+                                                   : listed_code(images, id, position.offset);
 }
 
-RuleId images_find_rule(Images *images, ImageId id, uint64_t offset, const Machine *machine)
+RuleId images_find_rule(Images *images, Position position, const Machine *machine)
 {
-    Image *image = &images->all.at[id];
+    Image *image = &images->all.at[position.image];
     if (!image->frame_table)
         image->frame_table = frame_table_open(&image->clues);
-    return memo_find(&image->codes, offset)->extra =
-               unwinder_rule(&images->unwinder, image->frame_table, offset, machine);
+    const RuleId rule =
+        unwinder_rule(&images->unwinder, image->frame_table, position.offset, machine);
+    return memo_find(&image->codes, position.offset)->extra = rule;
 }
 
 void images_free(Images *images)
@@ -223,6 +248,10 @@ void images_free(Images *images)
         memo_table_free(&image->codes);
     }
     ARRAY_FREE(&images->all);
+    ARRAY_EACH (binary, &images->binaries)
+        binary_close(*binary);
+    ARRAY_FREE(&images->binaries);
+    dict_free(&images->binary_keys);
     dict_free(&images->keys);
     ARRAY_FREE(&images->latest_of_key);
     dict_free(&images->texts);

@@ -19,7 +19,12 @@ typedef enum {
     IMAGE_NAMELESS, /* Such as [vsyscall], or a guest machine. */
 } ImageKind;
 
-/* What is known of one address. */
+typedef struct {
+    ImageId image;
+    uint64_t offset;
+} Position;
+
+/* What is known of one position. */
 typedef struct {
     CodeId id;
     RuleId rule;
@@ -30,6 +35,7 @@ typedef struct {
 typedef struct {
     ImageKind kind;
     BinaryClues clues; /* Of any kind but a binary, only the path is known. */
+    uint32_t binary;   /* Its index, once it has a code. */
     MemoTable codes;   /* The id and the rule, by offset. */
     FrameTable *frame_table;
     JitMap jit_map;
@@ -46,13 +52,17 @@ typedef struct {
     ARRAY(Image) all;
     Dict keys, texts;
     IdArray latest_of_key;
+    ImageId kernel_image, guest_image, unmapped;
     CodeId last_code;
+    Dict binary_keys;
+    ARRAY(Binary *) binaries;
     Unwinder unwinder;
     KernelClues kernel_clues;
     KernelSymbols kernel, modules;
     bool has_read_kernel, has_read_modules;
 } Images;
 
+void images_start(Images *images);
 /* Finds or adds. */
 ImageId images_add(Images *images, ImageKind kind, const BinaryClues *clues);
 /* The mapping of code that a PERF_RECORD_MMAP or MMAP2 makes, with its image; or an empty one. */
@@ -60,15 +70,21 @@ Mapping images_map(Images *images, const DataRecord *record);
 void images_free(Images *images);
 
 /* Private to images_code(). */
-Code images_add_code(Images *images, ImageId id, uint64_t offset);
+Code images_add_code(Images *images, Position position);
 
-static inline Code images_code(Images *images, ImageId id, uint64_t offset)
+static inline Code images_code(Images *images, Position position)
 {
-    const Memo *known = memo_find(&images->all.at[id].codes, offset);
-    return known ? (Code){known->id, known->extra} : images_add_code(images, id, offset);
+    const Memo *known = memo_find(&images->all.at[position.image].codes, position.offset);
+    return known ? (Code){known->id, known->extra} : images_add_code(images, position);
+}
+
+/* Starts fetching what images_code() will look at. */
+ALWAYS_INLINE void images_expect_code(const Images *images, Position position)
+{
+    memo_expect(&images->all.at[position.image].codes, position.offset);
 }
 
 /* For a code whose rule for unwinding is RULE_NOT_SOUGHT. */
-RuleId images_find_rule(Images *images, ImageId id, uint64_t offset, const Machine *machine);
+RuleId images_find_rule(Images *images, Position position, const Machine *machine);
 
 #endif

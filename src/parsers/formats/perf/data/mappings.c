@@ -1,32 +1,33 @@
 #include "parsers/formats/perf/data/mappings.h"
 
-/* The index of the first mapping that ends after the address. */
+/* The index of the first mapping that ends after the address. Which half holds it cannot be
+ * predicted, so it is chosen without a branch. */
 static size_t first_ending_after(const Mappings *mappings, uint64_t address)
 {
-    size_t low = 0;
-    for (size_t high = mappings->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (mappings->at[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t low = 0, count = mappings->count;
+    for (; count > 1; count -= count / 2)
+        low += mappings->at[low + count / 2 - 1].end <= address ? count / 2 : 0;
+    return low + (count && mappings->at[low].end <= address);
 }
 
 const Mapping *mappings_search(Mappings *mappings, uint64_t address)
 {
     const size_t index = first_ending_after(mappings, address);
-    if (index == mappings->count || mappings->at[index].start > address)
+    const uint64_t next = index < mappings->count ? mappings->at[index].start : UINT64_MAX;
+    if (index == mappings->count || address < next) {
+        mappings->recent_gap =
+            (Mapping){.start = index ? mappings->at[index - 1].end : 0, .end = next};
         return NULL;
-    mappings->recent = index;
-    return &mappings->at[index];
+    }
+    mappings->recent = mappings->at[index];
+    return &mappings->recent;
 }
 
 void mappings_add(Mappings *mappings, Mapping mapping)
 {
     if (mapping.start >= mapping.end)
         return;
+    mappings->recent = mappings->recent_gap = (Mapping){0};
     const size_t first = first_ending_after(mappings, mapping.start);
     size_t after = first;
     while (after < mappings->count && mappings->at[after].start < mapping.end)

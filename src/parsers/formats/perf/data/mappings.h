@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 
+#include <stdbool.h>
+
 typedef struct {
     uint64_t start, end;
     uint64_t offset; /* Of `start` within the image. */
@@ -14,7 +16,9 @@ typedef struct {
 typedef struct {
     Mapping *at;
     size_t count, capacity;
-    size_t recent; /* Neighbouring frames are mostly in one mapping, so it is tried first. */
+    /* Neighbouring frames are mostly in one mapping, so the last one found is tried first. So is
+     * the last gap between mappings, where the kernel's own code lies. */
+    Mapping recent, recent_gap;
 } Mappings;
 
 /* It replaces whatever it overlaps, since unmapping is not recorded. */
@@ -23,15 +27,17 @@ void mappings_add(Mappings *mappings, Mapping mapping);
 /* Private to mappings_find(). */
 const Mapping *mappings_search(Mappings *mappings, uint64_t address);
 
-/* NULL when nothing is mapped there. */
+static inline bool mapping_holds(const Mapping *mapping, uint64_t address)
+{
+    return address - mapping->start < mapping->end - mapping->start;
+}
+
+/* NULL when nothing is mapped there. Valid until the next call. */
 static inline const Mapping *mappings_find(Mappings *mappings, uint64_t address)
 {
-    if (mappings->recent < mappings->count) {
-        const Mapping *recent = &mappings->at[mappings->recent];
-        if (address >= recent->start && address < recent->end)
-            return recent;
-    }
-    return mappings_search(mappings, address);
+    return mapping_holds(&mappings->recent, address)       ? &mappings->recent
+           : mapping_holds(&mappings->recent_gap, address) ? NULL
+                                                           : mappings_search(mappings, address);
 }
 
 #endif

@@ -56,16 +56,18 @@ typedef struct {
     TaskId task;
 } ExitMessage;
 
+/* Binaries count from 0. The replay lends each, and does not touch it until the builder is done. */
 typedef struct {
     MessageKind kind;
-    ImageId image;
-    BinaryClues clues;
+    Binary *binary;
+    const char *path; /* As it was recorded. */
 } BinaryMessage;
 
 /* A code that is an instruction of a binary. */
 typedef struct {
     MessageKind kind;
     ImageId image;
+    uint32_t binary;
     uint64_t offset;
 } AddressMessage;
 
@@ -105,6 +107,16 @@ typedef struct {
     TraceId trace;
     uint64_t start, end, amount;
 } WaitMessage;
+
+static inline MessageKind message_kind(Text messages)
+{
+    return *(const MessageKind *)(const void *)messages.at;
+}
+
+static inline bool message_is(Text messages, MessageKind kind)
+{
+    return messages.length && message_kind(messages) == kind;
+}
 
 #define MESSAGE_SEND(messages, type, ...) (*RECORD_ADD(messages, type) = (type){__VA_ARGS__})
 

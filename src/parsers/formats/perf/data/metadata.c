@@ -35,6 +35,30 @@ static Text take_string(Fields *fields)
     return text_first(before_nul(take_bytes(fields, length)), NAME_LIMIT);
 }
 
+static uint32_t place_word(FixedWords *words, uint64_t is_there)
+{
+    return is_there ? words->count++ : NONE;
+}
+
+/* The bits of `sample_type` are not in the order of their fields. */
+static FixedWords place_words(uint64_t layout, bool is_trailer)
+{
+    FixedWords words = {0};
+    const uint64_t of_sample = is_trailer ? 0 : layout;
+    const uint32_t first = place_word(&words, of_sample & PERF_SAMPLE_IDENTIFIER);
+    words.address = place_word(&words, of_sample & PERF_SAMPLE_IP);
+    words.task = place_word(&words, layout & PERF_SAMPLE_TID);
+    words.time = place_word(&words, layout & PERF_SAMPLE_TIME);
+    place_word(&words, of_sample & PERF_SAMPLE_ADDR);
+    words.id = place_word(&words, layout & PERF_SAMPLE_ID);
+    place_word(&words, layout & PERF_SAMPLE_STREAM_ID);
+    words.cpu = place_word(&words, layout & PERF_SAMPLE_CPU);
+    words.period = place_word(&words, of_sample & PERF_SAMPLE_PERIOD);
+    if (layout & PERF_SAMPLE_IDENTIFIER)
+        words.id = is_trailer ? words.count++ : first;
+    return words;
+}
+
 /* The attributes have grown with each kernel, at their end. */
 static void add_event(Metadata *metadata, Text attributes, Text ids)
 {
@@ -42,6 +66,9 @@ static void add_event(Metadata *metadata, Text attributes, Text ids)
     if (attributes.length < PERF_ATTR_SIZE_VER0)
         return;
     memcpy(&event.attributes, attributes.at, MIN(attributes.length, sizeof event.attributes));
+    const uint64_t layout = event.attributes.sample_type;
+    event.head = place_words(layout, false);
+    event.trailer = place_words(event.attributes.sample_id_all ? layout : 0, true);
     for (size_t i = 0; i < ids.length / sizeof(uint64_t); i++)
         *intmap_slot(&metadata->event_of_id, word_at(ids, i)) = (uint32_t)metadata->events.count;
     ARRAY_PUSH(&metadata->events, event);

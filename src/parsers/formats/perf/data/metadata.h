@@ -7,8 +7,16 @@
 #include "base/intmap.h"
 #include "parsers/formats/perf/data/fields.h"
 
+/* A sample starts with these words, and any other record ends with some of them. Each has its place
+ * among `count` words, or NONE. */
+typedef struct {
+    uint32_t id, address, task, time, cpu, period;
+    uint32_t count;
+} FixedWords;
+
 typedef struct {
     struct perf_event_attr attributes;
+    FixedWords head, trailer;
     Text name; /* Empty when the file does not give it. */
 } DataEvent;
 

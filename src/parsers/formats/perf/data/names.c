@@ -2,50 +2,27 @@
 
 #include "parsers/symbols/native.h"
 
-typedef struct NamedImage {
-    Symboliser *symboliser;
-    TraceId last_unnamed;
-} NamedImage;
-
-/* That of a CodeId is at one less. */
-typedef struct NamedCode {
-    LocationId location;
-    ImageId unnamed_in; /* NONE when it has a name. */
-} NamedCode;
-
-static NamedImage *image_of(Names *names, ImageId image)
-{
-    ARRAY_EXTEND(&names->images, (size_t)image + 1, 0);
-    return &names->images.at[image];
-}
-
-/* Containers map copies of one build, whose debug information should be read only once. */
 void names_add_binary(Names *names, const BinaryMessage *message)
 {
-    Symboliser *opened = symboliser_open(names->import, &message->clues);
-    const Binary *binary = symboliser_binary(opened);
-    char *key =
-        string_format("%d %s %s", (int)binary->state, binary->file.elf ? binary->file.path : "",
-                      basename(message->clues.path));
-    const uint32_t index = dict_intern(&names->symboliser_keys, text_of(key));
-    free(key);
-    if (index == names->symbolisers.count)
-        ARRAY_PUSH(&names->symbolisers, opened);
-    else
-        symboliser_close(opened);
-    image_of(names, message->image)->symboliser = names->symbolisers.at[index];
+    ARRAY_PUSH(&names->symbolisers, symboliser_new(names->import, message->binary, message->path));
+}
+
+static void add_code(Names *names, LocationId location, ImageId image, bool is_named)
+{
+    ARRAY_PUSH(&names->location_of_code, location);
+    ARRAY_EXTEND(&names->unnamed_in, (size_t)location, ARRAY_FILL_NONE);
+    ARRAY_PUSH(&names->unnamed_in, is_named ? NONE : image);
 }
 
 void names_add_address(Names *names, const AddressMessage *message)
 {
     /* An address may take a unit's line table to name, so the screen gets its turn more often. */
     enum { ADDRESSES_PER_PAUSE = 16 };
-    if (names->codes.count % ADDRESSES_PER_PAUSE == 0)
+    if (names->location_of_code.count % ADDRESSES_PER_PAUSE == 0)
         input_poll(names->import->input);
-    Symboliser *symboliser = names->images.at[message->image].symboliser;
+    Symboliser *symboliser = names->symbolisers.at[message->binary];
     const LocationId location = symboliser_at_offset(symboliser, message->offset);
-    ARRAY_PUSH(&names->codes,
-               (NamedCode){location, symboliser_found_name(symboliser) ? NONE : message->image});
+    add_code(names, location, message->image, symboliser_found_name(symboliser));
 }
 
 void names_add_symbol(Names *names, const SymbolMessage *message)
@@ -55,8 +32,7 @@ void names_add_symbol(Names *names, const SymbolMessage *message)
                                .symbol = is_named ? message->symbol : text_of("[unknown]"),
                                .dso = text_of(message->path)};
     const Location location = {.function = native_function(names->import, &frame)};
-    ARRAY_PUSH(&names->codes, (NamedCode){import_location(names->import, location),
-                                          is_named ? NONE : message->image});
+    add_code(names, import_new_location(names->import, location), message->image, is_named);
 }
 
 static FunctionId outer_function(const Names *names, LocationId id)
@@ -67,48 +43,41 @@ static FunctionId outer_function(const Names *names, LocationId id)
     return all[id].function;
 }
 
-static void note_unnamed(Names *names, Unnamed unnamed)
+static LocationId location_of(const Names *names, CodeId code)
 {
-    NamedImage *image = image_of(names, unnamed.image);
-    if (image->last_unnamed != unnamed.trace)
-        ARRAY_PUSH(&names->unnamed, unnamed);
-    image->last_unnamed = unnamed.trace;
+    return names->location_of_code.at[code - 1];
 }
 
-void names_add_trace(Names *names, const TraceMessage *message, const CodeId *codes)
+/* All the locations are looked up first, so that their waits for memory overlap. */
+void names_add_traces(Names *names, Text *messages)
 {
-    const NamedCode *named = names->codes.at;
-    IdArray *locations = &names->locations;
-    locations->count = 0;
-    for (uint32_t i = 0; i < message->count; i++)
-        ARRAY_PUSH(locations, named[codes[i] - 1].location);
-    if (message->precise != NO_CODE) {
-        const LocationId precise = named[message->precise - 1].location;
-        if (outer_function(names, precise) == outer_function(names, locations->at[0]))
-            locations->at[0] = precise;
+    IdArray *all = &names->locations;
+    all->count = 0;
+    for (Text rest = *messages; message_is(rest, MESSAGE_TRACE);) {
+        const uint32_t count = RECORD_TAKE(&rest, TraceMessage)->count;
+        const CodeId *codes = record_take(&rest, count * sizeof *codes);
+        for (uint32_t i = 0; i < count; i++) {
+            ARRAY_PUSH(all, location_of(names, codes[i]));
+            import_expect_location(names->import, ARRAY_LAST(all));
+        }
     }
-    const TraceId trace = import_new_trace(names->import, ids_slice(locations));
-    for (uint32_t i = 0; i < message->count; i++) {
-        if (named[codes[i] - 1].unnamed_in != NONE)
-            note_unnamed(names, (Unnamed){trace, named[codes[i] - 1].unnamed_in});
+    for (LocationId *leaf = all->at; message_is(*messages, MESSAGE_TRACE);) {
+        const TraceMessage *trace = RECORD_TAKE(messages, TraceMessage);
+        record_take(messages, trace->count * sizeof(CodeId));
+        const LocationId precise = trace->precise ? location_of(names, trace->precise) : *leaf;
+        if (precise != *leaf && outer_function(names, precise) == outer_function(names, *leaf))
+            *leaf = precise;
+        import_new_trace(names->import, (IdSlice){leaf, trace->count});
+        leaf += trace->count;
     }
-}
-
-const Binary *names_binary(const Names *names, ImageId image)
-{
-    const Symboliser *symboliser =
-        image < names->images.count ? names->images.at[image].symboliser : NULL;
-    return symboliser ? symboliser_binary(symboliser) : NULL;
 }
 
 void names_free(Names *names)
 {
-    ARRAY_FREE(&names->unnamed);
-    ARRAY_FREE(&names->images);
-    ARRAY_FREE(&names->codes);
-    dict_free(&names->symboliser_keys);
+    ARRAY_FREE(&names->unnamed_in);
+    ARRAY_FREE(&names->location_of_code);
     ARRAY_EACH (symboliser, &names->symbolisers)
-        symboliser_close(*symboliser);
+        symboliser_free(*symboliser);
     ARRAY_FREE(&names->symbolisers);
     ARRAY_FREE(&names->locations);
 }

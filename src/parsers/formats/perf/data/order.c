@@ -22,24 +22,25 @@ void order_add(Order *order, const DataRecord *record, uint64_t time)
     round->highest_time = MAX(round->highest_time, time);
 }
 
-/* Runs are numbered through both rounds, so that records of equal time keep the file's order. This
- * is NULL for a run that has nothing more that is due. */
-static const Held *head_of(Order *order, uint32_t index, Run **run)
+/* Runs are numbered through both rounds, so that records of equal time keep the file's order. */
+ALWAYS_INLINE Run *run_of(const Order *order, uint32_t index, const Held **head)
 {
     const size_t earlier = order->previous.runs.count;
     const Round *round = index < earlier ? &order->previous : &order->current;
-    *run = &round->runs.at[index < earlier ? index : index - earlier];
-    const Held *held = (const void *)(round->bytes.at + (*run)->at);
-    return (*run)->at < (*run)->end && held->time <= order->due_until ? held : NULL;
+    Run *run = &round->runs.at[index < earlier ? index : index - earlier];
+    *head = (const void *)(round->bytes.at + run->at);
+    return run;
+}
+
+static bool is_due(const Order *order, const Run *run, const Held *head)
+{
+    return run->at < run->end && head->time <= order->due_until;
 }
 
 /* The heap yields the heaviest. Times count back from the limit, to fit a double's precision. */
-static void offer(Order *order, uint32_t index)
+static double weight_of(const Order *order, const Held *head)
 {
-    Run *run;
-    const Held *held = head_of(order, index, &run);
-    if (held)
-        heap_push(&order->heap, (double)(order->due_until - held->time), index);
+    return (double)(order->due_until - head->time);
 }
 
 /* The current round becomes the previous one, whose records have all been taken. */
@@ -55,8 +56,12 @@ static void make_due(Order *order, uint64_t time)
 {
     order->due_until = time;
     for (uint32_t index = 0; index < order->previous.runs.count + order->current.runs.count;
-         index++)
-        offer(order, index);
+         index++) {
+        const Held *head;
+        const Run *run = run_of(order, index, &head);
+        if (is_due(order, run, head))
+            heap_push(&order->heap, weight_of(order, head), index);
+    }
     if (!order_has_due(order))
         start_round(order);
 }
@@ -75,13 +80,17 @@ size_t order_take(Order *order, DataRecord *records, size_t room)
 {
     size_t count = 0;
     while (count < room && order->heap.count) {
-        const uint32_t index = heap_pop(&order->heap).id;
-        Run *run;
-        const Held *held = head_of(order, index, &run);
+        const Held *held;
+        Run *run = run_of(order, order->heap.at[0].id, &held);
         records[count++] =
             (DataRecord){held->type, held->misc, {(const char *)(held + 1), held->length}};
-        run->at += sizeof *held + record_padded(held->length);
-        offer(order, index);
+        const size_t size = sizeof *held + record_padded(held->length);
+        const Held *next = (const void *)((const char *)held + size);
+        run->at += size;
+        if (is_due(order, run, next))
+            heap_lighten_top(&order->heap, weight_of(order, next));
+        else
+            heap_pop(&order->heap);
     }
     if (count && !order_has_due(order))
         start_round(order);

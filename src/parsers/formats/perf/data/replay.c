@@ -14,6 +14,7 @@ struct Replay {
     Tasks tasks;
     Images images;
     Walker walker;
+    TraceTable traces;
     Waits waits;
     ARRAY(bool) is_announced; /* By event. */
     IntMap counter_index;
@@ -35,7 +36,7 @@ Replay *replay_new(Buffer *messages, const Metadata *metadata, FileTimes recorde
         .walker.images = &replay->images,
         .waits = {.tasks = &replay->tasks, .metadata = metadata},
     };
-    walker_start(&replay->walker);
+    images_start(&replay->images);
     return replay;
 }
 
@@ -44,6 +45,7 @@ void replay_free(Replay *replay)
     tasks_free(&replay->tasks);
     images_free(&replay->images);
     walker_free(&replay->walker);
+    trace_table_free(&replay->traces);
     waits_free(&replay->waits);
     ARRAY_FREE(&replay->is_announced);
     intmap_free(&replay->counter_index);
@@ -62,7 +64,7 @@ static void announce_start(const Replay *replay)
 }
 
 /* By the first sample or switch, a pipe has announced its events. */
-static void note_time(Replay *replay, uint64_t time)
+ALWAYS_INLINE void note_time(Replay *replay, uint64_t time)
 {
     if (!replay->has_started) {
         replay->has_started = true;
@@ -75,18 +77,14 @@ static void note_time(Replay *replay, uint64_t time)
     }
 }
 
-static void announce_event(Replay *replay, uint32_t event)
-{
-    ARRAY_EXTEND(&replay->is_announced, (size_t)event + 1, false);
-    if (!replay->is_announced.at[event])
-        MESSAGE_SEND(replay->messages, EventMessage, MESSAGE_EVENT, event,
-                     replay->metadata->events.at[event]);
-    replay->is_announced.at[event] = true;
-}
-
 ALWAYS_INLINE void add_cost(Replay *replay, CostMessage cost)
 {
-    announce_event(replay, cost.event);
+    ARRAY_EXTEND(&replay->is_announced, (size_t)cost.event + 1, false);
+    if (!replay->is_announced.at[cost.event]) {
+        replay->is_announced.at[cost.event] = true;
+        MESSAGE_SEND(replay->messages, EventMessage, MESSAGE_EVENT, cost.event,
+                     replay->metadata->events.at[cost.event]);
+    }
     *RECORD_ADD(replay->messages, CostMessage) = cost;
 }
 
@@ -122,12 +120,11 @@ static void add_off_cpu(Replay *replay, const DataSample *sample, TaskId task, T
                       is_sum ? replay->last_time : time, sample->period);
 }
 
-/* A sample on its way through the walker's steps. */
+/* A sample that waits for its trace. */
 typedef struct {
     DataSample sample;
     bool is_off_cpu;
     TaskId task;
-    Walk walk;
 } Pending;
 
 static bool start_sample(Replay *replay, const DataRecord *record, Pending *pending)
@@ -139,16 +136,15 @@ static bool start_sample(Replay *replay, const DataRecord *record, Pending *pend
     }
     pending->is_off_cpu = waits_unpack_off_cpu(replay->metadata, sample);
     pending->task = tasks_find(&replay->tasks, sample->stamp.pid, sample->stamp.tid);
-    walker_expect(&replay->walker, sample, tasks_mappings(&replay->tasks, pending->task));
+    walker_walk(&replay->walker, sample, tasks_mappings(&replay->tasks, pending->task));
     return true;
 }
 
-static void finish_sample(Replay *replay, const Pending *pending)
+static void finish_sample(Replay *replay, const Pending *pending, TraceId trace)
 {
     const DataSample *sample = &pending->sample;
     const TaskId task = pending->task;
     note_time(replay, sample->stamp.time);
-    const TraceId trace = walker_trace(&replay->walker, &pending->walk);
     if (pending->is_off_cpu) {
         add_off_cpu(replay, sample, task, trace);
         return;
@@ -168,15 +164,12 @@ static size_t play_samples(Replay *replay, const DataRecord *records, size_t cou
     Pending batch[REPLAY_BATCH];
     Pending *end = batch;
     size_t taken = 0;
+    walker_start_batch(&replay->walker);
     for (; taken < MIN(count, REPLAY_BATCH) && records[taken].type == PERF_RECORD_SAMPLE; taken++)
         end += start_sample(replay, &records[taken], end);
-    for (Pending *each = batch; each < end; each++)
-        each->walk =
-            walker_walk(&replay->walker, &each->sample, tasks_mappings(&replay->tasks, each->task));
-    for (Pending *each = batch; each < end; each++)
-        walker_expect_trace(&replay->walker, &each->walk);
-    for (const Pending *each = batch; each < end; each++)
-        finish_sample(replay, each);
+    trace_table_find(&replay->traces, &replay->walker);
+    for (size_t i = 0; i < replay->walker.walks.count; i++)
+        finish_sample(replay, &batch[i], replay->walker.walks.at[i].trace);
     return taken;
 }
 
@@ -208,7 +201,7 @@ static void play_kernel_symbol(Replay *replay, Fields fields)
     const bool is_removed = take_u32(&fields) >> 16 & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER;
     char *name = text_copy(before_nul(fields.rest));
     const ImageId image =
-        is_removed ? replay->walker.kernel_image
+        is_removed ? replay->images.kernel_image
                    : images_add(&replay->images, IMAGE_BPF, &(BinaryClues){.path = name});
     mappings_add(&replay->walker.kernel, (Mapping){start, start + length, start, image});
     free(name);
@@ -251,7 +244,7 @@ static void play_other(Replay *replay, const DataRecord *record)
         break;
     case PERF_RECORD_SWITCH:
     case PERF_RECORD_SWITCH_CPU_WIDE:
-        note_time(replay, record_stamp(replay->metadata, record).time);
+        note_time(replay, record_time(replay->metadata, record));
         waits_switch(&replay->waits, record);
         break;
     case PERF_RECORD_LOST:
@@ -278,6 +271,7 @@ void replay_records(Replay *replay, const DataRecord *records, size_t count)
 void replay_finish(Replay *replay)
 {
     waits_finish(&replay->waits, replay->last_time);
+    trace_table_finish(&replay->traces);
 }
 
 void replay_report(const Replay *replay, const Names *names)
@@ -296,7 +290,7 @@ void replay_report(const Replay *replay, const Names *names)
         import_unread_events(import, text_of("damaged samples"), replay->unreadable_samples);
         import_incomplete(import, "some of its samples are damaged, and were left out");
     }
-    advise(&replay->walker, names);
+    advise(&replay->walker, &replay->traces, names);
 }
 
 bool replay_program_runs(const Replay *replay)
@@ -306,4 +300,9 @@ bool replay_program_runs(const Replay *replay)
     return metadata->first_task && !metadata->is_system_wide && metadata->events.count &&
            metadata->events.at[0].attributes.enable_on_exec && task != NONE &&
            !replay->tasks.all.at[task].has_exited;
+}
+
+size_t replay_binary_count(const Replay *replay)
+{
+    return replay->images.binaries.count;
 }

@@ -7,7 +7,7 @@
 typedef struct Replay Replay;
 
 /* So many records are best played at once. */
-enum { REPLAY_BATCH = 32 };
+enum { REPLAY_BATCH = 128 };
 
 /* The metadata may still grow. */
 Replay *replay_new(Buffer *messages, const Metadata *metadata, FileTimes recorded);
@@ -20,5 +20,7 @@ void replay_free(Replay *replay);
 
 /* True when perf started a program, and no record has said that it ended. */
 bool replay_program_runs(const Replay *replay);
+/* Of those that it has announced. */
+size_t replay_binary_count(const Replay *replay);
 
 #endif

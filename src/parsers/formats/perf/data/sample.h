@@ -28,6 +28,7 @@ typedef struct {
 enum { WORDS_PER_BRANCH = 3 };
 
 Stamp record_stamp(const Metadata *metadata, const DataRecord *record);
+uint64_t record_time(const Metadata *metadata, const DataRecord *record);
 /* False when its event is unknown, or the record is too short for its fields. */
 bool sample_parse(const Metadata *metadata, const DataRecord *record, DataSample *sample);
 

@@ -97,8 +97,8 @@ static void offer(Source *source, uint32_t index)
     if (!stream_next(&part->stream, &part->next))
         return;
     const bool has_time = part->next.type < RECORD_FIRST_OF_PERF;
-    heap_push(&source->heap,
-              has_time ? -(double)record_stamp(source->metadata, &part->next).time : 0, index);
+    heap_push(&source->heap, has_time ? -(double)record_time(source->metadata, &part->next) : 0,
+              index);
 }
 
 void source_open(Source *source, Input *input, Metadata *metadata)

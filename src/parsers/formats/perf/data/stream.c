@@ -12,7 +12,7 @@ static bool stop(Stream *stream, StreamState state)
     return false;
 }
 
-static bool take(Stream *stream, uint64_t length, Text *bytes)
+ALWAYS_INLINE bool take(Stream *stream, uint64_t length, Text *bytes)
 {
     if (length > stream->end - stream->offset || length > LINE_LIMIT)
         return stop(stream, STREAM_DAMAGED);

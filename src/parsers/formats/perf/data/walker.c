@@ -1,45 +1,38 @@
 #include "parsers/formats/perf/data/walker.h"
 
-#include "parsers/symbols/native.h"
-
-void walker_start(Walker *walker)
-{
-    Images *images = walker->images;
-    walker->kernel_image = images_add(images, IMAGE_KERNEL, &(BinaryClues){.path = NATIVE_KERNEL});
-    walker->guest_image = images_add(images, IMAGE_NAMELESS, &(BinaryClues){.path = "[guest]"});
-    walker->no_image = images_add(images, IMAGE_NAMELESS, &(BinaryClues){.path = "[unknown]"});
-    ARRAY_PUSH(&walker->samples_of_trace, 0); /* For NO_TRACE. */
-}
-
 void walker_free(Walker *walker)
 {
     ARRAY_FREE(&walker->kernel);
     ARRAY_FREE(&walker->frames);
-    memo_table_free(&walker->traces);
-    ARRAY_FREE(&walker->samples_of_trace);
+    ARRAY_FREE(&walker->walks);
 }
 
 ALWAYS_INLINE Position position_of(Walker *walker, unsigned cpu_mode, uint64_t address)
 {
     const bool in_kernel = cpu_mode == PERF_RECORD_MISC_KERNEL;
     if (cpu_mode == PERF_RECORD_MISC_GUEST_KERNEL || cpu_mode == PERF_RECORD_MISC_GUEST_USER)
-        return (Position){walker->guest_image, 0};
+        return (Position){walker->images->guest_image, 0};
     const Mapping *mapping = mappings_find(in_kernel ? &walker->kernel : walker->user, address);
     if (mapping)
         return (Position){mapping->image, address - mapping->start + mapping->offset};
-    return in_kernel ? (Position){walker->kernel_image, address} : (Position){walker->no_image, 0};
+    return in_kernel ? (Position){walker->images->kernel_image, address}
+                     : (Position){walker->images->unmapped, 0};
 }
 
-static size_t depth_so_far(const Walker *walker)
+ALWAYS_INLINE void push_code(Walker *walker, CodeId code)
 {
-    return walker->frames.count - walker->leaf;
+    ARRAY_PUSH(&walker->frames, code);
+    walker->walk->count++;
 }
 
-ALWAYS_INLINE Code push(Walker *walker, Position position)
+ALWAYS_INLINE void push(Walker *walker, Position position)
 {
-    const Code code = images_code(walker->images, position.image, position.offset);
-    ARRAY_PUSH(&walker->frames, code.id);
-    return code;
+    Images *images = walker->images;
+    const bool is_put_off =
+        !walker->walk->count && images->all.at[position.image].kind == IMAGE_BINARY;
+    if (is_put_off)
+        walker->walk->leaf = position;
+    push_code(walker, is_put_off ? NO_CODE : images_code(images, position).id);
 }
 
 static unsigned mode_of_context(uint64_t context)
@@ -65,13 +58,17 @@ typedef struct {
 
 /* Marks in the chain say whose addresses follow. The first after a mark is where the code stood,
  * and the others are return addresses. */
-static UserPart walk_chain(Walker *walker, const DataSample *sample, size_t user_frames_wanted)
+ALWAYS_INLINE UserPart walk_chain(Walker *walker, const DataSample *sample,
+                                  size_t user_frames_wanted)
 {
     UserPart user = {0};
     unsigned mode = sample->cpu_mode;
     bool is_return = false;
-    for (size_t i = 0; i < sample->chain.length / sizeof(uint64_t); i++) {
-        const uint64_t word = word_at(sample->chain, i);
+    const Text chain = sample->chain;
+    const size_t length = chain.length / sizeof(uint64_t);
+    const ImageId unmapped = walker->images->unmapped;
+    for (size_t i = 0; i < length; i++) {
+        const uint64_t word = word_at(chain, i);
         if (word >= (uint64_t)PERF_CONTEXT_MAX) {
             mode = mode_of_context(word);
             is_return = false;
@@ -81,7 +78,7 @@ static UserPart walk_chain(Walker *walker, const DataSample *sample, size_t user
             break;
         const Position position = position_of(walker, mode, word - is_return);
         push(walker, position);
-        if (position.image == walker->no_image)
+        if (position.image == unmapped)
             user.has_unmapped = true;
         else if (mode == PERF_RECORD_MISC_USER && !user.mapped_frames++)
             user.first_image = position.image;
@@ -98,7 +95,7 @@ static void walk_frame_pointers(Walker *walker, const DataSample *sample)
     const size_t limit = sample->attributes->sample_max_stack;
     /* A chain that is long because a stray pointer led in a circle has addresses of no code. */
     walker->too_long +=
-        depth_so_far(walker) == (limit ? limit : PERF_MAX_STACK_DEPTH) && !user.has_unmapped;
+        walker->walk->count == (limit ? limit : PERF_MAX_STACK_DEPTH) && !user.has_unmapped;
 }
 
 /* Each entry is a call that has not returned, from its instruction to its target. */
@@ -106,7 +103,7 @@ static void walk_branches(Walker *walker, const DataSample *sample)
 {
     if (!walk_chain(walker, sample, 1).mapped_frames) {
         const bool is_user = sample->cpu_mode == PERF_RECORD_MISC_USER;
-        if (!is_user || !depth_so_far(walker))
+        if (!is_user || !walker->walk->count)
             push(walker, position_of(walker, PERF_RECORD_MISC_USER,
                                      is_user ? sample->address : word_at(sample->branches, 1)));
     }
@@ -156,11 +153,13 @@ static void unwind(Walker *walker, const DataSample *sample)
         const uint64_t address =
             frame.registers[machine->instruction_pointer] - !frame.is_interrupted;
         const Position position = position_of(walker, PERF_RECORD_MISC_USER, address);
-        if (position.image == walker->no_image)
+        if (position.image == walker->images->unmapped)
             break;
-        RuleId rule = push(walker, position).rule;
-        if (rule == RULE_NOT_SOUGHT)
-            rule = images_find_rule(walker->images, position.image, position.offset, machine);
+        const Code code = images_code(walker->images, position);
+        push_code(walker, code.id);
+        const RuleId rule = code.rule != RULE_NOT_SOUGHT
+                                ? code.rule
+                                : images_find_rule(walker->images, position, machine);
         result = unwinder_step(&walker->images->unwinder, rule, &frame);
     }
     if (result == UNWIND_OUT_OF_STACK &&
@@ -170,27 +169,24 @@ static void unwind(Walker *walker, const DataSample *sample)
     }
 }
 
+/* NO_CODE when the precise instruction is the leaf. */
 static CodeId precise_code(Walker *walker, const DataSample *sample)
 {
-    const Position position = position_of(walker, sample->cpu_mode, sample->address);
-    const CodeId code = images_code(walker->images, position.image, position.offset).id;
-    return code != walker->frames.at[walker->leaf] ? code : NO_CODE;
+    const Walk *walk = walker->walk;
+    const Position precise = position_of(walker, sample->cpu_mode, sample->address);
+    const CodeId leaf = walker->frames.at[walk->start];
+    if (leaf == NO_CODE && precise.image == walk->leaf.image && precise.offset == walk->leaf.offset)
+        return NO_CODE;
+    const CodeId code = images_code(walker->images, precise).id;
+    return code != leaf ? code : NO_CODE;
 }
 
-/* Callers recur, so it is mostly the sampled address that is not in the cache. */
-void walker_expect(Walker *walker, const DataSample *sample, Mappings *user)
-{
-    walker->user = user;
-    walker->frames.count = 0;
-    const Position position = position_of(walker, sample->cpu_mode, sample->address);
-    memo_expect(&walker->images->all.at[position.image].codes, position.offset);
-}
-
-Walk walker_walk(Walker *walker, const DataSample *sample, Mappings *user)
+void walker_walk(Walker *walker, const DataSample *sample, Mappings *user)
 {
     const struct perf_event_attr *attributes = sample->attributes;
     walker->user = user;
-    walker->leaf = walker->frames.count;
+    ARRAY_PUSH(&walker->walks, (Walk){.start = walker->frames.count});
+    walker->walk = &ARRAY_LAST(&walker->walks);
     walker->sample_count++;
     if (sample->branches.length && attributes->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK) {
         walk_branches(walker, sample);
@@ -201,40 +197,8 @@ Walk walker_walk(Walker *walker, const DataSample *sample, Mappings *user)
     } else {
         walk_frame_pointers(walker, sample);
     }
-    if (!depth_so_far(walker))
+    if (!walker->walk->count)
         push(walker, position_of(walker, sample->cpu_mode, sample->address));
-    return (Walk){.start = walker->leaf,
-                  .count = depth_so_far(walker),
-                  .precise = attributes->precise_ip ? precise_code(walker, sample) : NO_CODE};
-}
-
-static IdSlice frames_of(const Walker *walker, const Walk *walk)
-{
-    return (IdSlice){walker->frames.at + walk->start, walk->count};
-}
-
-void walker_expect_trace(const Walker *walker, Walk *walk)
-{
-    const Text bytes = ids_bytes(frames_of(walker, walk));
-    walk->fingerprint = fingerprint_bytes(bytes.at, bytes.length) + walk->precise;
-    memo_expect(&walker->traces, walk->fingerprint);
-}
-
-static TraceId announce_trace(Walker *walker, const Walk *walk)
-{
-    Buffer *messages = walker->images->messages;
-    MESSAGE_SEND(messages, TraceMessage, MESSAGE_TRACE, (uint32_t)walk->count, walk->precise);
-    record_add_text(messages, ids_bytes(frames_of(walker, walk)));
-    const TraceId trace = (TraceId)walker->samples_of_trace.count;
-    ARRAY_PUSH(&walker->samples_of_trace, 0);
-    memo_add(&walker->traces, (Memo){.key = walk->fingerprint, .id = trace});
-    return trace;
-}
-
-TraceId walker_trace(Walker *walker, const Walk *walk)
-{
-    const Memo *known = memo_find(&walker->traces, walk->fingerprint);
-    const TraceId trace = known ? known->id : announce_trace(walker, walk);
-    walker->samples_of_trace.at[trace]++;
-    return trace;
+    else if (attributes->precise_ip)
+        walker->walk->precise = precise_code(walker, sample);
 }

@@ -1,4 +1,4 @@
-/* Turns a sample into a trace, from whichever it has: a call chain that the kernel walked, the
+/* Turns a sample into frames, from whichever it has: a call chain that the kernel walked, the
  * processor's record of calls (LBR), a copy of the stack to unwind, or a bare address. */
 #ifndef PARSERS_FORMATS_PERF_DATA_WALKER_H
 #define PARSERS_FORMATS_PERF_DATA_WALKER_H
@@ -6,21 +6,27 @@
 #include "parsers/formats/perf/data/images.h"
 #include "parsers/formats/perf/data/sample.h"
 
+/* A sample's frames, leaf first, within `Walker.frames`. */
 typedef struct {
-    ImageId image;
-    uint64_t offset;
-} Position;
+    size_t start;
+    uint32_t count;
+    CodeId precise; /* See TraceMessage. */
+    /* The sampled instruction of a binary is seldom in the cache, and only a new trace needs its
+     * code. Until then that frame is NO_CODE, and this says where it is. Otherwise it is zeroed. */
+    Position leaf;
+    /* For trace_table_find() to fill in. */
+    TraceId trace;
+    uint64_t fingerprint;
+} Walk;
 
 /* Starts zeroed, but for `images`. */
 typedef struct {
     Images *images;
-    Mappings kernel; /* Its modules and BPF programs. */
-    Mappings *user;  /* Of the sample at hand. */
-    ImageId kernel_image, guest_image, no_image;
-    IdArray frames;   /* The codes of the samples that were walked, one after another. */
-    size_t leaf;      /* Where those of the sample at hand start. */
-    MemoTable traces; /* By the fingerprint of their frames. */
-    IdArray samples_of_trace;
+    Mappings kernel;   /* Its modules and BPF programs. */
+    Mappings *user;    /* Of the sample at hand. */
+    ARRAY(Walk) walks; /* Of the samples of a batch. */
+    IdArray frames;    /* Their codes. */
+    Walk *walk;        /* That of the sample at hand. */
 
     uint64_t sample_count;
     uint64_t truncated;  /* Samples whose stack was deeper than the copy. */
@@ -28,22 +34,15 @@ typedef struct {
     uint64_t too_long;   /* Samples whose call chain has as many frames as the kernel allows. */
 } Walker;
 
-void walker_start(Walker *walker);
 void walker_free(Walker *walker);
 
-/* A sample's frames, leaf first, within `Walker.frames`. */
-typedef struct {
-    size_t start, count;
-    CodeId precise; /* See TraceMessage. */
-    uint64_t fingerprint;
-} Walk;
+static inline void walker_start_batch(Walker *walker)
+{
+    walker->walks.count = walker->frames.count = 0;
+}
 
-/* In a long recording, each look-up of an address or a trace waits for memory. So the samples of a
- * batch take each of these steps together, and a step starts fetching what the next one needs. */
-void walker_expect(Walker *walker, const DataSample *sample, Mappings *user);
-Walk walker_walk(Walker *walker, const DataSample *sample, Mappings *user);
-void walker_expect_trace(const Walker *walker, Walk *walk);
-TraceId walker_trace(Walker *walker, const Walk *walk);
+/* Adds the sample's walk to the batch. It has at least one frame. */
+void walker_walk(Walker *walker, const DataSample *sample, Mappings *user);
 
 bool walker_can_unwind(const Metadata *metadata);
 
