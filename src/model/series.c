@@ -33,6 +33,13 @@ void series_add_moment(Series *series, double time)
     series->end = fmax(series->end, time);
 }
 
+void series_scale_times(Series *series, double factor)
+{
+    ARRAY_EACH (moment, &series->moments)
+        moment->time *= factor;
+    series->end *= factor;
+}
+
 /* How many moments have come by this time. */
 static size_t count_moments(const Series *series, double time)
 {

@@ -52,6 +52,8 @@ static inline void series_change(Series *series, uint32_t record, double bytes)
 
 /* Ends a moment's changes. A time that is no later than the last one is put just after it. */
 void series_add_moment(Series *series, double time);
+/* Multiplies all its times by a factor above 0. */
+void series_scale_times(Series *series, double factor);
 
 static inline size_t series_first_change(const Series *series, size_t moment)
 {

@@ -11,6 +11,10 @@
 
 enum { NEWEST_VERSION = 3, FIRST_WITH_SIZED_STRINGS = 3 };
 
+/* Until the first time stamp, the series counts its time in changes. Each takes many ticks, so
+ * that a spike of one tick stays brief. */
+enum { TICKS_PER_CHANGE = 1000 };
+
 /* What one trace has allocated. */
 typedef struct {
     TraceId trace;
@@ -42,6 +46,8 @@ typedef struct {
     double time, live;
     double highest;                 /* Since the last time stamp. */
     uint64_t peaks, peaks_at_stamp; /* Counts the rises of `highest`. */
+    bool has_stamp;
+    uint64_t early_changes, next_early_moment; /* Both count changes before the first stamp. */
 } Reader;
 
 /* `v RELEASE VERSION`: heaptrack's own release, with a byte for each of its three numbers, and the
@@ -92,6 +98,45 @@ static void catch_up_with_peak(const Reader *reader, Site *site)
     site->peak = reader->peaks;
 }
 
+static void add_level(Reader *reader, Site *site, double level)
+{
+    if (site->record == NONE)
+        site->record = snapshots_traced_record(reader->import, site->trace);
+    series_change(reader->series, site->record, level - site->live_at_stamp);
+    site->live_at_stamp = level;
+}
+
+/* A spike between two time stamps gets a moment of its own, so that any range has its exact peak.
+ * The file does not say how long it lasted, so it is too brief to count towards a mean. */
+static void add_moments(Reader *reader, double time)
+{
+    if (reader->peaks != reader->peaks_at_stamp) {
+        ARRAY_EACH (index, &reader->active) {
+            Site *site = &reader->sites.at[*index];
+            catch_up_with_peak(reader, site);
+            add_level(reader, site, site->live_at_peak);
+        }
+        series_add_moment(reader->series, fmax(time - 1, 0));
+    }
+    ARRAY_EACH (index, &reader->active)
+        add_level(reader, &reader->sites.at[*index], reader->sites.at[*index].live);
+    series_add_moment(reader->series, time);
+    reader->highest = reader->live;
+    reader->peaks_at_stamp = reader->peaks;
+}
+
+/* A level counts until the next moment. With moments only at time stamps, the heap would be empty
+ * for the first 10 ms, which may be the whole run. So the changes before the first stamp get
+ * moments too, ever more sparsely, which keeps them few. */
+static void note_early_change(Reader *reader)
+{
+    enum { CHANGES_PER_GAP = 64 };
+    if (++reader->early_changes < reader->next_early_moment)
+        return;
+    add_moments(reader, (double)reader->early_changes * TICKS_PER_CHANGE);
+    reader->next_early_moment = reader->early_changes + reader->early_changes / CHANGES_PER_GAP;
+}
+
 ALWAYS_INLINE bool add_change(Reader *reader, size_t index, bool allocates)
 {
     Kind *kind = &reader->kinds.at[index];
@@ -114,6 +159,8 @@ ALWAYS_INLINE bool add_change(Reader *reader, size_t index, bool allocates)
         reader->highest = reader->live;
         reader->peaks++;
     }
+    if (!reader->has_stamp)
+        note_early_change(reader);
     return true;
 }
 
@@ -167,35 +214,20 @@ static void read_plain_changes(Reader *reader)
     }
 }
 
-static void add_level(Reader *reader, Site *site, double level)
+/* The file gives only the order of the early changes, so they are spread evenly up to the stamp. */
+static void spread_early_moments(Reader *reader, double stamp)
 {
-    if (site->record == NONE)
-        site->record = snapshots_traced_record(reader->import, site->trace);
-    series_change(reader->series, site->record, level - site->live_at_stamp);
-    site->live_at_stamp = level;
-}
-
-/* A spike between two time stamps gets a moment of its own, so that any range has its exact peak.
- * The file does not say how long it lasted, so it is too brief to count towards a mean. */
-static void add_moments(Reader *reader, double time)
-{
-    if (reader->peaks != reader->peaks_at_stamp) {
-        ARRAY_EACH (index, &reader->active) {
-            Site *site = &reader->sites.at[*index];
-            catch_up_with_peak(reader, site);
-            add_level(reader, site, site->live_at_peak);
-        }
-        series_add_moment(reader->series, fmax(time - 1, 0));
-    }
-    ARRAY_EACH (index, &reader->active)
-        add_level(reader, &reader->sites.at[*index], reader->sites.at[*index].live);
-    series_add_moment(reader->series, time);
-    reader->highest = reader->live;
-    reader->peaks_at_stamp = reader->peaks;
+    const double ticks = (double)(reader->early_changes + 1) * TICKS_PER_CHANGE;
+    series_scale_times(reader->series, stamp / ticks);
 }
 
 static void end_interval(Reader *reader, double time)
 {
+    if (!reader->has_stamp) {
+        /* Stamps are whole milliseconds, so a very short run ends at 0. */
+        time = fmax(time, NANOSECONDS_PER_MILLISECOND);
+        spread_early_moments(reader, time);
+    }
     Sample sample = {
         .start = reader->time, .duration = MAX(time - reader->time, 0), .counter = NO_COUNTER};
     if (reader->active.count)
@@ -215,6 +247,7 @@ static void end_interval(Reader *reader, double time)
     }
     reader->active.count = 0;
     reader->time = time;
+    reader->has_stamp = true;
 }
 
 static bool read_time_stamp(Reader *reader, Text line)

@@ -29,6 +29,32 @@ TEST(the_peak_is_what_was_live_at_the_highest_point)
     ck_assert(!profile->incomplete);
 }
 
+static const char *const early_ends[] = {"", "c 0\n", "c 3\n"};
+
+/* Four changes make five equal parts of the run. `a` holds its block for three, and `b` for one. */
+TEST_EACH(a_run_that_ends_before_the_first_timer_has_live_bytes, COUNT_OF(early_ends))
+{
+    const Profile *profile =
+        load_text(keep_string(string_format(PRELUDE "+ 0\n+ 1\n- 1\n- 0\n%s" END, early_ends[_i])));
+    ck_assert_str_eq(stacks_of(profile, "live"), "main;a 10\nmain;b 20\n");
+    ck_assert_str_eq(stacks_of(profile, "peak"), "main;a 16\nmain;b 100\n");
+}
+
+TEST(many_early_changes_make_few_moments_and_keep_their_peak)
+{
+    enum { BLOCKS = 50000 };
+    Buffer text = {0};
+    buffer_set(&text, text_of(PRELUDE));
+    for (int i = 0; i < 2 * BLOCKS; i++)
+        buffer_append(&text, text_of(i < BLOCKS ? "+ 1\n" : "- 1\n"));
+    buffer_append(&text, text_of("c 9\n" END));
+    const Profile *profile = load_text(buffer_string(&text));
+    ARRAY_FREE(&text);
+    ck_assert_double_eq(grand_total(profile, "peak"), BLOCKS * 100);
+    ck_assert_double_eq_tol(grand_total(profile, "live"), BLOCKS * 50, BLOCKS);
+    ck_assert_uint_lt(profile->heaps.at[0].moments.count, 2000);
+}
+
 TEST(a_file_without_its_last_lines_is_incomplete)
 {
     const Profile *profile = load_text(PRELUDE "+ 0\n+ 1");
