@@ -1,5 +1,6 @@
-/* pprof's gzipped protobuf, with a location for each line or function, and a mapping for each
- * module. The base of a comparison becomes negative samples, as `pprof -diff_base` saves them. */
+/* pprof's gzipped protobuf. A stack is written as its trace, with the addresses and the inlined
+ * calls, or else with a location for each of the tree's frames. The base of a comparison becomes
+ * negative samples, as `pprof -diff_base` saves them. */
 #include "report/report.h"
 
 #include "base/number.h"
@@ -21,9 +22,11 @@ typedef struct {
     z_stream gzip;
     Buffer unpacked;
     Buffer message, inner; /* Being built. */
-    Dict strings, modules;
+    Dict strings, mapped_files;
     StackWriter writer;
-    uint64_t location_count;
+    Buffer trace; /* The ids of one trace's locations. */
+    bool *is_location_used, *is_function_used;
+    uint64_t next_location;
     Matrix remainders; /* What rounding has left of each function's values. */
 } Export;
 
@@ -125,11 +128,46 @@ static void write_sample_types(Export *export, MetricId preferred)
                   metric_name(profile, preferred));
 }
 
-static void spell_id(Buffer *into, const void *context, FunctionId function, uint32_t number)
+/* Hiding frames leaves the rest of a trace as it was. These queries rearrange it. */
+static bool follows_traces(const CallTree *tree)
 {
-    (void)context;
+    const Query *query = &tree->query;
+    return !query_merges_functions(query) && !query_top_label(query) && !query->flatten_recursion &&
+           !tree->inverted;
+}
+
+/* The profile's locations keep their ids, and those that stand for the tree's frames follow. */
+static uint64_t first_row_location(const Profile *profile)
+{
+    return profile->locations.all.count;
+}
+
+static void spell_id(Buffer *into, const void *profile, FunctionId function, uint32_t number)
+{
     (void)function;
-    protobuf_append_varint(into, (uint64_t)number + 1);
+    protobuf_append_varint(into, first_row_location(profile) + number);
+}
+
+/* Of a location and those that it was inlined into, the first that the query shows, if any. */
+static LocationId first_visible(const CallTree *tree, LocationId id)
+{
+    const Location *all = tree->profile->locations.all.at;
+    while (id != NO_LOCATION && !frame_is_visible(&tree->shape.frames, &all[id]))
+        id = all[id].inlined_into;
+    return id;
+}
+
+static Text spell_trace(Export *export, TraceId trace)
+{
+    const IdSlice frames = id_lists_get(&export->tree->profile->locations.traces, trace);
+    export->trace.count = 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        bool *is_used = &export->is_location_used[frames.at[i]];
+        *is_used = *is_used || first_visible(export->tree, frames.at[i]) != NO_LOCATION;
+        if (*is_used)
+            protobuf_append_varint(&export->trace, frames.at[i]);
+    }
+    return buffer_text(&export->trace);
 }
 
 /* pprof has only integers. Carrying the fractions keeps each function's self value true. */
@@ -160,7 +198,9 @@ static void write_sample(Export *export, const Matrix *weights, const ListedStac
         return;
     }
     protobuf_append_bytes(&export->message, PPROF_SAMPLE_LOCATIONS,
-                          stack_writer_text(&export->writer, stack->node));
+                          stack->trace != NO_TRACE
+                              ? spell_trace(export, stack->trace)
+                              : stack_writer_text(&export->writer, stack->node));
     nest(&export->message, PPROF_SAMPLE_VALUES, &export->inner);
     append_labels(export, stack->group);
     if (of_base)
@@ -170,7 +210,8 @@ static void write_sample(Export *export, const Matrix *weights, const ListedStac
 
 static void write_samples(Export *export)
 {
-    StackList list = stack_list_new(export->tree, LIST_BY_LABELS);
+    StackList list =
+        stack_list_new(export->tree, follows_traces(export->tree) ? LIST_BY_TRACE : LIST_BY_LABELS);
     for (size_t i = 0; i < list.stacks.count && !ferror(export->out); i++) {
         write_sample(export, &list.weights, &list.stacks.at[i], false);
         if (export->tree->profile->has_base)
@@ -180,48 +221,75 @@ static void write_samples(Export *export)
 }
 
 /* The flag `has_functions` stops pprof from looking for the binary. */
-static uint64_t write_mapping(Export *export, Text module)
+static uint64_t write_mapping(Export *export, Text file)
 {
-    const uint32_t known = dict_count(&export->modules);
-    const uint64_t id = (uint64_t)dict_intern(&export->modules, module) + 1;
+    const uint32_t known = dict_count(&export->mapped_files);
+    const uint64_t id = (uint64_t)dict_intern(&export->mapped_files, file) + 1;
     if (id > known) {
         protobuf_append_integer(&export->message, PPROF_ID, id);
-        append_string(export, &export->message, PPROF_MAPPING_FILE, module);
+        append_string(export, &export->message, PPROF_MAPPING_FILE, file);
         protobuf_append_integer(&export->message, PPROF_MAPPING_HAS_FUNCTIONS, true);
         emit(export, PPROF_MAPPING);
     }
     return id;
 }
 
-/* pprof keeps the file with the function, so a line in another file would split the function. */
-static void write_location(Export *export, FunctionId row, uint64_t id)
+/* Adds a line to the location that is being built. */
+static void append_line(Export *export, FunctionId function, uint32_t number)
 {
-    const Symbols *symbols = export->tree->symbols;
-    const FunctionId function = calltree_origin(export->tree, row);
-    const uint64_t mapping = write_mapping(export, function_module(symbols, function));
-    Buffer *message = &export->message;
-    protobuf_append_integer(message, PPROF_ID, id);
-    protobuf_append_integer(message, PPROF_LOCATION_MAPPING, mapping);
+    export->is_function_used[function] = true;
     protobuf_append_integer(&export->inner, PPROF_LINE_FUNCTION, (uint64_t)function + 1);
-    if (row != function && symbols->functions.at[row].file == symbols->functions.at[function].file)
-        protobuf_append_integer(&export->inner, PPROF_LINE_NUMBER, function_line(symbols, row));
-    nest(message, PPROF_LOCATION_LINE, &export->inner);
+    if (number)
+        protobuf_append_integer(&export->inner, PPROF_LINE_NUMBER, number);
+    nest(&export->message, PPROF_LOCATION_LINE, &export->inner);
+}
+
+/* pprof keeps the file with the function, so a line in another file would split the function. */
+static uint32_t own_line(const Export *export, FunctionId function, StringId file, uint32_t line)
+{
+    return file == export->tree->symbols->functions.at[function].file ? line : 0;
+}
+
+static void start_location(Export *export, uint64_t id, Text mapped_file)
+{
+    const uint64_t mapping = write_mapping(export, mapped_file);
+    protobuf_append_integer(&export->message, PPROF_ID, id);
+    protobuf_append_integer(&export->message, PPROF_LOCATION_MAPPING, mapping);
+}
+
+static void write_traced_location(Export *export, LocationId id)
+{
+    const CallTree *tree = export->tree;
+    const Location *all = tree->profile->locations.all.at;
+    const Location *innermost = &all[first_visible(tree, id)];
+    const bool has_address = innermost->address && innermost->binary;
+    start_location(export, id,
+                   has_address ? profile_text(tree->profile, innermost->binary)
+                               : function_module(tree->symbols, innermost->function));
+    if (has_address)
+        protobuf_append_integer(&export->message, PPROF_LOCATION_ADDRESS, innermost->address);
+    for (id = first_visible(tree, id); id != NO_LOCATION;
+         id = first_visible(tree, all[id].inlined_into))
+        append_line(export, all[id].function,
+                    own_line(export, all[id].function, all[id].file, all[id].line));
     emit(export, PPROF_LOCATION);
 }
 
-/* A start line becomes part of a function's identity, so a line that is only somewhere within it
- * would split it from itself in another run. It goes into a location that no sample uses. */
-static void write_known_line(Export *export, FunctionId function)
+static void write_plain_location(Export *export, FunctionId function, uint32_t line)
 {
-    const Text module = function_module(export->tree->symbols, function);
-    const uint64_t mapping = write_mapping(export, module);
-    protobuf_append_integer(&export->message, PPROF_ID, ++export->location_count);
-    protobuf_append_integer(&export->message, PPROF_LOCATION_MAPPING, mapping);
-    protobuf_append_integer(&export->inner, PPROF_LINE_FUNCTION, (uint64_t)function + 1);
-    protobuf_append_integer(&export->inner, PPROF_LINE_NUMBER,
-                            function_line(export->tree->symbols, function));
-    nest(&export->message, PPROF_LOCATION_LINE, &export->inner);
+    start_location(export, export->next_location++,
+                   function_module(export->tree->symbols, function));
+    append_line(export, function, line);
     emit(export, PPROF_LOCATION);
+}
+
+static void write_row_location(Export *export, FunctionId row)
+{
+    const Function *place = &export->tree->symbols->functions.at[row];
+    const FunctionId function = calltree_origin(export->tree, row);
+    write_plain_location(export, function,
+                         row != function ? own_line(export, function, place->file, place->line)
+                                         : 0);
 }
 
 /* Without a system name, pprof leaves the name as it is. */
@@ -236,8 +304,11 @@ static void write_function(Export *export, FunctionId function)
     if (place->is_placed)
         protobuf_append_integer(message, PPROF_FUNCTION_START_LINE, place->line);
     emit(export, PPROF_FUNCTION);
-    if (!place->is_placed && place->line)
-        write_known_line(export, function);
+    /* A location that no sample uses holds what pprof's function has no field for. One is the
+     * module, which need not be the binary, nor the module of the caller that it was inlined into.
+     * The other is a line that is only somewhere within the function. As a start line, that would
+     * split the function from itself in another run. */
+    write_plain_location(export, function, place->is_placed ? 0 : place->line);
 }
 
 static void write_locations(Export *export)
@@ -247,17 +318,17 @@ static void write_locations(Export *export)
     write_mapping(export, profile_text(profile, profile->recordings.count
                                                     ? profile->recordings.at[0].command
                                                     : EMPTY_STRING));
-    const IdArray *rows = &export->writer.functions;
-    export->location_count = rows->count;
-    bool *is_written = NEW(bool, symbols_count(export->tree->symbols));
-    for (size_t i = 0; i < rows->count; i++) {
-        const FunctionId function = calltree_origin(export->tree, rows->at[i]);
-        write_location(export, rows->at[i], i + 1);
-        if (!is_written[function])
-            write_function(export, function);
-        is_written[function] = true;
+    for (LocationId id = NO_LOCATION + 1; id < profile->locations.all.count; id++) {
+        if (export->is_location_used[id])
+            write_traced_location(export, id);
     }
-    free(is_written);
+    export->next_location = first_row_location(profile);
+    ARRAY_EACH (row, &export->writer.functions)
+        write_row_location(export, *row);
+    for (FunctionId function = 0; function < symbols_count(export->tree->symbols); function++) {
+        if (export->is_function_used[function])
+            write_function(export, function);
+    }
 }
 
 static void write_tree(FILE *out, const CallTree *tree, MetricId metric)
@@ -266,7 +337,12 @@ static void write_tree(FILE *out, const CallTree *tree, MetricId metric)
     Export export = {
         .out = out,
         .tree = tree,
-        .writer = {.tree = tree, .spell_frame = spell_id, .leaf_first = !tree->inverted},
+        .writer = {.tree = tree,
+                   .spell_frame = spell_id,
+                   .context = tree->profile,
+                   .leaf_first = !tree->inverted},
+        .is_location_used = NEW(bool, tree->profile->locations.all.count),
+        .is_function_used = NEW(bool, symbols_count(tree->symbols)),
     };
     if (deflateInit2(&export.gzip, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
@@ -286,14 +362,17 @@ static void write_tree(FILE *out, const CallTree *tree, MetricId metric)
     ARRAY_FREE(&export.unpacked);
     ARRAY_FREE(&export.message);
     ARRAY_FREE(&export.inner);
+    ARRAY_FREE(&export.trace);
+    free(export.is_location_used);
+    free(export.is_function_used);
     dict_free(&export.strings);
-    dict_free(&export.modules);
+    dict_free(&export.mapped_files);
     stack_writer_free(&export.writer);
     matrix_free(&export.remainders);
 }
 
 /* pprof merges lines into functions by itself, so it gets the tree by line wherever that is the
- * same tree in finer detail. */
+ * same tree in finer detail, unless the traces give every line already. */
 void write_pprof(FILE *out, const Report *report)
 {
     const CallTree *tree = report->tree;
@@ -301,8 +380,9 @@ void write_pprof(FILE *out, const Report *report)
     Query query = tree->query;
     CallTree *by_line = NULL;
     Error error = {0};
-    if (query.grouping == GROUP_BY_FUNCTION && !query.flatten_recursion &&
-        profile_has_lines(tree->profile)) {
+    const bool has_further_lines = follows_traces(tree) ? tree->profile->lines.lines.count > 0
+                                                        : profile_has_lines(tree->profile);
+    if (query.grouping == GROUP_BY_FUNCTION && !query.flatten_recursion && has_further_lines) {
         query.grouping = GROUP_BY_LINE;
         query.inverted = tree->inverted;
         by_line = calltree_new(tree->profile, &query, &error);

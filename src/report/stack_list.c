@@ -22,6 +22,19 @@ static void sort_by(StackList *list, bool by_group, size_t key_count)
     free(start);
 }
 
+/* What a query hides entirely lies in a frame of the query's own, which no trace leads to. */
+static TraceId trace_at(const CallTree *tree, NodeId node, RecordId record)
+{
+    const FunctionId function = calltree_origin(tree, tree->nodes.function[node]);
+    return function < tree->profile_function_count ? tree->profile->records.at[record].trace
+                                                   : NO_TRACE;
+}
+
+static bool is_same_stack(const ListedStack *a, const ListedStack *b)
+{
+    return a->node == b->node && a->group == b->group && a->trace == b->trace;
+}
+
 StackList stack_list_new(const CallTree *tree, StackGroups groups)
 {
     const Profile *profile = tree->profile;
@@ -31,8 +44,11 @@ StackList stack_list_new(const CallTree *tree, StackGroups groups)
         const RecordId record = slot_record(slots, slot);
         const uint32_t group = groups == LIST_BY_THREAD ? record_label(profile, record, KEY_THREAD)
                                                         : profile->records.at[record].labels;
-        if (slots->places.at[slot] != NONE)
-            ARRAY_PUSH(&list.stacks, (ListedStack){group, slots->places.at[slot], slot});
+        const NodeId node = slots->places.at[slot];
+        if (node == NONE)
+            continue;
+        const TraceId trace = groups == LIST_BY_TRACE ? trace_at(tree, node, record) : NO_TRACE;
+        ARRAY_PUSH(&list.stacks, (ListedStack){group, node, slot, trace});
     }
     sort_by(&list, false, tree->nodes.count);
     sort_by(&list, true,
@@ -42,9 +58,8 @@ StackList stack_list_new(const CallTree *tree, StackGroups groups)
     ARRAY_EACH (stack, &list.stacks) {
         const size_t slot = stack->row;
         const size_t record = slot_record(slots, slot);
-        if (!count || stack->node != list.stacks.at[count - 1].node ||
-            stack->group != list.stacks.at[count - 1].group) {
-            list.stacks.at[count] = (ListedStack){stack->group, stack->node, count};
+        if (!count || !is_same_stack(stack, &list.stacks.at[count - 1])) {
+            list.stacks.at[count] = (ListedStack){stack->group, stack->node, count, stack->trace};
             count++;
         }
         for (MetricId column = 0; column < tree->column_count; column++) {

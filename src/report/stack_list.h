@@ -7,7 +7,8 @@
 typedef struct {
     uint32_t group; /* A thread, or a set of labels. */
     NodeId node;
-    uint32_t row; /* In `weights`. */
+    uint32_t row;  /* In `weights`. */
+    TraceId trace; /* Only under LIST_BY_TRACE, and only if the node stands for its frames. */
 } ListedStack;
 
 /* Each stack of each group once, by group and then depth first. */
@@ -16,7 +17,11 @@ typedef struct {
     Matrix weights;
 } StackList;
 
-typedef enum { LIST_BY_THREAD, LIST_BY_LABELS } StackGroups;
+typedef enum {
+    LIST_BY_THREAD,
+    LIST_BY_LABELS,
+    LIST_BY_TRACE, /* Grouped by labels, but a stack is listed for each of its traces. */
+} StackGroups;
 
 StackList stack_list_new(const CallTree *tree, StackGroups groups);
 void stack_list_free(StackList *list);

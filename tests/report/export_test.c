@@ -116,6 +116,50 @@ TEST(pprof_keeps_a_line_within_a_function_without_calling_it_the_start)
     ck_assert(functions[function_of(again, "g")].is_placed);
 }
 
+static const char *const with_inlining[] = {"data/perf-data/dwarf.perf.data",
+                                            "data/heaptrack/orders.heaptrack.zst",
+                                            "data/pprof/cpu.pb.gz", "data/jfr/ledger.jfr"};
+
+TEST_EACH(pprof_keeps_inlined_calls_and_the_module_of_each, COUNT_OF(with_inlining))
+{
+    const Profile *profile = load_file(with_inlining[_i]);
+    const MetricId metric = profile_default_metric(profile);
+    const char *name = metric_name(profile, metric).at;
+    const Profile *again = load_bytes(written(write_pprof, tree_of(profile, NULL), metric));
+    ck_assert(locations_have_inlining(&again->locations));
+    ck_assert_uint_eq(symbols_count(again->symbols),
+                      calltree_function_sums(tree_of(profile, NULL))->functions.count);
+    const Query merged = {.merges_inlined = true};
+    ck_assert_str_eq(stacks_of_tree(tree_of(again, &merged), metric_of(again, name)),
+                     stacks_of_tree(tree_of(profile, &merged), metric));
+    const Query by_module = {.grouping = GROUP_BY_MODULE};
+    ck_assert_str_eq(stacks_of_tree(tree_of(again, &by_module), metric_of(again, name)),
+                     stacks_of_tree(tree_of(profile, &by_module), metric));
+}
+
+TEST(pprof_keeps_the_inlined_calls_that_a_filter_leaves)
+{
+    const Profile *profile = sketch("x", "time", "a#1;^lib#2;^b#3;lib#4=1\nlib#5=2\na;c=4");
+    const Profile *again =
+        load_bytes(written(write_pprof, tree_of(profile, query_of(FILTER_HIDE, "lib")), 0));
+    ck_assert_str_eq(stacks_of(again, "time"), "[hidden] 2\na;b 1\na;c 4\n");
+    ck_assert_str_eq(stacks_of_tree(tree_of(again, &(Query){.merges_inlined = true}), 0),
+                     "[hidden] 2\na 1\na;c 4\n");
+    const CallTree *merged = tree_of(profile, &(Query){.merges_inlined = true});
+    ck_assert_str_eq(stacks_of(load_bytes(written(write_pprof, merged, 0)), "time"),
+                     stacks_of_tree(merged, 0));
+}
+
+TEST(pprof_keeps_an_address_with_its_binary)
+{
+    const Profile *profile = load_file("data/pprof/cpu.pb.gz");
+    const Profile *again = load_bytes(written(write_pprof, tree_of(profile, NULL), 0));
+    const Location *old = &profile->locations.all.at[NO_LOCATION + 1];
+    const Location *new = &again->locations.all.at[NO_LOCATION + 1];
+    ck_assert(old->address && new->address == old->address);
+    ck_assert_str_eq(profile_text(again, new->binary).at, profile_text(profile, old->binary).at);
+}
+
 TEST(pprof_names_the_program_and_not_the_first_library)
 {
     const Profile *profile = load_file("data/heaptrack/orders.heaptrack.zst");

@@ -5,10 +5,19 @@
 #include "parsers/formats/pprof/go_text.h"
 #include "parsers/symbols/binary_set.h"
 
+/* What only the locations tell of a function. */
+typedef struct {
+    /* Older Go leaves out where a function starts, so the first line that ran stands in. */
+    uint32_t lowest_line;
+    /* The mapping of a location that has this function alone, and no address; else 0. Such a
+     * mapping names a module, as in flametop's exports, and holds wherever the function ran. */
+    uint64_t module_mapping;
+} FunctionFacts;
+
 typedef struct {
     Import *import;
     const PprofFile *file;
-    uint32_t *lowest_line;  /* For each of the file's functions. */
+    FunctionFacts *facts;   /* For each of the file's functions. */
     ARRAY(Location) frames; /* Of all the locations, each leaf first. */
     IdArray frame_ends;     /* Where each location ends in `frames`. */
     BinarySet binaries;
@@ -46,15 +55,21 @@ static FunctionId read_function(Reader *reader, uint32_t row, Text binary)
     if (!name.length && !path.length)
         return unnamed_function(import, binary);
 
-    const Text package = go_package(name, path);
+    const FunctionFacts facts = reader->facts[row];
+    Text module = go_package(name, path);
+    if (!module.length && facts.module_mapping)
+        module = pprof_string_field(file, pprof_message(&file->mappings, facts.module_mapping),
+                                    PPROF_MAPPING_FILE);
+    else if (!module.length)
+        module = binary;
     Function function = {.name = import_string(import, name)};
-    function.module = import_string(import, package.length ? package : binary);
+    function.module = import_string(import, module);
     function.file = import_string(import, path);
     function.line = (uint32_t)fields.at[PPROF_FUNCTION_START_LINE];
     function.is_placed = function.line != 0;
     function.anonymous = function.is_placed && is_placeholder(name);
-    if (!function.line && reader->lowest_line[row] != NONE)
-        function.line = reader->lowest_line[row];
+    if (!function.line)
+        function.line = facts.lowest_line;
     return import_function(import, function);
 }
 
@@ -73,18 +88,18 @@ static bool take_line(const PprofFile *file, Text *location, uint32_t *row, uint
     return false;
 }
 
-/* Older Go leaves out where a function starts, so the first line that ran stands in. */
-static void find_lowest_lines(Reader *reader)
+static void gather_facts(Reader *reader, Text location)
 {
-    const PprofFile *file = reader->file;
-    reader->lowest_line = ids_new(file->functions.messages.count);
-    ARRAY_EACH (message, &file->locations.messages) {
-        Text rest = *message;
-        for (uint32_t row, number; take_line(file, &rest, &row, &number);) {
-            if (row != NONE && number)
-                reader->lowest_line[row] = MIN(reader->lowest_line[row], number);
-        }
+    const PprofIntegers fields = pprof_integers(reader->file, location);
+    FunctionFacts *facts = NULL;
+    size_t line_count = 0;
+    for (uint32_t row, number; take_line(reader->file, &location, &row, &number); line_count++) {
+        facts = row != NONE ? &reader->facts[row] : NULL;
+        if (facts && number && (!facts->lowest_line || number < facts->lowest_line))
+            facts->lowest_line = number;
     }
+    if (facts && line_count == 1 && !fields.at[PPROF_LOCATION_ADDRESS])
+        facts->module_mapping = fields.at[PPROF_LOCATION_MAPPING];
 }
 
 /* Undoes the loader's shift. A program with fixed addresses lies in the first 4 GiB and the kernel
@@ -187,7 +202,9 @@ PprofLocation *pprof_read_locations(const PprofFile *file, Import *import)
 {
     Reader reader = {.import = import, .file = file};
     const PprofList *messages = &file->locations.messages;
-    find_lowest_lines(&reader);
+    reader.facts = NEW(FunctionFacts, file->functions.messages.count);
+    ARRAY_EACH (message, messages)
+        gather_facts(&reader, *message);
     for (size_t row = 0; row < messages->count && input_poll_at(file->input, row); row++)
         read_frames(&reader, messages->at[row]);
     if (file->cut_short)
@@ -202,7 +219,7 @@ PprofLocation *pprof_read_locations(const PprofFile *file, Import *import)
     free(is_dropped);
     binary_set_warn(&reader.binaries, import);
     binary_set_free(&reader.binaries);
-    free(reader.lowest_line);
+    free(reader.facts);
     ARRAY_FREE(&reader.frames);
     ARRAY_FREE(&reader.frame_ends);
     return locations;
