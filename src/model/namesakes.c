@@ -38,9 +38,7 @@ static IdArray list_candidates(const Symbols *symbols)
 {
     const Function *functions = symbols->functions.at;
     IdArray candidates = {0};
-    uint32_t *uses = NEW(uint32_t, dict_count(&symbols->strings));
-    ARRAY_EACH (function, &symbols->functions)
-        uses[function->name]++;
+    uint32_t *uses = symbols_count_names(symbols);
     for (FunctionId id = 0; id < symbols_count(symbols); id++) {
         const Function *function = &functions[id];
         if (uses[function->name] > 1 && !function->is_line &&

@@ -115,6 +115,31 @@ FunctionId symbols_named(Symbols *symbols, Text name)
     return symbols_function(symbols, (Function){.name = symbols_string(symbols, name)});
 }
 
+bool symbols_have_files(const Symbols *symbols)
+{
+    ARRAY_EACH (function, &symbols->functions) {
+        if (function->file)
+            return true;
+    }
+    return false;
+}
+
+uint32_t *symbols_count_names(const Symbols *symbols)
+{
+    uint32_t *uses = NEW(uint32_t, dict_count(&symbols->strings));
+    ARRAY_EACH (function, &symbols->functions)
+        uses[function->name]++;
+    return uses;
+}
+
+void symbols_mark_ambiguous(Symbols *symbols)
+{
+    uint32_t *uses = symbols_count_names(symbols);
+    ARRAY_EACH (function, &symbols->functions)
+        function->is_ambiguous = !function->file && uses[function->name] == 1;
+    free(uses);
+}
+
 int function_compare(const Symbols *symbols, FunctionId a, FunctionId b)
 {
     int order = text_compare(function_name(symbols, a), function_name(symbols, b));

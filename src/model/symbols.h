@@ -21,6 +21,8 @@ typedef struct {
     bool is_placed;
     bool anonymous; /* It has no name of its own, so it is shown by its place. */
     bool is_idle;   /* What a profiler charges while the thread has nothing to do. */
+    /* It may stand for several functions of its name (model/combine/ambiguous.h). */
+    bool is_ambiguous;
 
     /* Rows that a query adds. */
     bool is_line;  /* One line of `origin`, or with line 0 whatever of it has no known line. */
@@ -56,6 +58,13 @@ FunctionId symbols_find(const Symbols *symbols, Function function);
 FunctionId symbols_find_same(const Symbols *symbols, const Symbols *others, FunctionId other);
 /* A function that has only a name. */
 FunctionId symbols_named(Symbols *symbols, Text name);
+
+bool symbols_have_files(const Symbols *symbols);
+/* By string, how many functions have it as their name. The caller frees them. */
+uint32_t *symbols_count_names(const Symbols *symbols);
+/* For an input that can leave out the files of functions: marks as ambiguous each function that has
+ * none, unless the input tells it from a namesake. */
+void symbols_mark_ambiguous(Symbols *symbols);
 
 static inline size_t symbols_count(const Symbols *symbols)
 {

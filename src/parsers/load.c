@@ -80,6 +80,8 @@ static Profile *import_input(Input *input, const Format *format, bool was_named,
         for (MetricId metric = 0; metric < import.profile->metric_count; metric++)
             import.recording.metrics |= metric_bit(metric);
         mark_converted_idle_time(import.profile->symbols);
+        if (!symbols_have_files(import.profile->symbols))
+            symbols_mark_ambiguous(import.profile->symbols);
         profile = import_finish(&import);
         if (partial)
             *partial = NULL;

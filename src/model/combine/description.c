@@ -93,8 +93,10 @@ static bool is_named_after(Text name, Text module)
 Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
 {
     const Function *function = &symbols->functions.at[id];
-    Description description = {
-        .line = function->line, .column = function->column, .by_line = function->is_placed};
+    Description description = {.line = function->line,
+                               .column = function->column,
+                               .by_line = function->is_placed,
+                               .is_ambiguous = function->is_ambiguous};
     const Text module = function_module(symbols, id);
     Text name = function_name(symbols, id);
     const Text file = function->file ? function_file(symbols, id) : take_place(&name, &description);

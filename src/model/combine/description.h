@@ -21,6 +21,7 @@ typedef struct {
     bool is_generic;   /* Such as `<module>`, which says nothing without its file. */
     bool is_global;    /* Its name is qualified, so no other file defines the same. */
     bool is_mapped;    /* A source map renamed it, and `bare` is its minified name. */
+    bool is_ambiguous; /* As in its Function. */
     bool file_unknown; /* Its profile has no files at all. */
 } Description;
 

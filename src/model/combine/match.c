@@ -42,19 +42,11 @@ struct Matcher {
     bool newcomers_lack_files;
 };
 
-static bool lacks_files(const Symbols *symbols)
-{
-    ARRAY_EACH (function, &symbols->functions) {
-        if (function->file)
-            return false;
-    }
-    return true;
-}
-
 Matcher *matcher_new(const Symbols *into, MatchMode mode)
 {
     Matcher *matcher = NEW(Matcher, 1);
-    *matcher = (Matcher){.into = into, .mode = mode, .newcomers_lack_files = lacks_files(into)};
+    *matcher =
+        (Matcher){.into = into, .mode = mode, .newcomers_lack_files = !symbols_have_files(into)};
     dict_intern(&matcher->texts, text_of(""));
     return matcher;
 }
@@ -138,12 +130,13 @@ static bool modules_agree(const Matcher *matcher, uint32_t a, uint32_t b)
 }
 
 /* A missing file agrees with any if the tools differ, its profile has none, or a module vouches for
- * it. Else it marks another function, such as a built-in. */
+ * it. Else it marks another function, such as a built-in. In a comparison, an ambiguous function
+ * has only one namesake left on the other side. */
 static bool files_agree(const Matcher *matcher, const Description *a, const Description *b)
 {
     const uint32_t file = a->paths[PATH_FILE];
     const uint32_t other = b->paths[PATH_FILE];
-    if (file == other)
+    if (file == other || (matcher->mode == MATCH_VERSIONS && (a->is_ambiguous || b->is_ambiguous)))
         return true;
     if (file && other)
         return matcher->mode == MATCH_PARTS &&
@@ -278,7 +271,7 @@ static void match_closures_by_name(Matcher *matcher, Descriptions *from, Functio
         const Text name = dict_text(&matcher->texts, function->head);
         if (counterparts[id] != NONE)
             matcher->claims.at[counterparts[id]].taken_in_call = matcher->call;
-        else if (closure_suffix(name).length || closure_is_in_cplusplus_name(name))
+        else if (closure_is_in_name(name))
             ARRAY_PUSH(&open, id);
     }
     for (Round round = 0; round < ROUNDS; round++)
@@ -291,7 +284,7 @@ FunctionId *matcher_match(Matcher *matcher, const Symbols *from)
     const bool is_version = matcher->mode == MATCH_VERSIONS;
     catch_up(matcher);
     matcher->call++;
-    matcher->newcomers_lack_files = lacks_files(from);
+    matcher->newcomers_lack_files = !symbols_have_files(from);
     const size_t count = symbols_count(from);
     Descriptions functions = {NEW(Description, count), count, count};
     if (is_version)

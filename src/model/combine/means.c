@@ -1,6 +1,7 @@
 #include "model/combine/means.h"
 
 #include "base/cancel.h"
+#include "model/combine/ambiguous.h"
 #include "model/combine/merge.h"
 
 void profile_make_run(Profile *profile)
@@ -30,6 +31,8 @@ static void scale(Profile *profile, Scaling scaling)
 void profile_take_means(Profile *sum)
 {
     scale(sum, TO_MEANS);
+    if (!sum->has_base)
+        ambiguous_join(sum);
 }
 
 static bool has_run(const Profile *profile, const Profile *run)
@@ -55,7 +58,7 @@ static bool add_run(Profile *means, const Profile *run, Error *error)
     Merger *merger = merger_new(means);
     const bool is_added = merger_add(merger, run, error);
     merger_free(merger);
-    scale(means, TO_MEANS);
+    profile_take_means(means);
     return is_added;
 }
 

@@ -132,9 +132,7 @@ static Owner owner_of(const Judge *judge, FunctionId id)
 static bool scripts_have_files(const Symbols *symbols)
 {
     enum { MOST_PER_UNIQUE_NAME = 4 };
-    uint32_t *uses = NEW(uint32_t, dict_count(&symbols->strings));
-    ARRAY_EACH (function, &symbols->functions)
-        uses[function->name]++;
+    uint32_t *uses = symbols_count_names(symbols);
     size_t named = 0, unique = 0;
     ARRAY_EACH (function, &symbols->functions) {
         if (!function->anonymous && path_is_script(symbols_text(symbols, function->file))) {

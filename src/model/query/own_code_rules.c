@@ -43,7 +43,7 @@ const OwnerRule owner_rules[] = {
      "*@plt std::* <std::* core::* <core::* alloc::* <alloc::* "
      /* The JVM and .NET. */
      "java.* java/* javax.* javax/* jdk.* jdk/* sun.* sun/* com.sun.* com/sun/* kotlin.* kotlin/* "
-     "scala.* scala/* clojure.* clojure/* System.* Microsoft.* "
+     "scala.* scala/* clojure.* clojure/* *$$Lambda* System.* Microsoft.* "
      /* OCaml, and the packages that come with GHC. */
      "caml_* Stdlib.* GHC.* Foreign.* Numeric.* Control.Monad.* Control.Exception.* "
      "Control.Concurrent.* Control.DeepSeq.* Data.Array.* Data.Binary.* Data.ByteString.* "

@@ -151,6 +151,7 @@ static void read_folded(Import *import)
     for (Text text; input_line(import->input, &text);)
         read_line(&reader, text, ++line_number);
     settle_doubtful_lines(&reader);
+    symbols_mark_ambiguous(import->profile->symbols);
     folded_stack_free(&reader.stack);
     dict_free(&reader.roots);
     ARRAY_FREE(&reader.is_root);
