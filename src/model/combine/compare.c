@@ -1,5 +1,6 @@
 #include "model/combine/compare.h"
 
+#include "model/combine/ambiguous.h"
 #include "model/combine/pair_labels.h"
 #include "model/combine/transfer.h"
 #include "model/metric_lookup.h"
@@ -120,11 +121,8 @@ static bool settle_metrics(const Transfer *transfer, Error *error)
     return true;
 }
 
-bool profile_compare(Profile *profile, const Profile *base, Error *error)
+static bool add_base(Profile *profile, const Profile *base, Error *error)
 {
-    if (profile->has_base)
-        return error_set(error,
-                         "the input has before and after counts of its own, so it takes no base");
     Transfer transfer = {.into = profile, .from = base, .as_base = true};
     memset(transfer.columns, ARRAY_FILL_NONE, sizeof transfer.columns);
     if (is_bare_count(profile) == is_bare_count(base) || strcmp(profile->format, base->format) == 0)
@@ -148,6 +146,17 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
     if (mismatch)
         ARRAY_PUSH(&profile->warnings, mismatch);
     return true;
+}
+
+bool profile_compare(Profile *profile, const Profile *base, Error *error)
+{
+    if (profile->has_base)
+        return error_set(error,
+                         "the input has before and after counts of its own, so it takes no base");
+    Profile *joined_base = ambiguous_join_sides(profile, base);
+    const bool is_added = add_base(profile, joined_base ? joined_base : base, error);
+    profile_free(joined_base);
+    return is_added;
 }
 
 void profile_trim_to_base(Profile *profile, bool keeps_times)

@@ -7,8 +7,8 @@
 #include "model/profile.h"
 
 /* Makes `profile` a comparison, with `base` in the base columns of the metrics they share. Of a
- * base that is itself a comparison, only the newer side is taken. False, with the profile
- * unchanged, when they share no metric. */
+ * base that is itself a comparison, only the newer side is taken. The profile's ids may change
+ * (model/combine/ambiguous.h). False when they share no metric. */
 bool profile_compare(Profile *profile, const Profile *base, Error *error);
 
 /* Frees what a profile needs only to grow or to be shown, leaving it good only as a base. A time

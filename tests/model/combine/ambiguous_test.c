@@ -1,0 +1,83 @@
+#include "model/combine/compare.h"
+#include "support/shell.h"
+#include "support/sketch.h"
+
+typedef struct {
+    const char *old, *new, *expected;
+} Case;
+
+static const Case closures[] = {
+    /* A closure was added before the other two. */
+    {"m.f.func1=1\nm.f.func2=8", "m.f.func1=4\nm.f.func2=1\nm.f.func3=8", "m.f.func* 9 13\n"},
+    {"m.f.func1=1\nm.f.func2=8", "m.f.func2||a.go|7:0=1\nm.f.func3||a.go|9:0=8", "m.f.func* 9 9\n"},
+    {"A.lambda$sha256$0=8", "A.lambda$sha256$0=4\nA.lambda$sha256$1=8\nA.lambda$sha1$2=2",
+     "A.lambda$sha1$2 0 2\nA.lambda$sha256$* 8 12\n"},
+    {"f::{lambda()#1}=8", "f::{lambda()#1}=4\nf::{lambda()#2}=8", "f::{lambda()#*} 8 12\n"},
+    /* A base that was joined in an earlier comparison. */
+    {"m.f.func*=9", "m.f.func1=4\nm.f.func2=8", "m.f.func* 9 12\n"},
+    /* Nothing suggests new numbers, the lines tell, or there is nothing to mistake them for. */
+    {"m.f.func1=1\nm.f.func2=8", "m.f.func1=4\nm.f.func2=8", "m.f.func1 1 4\nm.f.func2 8 8\n"},
+    {"m.f||a.go|5:0;m.f.func1||a.go|9:0=8",
+     "m.f||a.go|5:0;m.f.func1||a.go|6:0=4\nm.f||a.go|5:0;m.f.func2||a.go|9:0=8",
+     "m.f;m.f.func1 0 4\nm.f;m.f.func2 8 8\n"},
+    {"g=1", "m.f.func1=4\nm.f.func2=8", "g 1 0\nm.f.func1 0 4\nm.f.func2 0 8\n"},
+};
+
+TEST_EACH(closures_are_joined_only_if_they_may_have_been_renumbered, COUNT_OF(closures))
+{
+    Profile *profile = sketch("x", "time", closures[_i].new);
+    ck_assert(profile_compare(profile, sketch("x", "time", closures[_i].old), &(Error){0}));
+    ck_assert_str_eq(stacks_of(profile, "time"), closures[_i].expected);
+}
+
+#define BOTH "a;step (a.py) 10\nb;step (b.py) 1\n"
+
+static const Case namesakes[] = {
+    {"a;step 10\n", BOTH, "a;step 10 10\nb;step 0 1\n"},
+    {BOTH, "a;step 10\n", "a;step 10 10\nb;step 1 0\n"},
+    /* The input tells them apart, so the one without a place is a third. */
+    {BOTH "step 5\n", BOTH, "a;step (a.py) 10 10\nb;step (b.py) 1 1\nstep 5 0\n"},
+};
+
+TEST_EACH(a_bare_name_is_compared_with_all_its_namesakes, COUNT_OF(namesakes))
+{
+    Profile *profile = load_text(namesakes[_i].new);
+    ck_assert(profile_compare(profile, load_text(namesakes[_i].old), &(Error){0}));
+    const char *stacks = stacks_of(profile, "samples");
+    ck_assert_str_eq(stacks, namesakes[_i].expected);
+}
+
+TEST(a_name_with_a_module_is_joined_only_within_it)
+{
+    Profile *base = sketch("x", "time", "step|app=9");
+    symbols_mark_ambiguous(base->symbols);
+    Profile *profile =
+        sketch("y", "time", "step|app|src/a.c=8\nstep|app|src/b/b.c=1\nstep|lib|c.c=4");
+    ck_assert(profile_compare(profile, base, &(Error){0}));
+    ck_assert_uint_eq(symbols_count(profile->symbols), 2);
+    ck_assert_str_eq(function_file(profile->symbols, 0).at, "src/*.c");
+    ck_assert_str_eq(stacks_of(profile, "time"), "step 0 4\nstep 9 9\n");
+}
+
+TEST_EACH(a_namesake_in_only_some_runs_makes_nothing_new, 2)
+{
+    scratch_file(_i ? "old/1" : "old/2", "a;step 100\nrender 100\n");
+    scratch_file(_i ? "old/2" : "old/1", "a;step (a.c:2) 100\nb;step (b.c:3) 2\nrender 100\n");
+    scratch_file("new/1", "a;step (a.c:2) 100\nb;step (b.c:3) 1\nrender 200\n");
+    scratch_file("new/2", "a;step (a.c:2) 100\nb;step (b.c:3) 1\nrender 202\n");
+    ck_assert_str_eq(output_of("flametop --runs $T/old --export folded | sort"),
+                     "a;step 100\nb;step 1\nrender 100\n");
+    assert_contains(shell("flametop --runs --base $T/old $T/new --fail-above 5 --json").out,
+                    "\"grew\": [\"render\"]");
+}
+
+TEST(the_jvms_class_for_a_lambda_is_not_blamed)
+{
+    scratch_file("old", "S.main;S$$Lambda$8.run;S.lambda$main$0 300\n");
+    scratch_file("new", "S.main;S$$Lambda$8.run;S.lambda$main$0 200\n"
+                        "S.main;S$$Lambda$9.run;S.lambda$main$1 300\n");
+    const char *out = shell("flametop --base $T/old $T/new --fail-above 5 --json").out;
+    assert_contains(out, "\"grew\": [\"S.lambda$main$*\"]");
+    assert_contains(out, "S$$Lambda$*.run");
+    assert_lacks(output_of("flametop $T/new --own-code --export folded"), "$$Lambda");
+}
