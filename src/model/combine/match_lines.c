@@ -264,6 +264,32 @@ static void list_landmarks(Alignment *alignment)
     ARRAY_SORT(&alignment->landmarks, compare_spots, NULL);
 }
 
+/* V8 places a script's top level at its very start, where it stays whatever else moves. */
+static bool is_top_level(const Description *function)
+{
+    return is_matched_by_line(function) && function->is_anonymous && function->line == 1 &&
+           function->column == 1;
+}
+
+static void pair_top_levels(Alignment *alignment)
+{
+    IntMap by_file = {0};
+    for (FunctionId id = 0; id < alignment->into->count; id++) {
+        if (is_top_level(&alignment->into->at[id]))
+            *intmap_slot(&by_file, alignment->into->at[id].paths[PATH_FILE]) = id;
+    }
+    for (FunctionId id = 0; id < alignment->from->count; id++) {
+        const Description *old = &alignment->from->at[id];
+        const FunctionId new =
+            is_top_level(old) ? intmap_get(&by_file, old->paths[PATH_FILE]) : NONE;
+        if (new != NONE && !alignment->is_taken[new]) {
+            alignment->counterparts[id] = new;
+            alignment->is_taken[new] = true;
+        }
+    }
+    intmap_free(&by_file);
+}
+
 static void run_pass(Alignment *alignment)
 {
     list_landmarks(alignment);
@@ -301,6 +327,7 @@ void match_lines(const Descriptions *from, const Descriptions *into, FunctionId 
     Alignment alignment = {.from = from, .into = into, .is_taken = NEW(bool, into->count)};
     alignment.counterparts = counterparts;
     alignment.has_modules = places_have_modules(from) && places_have_modules(into);
+    pair_top_levels(&alignment);
     for (; alignment.pass < PASSES && has_unmatched(&alignment); alignment.pass++)
         run_pass(&alignment);
     ARRAY_FREE(&alignment.landmarks);

@@ -89,6 +89,8 @@ static const Case only_in_versions[] = {
     {"f||a.js|1:1;run||a.js|5:3;run||a.js|9:3", "f||a.js|2:1;run||a.js|10:3", "0-1"},
     {"f||a.js|1:1;||a.js|5:3", "f||a.js|2:1;||a.js|6:7", "01"},
     {"f||a.js|5;||a.js|7;||a.js|8;g||a.js|9", "f||a.js|5;||a.js|8;||a.js|9;g||a.js|10", "0123"},
+    /* A script's top level stays, though the function on its line moves. */
+    {"||a.js|1:1;f||a.js|1:11;||a.js|1:40", "||a.js|1:1;f||a.js|3:11;||a.js|3:40", "012"},
     /* Closures that were renumbered, one that moved far, and one whose place is unknown. */
     {"m.f||a.go|5:0;m.f.func1||a.go|7:0;m.f.func2||a.go|10:0;m.g||a.go|20:0",
      "m.f||a.go|5:0;m.f.func1||a.go|6:0;m.f.func2||a.go|11:0;m.f.func3||a.go|14:0;m.g||a.go|24:0",
