@@ -36,6 +36,11 @@ void describe_closure(Dict *texts, Description *description);
 /* One library goes by `libc.so.6` and `libc-2.31.so`, or by `libz.so.1` and `libz.so.1.2.13`. */
 Text without_library_version(Text path);
 
+static inline uint64_t name_in_file(const Description *function)
+{
+    return pair_key(function->name, function->paths[PATH_FILE]);
+}
+
 static inline bool has_parameters(const Description *description)
 {
     return description->signature != description->head;

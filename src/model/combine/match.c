@@ -252,8 +252,8 @@ static void relocate(Matcher *matcher, const Symbols *from, Descriptions *functi
 {
     for (FunctionId id = 0; id < functions->count; id++)
         functions->at[id] = describe_newcomer(matcher, from, id);
-    for (PathKind kind = 0; kind < PATH_KINDS; kind++)
-        match_paths(&matcher->texts, functions, &matcher->known, kind);
+    match_paths(&matcher->texts, functions, &matcher->known, PATH_FILE);
+    match_paths(&matcher->texts, functions, &matcher->known, PATH_MODULE);
     describe_closures(matcher, functions);
     describe_closures(matcher, &matcher->known);
     mark_namesakes(functions, &matcher->known);

@@ -334,11 +334,6 @@ void match_lines(const Descriptions *from, const Descriptions *into, FunctionId 
     free(alignment.is_taken);
 }
 
-static uint64_t name_in_file(const Description *function)
-{
-    return pair_key(function->name, function->paths[PATH_FILE]);
-}
-
 void mark_namesakes(Descriptions *from, Descriptions *into)
 {
     enum { IN_FROM = 1, IN_INTO = 2, REPEATED = 4 };

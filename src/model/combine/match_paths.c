@@ -209,6 +209,30 @@ static void pair_by_functions(Pairing *pairing)
     free(names);
 }
 
+static bool is_in_unpaired_module(const Pairing *pairing, int side, const Description *function)
+{
+    const uint32_t module = function->paths[PATH_MODULE];
+    return module && function->paths[PATH_FILE] && !pairing->paths[side][module].partner;
+}
+
+/* Unlike a name alone, a name in one source file does show that a binary was renamed. It may be all
+ * there is to go by: of Go's functions, only a few in assembly have the binary as their module. */
+static void pair_modules_by_source(Pairing *pairing)
+{
+    IntMap modules = {0};
+    ARRAY_EACH (function, pairing->functions[FROM]) {
+        if (is_in_unpaired_module(pairing, FROM, function))
+            *intmap_slot(&modules, name_in_file(function)) = function->paths[PATH_MODULE];
+    }
+    ARRAY_EACH (function, pairing->functions[INTO]) {
+        const uint32_t old = intmap_get(&modules, name_in_file(function));
+        if (old != NONE && !pairing->paths[FROM][old].partner &&
+            is_in_unpaired_module(pairing, INTO, function))
+            pair(pairing, old, function->paths[PATH_MODULE]);
+    }
+    intmap_free(&modules);
+}
+
 static void list_paths(Pairing *pairing, int side)
 {
     pairing->paths[side] = NEW(Path, dict_count(pairing->texts));
@@ -238,6 +262,8 @@ void match_paths(const Dict *texts, Descriptions *from, const Descriptions *into
         pair_by_ending(&pairing, components);
     unpair_strays(&pairing);
     pair_by_functions(&pairing);
+    if (kind == PATH_MODULE)
+        pair_modules_by_source(&pairing);
 
     ARRAY_EACH (function, from) {
         const uint32_t partner = pairing.paths[FROM][function->paths[kind]].partner;

@@ -5,7 +5,8 @@
 
 #include "model/combine/description.h"
 
-/* Rewrites each path of one kind in `from` that has a counterpart in `into`. */
+/* Rewrites each path of one kind in `from` that has a counterpart in `into`. Files come first,
+ * since they help to pair the modules. */
 void match_paths(const Dict *texts, Descriptions *from, const Descriptions *into, PathKind kind);
 
 /* True when one path is the other with directories before it. */

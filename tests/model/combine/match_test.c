@@ -69,6 +69,7 @@ static const Case only_in_versions[] = {
     {"f||/v1/a/u.c;f||/v1/b/u.c;f||/v1/u.c", "f||/v2/u.c;f||/v2/b/u.c;f||/v2/a/u.c", "210"},
     {"main||/v1/m.c;f||/v1/a/u.c", "main||/v2/m.c;f||/v2/b/u.c", "0-"},
     {"main|app-1;work|app-1;[app-1]|app-1", "work|app-2;main|app-2;[app-2]|app-2", "102"},
+    {"cmpbody|base.test|compare.s", "cmpbody|new.test|compare.s;aeshash|new.test|asm.s", "0"},
     {"<module>||old.py;work||old.py", "<module>||new.py;work||new.py", "01"},
     {"||old.js|1;work||old.js|3", "||new.js|1;work||new.js|3", "01"},
     {"Source /v1/src/a.h", "Source /v2/src/a.h", "0"},
