@@ -235,12 +235,14 @@ static uint64_t write_mapping(Export *export, Text file)
 }
 
 /* Adds a line to the location that is being built. */
-static void append_line(Export *export, FunctionId function, uint32_t number)
+static void append_line(Export *export, FunctionId function, uint32_t number, uint32_t column)
 {
     export->is_function_used[function] = true;
     protobuf_append_integer(&export->inner, PPROF_LINE_FUNCTION, (uint64_t)function + 1);
     if (number)
         protobuf_append_integer(&export->inner, PPROF_LINE_NUMBER, number);
+    if (column)
+        protobuf_append_integer(&export->inner, PPROF_LINE_COLUMN, column);
     nest(&export->message, PPROF_LOCATION_LINE, &export->inner);
 }
 
@@ -271,15 +273,16 @@ static void write_traced_location(Export *export, LocationId id)
     for (id = first_visible(tree, id); id != NO_LOCATION;
          id = first_visible(tree, all[id].inlined_into))
         append_line(export, all[id].function,
-                    own_line(export, all[id].function, all[id].file, all[id].line));
+                    own_line(export, all[id].function, all[id].file, all[id].line), 0);
     emit(export, PPROF_LOCATION);
 }
 
-static void write_plain_location(Export *export, FunctionId function, uint32_t line)
+static void write_plain_location(Export *export, FunctionId function, uint32_t line,
+                                 uint32_t column)
 {
     start_location(export, export->next_location++,
                    function_module(export->tree->symbols, function));
-    append_line(export, function, line);
+    append_line(export, function, line, column);
     emit(export, PPROF_LOCATION);
 }
 
@@ -288,8 +291,8 @@ static void write_row_location(Export *export, FunctionId row)
     const Function *place = &export->tree->symbols->functions.at[row];
     const FunctionId function = calltree_origin(export->tree, row);
     write_plain_location(export, function,
-                         row != function ? own_line(export, function, place->file, place->line)
-                                         : 0);
+                         row != function ? own_line(export, function, place->file, place->line) : 0,
+                         0);
 }
 
 /* Without a system name, pprof leaves the name as it is. */
@@ -304,11 +307,12 @@ static void write_function(Export *export, FunctionId function)
     if (place->is_placed)
         protobuf_append_integer(message, PPROF_FUNCTION_START_LINE, place->line);
     emit(export, PPROF_FUNCTION);
-    /* A location that no sample uses holds what pprof's function has no field for. One is the
-     * module, which need not be the binary, nor the module of the caller that it was inlined into.
-     * The other is a line that is only somewhere within the function. As a start line, that would
-     * split the function from itself in another run. */
-    write_plain_location(export, function, place->is_placed ? 0 : place->line);
+    /* A location that no sample uses holds what pprof's function has no field for:
+     * - The module, which need not be the binary, nor that of a caller that it was inlined into.
+     * - The column, which tells closures on one line apart.
+     * - A line that is only somewhere within the function. As a start line, that would split the
+     *   function from itself in another run. */
+    write_plain_location(export, function, place->line, place->column);
 }
 
 static void write_locations(Export *export)

@@ -64,6 +64,13 @@ TEST_EACH(an_export_keeps_closures_apart_and_opens_on_the_chosen_metric, COUNT_O
     ck_assert_uint_eq(profile_default_metric(copy), metric_of(copy, "alloc"));
 }
 
+TEST_EACH(an_export_keeps_closures_on_one_line_apart, COUNT_OF(lossless))
+{
+    const Profile *profile = sketch("x", "time", "||a.js|1:1;||a.js|1:40=1\n||a.js|1:1=2");
+    const Profile *copy = load_bytes(written(lossless[_i], tree_of(profile, NULL), 0));
+    ck_assert_str_eq(stacks_of(copy, "time"), "JS: a.js:1:1 2\nJS: a.js:1:1;JS: a.js:1:40 1\n");
+}
+
 TEST(every_exporter_writes_something_valid_for_an_empty_tree)
 {
     const CallTree *tree = tree_of(sketch("x", "time", "a=1"), query_of(FILTER_DROP, "a"));

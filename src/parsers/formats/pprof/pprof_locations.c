@@ -9,10 +9,16 @@
 typedef struct {
     /* Older Go leaves out where a function starts, so the first line that ran stands in. */
     uint32_t lowest_line;
-    /* The mapping of a location that has this function alone, and no address; else 0. Such a
-     * mapping names a module, as in flametop's exports, and holds wherever the function ran. */
+    /* These are 0, or from the last location that has this function alone and no address. That one
+     * describes the function wherever it ran, as in flametop's exports. */
     uint64_t module_mapping;
+    uint32_t line, column;
 } FunctionFacts;
+
+typedef struct {
+    uint32_t function; /* Its row, or NONE. */
+    uint32_t number, column;
+} Line;
 
 typedef struct {
     Import *import;
@@ -67,22 +73,29 @@ static FunctionId read_function(Reader *reader, uint32_t row, Text binary)
     function.file = import_string(import, path);
     function.line = (uint32_t)fields.at[PPROF_FUNCTION_START_LINE];
     function.is_placed = function.line != 0;
+    function.column = function.is_placed && facts.line == function.line ? facts.column : 0;
     function.anonymous = function.is_placed && is_placeholder(name);
     if (!function.line)
         function.line = facts.lowest_line;
     return import_function(import, function);
 }
 
-/* Takes a location's next line, and finds the row of its function, or NONE. */
-static bool take_line(const PprofFile *file, Text *location, uint32_t *row, uint32_t *number)
+/* 0, which means unknown, for one that is negative or too large. */
+static uint32_t position_of(uint64_t number)
+{
+    return number < NONE ? (uint32_t)number : 0;
+}
+
+static bool take_line(const PprofFile *file, Text *location, Line *line)
 {
     for (ProtobufField field; pprof_take_field(file, location, &field);) {
         if (field.number != PPROF_LOCATION_LINE)
             continue;
-        const PprofIntegers line = pprof_integers(file, field.bytes);
-        const uint64_t id = line.at[PPROF_LINE_FUNCTION];
-        *row = id ? pprof_find(file, &file->functions, id, field.bytes) : NONE;
-        *number = line.at[PPROF_LINE_NUMBER] < NONE ? (uint32_t)line.at[PPROF_LINE_NUMBER] : 0;
+        const PprofIntegers fields = pprof_integers(file, field.bytes);
+        const uint64_t id = fields.at[PPROF_LINE_FUNCTION];
+        *line = (Line){.function = id ? pprof_find(file, &file->functions, id, field.bytes) : NONE,
+                       .number = position_of(fields.at[PPROF_LINE_NUMBER]),
+                       .column = position_of(fields.at[PPROF_LINE_COLUMN])};
         return true;
     }
     return false;
@@ -93,13 +106,17 @@ static void gather_facts(Reader *reader, Text location)
     const PprofIntegers fields = pprof_integers(reader->file, location);
     FunctionFacts *facts = NULL;
     size_t line_count = 0;
-    for (uint32_t row, number; take_line(reader->file, &location, &row, &number); line_count++) {
-        facts = row != NONE ? &reader->facts[row] : NULL;
-        if (facts && number && (!facts->lowest_line || number < facts->lowest_line))
-            facts->lowest_line = number;
+    Line line;
+    for (; take_line(reader->file, &location, &line); line_count++) {
+        facts = line.function != NONE ? &reader->facts[line.function] : NULL;
+        if (facts && line.number && (!facts->lowest_line || line.number < facts->lowest_line))
+            facts->lowest_line = line.number;
     }
-    if (facts && line_count == 1 && !fields.at[PPROF_LOCATION_ADDRESS])
-        facts->module_mapping = fields.at[PPROF_LOCATION_MAPPING];
+    if (!facts || line_count > 1 || fields.at[PPROF_LOCATION_ADDRESS])
+        return;
+    facts->module_mapping = fields.at[PPROF_LOCATION_MAPPING];
+    facts->line = line.number;
+    facts->column = line.column;
 }
 
 /* Undoes the loader's shift. A program with fixed addresses lies in the first 4 GiB and the kernel
@@ -138,8 +155,9 @@ static void read_frames(Reader *reader, Text message)
     Location frame = {.binary = import_string(reader->import, binary),
                       .address = unshifted_address(fields.at[PPROF_LOCATION_ADDRESS], &mapping)};
     const size_t start = reader->frames.count;
-    for (uint32_t row; take_line(file, &message, &row, &frame.line);) {
-        frame.function = read_function(reader, row, binary);
+    for (Line line; take_line(file, &message, &line);) {
+        frame.function = read_function(reader, line.function, binary);
+        frame.line = line.number;
         ARRAY_PUSH(&reader->frames, frame);
     }
     if (reader->frames.count == start && !mapping.at[PPROF_MAPPING_HAS_FUNCTIONS])
