@@ -175,3 +175,12 @@ TEST(a_metric_is_named_without_its_sampling_terms)
     scratch_file("a", SAMPLE("7", "cpu-clock/freq=999/") SAMPLE("3", "page-faults/period=3/"));
     ck_assert_str_eq(output_of("flametop $T/a --metric page-faults --export folded"), "work 3\n");
 }
+
+TEST(the_line_of_a_cause_is_not_its_call_to_another_cause)
+{
+    scratch_file("old", "order (a.py:3) 1000\norder (a.py:9);receipt (a.py:20) 1000\n");
+    scratch_file("new", "order (a.py:3) 2000\norder (a.py:9);receipt (a.py:20) 5000\n");
+    const char *err = shell("flametop --base $T/old $T/new --fail-above 5").err;
+    assert_contains(err, "from 1000 to 5000, at a.py:20");
+    assert_contains(err, "from 1000 to 2000, at a.py:3");
+}

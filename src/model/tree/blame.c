@@ -201,6 +201,8 @@ static void add_causes(Search *search, Causes *causes)
         if (cause_growth(&cause) < MINOR_CAUSE * largest_growth(causes))
             break;
         find_parts(search, &cause);
+        for (size_t i = 0; i < causes->count; i++)
+            cause.earlier[cause.earlier_count++] = causes->at[i].function;
         causes->at[causes->count++] = cause;
         tally_set_aside(&search->tally, cause.function);
     }
@@ -291,7 +293,8 @@ Place cause_place(const CallTree *tree, const Cause *cause, MetricId metric)
     Place found = {.function = cause->function, .file = function->file, .line = function->line};
     if (cause->function >= tree->profile_function_count)
         return found;
-    LineTable *table = line_table_new(tree, cause->function);
+    LineTable *table =
+        line_table_without(tree, cause->function, (IdSlice){cause->earlier, cause->earlier_count});
     double most = 0;
     for (size_t row = 0; row < table->lines.count; row++) {
         const double growth =

@@ -20,6 +20,8 @@ typedef struct {
     NodeId node;   /* Where it grew most, whose callers are the path to it. */
     CausePart parts[MOST_PARTS]; /* What grew most beneath it. */
     size_t part_count;
+    FunctionId earlier[MOST_CAUSES]; /* The causes that were found before it. */
+    size_t earlier_count;
 } Cause;
 
 /* Likeliest first. */
@@ -34,7 +36,8 @@ Causes blame(Noise *noise, MetricId metric, bool by_share);
 /* For a growth that needs explaining: where nothing grew beyond noise, the best guesses. */
 Causes blame_or_guess(Noise *noise, MetricId metric);
 
-/* The line of a cause whose total grew most, or else where the function is. */
+/* The line of a cause whose total grew most, apart from the earlier causes, or else where the
+ * function is. */
 Place cause_place(const CallTree *tree, const Cause *cause, MetricId metric);
 
 static inline double cause_growth(const Cause *cause)

@@ -115,6 +115,29 @@ LineTable *line_table_new(const CallTree *tree, FunctionId function)
     return table;
 }
 
+LineTable *line_table_without(const CallTree *tree, FunctionId function, IdSlice dropped)
+{
+    if (!dropped.count)
+        return line_table_new(tree, function);
+    const Preorder *nodes = &tree->nodes;
+    bool *is_dropped = NEW(bool, nodes->count);
+    for (size_t i = 0; i < dropped.count; i++) {
+        PREORDER_EACH_OUTERMOST (top, nodes, dropped.at[i])
+            memset(is_dropped + top, true, nodes->end[top] - top);
+    }
+    /* Lines are summed from the records that the tree keeps, so its nodes need not be rebuilt. */
+    IdArray places = {0};
+    ARRAY_EACH (node, &tree->shape.slots.places)
+        ARRAY_PUSH(&places, *node == NONE || is_dropped[*node] ? NONE : *node);
+    CallTree narrower = *tree;
+    narrower.shape.slots.places = places;
+    narrower.keeps_costs = false;
+    LineTable *table = line_table_new(&narrower, function);
+    ARRAY_FREE(&places);
+    free(is_dropped);
+    return table;
+}
+
 void line_table_free(LineTable *table)
 {
     if (!table)

@@ -14,6 +14,8 @@ typedef struct {
 
 /* The lines of one of the profile's functions, or with NONE of all. */
 LineTable *line_table_new(const CallTree *tree, FunctionId function);
+/* The same without the stacks that pass through any of the tree's functions in `dropped`. */
+LineTable *line_table_without(const CallTree *tree, FunctionId function, IdSlice dropped);
 void line_table_free(LineTable *table);
 
 static inline Cost row_cost(const RowCosts *costs, size_t row, MetricId column)
