@@ -26,7 +26,8 @@ typedef struct {
     const char *format; /* The ID of the format it came from; a static string. */
     /* Where files of one format give one name to different things; a static string, or NULL. */
     const char *variant;
-    bool from_graph; /* The call graph holds the file's own totals; the stacks are inferred. */
+    bool from_graph;  /* The call graph holds the file's own totals; the stacks are inferred. */
+    bool is_unpaired; /* For profile_base_lacks(). */
 } Metric;
 
 /* Cost spent on top of one stack, under one set of labels; the values are its row in `weights`.
@@ -191,6 +192,12 @@ static inline uint64_t metric_bit(MetricId metric)
 static inline bool is_own_count(const Metric *metric)
 {
     return metric->kind == METRIC_OWN_COUNT;
+}
+
+/* True when a comparison's base did not record the metric. Its zeros then mean nothing. */
+static inline bool profile_base_lacks(const Profile *profile, MetricId metric)
+{
+    return profile->has_base && profile->metrics[metric].is_unpaired;
 }
 
 static inline uint32_t profile_column_count(const Profile *profile)

@@ -106,6 +106,7 @@ static int interest_in(const Page *page, MetricId metric)
 {
     const Unit unit = unit_of(page, metric);
     if (unit == UNIT_COUNT || is_chosen(page, metric) ||
+        profile_base_lacks(page->profile, metric) ||
         measure_node_width(page->tree, ROOT, metric, true) == 0)
         return 0;
     const bool is_other_kind =

@@ -251,7 +251,7 @@ MetricId session_second_metric(const Session *session)
         const MetricId metric = (session->other + turn) % session->profile->metric_count;
         const Unit other = session_unit(session, metric);
         if (other != UNIT_COUNT && (unit == UNIT_BYTES) != (other == UNIT_BYTES) &&
-            session_total(session, metric) > 0)
+            session_total(session, metric) > 0 && !profile_base_lacks(session->profile, metric))
             return metric;
     }
     return NONE;
@@ -269,6 +269,7 @@ void session_set_metric(Session *session, MetricId metric)
     session->other = NONE;
     for (MetricId each = 0; each < session->profile->metric_count; each++) {
         if (each != metric && calltree_knows(session->tree, each) &&
+            !profile_base_lacks(session->profile, each) &&
             (session->other == NONE ||
              interest_beside(session, each) > interest_beside(session, session->other)))
             session->other = each;

@@ -47,6 +47,10 @@ void summary_metric(Buffer *into, const Session *session, MetricId metric)
         buffer_format(into, "%s%s", *spread.text ? " " : "", spread.text);
         return;
     }
+    if (profile_base_lacks(profile, metric)) {
+        buffer_append(into, text_of(" (no base)"));
+        return;
+    }
     char *mismatch = comparison_mismatch(profile, metric);
     if (mismatch)
         buffer_format(into, " vs %s", human_value(busy.before, session_unit(session, metric)).text);

@@ -184,3 +184,16 @@ TEST(the_line_of_a_cause_is_not_its_call_to_another_cause)
     assert_contains(err, "from 1000 to 5000, at a.py:20");
     assert_contains(err, "from 1000 to 2000, at a.py:3");
 }
+
+TEST(a_metric_that_the_base_did_not_record_is_not_new)
+{
+    output_of("cp data/pprof/cpu.pb.gz $T/new; flametop $T/new --metric samples -o $T/old.folded");
+    const char *table = output_of("flametop --base $T/old.folded $T/new --width 200");
+    assert_contains(table, "cpu 940 ms (no base), samples 94 0%");
+    assert_lacks(table, " new ");
+    assert_lacks(output_of("flametop --base $T/old.folded $T/new --export markdown"), "`cpu`");
+    const Outcome outcome =
+        shell("flametop --base $T/old.folded $T/new --metric cpu --fail-above 5");
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, "the base did not record 'cpu'");
+}

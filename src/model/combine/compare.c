@@ -114,8 +114,9 @@ static bool settle_metrics(const Transfer *transfer, Error *error)
     if (counterpart == NONE && strcmp(base->format, profile->format) == 0)
         profile->lost_metric = symbols_string(profile->symbols, metric_name(base, base_default));
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
-        if (!(shared & metric_bit(metric)))
-            profile_warn(profile, "the base has no metric '%.*s', so all of it shows as new",
+        profile->metrics[metric].is_unpaired = !(shared & metric_bit(metric));
+        if (profile->metrics[metric].is_unpaired)
+            profile_warn(profile, "the base has no metric '%.*s' to compare with",
                          TEXT_ARGS(metric_name(profile, metric)));
     }
     return true;
@@ -202,6 +203,8 @@ char *comparison_mismatch(const Profile *profile, MetricId metric)
     const double interval_slack = 1.05;
     const SideFacts old = comparison_side(profile, metric, true);
     const SideFacts new = comparison_side(profile, metric, false);
+    if (profile_base_lacks(profile, metric))
+        return string_format("the base did not record '%s'", metric_name(profile, metric).at);
     if (!old.files)
         return NULL;
     if (comparison_has_unequal_sums(profile, metric))

@@ -69,7 +69,7 @@ void details_append_figures(Buffer *into, const Session *session, FunctionId fun
     const bool counts_own = session_counts_own(session, metric);
     const Cost cost = costs[metric];
     const Comparand figure = change_figure(session, function, costs, metric, !counts_own);
-    if (session->profile->has_base) {
+    if (session->profile->has_base && !profile_base_lacks(session->profile, metric)) {
         const Change change = change_of(session, costs, metric, !counts_own);
         const bool by_share = session->by_share;
         append_mean(into, by_share ? human_share(change.before) : human_value(change.before, unit),
