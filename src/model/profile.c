@@ -102,6 +102,19 @@ MetricId profile_default_metric(const Profile *profile)
     return 0;
 }
 
+ProfileSize profile_size(const Profile *profile)
+{
+    return (ProfileSize){
+        .functions = symbols_count(profile->symbols),
+        .stacks = profile->stacks.all.count,
+        .records = profile->records.count,
+        .locations = profile->locations.all.count,
+        .traces = id_lists_count(&profile->locations.traces),
+        .lines = profile->lines.lines.count,
+        .edges = profile->graph.edges.count,
+    };
+}
+
 bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row)
 {
     bool is_in_base = false;

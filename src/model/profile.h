@@ -68,12 +68,19 @@ typedef struct {
     Matrix totals;     /* Inclusive cost, a row for each FunctionId. */
 } CallGraph;
 
+/* How many of each thing a profile had at one time. */
+typedef struct {
+    size_t functions, stacks, records, locations, traces, lines, edges;
+} ProfileSize;
+
 typedef struct {
     const char *format; /* A static string. */
     StringId title;
     bool estimated_tree; /* The nesting was inferred, not recorded. */
     bool incomplete;     /* An input was cut short. */
     bool has_base;       /* Column metric_count + m of each matrix holds the base's metric m. */
+    ProfileSize
+        before_base; /* What lies beyond is the base's alone. All 0 if one file held both. */
     uint32_t files_read, files_skipped;
     Dict files; /* The identities of the files that were read, which nothing may overwrite. */
     ARRAY(Recording) recordings;
@@ -115,6 +122,8 @@ MetricId profile_find_metric(const Profile *profile, Text name);
 MetricId profile_default_metric(const Profile *profile);
 /* The sum of a column over all records. */
 double profile_total(const Profile *profile, MetricId column);
+
+ProfileSize profile_size(const Profile *profile);
 
 /* True for a row of a comparison's figures that has cost in the base, and none after it. */
 bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row);

@@ -132,6 +132,7 @@ static bool add_base(Profile *profile, const Profile *base, Error *error)
         return false;
     if (!settle_metrics(&transfer, error))
         return false;
+    profile->before_base = profile_size(profile);
     matrix_grow(&profile->weights, 0, (size_t)profile->metric_count * 2);
     Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
     IntMap paired = pair_labels(profile, base);

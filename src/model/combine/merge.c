@@ -131,11 +131,30 @@ bool merger_add(Merger *merger, const Profile *from, Error *error)
     return true;
 }
 
+/* The base's own functions have no cost in a copy, but a later comparison would pair the base with
+ * them, and not with their newer selves. The view's symbols must be its own. */
+static void cut_off_base(Profile *view)
+{
+    const ProfileSize size = view->before_base;
+    view->symbols->functions.count = size.functions;
+    view->stacks.all.count = size.stacks;
+    view->records.count = size.records;
+    view->locations.all.count = size.locations;
+    view->locations.traces.ends.count = size.traces;
+    view->lines.lines.count = size.lines;
+    view->graph.edges.count = size.edges;
+}
+
 Profile *profile_copy(const Profile *profile)
 {
+    Symbols symbols = *profile->symbols;
+    Profile view = *profile;
+    view.symbols = &symbols;
+    if (profile->before_base.stacks)
+        cut_off_base(&view);
     Profile *copy = profile_new();
     Merger *merger = merger_new(copy);
-    merger_add(merger, profile, NULL);
+    merger_add(merger, &view, NULL);
     merger_free(merger);
     return copy;
 }

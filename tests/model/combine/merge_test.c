@@ -1,4 +1,5 @@
 #include "model/combine/compare.h"
+#include "model/combine/means.h"
 #include "model/combine/merge.h"
 #include "support/sketch.h"
 
@@ -166,4 +167,17 @@ TEST(a_library_is_one_module_under_the_names_that_two_tools_give_it)
     ck_assert_str_eq(text_of_table(sum, "alloc"),
                      "grow|libstdc++.so.6.0.30||0 2/2\nmake|libm.so.6||0 4/4\n"
                      "sort|libstdc++.so.6.0.30||0 0/0\n");
+}
+
+TEST(a_comparison_with_one_more_run_still_pairs_with_a_base_of_another_binary)
+{
+    const Profile *base = sketch("x", "time", "main|old#1;work|old#2=4\nmain|old#1;legacy|old#3=1");
+    Profile *first = sketch("x", "time", "main|new#1;work|new#2=6");
+    ck_assert(profile_compare(first, base, NULL));
+    Profile *run = sketch("x", "time", "main|new#1;work|new#2=8");
+    Profile *means = profile_with_run(first, run, NULL);
+    ck_assert_uint_eq(symbols_count(means->symbols), 2);
+    ck_assert(profile_compare(means, base, NULL));
+    ck_assert_str_eq(stacks_of(means, "time"), "main;legacy 1 0\nmain;work 4 7\n");
+    profile_free(means);
 }

@@ -89,6 +89,7 @@ TEST_EACH(each_side_of_a_comparison_keeps_its_labels_and_lines, 20)
     profile_trim_to_base(base, false);
     ck_assert(profile_compare(profile, base, NULL));
     assert_same_details(keep_profile(profile_copy(profile)), random_profile(_i, _i));
+    profile->before_base = (ProfileSize){0}; /* As if one file had held both sides. */
     swap_sides(&profile->weights);
     swap_sides(&profile->lines.costs);
     assert_same_details(keep_profile(profile_copy(profile)), random_profile(_i + 1, _i + 1));
