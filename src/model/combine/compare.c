@@ -1,5 +1,6 @@
 #include "model/combine/compare.h"
 
+#include "model/combine/ambiguous.h"
 #include "model/combine/pair_labels.h"
 #include "model/combine/transfer.h"
 #include "model/metric_lookup.h"
@@ -113,18 +114,16 @@ static bool settle_metrics(const Transfer *transfer, Error *error)
     if (counterpart == NONE && strcmp(base->format, profile->format) == 0)
         profile->lost_metric = symbols_string(profile->symbols, metric_name(base, base_default));
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
-        if (!(shared & metric_bit(metric)))
-            profile_warn(profile, "the base has no metric '%.*s', so all of it shows as new",
+        profile->metrics[metric].is_unpaired = !(shared & metric_bit(metric));
+        if (profile->metrics[metric].is_unpaired)
+            profile_warn(profile, "the base has no metric '%.*s' to compare with",
                          TEXT_ARGS(metric_name(profile, metric)));
     }
     return true;
 }
 
-bool profile_compare(Profile *profile, const Profile *base, Error *error)
+static bool add_base(Profile *profile, const Profile *base, Error *error)
 {
-    if (profile->has_base)
-        return error_set(error,
-                         "the input has before and after counts of its own, so it takes no base");
     Transfer transfer = {.into = profile, .from = base, .as_base = true};
     memset(transfer.columns, ARRAY_FILL_NONE, sizeof transfer.columns);
     if (is_bare_count(profile) == is_bare_count(base) || strcmp(profile->format, base->format) == 0)
@@ -133,6 +132,7 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
         return false;
     if (!settle_metrics(&transfer, error))
         return false;
+    profile->before_base = profile_size(profile);
     matrix_grow(&profile->weights, 0, (size_t)profile->metric_count * 2);
     Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
     IntMap paired = pair_labels(profile, base);
@@ -148,6 +148,17 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
     if (mismatch)
         ARRAY_PUSH(&profile->warnings, mismatch);
     return true;
+}
+
+bool profile_compare(Profile *profile, const Profile *base, Error *error)
+{
+    if (profile->has_base)
+        return error_set(error,
+                         "the input has before and after counts of its own, so it takes no base");
+    Profile *joined_base = ambiguous_join_sides(profile, base);
+    const bool is_added = add_base(profile, joined_base ? joined_base : base, error);
+    profile_free(joined_base);
+    return is_added;
 }
 
 void profile_trim_to_base(Profile *profile, bool keeps_times)
@@ -193,6 +204,8 @@ char *comparison_mismatch(const Profile *profile, MetricId metric)
     const double interval_slack = 1.05;
     const SideFacts old = comparison_side(profile, metric, true);
     const SideFacts new = comparison_side(profile, metric, false);
+    if (profile_base_lacks(profile, metric))
+        return string_format("the base did not record '%s'", metric_name(profile, metric).at);
     if (!old.files)
         return NULL;
     if (comparison_has_unequal_sums(profile, metric))

@@ -21,6 +21,7 @@ typedef struct {
     bool is_generic;   /* Such as `<module>`, which says nothing without its file. */
     bool is_global;    /* Its name is qualified, so no other file defines the same. */
     bool is_mapped;    /* A source map renamed it, and `bare` is its minified name. */
+    bool is_ambiguous; /* As in its Function. */
     bool file_unknown; /* Its profile has no files at all. */
 } Description;
 
@@ -34,6 +35,11 @@ void describe_closure(Dict *texts, Description *description);
 
 /* One library goes by `libc.so.6` and `libc-2.31.so`, or by `libz.so.1` and `libz.so.1.2.13`. */
 Text without_library_version(Text path);
+
+static inline uint64_t name_in_file(const Description *function)
+{
+    return pair_key(function->name, function->paths[PATH_FILE]);
+}
 
 static inline bool has_parameters(const Description *description)
 {

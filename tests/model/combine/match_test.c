@@ -69,6 +69,7 @@ static const Case only_in_versions[] = {
     {"f||/v1/a/u.c;f||/v1/b/u.c;f||/v1/u.c", "f||/v2/u.c;f||/v2/b/u.c;f||/v2/a/u.c", "210"},
     {"main||/v1/m.c;f||/v1/a/u.c", "main||/v2/m.c;f||/v2/b/u.c", "0-"},
     {"main|app-1;work|app-1;[app-1]|app-1", "work|app-2;main|app-2;[app-2]|app-2", "102"},
+    {"cmpbody|base.test|compare.s", "cmpbody|new.test|compare.s;aeshash|new.test|asm.s", "0"},
     {"<module>||old.py;work||old.py", "<module>||new.py;work||new.py", "01"},
     {"||old.js|1;work||old.js|3", "||new.js|1;work||new.js|3", "01"},
     {"Source /v1/src/a.h", "Source /v2/src/a.h", "0"},
@@ -89,6 +90,8 @@ static const Case only_in_versions[] = {
     {"f||a.js|1:1;run||a.js|5:3;run||a.js|9:3", "f||a.js|2:1;run||a.js|10:3", "0-1"},
     {"f||a.js|1:1;||a.js|5:3", "f||a.js|2:1;||a.js|6:7", "01"},
     {"f||a.js|5;||a.js|7;||a.js|8;g||a.js|9", "f||a.js|5;||a.js|8;||a.js|9;g||a.js|10", "0123"},
+    /* A script's top level stays, though the function on its line moves. */
+    {"||a.js|1:1;f||a.js|1:11;||a.js|1:40", "||a.js|1:1;f||a.js|3:11;||a.js|3:40", "012"},
     /* Closures that were renumbered, one that moved far, and one whose place is unknown. */
     {"m.f||a.go|5:0;m.f.func1||a.go|7:0;m.f.func2||a.go|10:0;m.g||a.go|20:0",
      "m.f||a.go|5:0;m.f.func1||a.go|6:0;m.f.func2||a.go|11:0;m.f.func3||a.go|14:0;m.g||a.go|24:0",

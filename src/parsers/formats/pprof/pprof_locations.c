@@ -5,10 +5,25 @@
 #include "parsers/formats/pprof/go_text.h"
 #include "parsers/symbols/binary_set.h"
 
+/* What only the locations tell of a function. */
+typedef struct {
+    /* Older Go leaves out where a function starts, so the first line that ran stands in. */
+    uint32_t lowest_line;
+    /* These are 0, or from the last location that has this function alone and no address. That one
+     * describes the function wherever it ran, as in flametop's exports. */
+    uint64_t module_mapping;
+    uint32_t line, column;
+} FunctionFacts;
+
+typedef struct {
+    uint32_t function; /* Its row, or NONE. */
+    uint32_t number, column;
+} Line;
+
 typedef struct {
     Import *import;
     const PprofFile *file;
-    uint32_t *lowest_line;  /* For each of the file's functions. */
+    FunctionFacts *facts;   /* For each of the file's functions. */
     ARRAY(Location) frames; /* Of all the locations, each leaf first. */
     IdArray frame_ends;     /* Where each location ends in `frames`. */
     BinarySet binaries;
@@ -46,45 +61,62 @@ static FunctionId read_function(Reader *reader, uint32_t row, Text binary)
     if (!name.length && !path.length)
         return unnamed_function(import, binary);
 
-    const Text package = go_package(name, path);
+    const FunctionFacts facts = reader->facts[row];
+    Text module = go_package(name, path);
+    if (!module.length && facts.module_mapping)
+        module = pprof_string_field(file, pprof_message(&file->mappings, facts.module_mapping),
+                                    PPROF_MAPPING_FILE);
+    else if (!module.length)
+        module = binary;
     Function function = {.name = import_string(import, name)};
-    function.module = import_string(import, package.length ? package : binary);
+    function.module = import_string(import, module);
     function.file = import_string(import, path);
     function.line = (uint32_t)fields.at[PPROF_FUNCTION_START_LINE];
     function.is_placed = function.line != 0;
+    function.column = function.is_placed && facts.line == function.line ? facts.column : 0;
     function.anonymous = function.is_placed && is_placeholder(name);
-    if (!function.line && reader->lowest_line[row] != NONE)
-        function.line = reader->lowest_line[row];
+    if (!function.line)
+        function.line = facts.lowest_line;
     return import_function(import, function);
 }
 
-/* Takes a location's next line, and finds the row of its function, or NONE. */
-static bool take_line(const PprofFile *file, Text *location, uint32_t *row, uint32_t *number)
+/* 0, which means unknown, for one that is negative or too large. */
+static uint32_t position_of(uint64_t number)
+{
+    return number < NONE ? (uint32_t)number : 0;
+}
+
+static bool take_line(const PprofFile *file, Text *location, Line *line)
 {
     for (ProtobufField field; pprof_take_field(file, location, &field);) {
         if (field.number != PPROF_LOCATION_LINE)
             continue;
-        const PprofIntegers line = pprof_integers(file, field.bytes);
-        const uint64_t id = line.at[PPROF_LINE_FUNCTION];
-        *row = id ? pprof_find(file, &file->functions, id, field.bytes) : NONE;
-        *number = line.at[PPROF_LINE_NUMBER] < NONE ? (uint32_t)line.at[PPROF_LINE_NUMBER] : 0;
+        const PprofIntegers fields = pprof_integers(file, field.bytes);
+        const uint64_t id = fields.at[PPROF_LINE_FUNCTION];
+        *line = (Line){.function = id ? pprof_find(file, &file->functions, id, field.bytes) : NONE,
+                       .number = position_of(fields.at[PPROF_LINE_NUMBER]),
+                       .column = position_of(fields.at[PPROF_LINE_COLUMN])};
         return true;
     }
     return false;
 }
 
-/* Older Go leaves out where a function starts, so the first line that ran stands in. */
-static void find_lowest_lines(Reader *reader)
+static void gather_facts(Reader *reader, Text location)
 {
-    const PprofFile *file = reader->file;
-    reader->lowest_line = ids_new(file->functions.messages.count);
-    ARRAY_EACH (message, &file->locations.messages) {
-        Text rest = *message;
-        for (uint32_t row, number; take_line(file, &rest, &row, &number);) {
-            if (row != NONE && number)
-                reader->lowest_line[row] = MIN(reader->lowest_line[row], number);
-        }
+    const PprofIntegers fields = pprof_integers(reader->file, location);
+    FunctionFacts *facts = NULL;
+    size_t line_count = 0;
+    Line line;
+    for (; take_line(reader->file, &location, &line); line_count++) {
+        facts = line.function != NONE ? &reader->facts[line.function] : NULL;
+        if (facts && line.number && (!facts->lowest_line || line.number < facts->lowest_line))
+            facts->lowest_line = line.number;
     }
+    if (!facts || line_count > 1 || fields.at[PPROF_LOCATION_ADDRESS])
+        return;
+    facts->module_mapping = fields.at[PPROF_LOCATION_MAPPING];
+    facts->line = line.number;
+    facts->column = line.column;
 }
 
 /* Undoes the loader's shift. A program with fixed addresses lies in the first 4 GiB and the kernel
@@ -123,8 +155,9 @@ static void read_frames(Reader *reader, Text message)
     Location frame = {.binary = import_string(reader->import, binary),
                       .address = unshifted_address(fields.at[PPROF_LOCATION_ADDRESS], &mapping)};
     const size_t start = reader->frames.count;
-    for (uint32_t row; take_line(file, &message, &row, &frame.line);) {
-        frame.function = read_function(reader, row, binary);
+    for (Line line; take_line(file, &message, &line);) {
+        frame.function = read_function(reader, line.function, binary);
+        frame.line = line.number;
         ARRAY_PUSH(&reader->frames, frame);
     }
     if (reader->frames.count == start && !mapping.at[PPROF_MAPPING_HAS_FUNCTIONS])
@@ -187,7 +220,9 @@ PprofLocation *pprof_read_locations(const PprofFile *file, Import *import)
 {
     Reader reader = {.import = import, .file = file};
     const PprofList *messages = &file->locations.messages;
-    find_lowest_lines(&reader);
+    reader.facts = NEW(FunctionFacts, file->functions.messages.count);
+    ARRAY_EACH (message, messages)
+        gather_facts(&reader, *message);
     for (size_t row = 0; row < messages->count && input_poll_at(file->input, row); row++)
         read_frames(&reader, messages->at[row]);
     if (file->cut_short)
@@ -202,7 +237,7 @@ PprofLocation *pprof_read_locations(const PprofFile *file, Import *import)
     free(is_dropped);
     binary_set_warn(&reader.binaries, import);
     binary_set_free(&reader.binaries);
-    free(reader.lowest_line);
+    free(reader.facts);
     ARRAY_FREE(&reader.frames);
     ARRAY_FREE(&reader.frame_ends);
     return locations;
