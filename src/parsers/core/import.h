@@ -132,8 +132,13 @@ StackId import_leaf_first(Import *import, StackId parent, const IdArray *functio
 
 /* Finds or adds. An empty file stands for the function's own. */
 LocationId import_location(Import *import, Location location);
-/* The same without looking it up, for an importer that remembers its locations itself. */
-LocationId import_new_location(Import *import, Location location);
+
+/* Adds it as it is, for an importer that remembers its locations itself. */
+static inline LocationId import_new_location(Import *import, const Location *location)
+{
+    return locations_add(&import->profile->locations, location);
+}
+
 /* Builds the stack of these locations, which are leaf first, and remembers their lines. It is
  * quickest when neighbouring calls share their outer frames. */
 TraceId import_trace(Import *import, IdSlice locations);

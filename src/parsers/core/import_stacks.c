@@ -28,24 +28,11 @@ StackId import_leaf_first(Import *import, StackId parent, const IdArray *functio
     return parent;
 }
 
-static void default_file(const Import *import, Location *location)
-{
-    if (location->file == EMPTY_STRING)
-        location->file = import_known_function(import, location->function).file;
-}
-
 LocationId import_location(Import *import, Location location)
 {
-    default_file(import, &location);
+    if (location.file == EMPTY_STRING)
+        location.file = import_known_function(import, location.function).file;
     return locations_intern(&import->profile->locations, location);
-}
-
-LocationId import_new_location(Import *import, Location location)
-{
-    Locations *locations = &import->profile->locations;
-    const LocationId added = locations_add(locations, &location);
-    default_file(import, &locations->all.at[added]);
-    return added;
 }
 
 /* The stack beneath `parent` of a location's function, and of those that it was inlined into. */

@@ -195,7 +195,7 @@ static bool find_symbol(const SymbolTable *table, uint64_t address, BinaryFuncti
 {
     const AddressRange *range = ranges_find(&table->ranges, address);
     if (range)
-        *function = (BinaryFunction){range->start, range->end, table->names.at[range->id]};
+        *function = (BinaryFunction){range->start, range->end, &table->names.at[range->id]};
     return range != NULL;
 }
 
@@ -215,8 +215,17 @@ bool binary_function(Binary *binary, uint64_t address, BinaryFunction *function)
     /* The rules for the return from a signal handler start a byte early, where a call would be. */
     if (address != range->start || !range_holds(range, address + 1) ||
         !find_symbol(&binary->symbols, address + 1, function))
-        *function = (BinaryFunction){range->start, range->end, {0}};
+        *function = (BinaryFunction){range->start, range->end, NULL};
     return true;
+}
+
+void binary_expect(const Binary *binary, uint64_t offset)
+{
+    uint64_t address;
+    if (binary_address(binary, offset, &address)) {
+        ranges_expect(&binary->symbols.ranges, address);
+        ranges_expect(&binary->unnamed_functions, address);
+    }
 }
 
 DebugInfo *binary_debug_info(Binary *binary)

@@ -49,11 +49,13 @@ bool binary_address(const Binary *binary, uint64_t offset, uint64_t *address);
 
 typedef struct {
     uint64_t start, end;
-    Text symbol; /* Mangled; empty when only the bounds are known. */
+    const Text *symbol; /* Mangled; NULL when only the bounds are known. */
 } BinaryFunction;
 
 /* The function that holds an address. */
 bool binary_function(Binary *binary, uint64_t address, BinaryFunction *function);
+/* Starts fetching what that will look at, for code at an offset in the file. */
+void binary_expect(const Binary *binary, uint64_t offset);
 /* NULL when the binary has none. */
 DebugInfo *binary_debug_info(Binary *binary);
 

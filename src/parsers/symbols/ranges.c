@@ -63,15 +63,28 @@ void ranges_index(AddressRanges *ranges)
     ranges->stretches = count_stretches(ranges, lowest, ranges->stretch_bits);
 }
 
+/* NULL without an index, or for an address before the first range. */
+static const uint32_t *stretch_of(const AddressRanges *ranges, uint64_t address)
+{
+    if (!ranges->stretches.count || address < ranges->at[0].start)
+        return NULL;
+    const uint64_t stretch = (address - ranges->at[0].start) >> ranges->stretch_bits;
+    return &ranges->stretches.at[MIN(stretch, ranges->count - 1)];
+}
+
+void ranges_expect(const AddressRanges *ranges, uint64_t address)
+{
+    const uint32_t *stretch = stretch_of(ranges, address);
+    if (stretch) {
+        __builtin_prefetch(&ranges->at[stretch[0] - (stretch[0] > 0)]);
+        __builtin_prefetch(&ranges->at[stretch[1] - 1]);
+    }
+}
+
 size_t ranges_up_to(const AddressRanges *ranges, uint64_t address)
 {
-    size_t low = 0, high = ranges->count;
-    if (ranges->stretches.count && address >= ranges->at[0].start) {
-        const uint64_t stretch =
-            MIN((address - ranges->at[0].start) >> ranges->stretch_bits, ranges->count - 1);
-        low = ranges->stretches.at[stretch];
-        high = ranges->stretches.at[stretch + 1];
-    }
+    const uint32_t *stretch = stretch_of(ranges, address);
+    size_t low = stretch ? stretch[0] : 0, high = stretch ? stretch[1] : ranges->count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
         if (ranges->at[middle].start <= address)

@@ -31,6 +31,8 @@ static inline bool range_holds(const AddressRange *range, uint64_t address)
 void ranges_sort(AddressRanges *ranges);
 /* Spares a search most of its steps. The ranges must be sorted, and never change again. */
 void ranges_index(AddressRanges *ranges);
+/* Starts fetching what a search of indexed ranges will look at. */
+void ranges_expect(const AddressRanges *ranges, uint64_t address);
 /* How many of the sorted ranges start at or before the address. */
 size_t ranges_up_to(const AddressRanges *ranges, uint64_t address);
 /* The last of the sorted ranges that holds the address, or NULL. */

@@ -16,7 +16,7 @@ struct Symboliser {
     Function unknown;
     bool found_name;
 
-    MemoTable function_at; /* Its id plus 1, by the address where it starts. */
+    MemoTable function_at; /* Its id plus 1 and its file, by the address where it starts. */
     IntMap inlined_for;    /* The function for an entry of the debug information, by its pointer. */
     IntMap file_for;       /* The string for a file's name there, likewise. */
     SourceFrames frames;
@@ -157,46 +157,52 @@ static Text name_by_start(Symboliser *symboliser, uint64_t start)
     return buffer_text(&symboliser->scratch);
 }
 
-/* The function that the address was compiled into. `frame` may be NULL. */
-static FunctionId outer_function(Symboliser *symboliser, uint64_t address, const SourceFrame *frame)
+static Location somewhere_in(const Symboliser *symboliser, FunctionId function)
+{
+    return (Location){.function = function,
+                      .file = import_known_function(symboliser->import, function).file};
+}
+
+/* In the function that the address was compiled into. `frame` may be NULL. */
+static Location outer_location(Symboliser *symboliser, uint64_t address, const SourceFrame *frame)
 {
     const bool is_described = frame && frame->function.addr;
     BinaryFunction found = {0};
     const bool has_bounds = binary_function(symboliser->binary, address, &found);
-    symboliser->found_name = found.symbol.length || is_described;
-    if (!found.symbol.length && is_described)
-        return inlined_function(symboliser, frame);
+    symboliser->found_name = found.symbol || is_described;
+    if (!found.symbol && is_described)
+        return somewhere_in(symboliser, inlined_function(symboliser, frame));
     if (!has_bounds)
-        return import_function(symboliser->import, symboliser->unknown);
+        return somewhere_in(symboliser, import_function(symboliser->import, symboliser->unknown));
     const Memo *known = memo_find(&symboliser->function_at, found.start);
     if (known)
-        return known->id - 1;
-    const Text name = found.symbol.length ? readable_name(symboliser, found.symbol)
-                                          : name_by_start(symboliser, found.start);
-    const FunctionId function =
-        add_function(symboliser, name, frame ? start_of(symboliser, frame) : (SourceLine){0});
-    memo_add(&symboliser->function_at, (Memo){.key = found.start, .id = function + 1});
-    return function;
+        return (Location){.function = known->id - 1, .file = known->extra};
+    const Text name = found.symbol ? readable_name(symboliser, *found.symbol)
+                                   : name_by_start(symboliser, found.start);
+    const SourceLine start = frame ? start_of(symboliser, frame) : (SourceLine){0};
+    const Location location = somewhere_in(symboliser, add_function(symboliser, name, start));
+    memo_add(&symboliser->function_at, (Memo){found.start, location.function + 1, location.file});
+    return location;
 }
 
 LocationId symboliser_at_address(Symboliser *symboliser, uint64_t address)
 {
     SourceFrames *frames = &symboliser->frames;
     debug_info_frames(binary_debug_info(symboliser->binary), address, frames);
-    Location location = {
-        .function = outer_function(symboliser, address, frames->count ? frames->at : NULL),
-        .binary = symboliser->path,
-        .address = address,
-    };
-    for (size_t i = 0; i < frames->count; i++) {
-        if (i) {
-            location.inlined_into = import_new_location(symboliser->import, location);
-            location.function = inlined_function(symboliser, &frames->at[i]);
-        }
-        location.file = file_of(symboliser, frames->at[i].line);
-        location.line = frames->at[i].line.line;
+    LocationId caller = NO_LOCATION;
+    for (size_t i = 0; i < MAX(frames->count, 1); i++) {
+        const SourceFrame *frame = frames->count ? &frames->at[i] : NULL;
+        Location location = i ? somewhere_in(symboliser, inlined_function(symboliser, frame))
+                              : outer_location(symboliser, address, frame);
+        const StringId file = frame ? file_of(symboliser, frame->line) : EMPTY_STRING;
+        location.file = file != EMPTY_STRING ? file : location.file;
+        location.line = frame ? frame->line.line : 0;
+        location.inlined_into = caller;
+        location.binary = symboliser->path;
+        location.address = address;
+        caller = import_new_location(symboliser->import, &location);
     }
-    return import_new_location(symboliser->import, location);
+    return caller;
 }
 
 LocationId symboliser_at_offset(Symboliser *symboliser, uint64_t offset)
@@ -206,5 +212,5 @@ LocationId symboliser_at_offset(Symboliser *symboliser, uint64_t offset)
         return symboliser_at_address(symboliser, address);
     symboliser->found_name = false;
     const FunctionId unknown = import_function(symboliser->import, symboliser->unknown);
-    return import_new_location(symboliser->import, (Location){.function = unknown});
+    return import_new_location(symboliser->import, &(Location){.function = unknown});
 }

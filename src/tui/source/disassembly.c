@@ -161,8 +161,9 @@ static void list_piece(Disassembly *code, const Piece *piece)
 {
     Listing *listing = &code->listing;
     Buffer text = {0};
-    if (!demangle(&text, piece->symbol.symbol))
-        buffer_set(&text, piece->symbol.symbol);
+    const Text symbol = piece->symbol.symbol ? *piece->symbol.symbol : (Text){0};
+    if (!demangle(&text, symbol))
+        buffer_set(&text, symbol);
     ARRAY_PUSH(
         &listing->rows,
         (ListingRow){.kind = LISTING_HEADING, .costs = NONE, .text = keep_text(listing, &text)});

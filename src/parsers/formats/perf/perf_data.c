@@ -111,14 +111,23 @@ static void read_record(Reader *reader)
         end_round(reader);
 }
 
-/* Plays some records that are due, or else reads one. */
+/* Until there is something to play or to send. */
+static void read_records(Reader *reader)
+{
+    const size_t sent = reader->messages.count;
+    do
+        read_record(reader);
+    while (reader->has_data && reader->state == READING && !order_has_due(&reader->order) &&
+           reader->messages.count == sent);
+}
+
 static void advance(Reader *reader)
 {
     if (order_has_due(&reader->order)) {
         DataRecord due[REPLAY_BATCH];
         replay_records(reader->replay, due, order_take(&reader->order, due, COUNT_OF(due)));
     } else if (reader->state == READING) {
-        read_record(reader);
+        read_records(reader);
     } else {
         replay_finish(reader->replay);
         reader->state = FINISHED;

@@ -71,20 +71,11 @@ static double percent_of_samples(const Walker *walker, uint64_t count)
 /* For each image, the samples with a frame in it that has no name. The caller frees them. */
 static uint64_t *count_unnamed(const Images *images, const TraceTable *traces, const Names *names)
 {
-    const IdLists *lists = &names->import->profile->locations.traces;
     uint64_t *counts = NEW(uint64_t, images->all.count);
-    TraceId *last_counted = NEW(TraceId, images->all.count);
-    for (TraceId trace = NO_TRACE + 1; trace < id_lists_count(lists); trace++) {
-        const IdSlice locations = id_lists_get(lists, trace);
-        for (size_t i = 0; i < locations.count; i++) {
-            const ImageId image = names->unnamed_in.at[locations.at[i]];
-            if (image != NONE && last_counted[image] != trace) {
-                last_counted[image] = trace;
-                counts[image] += traces->samples.at[trace];
-            }
-        }
+    for (ImageId image = 0; image < names->unnamed_traces.count; image++) {
+        ARRAY_EACH (trace, &names->unnamed_traces.at[image])
+            counts[image] += traces->samples.at[*trace];
     }
-    free(last_counted);
     return counts;
 }
 

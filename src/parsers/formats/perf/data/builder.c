@@ -129,7 +129,7 @@ static void take_message(Builder *builder, Text *messages)
         names_add_binary(&builder->names, RECORD_TAKE(messages, BinaryMessage));
         break;
     case MESSAGE_ADDRESS:
-        names_add_address(&builder->names, RECORD_TAKE(messages, AddressMessage));
+        names_add_addresses(&builder->names, messages);
         break;
     case MESSAGE_SYMBOL:
         names_add_symbol(&builder->names, RECORD_TAKE(messages, SymbolMessage));

@@ -1,13 +1,17 @@
 #include "parsers/formats/perf/data/mappings.h"
 
-/* The index of the first mapping that ends after the address. Which half holds it cannot be
- * predicted, so it is chosen without a branch. */
+/* The index of the first mapping that ends after the address. Most processes have only a few, which
+ * are quicker to count than to halve. */
 static size_t first_ending_after(const Mappings *mappings, uint64_t address)
 {
+    enum { FEW = 16 };
     size_t low = 0, count = mappings->count;
-    for (; count > 1; count -= count / 2)
+    for (; count > FEW; count -= count / 2)
         low += mappings->at[low + count / 2 - 1].end <= address ? count / 2 : 0;
-    return low + (count && mappings->at[low].end <= address);
+    size_t index = low;
+    for (size_t i = low; i < low + count; i++)
+        index += mappings->at[i].end <= address;
+    return index;
 }
 
 const Mapping *mappings_search(Mappings *mappings, uint64_t address)

@@ -8,18 +8,19 @@
 /* Starts zeroed, but for `import`. */
 typedef struct {
     Import *import;
-    IdArray location_of_code; /* That of a CodeId is at one less. */
-    IdArray unnamed_in;       /* For a code's location that has no name, its image; or else NONE. */
+    ARRAY(IdArray) unnamed_traces; /* For each image, those with a nameless frame in it. */
 
     /* The rest is private. */
+    ARRAY(struct NamedCode) codes;   /* That of a CodeId is at one less. */
     ARRAY(Symboliser *) symbolisers; /* For each binary. */
     IdArray locations;
 } Names;
 
 void names_add_binary(Names *names, const BinaryMessage *message);
-void names_add_address(Names *names, const AddressMessage *message);
 void names_add_symbol(Names *names, const SymbolMessage *message);
-/* Takes all the traces that the messages start with. */
+/* These take all of their kind that the messages start with, so that the waits for memory overlap.
+ */
+void names_add_addresses(Names *names, Text *messages);
 void names_add_traces(Names *names, Text *messages);
 void names_free(Names *names);
 

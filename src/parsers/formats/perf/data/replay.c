@@ -134,7 +134,8 @@ static bool start_sample(Replay *replay, const DataRecord *record, Pending *pend
         replay->unreadable_samples++;
         return false;
     }
-    pending->is_off_cpu = waits_unpack_off_cpu(replay->metadata, sample);
+    note_time(replay, sample->stamp.time);
+    pending->is_off_cpu = waits_unpack_off_cpu(&replay->waits, sample);
     pending->task = tasks_find(&replay->tasks, sample->stamp.pid, sample->stamp.tid);
     walker_walk(&replay->walker, sample, tasks_mappings(&replay->tasks, pending->task));
     return true;
@@ -144,7 +145,6 @@ static void finish_sample(Replay *replay, const Pending *pending, TraceId trace)
 {
     const DataSample *sample = &pending->sample;
     const TaskId task = pending->task;
-    note_time(replay, sample->stamp.time);
     if (pending->is_off_cpu) {
         add_off_cpu(replay, sample, task, trace);
         return;

@@ -1,5 +1,8 @@
 #include "parsers/formats/perf/data/sample.h"
 
+#define AFTER_CHAIN \
+    (PERF_SAMPLE_RAW | PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER)
+
 /* Of Linux 6.8, so newer than some systems' headers. */
 #define BRANCHES_HAVE_COUNTERS (1U << 19)
 
@@ -88,7 +91,6 @@ static void take_branches(Fields *fields, uint64_t kind, DataSample *sample)
     take_array(fields, kind & BRANCHES_HAVE_COUNTERS ? count : 0, sizeof(uint64_t));
 }
 
-/* What follows the call chain. */
 static bool take_rest(Fields fields, const struct perf_event_attr *attributes, DataSample *sample)
 {
     const uint64_t layout = attributes->sample_type;
@@ -129,5 +131,5 @@ bool sample_parse(const Metadata *metadata, const DataRecord *record, DataSample
         take_counters(&fields, attributes->read_format, sample);
     const uint64_t depth = take_if(&fields, layout & PERF_SAMPLE_CALLCHAIN, 0);
     sample->chain = take_array(&fields, depth, sizeof(uint64_t));
-    return take_rest(fields, attributes, sample);
+    return layout & AFTER_CHAIN ? take_rest(fields, attributes, sample) : !fields.ran_out;
 }

@@ -122,7 +122,7 @@ static bool next_stored(Stream *stream, DataRecord *record)
     return true;
 }
 
-bool stream_next(Stream *stream, DataRecord *record)
+bool stream_next_slowly(Stream *stream, DataRecord *record)
 {
     while (stream->state == STREAM_WHOLE && !input_failed(stream->input)) {
         if ((stream->unpacker || stream->packed.length) && next_unpacked(stream, record))

@@ -127,9 +127,10 @@ void waits_free(Waits *waits)
     ARRAY_FREE(&waits->of_task);
 }
 
-bool waits_unpack_off_cpu(const Metadata *metadata, DataSample *sample)
+bool waits_unpack_off_cpu(const Waits *waits, DataSample *sample)
 {
-    if (!text_is(metadata->events.at[sample->stamp.event].name, OFF_CPU_EVENT))
+    if (waits->source != WAITS_FROM_OFF_CPU ||
+        !text_is(waits->metadata->events.at[sample->stamp.event].name, OFF_CPU_EVENT))
         return false;
     if (sample->raw.length) {
         Fields fields = {.rest = sample->raw};

@@ -34,7 +34,7 @@ void waits_free(Waits *waits);
 
 /* True for a sample of `perf record --off-cpu`, whose period is a wait. Since perf 6.16 its fields
  * are in the raw data, and this moves them to their places. */
-bool waits_unpack_off_cpu(const Metadata *metadata, DataSample *sample);
+bool waits_unpack_off_cpu(const Waits *waits, DataSample *sample);
 /* Adds `amount` of waiting, spread from `start` to `end`. */
 void waits_add_off_cpu(Waits *waits, TaskId task, TraceId trace, uint64_t start, uint64_t end,
                        uint64_t amount);

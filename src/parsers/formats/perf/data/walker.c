@@ -7,32 +7,40 @@ void walker_free(Walker *walker)
     ARRAY_FREE(&walker->walks);
 }
 
+ALWAYS_INLINE Position position_in(Mappings *mappings, uint64_t address, Position otherwise)
+{
+    const Mapping *mapping = mappings_find(mappings, address);
+    return mapping ? (Position){mapping->image, address - mapping->start + mapping->offset}
+                   : otherwise;
+}
+
 ALWAYS_INLINE Position position_of(Walker *walker, unsigned cpu_mode, uint64_t address)
 {
-    const bool in_kernel = cpu_mode == PERF_RECORD_MISC_KERNEL;
+    const Images *images = walker->images;
+    if (cpu_mode == PERF_RECORD_MISC_KERNEL)
+        return position_in(&walker->kernel, address, (Position){images->kernel_image, address});
     if (cpu_mode == PERF_RECORD_MISC_GUEST_KERNEL || cpu_mode == PERF_RECORD_MISC_GUEST_USER)
-        return (Position){walker->images->guest_image, 0};
-    const Mapping *mapping = mappings_find(in_kernel ? &walker->kernel : walker->user, address);
-    if (mapping)
-        return (Position){mapping->image, address - mapping->start + mapping->offset};
-    return in_kernel ? (Position){walker->images->kernel_image, address}
-                     : (Position){walker->images->unmapped, 0};
+        return (Position){images->guest_image, 0};
+    return position_in(walker->user, address, (Position){images->unmapped, 0});
 }
 
-ALWAYS_INLINE void push_code(Walker *walker, CodeId code)
+/* The leaf of a binary is put off; see Walk. */
+ALWAYS_INLINE CodeId leaf_code(Walker *walker, Position position)
 {
-    ARRAY_PUSH(&walker->frames, code);
-    walker->walk->count++;
+    if (walker->images->all.at[position.image].kind != IMAGE_BINARY)
+        return images_code(walker->images, position).id;
+    walker->walk->leaf = position;
+    return NO_CODE;
 }
 
-ALWAYS_INLINE void push(Walker *walker, Position position)
+static size_t depth_so_far(const Walker *walker)
 {
-    Images *images = walker->images;
-    const bool is_put_off =
-        !walker->walk->count && images->all.at[position.image].kind == IMAGE_BINARY;
-    if (is_put_off)
-        walker->walk->leaf = position;
-    push_code(walker, is_put_off ? NO_CODE : images_code(images, position).id);
+    return walker->frames.count - walker->walk->start;
+}
+
+static void push(Walker *walker, Position position)
+{
+    ARRAY_PUSH(&walker->frames, images_code(walker->images, position).id);
 }
 
 static unsigned mode_of_context(uint64_t context)
@@ -67,6 +75,9 @@ ALWAYS_INLINE UserPart walk_chain(Walker *walker, const DataSample *sample,
     const Text chain = sample->chain;
     const size_t length = chain.length / sizeof(uint64_t);
     const ImageId unmapped = walker->images->unmapped;
+    ARRAY_RESERVE(&walker->frames, walker->frames.count + length);
+    CodeId *const leaf = &walker->frames.at[walker->frames.count];
+    CodeId *frame = leaf;
     for (size_t i = 0; i < length; i++) {
         const uint64_t word = word_at(chain, i);
         if (word >= (uint64_t)PERF_CONTEXT_MAX) {
@@ -77,13 +88,16 @@ ALWAYS_INLINE UserPart walk_chain(Walker *walker, const DataSample *sample,
         if (mode == PERF_RECORD_MISC_USER && !user_frames_wanted--)
             break;
         const Position position = position_of(walker, mode, word - is_return);
-        push(walker, position);
+        *frame =
+            frame == leaf ? leaf_code(walker, position) : images_code(walker->images, position).id;
+        frame++;
         if (position.image == unmapped)
             user.has_unmapped = true;
         else if (mode == PERF_RECORD_MISC_USER && !user.mapped_frames++)
             user.first_image = position.image;
         is_return = true;
     }
+    walker->frames.count += (size_t)(frame - leaf);
     return user;
 }
 
@@ -95,7 +109,7 @@ static void walk_frame_pointers(Walker *walker, const DataSample *sample)
     const size_t limit = sample->attributes->sample_max_stack;
     /* A chain that is long because a stray pointer led in a circle has addresses of no code. */
     walker->too_long +=
-        walker->walk->count == (limit ? limit : PERF_MAX_STACK_DEPTH) && !user.has_unmapped;
+        depth_so_far(walker) == (limit ? limit : PERF_MAX_STACK_DEPTH) && !user.has_unmapped;
 }
 
 /* Each entry is a call that has not returned, from its instruction to its target. */
@@ -103,7 +117,7 @@ static void walk_branches(Walker *walker, const DataSample *sample)
 {
     if (!walk_chain(walker, sample, 1).mapped_frames) {
         const bool is_user = sample->cpu_mode == PERF_RECORD_MISC_USER;
-        if (!is_user || !walker->walk->count)
+        if (!is_user || !depth_so_far(walker))
             push(walker, position_of(walker, PERF_RECORD_MISC_USER,
                                      is_user ? sample->address : word_at(sample->branches, 1)));
     }
@@ -156,7 +170,7 @@ static void unwind(Walker *walker, const DataSample *sample)
         if (position.image == walker->images->unmapped)
             break;
         const Code code = images_code(walker->images, position);
-        push_code(walker, code.id);
+        ARRAY_PUSH(&walker->frames, code.id);
         const RuleId rule = code.rule != RULE_NOT_SOUGHT
                                 ? code.rule
                                 : images_find_rule(walker->images, position, machine);
@@ -197,8 +211,10 @@ void walker_walk(Walker *walker, const DataSample *sample, Mappings *user)
     } else {
         walk_frame_pointers(walker, sample);
     }
-    if (!walker->walk->count)
-        push(walker, position_of(walker, sample->cpu_mode, sample->address));
+    if (!depth_so_far(walker))
+        ARRAY_PUSH(&walker->frames,
+                   leaf_code(walker, position_of(walker, sample->cpu_mode, sample->address)));
     else if (attributes->precise_ip)
         walker->walk->precise = precise_code(walker, sample);
+    walker->walk->count = (uint32_t)depth_so_far(walker);
 }
