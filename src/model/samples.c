@@ -6,17 +6,22 @@ ALWAYS_INLINE void put(char **at, const void *field, size_t size)
     *at += size;
 }
 
+/* It cannot be predicted which fields repeat, so each is written and then kept or not. */
+ALWAYS_INLINE void put_if(char **at, const void *field, size_t size, bool is_kept)
+{
+    memcpy(*at, field, size);
+    *at += is_kept * size;
+}
+
 ALWAYS_INLINE NumberForm put_number(char **at, double number, double previous)
 {
-    if (number == previous)
-        return NUMBER_SAME;
     const float step = (float)(number - previous);
-    if (previous + step == number) {
-        put(at, &step, sizeof step);
-        return NUMBER_STEP;
+    if (previous + step != number) {
+        put(at, &number, sizeof number);
+        return NUMBER_WHOLE;
     }
-    put(at, &number, sizeof number);
-    return NUMBER_WHOLE;
+    put_if(at, &step, sizeof step, step != 0);
+    return step != 0 ? NUMBER_STEP : NUMBER_SAME;
 }
 
 void samples_add(Samples *samples, const Sample *sample)
@@ -26,8 +31,7 @@ void samples_add(Samples *samples, const Sample *sample)
     ARRAY_RESERVE(packed, packed->count + 1 + sizeof *sample);
     char *first = packed->at + packed->count, *at = first + 1;
     unsigned forms = sample->record != samples->new_record ? HAS_RECORD : 0;
-    if (forms)
-        put(&at, &sample->record, sizeof sample->record);
+    put_if(&at, &sample->record, sizeof sample->record, forms);
     samples->new_record = MAX(samples->new_record, sample->record + 1);
     forms |= put_number(&at, sample->start, last->start) << START_SHIFT;
     forms |= put_number(&at, sample->duration, last->duration) << DURATION_SHIFT;

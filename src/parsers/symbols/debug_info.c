@@ -94,11 +94,12 @@ static bool open_shared_file(DebugInfo *info, const char *own_path)
     return info->shared != NULL;
 }
 
-/* The kernel maps far more than the few bytes that are read of each unit. */
+/* The kernel maps far more than the few bytes that are read of each unit. What was
+ * compressed is read from a copy instead. */
 static void note_touched_unit(DebugInfo *info)
 {
     enum { UNITS_PER_DROP = 16 };
-    if (++info->units_touched % UNITS_PER_DROP == 0)
+    if (!info->file->unpacked.count && ++info->units_touched % UNITS_PER_DROP == 0)
         elf_file_drop_pages(info->file);
 }
 
