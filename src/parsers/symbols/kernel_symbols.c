@@ -71,7 +71,7 @@ static void take_list(KernelSymbols *symbols, Text list, const KernelClues *clue
     const uint64_t address = anchor ? parse_line(from_line_of(list, anchor)).start : 0;
     symbols->state = address ? KERNEL_FOUND : KERNEL_HIDDEN;
     symbols->shift = address - clues->anchor_address;
-    symbols->lines = list;
+    symbols->size = list.length;
 }
 
 static void read_cached(KernelSymbols *symbols, const KernelClues *clues)
@@ -82,11 +82,16 @@ static void read_cached(KernelSymbols *symbols, const KernelClues *clues)
     free(path);
     if (fd < 0)
         return;
-    const char *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    close(fd);
-    if (bytes != MAP_FAILED)
-        symbols->mapped = (Text){bytes, (size_t)status.st_size};
-    take_list(symbols, symbols->mapped, clues);
+    const size_t size = (size_t)status.st_size;
+    char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (bytes != MAP_FAILED) {
+        take_list(symbols, (Text){bytes, size}, clues);
+        munmap(bytes, size);
+    }
+    symbols->is_cached = symbols->state == KERNEL_FOUND;
+    symbols->fd = fd;
+    if (!symbols->is_cached)
+        close(fd);
 }
 
 static void read_running(KernelSymbols *symbols, const KernelClues *clues, bool may_have_moved)
@@ -113,7 +118,7 @@ void kernel_symbols_read_modules(KernelSymbols *symbols, const KernelClues *clue
     symbols->state = KERNEL_HIDDEN;
     if (clues->anchor_address)
         read_running(symbols, clues, false);
-    Text rest = symbols->lines;
+    Text rest = buffer_text(&symbols->copy);
     for (Text line; text_take_line(&rest, &line);) {
         const Symbol symbol = text_ends(line, "]") ? parse_line(line) : (Symbol){0};
         if (symbol.name.length)
@@ -127,33 +132,59 @@ void kernel_symbols_free(KernelSymbols *symbols)
     symbol_table_free(&symbols->found);
     symbol_table_free(&symbols->modules);
     ARRAY_FREE(&symbols->copy);
-    if (symbols->mapped.length)
-        munmap((void *)symbols->mapped.at, symbols->mapped.length);
+    dict_free(&symbols->names);
+    ARRAY_FREE(&symbols->strides);
+    if (symbols->is_cached)
+        close(symbols->fd);
 }
 
-/* The kernel's own lines that start at or before the address. */
-static Text lines_up_to(Text lines, uint64_t address)
+/* The list is searched in strides, since a mapping of it would soon be in memory as a whole. A name
+ * has at most 512 bytes, so a window holds a stride's lines and the first of the next stride. */
+enum { STRIDE = 1024 };
+typedef char Window[3 * STRIDE];
+
+/* From the first line that starts within a stride. The last may be cut. */
+static Text read_lines(const KernelSymbols *symbols, size_t stride, char *into, size_t room)
 {
-    const char *low = lines.at;
-    for (const char *high = text_end(lines); low < high;) {
-        Text rest = from_line_of(lines, low + (high - low) / 2);
-        const Text line = text_take_until(&rest, '\n');
-        if (parse_line(line).start <= address && !text_ends(line, "]"))
-            low = rest.at;
-        else
-            high = line.at;
+    Text lines = text_after(buffer_text(&symbols->copy), stride * STRIDE);
+    if (symbols->is_cached) {
+        const ssize_t length = pread(symbols->fd, into, room, (off_t)(stride * STRIDE));
+        lines = (Text){into, (size_t)MAX(length, 0)};
     }
-    return text_between(lines.at, low);
+    if (stride)
+        text_take_until(&lines, '\n');
+    return lines;
+}
+
+/* The address on the first line, or UINT64_MAX unless that is one of the kernel's own. */
+static uint64_t first_address(Text lines)
+{
+    const Text line = text_take_until(&lines, '\n');
+    return line.length && !text_ends(line, "]") ? parse_line(line).start : UINT64_MAX;
+}
+
+static Text lines_near(KernelSymbols *symbols, uint64_t address, Window window)
+{
+    ARRAY_EXTEND(&symbols->strides, symbols->size / STRIDE + 1, 0);
+    size_t low = 0;
+    for (size_t count = symbols->strides.count; count > 1; count -= count / 2) {
+        const size_t middle = low + count / 2;
+        uint64_t *first = &symbols->strides.at[middle];
+        if (!*first)
+            *first = first_address(read_lines(symbols, middle, window, sizeof(Window) - STRIDE));
+        low = *first <= address ? middle : low;
+    }
+    return read_lines(symbols, low, window, sizeof(Window));
 }
 
 /* Of several names for one address, perf shows the last. */
 static Symbol search_lines(Text lines, uint64_t address)
 {
-    const Text earlier = lines_up_to(lines, address);
-    if (!earlier.length)
-        return (Symbol){0};
-    Symbol symbol = parse_line(from_line_of(earlier, text_end(earlier) - 1));
-    const uint64_t next = parse_line(text_after(lines, earlier.length)).start;
+    Text last = {0};
+    while (lines.length && first_address(lines) <= address)
+        last = text_take_until(&lines, '\n');
+    Symbol symbol = parse_line(last);
+    const uint64_t next = parse_line(lines).start;
     symbol.limit = next > address ? MIN(symbol.limit, next) : symbol.limit;
     return address < symbol.limit ? symbol : (Symbol){0};
 }
@@ -165,8 +196,10 @@ static Text find_own(KernelSymbols *symbols, uint64_t address)
     const size_t place = ranges_up_to(ranges, address);
     if (place && range_holds(&ranges->at[place - 1], address))
         return symbols->found.names.at[ranges->at[place - 1].id];
-    const Symbol symbol = search_lines(symbols->lines, address);
+    Window window;
+    Symbol symbol = search_lines(lines_near(symbols, address, window), address);
     if (symbol.name.length) {
+        symbol.name = dict_text(&symbols->names, dict_intern(&symbols->names, symbol.name));
         symbol_table_add(&symbols->found, &symbol);
         const AddressRange added = ARRAY_LAST(ranges);
         memmove(&ranges->at[place + 1], &ranges->at[place],
@@ -186,7 +219,7 @@ Text kernel_symbols_find(KernelSymbols *symbols, uint64_t address, Text module)
     if (!range)
         return (Text){0};
     const Text name = symbols->modules.names.at[range->id];
-    Text rest = text_between(text_end(name), text_end(symbols->lines));
+    Text rest = text_between(text_end(name), text_end(buffer_text(&symbols->copy)));
     text_skip(&rest, "\t[");
     return text_equals(text_take_until(&rest, ']'), module) ? name : (Text){0};
 }

@@ -2,6 +2,7 @@
 #ifndef PARSERS_SYMBOLS_KERNEL_SYMBOLS_H
 #define PARSERS_SYMBOLS_KERNEL_SYMBOLS_H
 
+#include "base/dict.h"
 #include "parsers/symbols/symbol_table.h"
 
 /* What a profile says of its kernel. Whatever is unknown is zero. */
@@ -18,12 +19,18 @@ typedef enum { KERNEL_FOUND, KERNEL_DIFFERS, KERNEL_HIDDEN } KernelState;
 /* Starts zeroed. */
 typedef struct {
     KernelState state;
-    uint64_t shift;      /* Turns the profile's addresses into those of the list. */
-    Text lines;          /* The kernel's own come first and are sorted, so need no table. */
-    SymbolTable found;   /* Those of them that were asked for. */
-    SymbolTable modules; /* Of the lines that follow. */
-    Text mapped;         /* What holds the lines: a file, or else a copy. */
+    uint64_t shift; /* Turns the profile's addresses into those of the list. */
+    /* The list is in the cache's file, or else copied. The kernel's own lines come first and are
+     * sorted, so only those that are asked for need a table. */
+    bool is_cached;
+    int fd;
     Buffer copy;
+    size_t size;
+    ARRAY(uint64_t)
+    strides; /* The first address in each part of the list, or 0 until it is read. */
+    SymbolTable found;
+    Dict names;          /* Of those that were found. */
+    SymbolTable modules; /* Of the lines that follow. */
 } KernelSymbols;
 
 /* From the copy in perf's build-id cache, which is quicker to read, or else the running kernel. */

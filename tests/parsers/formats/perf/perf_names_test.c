@@ -3,6 +3,7 @@
 #include "support/shell.h"
 
 #include "base/number.h"
+#include "parsers/symbols/kernel_symbols.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -284,6 +285,41 @@ TEST(a_kernel_is_named_from_the_cache_though_it_has_moved)
     ck_assert_str_eq(
         stacks_of(tape_load(tape_of_kernel(BUILD_ID)), "samples"),
         "[unknown in kernel xfs];[unknown in kernel.kallsyms] 1\ndo_idle;schedule 1\n");
+}
+
+/* Names of any length up to the kernel's limit, some with an alias, and gaps of data between. */
+TEST_EACH(each_address_of_a_long_list_has_its_own_symbol, 3)
+{
+    enum { SYMBOLS = 400, SIZE = 0x40 };
+    const uint64_t text = 0xffffffff81000000;
+    Random random = random_seeded(_i);
+    Buffer list = {0};
+    buffer_format(&list, "%" PRIx64 " T _text\n", text);
+    const char *names[SYMBOLS];
+    for (uint32_t i = 0; i < SYMBOLS; i++) {
+        const int width = (int)random_below(&random, _i ? 510 : 30);
+        const bool is_data = i % 7 == 3;
+        names[i] = is_data ? NULL : keep_string(string_format("f%0*u", width, i));
+        if (i % 5 == 0)
+            buffer_format(&list, "%" PRIx64 " t alias\n", text + (uint64_t)i * SIZE);
+        buffer_format(&list, "%" PRIx64 " %s%s\n", text + (uint64_t)i * SIZE,
+                      is_data ? "D data" : "t ", is_data ? "" : names[i]);
+    }
+    setenv("PERF_BUILDID_DIR", scratch_file("cache", NULL), 1);
+    scratch_file("cache/.build-id/01/02030405060708/kallsyms", buffer_string(&list));
+    ARRAY_FREE(&list);
+
+    KernelSymbols symbols = {0};
+    kernel_symbols_read(&symbols, &(KernelClues){.build_id = text_of(BUILD_ID),
+                                                 .anchor = text_of("_text"),
+                                                 .anchor_address = text});
+    ck_assert_uint_eq(kernel_symbols_find(&symbols, text - 1, (Text){0}).length, 0);
+    for (int i = 0; i < 10 * SYMBOLS; i++) {
+        const uint32_t offset = random_below(&random, (size_t)SYMBOLS * SIZE);
+        const char *expected = names[offset / SIZE] ? names[offset / SIZE] : "";
+        ck_assert(text_is(kernel_symbols_find(&symbols, text + offset, (Text){0}), expected));
+    }
+    kernel_symbols_free(&symbols);
 }
 
 TEST(another_kernel_lends_no_names)
