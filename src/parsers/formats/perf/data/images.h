@@ -1,5 +1,5 @@
 /* The code that a recording maps: binaries, the kernel and its modules, and what JIT compilers
- * made. An image is announced when a sample first falls in it, and so is each code within it. */
+ * made. An image is opened when a sample first falls in it, and each code is announced once. */
 #ifndef PARSERS_FORMATS_PERF_DATA_IMAGES_H
 #define PARSERS_FORMATS_PERF_DATA_IMAGES_H
 

@@ -18,8 +18,8 @@ typedef struct {
 
 void names_add_binary(Names *names, const BinaryMessage *message);
 void names_add_symbol(Names *names, const SymbolMessage *message);
-/* These take all of their kind that the messages start with, so that the waits for memory overlap.
- */
+/* These take every message of their kind that comes in a row. They first start fetching what each
+ * will need, so that the waits for memory overlap. */
 void names_add_addresses(Names *names, Text *messages);
 void names_add_traces(Names *names, Text *messages);
 void names_free(Names *names);

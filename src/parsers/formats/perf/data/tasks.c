@@ -22,10 +22,9 @@ static void join_process(Tasks *tasks, TaskId id, uint32_t pid)
 
 TaskId tasks_find(Tasks *tasks, uint32_t pid, uint32_t tid)
 {
-    TaskId *recent = &tasks->recent[tid % RECENT_TASKS];
-    if (*recent >= tasks->all.count || tasks->all.at[*recent].tid != tid)
-        *recent = slot_of(tasks, tid);
-    const TaskId id = *recent;
+    TaskId id = intmap_get(&tasks->of_tid, tid);
+    if (id == NONE)
+        id = slot_of(tasks, tid);
     if (pid != NONE && tasks->all.at[id].pid != pid)
         join_process(tasks, id, pid);
     return id;
@@ -73,7 +72,7 @@ void tasks_exit(Tasks *tasks, TaskId id)
     TaskId *oldest = &tasks->exited[tasks->exit_count % RECENT_EXITS];
     if (tasks->exit_count++ >= RECENT_EXITS && !tasks->all.at[*oldest].living_threads) {
         ARRAY_FREE(&tasks->all.at[*oldest].mappings);
-        announce_exit(tasks, *oldest);
+        announce_exit(tasks, *oldest); /* For the samples that came after the first time. */
     }
     *oldest = task->leader;
 }
