@@ -37,11 +37,23 @@ typedef struct {
 typedef struct {
     IdArray functions;  /* Those in the tree, in no useful order. */
     size_t known_count; /* The functions that existed when the summing began. */
+    uint32_t column_count;
     Cost *costs; /* A row of columns for each of those, and one of zeros for any later function. */
 
     NodeId next_node;
     NodeId *covered_until; /* By function, for preorder_is_outermost(). */
 } FunctionSums;
+
+/* Where a function's row starts in `costs`. */
+static inline size_t function_sums_offset(const FunctionSums *sums, FunctionId function)
+{
+    return MIN(function, sums->known_count) * sums->column_count;
+}
+
+static inline const Cost *function_sums_row(const FunctionSums *sums, FunctionId function)
+{
+    return &sums->costs[function_sums_offset(sums, function)];
+}
 
 typedef struct {
     const Profile *profile; /* Must outlive the tree. */

@@ -11,7 +11,7 @@ static void sum_nodes(const CallTree *tree, FunctionSums *sums, NodeId end)
         const bool is_outermost = preorder_is_outermost(&tree->nodes, node, covered_until);
         const double *selves = calltree_row(tree, tree->self_row[node]);
         const double *totals = calltree_row(tree, tree->total_row[node] * is_outermost);
-        Cost *costs = &sums->costs[(size_t)function * tree->column_count];
+        Cost *costs = &sums->costs[function_sums_offset(sums, function)];
         for (size_t column = 0; column < tree->column_count; column++)
             costs[column] =
                 (Cost){costs[column].self + selves[column], costs[column].total + totals[column]};
@@ -24,7 +24,8 @@ bool calltree_sum_more(const CallTree *tree, uint32_t node_count)
     FunctionSums *sums = tree->function_sums;
     if (!sums->costs) {
         sums->known_count = symbols_count(tree->symbols);
-        sums->costs = NEW(Cost, (sums->known_count + 1) * tree->column_count);
+        sums->column_count = tree->column_count;
+        sums->costs = NEW(Cost, (sums->known_count + 1) * sums->column_count);
         sums->covered_until = NEW(NodeId, sums->known_count);
         sums->next_node = 1;
     }

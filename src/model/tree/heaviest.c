@@ -29,8 +29,8 @@ static Change *sum_selves(const CallTree *tree, MetricId metric)
     if (calltree_has_function_sums(tree) || tree->profile->has_base) {
         const FunctionSums *sums = calltree_function_sums(tree);
         ARRAY_EACH (function, &sums->functions)
-            selves[*function] = costs_change(
-                tree, &sums->costs[(size_t)*function * tree->column_count], metric, false);
+            selves[*function] =
+                costs_change(tree, function_sums_row(sums, *function), metric, false);
         return selves;
     }
     for (NodeId node = 1; node < tree->nodes.count; node++)

@@ -8,13 +8,12 @@
 /* For changing them, which the tree's own sums must not see. */
 static Cost *costs_of(Table *table, FunctionId function)
 {
-    const size_t width = table->tree->column_count;
-    const size_t count = (table->known_count + 1) * width;
+    const size_t count = (table->sums->known_count + 1) * table->sums->column_count;
     if (!table->corrected) {
         table->corrected = memcpy(NEW_UNSET(Cost, count), table->costs, count * sizeof(Cost));
         table->costs = table->corrected;
     }
-    return &table->corrected[function * width];
+    return &table->corrected[function_sums_offset(table->sums, function)];
 }
 
 static void take_graph_totals(Table *table, MetricId column)
@@ -76,7 +75,7 @@ Table *table_new(const CallTree *tree)
 {
     const FunctionSums *sums = calltree_function_sums(tree);
     Table *table = NEW(Table, 1);
-    *table = (Table){tree, sums->functions, sums->known_count, sums->costs, NULL};
+    *table = (Table){tree, sums, sums->functions, sums->costs, NULL};
     for (MetricId column = 0; tree->plain && column < tree->column_count; column++) {
         if (column_metric(tree->profile, column)->from_graph)
             take_graph_totals(table, column);

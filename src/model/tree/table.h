@@ -6,8 +6,8 @@
 
 typedef struct {
     const CallTree *tree; /* Must outlive the table. */
-    IdArray functions;    /* Borrowed, as are the next two, from the tree's FunctionSums. */
-    size_t known_count;
+    const FunctionSums *sums;
+    IdArray functions; /* Borrowed from the sums, as are the costs. */
     const Cost *costs;
     Cost *corrected; /* Takes the place of those costs once the file's own figures replace some. */
 } Table;
@@ -18,7 +18,7 @@ void table_free(Table *table);
 /* A Cost for each column; zeros for a function outside the tree. */
 static inline const Cost *table_costs(const Table *table, FunctionId function)
 {
-    return &table->costs[MIN(function, table->known_count) * table->tree->column_count];
+    return &table->costs[function_sums_offset(table->sums, function)];
 }
 
 /* The functions that a list of the table has: all, or under FILTER_SPLIT the label's values. The

@@ -17,7 +17,7 @@ static FunctionMoments *find_means(const CallTree *tree, MetricId column)
     const FunctionSums *sums = calltree_function_sums(tree);
     FunctionMoments *functions = NEW(FunctionMoments, symbols_count(tree->symbols));
     ARRAY_EACH (id, &sums->functions) {
-        const Cost cost = sums->costs[(size_t)*id * tree->column_count + column];
+        const Cost cost = function_sums_row(sums, *id)[column];
         functions[*id] = (FunctionMoments){{cost.self, 0}, {cost.total, 0}};
     }
     return functions;

@@ -30,7 +30,7 @@ TEST_EACH(a_table_made_in_steps_is_the_same, 10)
     ck_assert(!calltree_sum_more(again, 1));
     Table *stepped = table_new(again);
     ck_assert_uint_eq(stepped->functions.count, whole->functions.count);
-    ck_assert_mem_eq(stepped->costs, whole->costs, whole->known_count * sizeof(Cost));
+    ck_assert_mem_eq(stepped->costs, whole->costs, whole->sums->known_count * sizeof(Cost));
     table_free(stepped);
     calltree_free(again);
 }
