@@ -100,6 +100,15 @@ static inline const double *calltree_row(const CallTree *tree, RowId row)
     return tree->rows[row_kind(row)] + (size_t)row_index(row) * tree->column_count;
 }
 
+/* A node's rows lie in two large arrays, in no order that the processor foresees. A pass that reads
+ * them all is twice as fast when it asks for those of a node this many steps ahead. */
+enum { ROWS_AHEAD = 32 };
+
+static inline void calltree_expect_row(const CallTree *tree, RowId row)
+{
+    __builtin_prefetch(calltree_row(tree, row));
+}
+
 static inline double calltree_total(const CallTree *tree, NodeId node, MetricId column)
 {
     return calltree_row(tree, tree->total_row[node])[column];

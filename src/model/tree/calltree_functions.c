@@ -4,6 +4,10 @@ static void sum_nodes(const CallTree *tree, FunctionSums *sums, NodeId end)
 {
     _Static_assert(ZEROS == 0, "a row times false is the row of zeros");
     for (NodeId node = sums->next_node; node < end; node++) {
+        if (node + ROWS_AHEAD < end) {
+            calltree_expect_row(tree, tree->self_row[node + ROWS_AHEAD]);
+            calltree_expect_row(tree, tree->total_row[node + ROWS_AHEAD]);
+        }
         const FunctionId function = tree->nodes.function[node];
         NodeId *covered_until = &sums->covered_until[function];
         if (!*covered_until)

@@ -81,6 +81,11 @@ static void sum_totals(const CallTree *tree, const IdArray *chosen)
 {
     const NodeId *end = tree->nodes.end;
     ARRAY_EACH (node, chosen) {
+        if (node + ROWS_AHEAD < chosen->at + chosen->count) {
+            calltree_expect_row(tree, tree->self_row[node[ROWS_AHEAD]]);
+            calltree_expect_row(tree, tree->total_row[node[ROWS_AHEAD]]);
+            calltree_expect_row(tree, tree->total_row[node[ROWS_AHEAD] + 1]);
+        }
         double *sums = sums_of(tree, tree->total_row[*node]);
         const double *so_far = calltree_row(tree, tree->self_row[*node]);
         for (NodeId child = *node + 1; child < end[*node]; child = end[child]) {
