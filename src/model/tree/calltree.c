@@ -5,6 +5,15 @@
 
 #include <assert.h>
 
+static bool has_idle_function(const Symbols *symbols)
+{
+    ARRAY_EACH (function, &symbols->functions) {
+        if (function->is_idle)
+            return true;
+    }
+    return false;
+}
+
 static void sum_idle(CallTree *tree)
 {
     for (size_t record = 0; record < tree->profile->records.count; record++) {
@@ -70,7 +79,7 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     for (NodeId node = 1, count = tree->nodes.count; node < count; node++)
         has_function[tree->nodes.function[node]] = true;
     calltree_sum_rows(tree);
-    if (profile->has_base)
+    if (profile->has_base && has_idle_function(profile->symbols))
         sum_idle(tree);
     return tree;
 }
