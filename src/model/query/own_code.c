@@ -11,13 +11,23 @@ typedef struct {
     Owner owner;
 } Sign;
 
+typedef ARRAY(Sign) Signs;
+
+/* A text is tried only against the signs that can match its first character. */
+enum { INITIALS = 32 };
+
 typedef struct {
     const Symbols *symbols;
-    ARRAY(Sign) signs[CLUE_COUNT];
+    Signs signs[CLUE_COUNT][INITIALS];
     /* By string, since many functions share a file or a binary. */
     uint8_t *path_owner_plus_one;
     bool is_go, runs_scripts;
 } Judge;
+
+static size_t initial_of(Text text)
+{
+    return text.length ? (uint8_t)*text.at % INITIALS : 0;
+}
 
 static void read_rules(Judge *judge)
 {
@@ -26,7 +36,10 @@ static void read_rules(Judge *judge)
             Sign sign = {.text = text_take_word(&rest), .owner = rule->owner};
             sign.is_open_before = text_skip(&sign.text, "*");
             sign.is_open_after = text_skip_suffix(&sign.text, "*");
-            ARRAY_PUSH(&judge->signs[rule->clue], sign);
+            for (size_t initial = 0; initial < INITIALS; initial++) {
+                if (sign.is_open_before || initial == initial_of(sign.text))
+                    ARRAY_PUSH(&judge->signs[rule->clue][initial], sign);
+            }
         }
     }
 }
@@ -47,7 +60,8 @@ static bool sign_matches(const Sign *sign, Text text)
 
 static Owner owner_by(const Judge *judge, Clue clue, Text text)
 {
-    ARRAY_EACH (sign, &judge->signs[clue]) {
+    const Signs *signs = &judge->signs[clue][initial_of(text)];
+    ARRAY_EACH (sign, signs) {
         if (sign_matches(sign, text))
             return sign->owner;
     }
@@ -176,8 +190,10 @@ static Owner *find_owners(const Profile *profile)
         if (location->binary && owners[location->function] == OWNER_USER)
             owners[location->function] = owner_of_binary(&judge, location->binary, function);
     }
-    for (Clue clue = 0; (int)clue < CLUE_COUNT; clue++)
-        ARRAY_FREE(&judge.signs[clue]);
+    for (Clue clue = 0; (int)clue < CLUE_COUNT; clue++) {
+        for (size_t initial = 0; initial < INITIALS; initial++)
+            ARRAY_FREE(&judge.signs[clue][initial]);
+    }
     free(judge.path_owner_plus_one);
     return owners;
 }
@@ -187,14 +203,15 @@ static bool has_own_program(const Stacks *stacks, const Owner *owners)
 {
     enum { STACKS_PER_OWN_STACK = 100 };
     bool *passes = NEW(bool, stacks->all.count);
+    const size_t enough = (stacks->all.count + STACKS_PER_OWN_STACK - 1) / STACKS_PER_OWN_STACK;
     size_t count = 0;
-    for (StackId stack = 1; stack < stacks->all.count; stack++) {
+    for (StackId stack = 1; stack < stacks->all.count && count < enough; stack++) {
         passes[stack] = passes[stack_parent(stacks, stack)] ||
                         owners[stack_function(stacks, stack)] == OWNER_USER;
         count += passes[stack];
     }
     free(passes);
-    return count * STACKS_PER_OWN_STACK >= stacks->all.count;
+    return count >= enough;
 }
 
 bool *own_code_find(const Profile *profile)
