@@ -1,5 +1,7 @@
 #include "model/closure.h"
 
+#include "base/scan.h"
+
 #define ANY_NUMBER '*'
 
 static bool starts_closure(Text text)
@@ -18,9 +20,30 @@ static bool starts_closure(Text text)
            text.length && (is_digit(*text.at) || *text.at == ANY_NUMBER);
 }
 
+/* Names can run to kilobytes and mostly have no such mark, which is much quicker to see than where
+ * their brackets close. Colons are common, so a mark that starts with two is found by what follows.
+ */
+static bool may_have_closure(Text name)
+{
+    for (size_t start = 0; start < name.length; start += SCAN_WIDTH) {
+        const ScanBytes block = scan_load_part(name.at + start, name.length - start);
+        uint32_t hits =
+            scan_hits((block == '{') | (block == '$') | (block == '.') | (block == '-'));
+        for (; hits; hits &= hits - 1) {
+            const size_t at = start + scan_first(hits);
+            if (starts_closure(text_after(name, at)) ||
+                (at >= 2 && starts_closure(text_after(name, at - 2))))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* A closure in brackets is only an argument of the function. */
 Text closure_suffix(Text name)
 {
+    if (!may_have_closure(name))
+        return (Text){0};
     size_t depth = 0;
     for (Text rest = name; rest.length; rest = text_after(rest, 1)) {
         const char c = *rest.at;
@@ -34,12 +57,13 @@ Text closure_suffix(Text name)
 
 bool closure_is_in_cplusplus_name(Text name)
 {
-    return text_find(name, "::{lambda") || text_find(name, "::$_");
+    return may_have_closure(name) && (text_find(name, "::{lambda") || text_find(name, "::$_"));
 }
 
 bool closure_is_in_name(Text name)
 {
-    return closure_suffix(name).length || closure_is_in_cplusplus_name(name);
+    return may_have_closure(name) &&
+           (closure_suffix(name).length || closure_is_in_cplusplus_name(name));
 }
 
 /* Other digits belong to a name, as in `lambda$sha256$0`. */
