@@ -134,6 +134,13 @@ Description describe(Dict *texts, const Symbols *symbols, FunctionId id)
     return description;
 }
 
+bool are_described_alike(const Function *a, const Function *b)
+{
+    return a->line == b->line && a->column == b->column && a->is_placed == b->is_placed &&
+           a->anonymous == b->anonymous && a->is_ambiguous == b->is_ambiguous &&
+           !a->minified_name && !b->minified_name;
+}
+
 /* A line that merely ran is no guide in a sampled profile. For C++ the tools that give such lines
  * count exactly, as valgrind and heaptrack do. */
 void describe_closure(Dict *texts, Description *description)

@@ -30,6 +30,10 @@ typedef ARRAY(Description) Descriptions;
 /* Where a name includes its place, as in `run (app.py:3)`, that becomes the file and line. */
 Description describe(Dict *texts, const Symbols *symbols, FunctionId id);
 
+/* For two functions that symbols_find_same() pairs: true when describe() makes the same of both.
+ * It must compare every further field that describe() reads. */
+bool are_described_alike(const Function *a, const Function *b);
+
 /* Sets `unnumbered` if the function is a closure whose line can be trusted. */
 void describe_closure(Dict *texts, Description *description);
 

@@ -47,7 +47,8 @@ Matcher *matcher_new(const Symbols *into, MatchMode mode)
     Matcher *matcher = NEW(Matcher, 1);
     *matcher =
         (Matcher){.into = into, .mode = mode, .newcomers_lack_files = !symbols_have_files(into)};
-    dict_intern(&matcher->texts, text_of(""));
+    /* Most texts are whole names and paths, which then need no copy. */
+    matcher->texts = dict_branch(&into->strings);
     return matcher;
 }
 
@@ -247,11 +248,19 @@ static void describe_closures(Matcher *matcher, Descriptions *functions)
         describe_closure(&matcher->texts, function);
 }
 
-/* Describes another version's functions as if they were where this version has its own. */
-static void relocate(Matcher *matcher, const Symbols *from, Descriptions *functions)
+/* Describes another version's functions as if they were where this version has its own. `same` has
+ * the function of `into` that each is exactly like, or NONE. */
+static void relocate(Matcher *matcher, const Symbols *from, const FunctionId *same,
+                     Descriptions *functions)
 {
-    for (FunctionId id = 0; id < functions->count; id++)
-        functions->at[id] = describe_newcomer(matcher, from, id);
+    for (FunctionId id = 0; id < functions->count; id++) {
+        const bool is_described =
+            same[id] != NONE &&
+            are_described_alike(&from->functions.at[id], &matcher->into->functions.at[same[id]]);
+        functions->at[id] =
+            is_described ? matcher->known.at[same[id]] : describe(&matcher->texts, from, id);
+        functions->at[id].file_unknown = matcher->newcomers_lack_files;
+    }
     match_paths(&matcher->texts, functions, &matcher->known, PATH_FILE);
     match_paths(&matcher->texts, functions, &matcher->known, PATH_MODULE);
     describe_closures(matcher, functions);
@@ -287,15 +296,18 @@ FunctionId *matcher_match(Matcher *matcher, const Symbols *from)
     matcher->newcomers_lack_files = !symbols_have_files(from);
     const size_t count = symbols_count(from);
     Descriptions functions = {NEW(Description, count), count, count};
+    FunctionId *counterparts = NEW_UNSET(FunctionId, count);
+    for (FunctionId id = 0; id < count; id++)
+        counterparts[id] = symbols_find_same(matcher->into, from, id);
     if (is_version)
-        relocate(matcher, from, &functions);
+        relocate(matcher, from, counterparts, &functions);
 
-    FunctionId *counterparts = ids_new(functions.count);
     IdArray open = {0};
     for (FunctionId id = 0; id < functions.count; id++) {
-        if (is_version && is_matched_by_line(&functions.at[id]))
+        if (is_version && is_matched_by_line(&functions.at[id])) {
+            counterparts[id] = NONE;
             continue;
-        counterparts[id] = symbols_find_same(matcher->into, from, id);
+        }
         if (counterparts[id] != NONE) {
             matcher->claims.at[counterparts[id]].taken_in_call = matcher->call;
             continue;
