@@ -1,5 +1,7 @@
 #include "base/array.h"
 
+#include <wchar.h>
+
 enum { SMALLEST_CAPACITY = 16 };
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
@@ -17,6 +19,15 @@ void array_fill(void *items, size_t *count, size_t wanted, size_t size, int fill
 uint32_t *ids_new(size_t count)
 {
     return memset(NEW_UNSET(uint32_t, count), ARRAY_FILL_NONE, count * sizeof(uint32_t));
+}
+
+size_t ids_find(const uint32_t *ids, size_t count, uint32_t id, size_t start)
+{
+    /* This is memchr() for 32 bits, and several times quicker than a loop. */
+    _Static_assert(sizeof(wchar_t) == sizeof id, "ids can be searched as wide characters");
+    const wchar_t *all = (const wchar_t *)ids;
+    const wchar_t *found = wmemchr(all + start, (wchar_t)id, count - start);
+    return found ? (size_t)(found - all) : count;
 }
 
 void ids_reverse(IdArray *ids)

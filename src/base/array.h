@@ -66,6 +66,8 @@ void array_fill(void *items, size_t *count, size_t wanted, size_t size, int fill
 
 /* A new array of ids that are all NONE, for the caller to free. */
 uint32_t *ids_new(size_t count);
+/* The first index from `start` on that holds the id, or `count`. */
+size_t ids_find(const uint32_t *ids, size_t count, uint32_t id, size_t start);
 void ids_reverse(IdArray *ids);
 
 #endif

@@ -104,19 +104,19 @@ static bool is_too_noisy(const Margin *change, double limit_percent)
            margin_fraction(change) > limit_percent / 100;
 }
 
-Verdict gate_judge(const Gate *gate, const CallTree *tree)
+Verdict gate_judge(const Gate *gate, Blame *blame)
 {
-    Noise noise = {.tree = tree};
+    const CallTree *tree = blame->noise->tree;
     Verdict verdict = {
         .metric = gate->metric,
         .limit_percent = gate->limit_percent,
-        .change = *noise_margin(&noise, gate->metric),
+        .change = *noise_margin(blame->noise, gate->metric),
         .doubt = comparison_mismatch(tree->profile, gate->metric),
     };
     verdict.has_totals = !verdict.doubt && has_new_cost(tree);
     verdict.kind = judge_totals(&verdict.change, gate->limit_percent);
     if (!verdict.doubt && verdict.kind == VERDICT_ABOVE)
-        verdict.causes = blame_or_guess(&noise, gate->metric);
+        verdict.causes = blame_or_guess(blame, gate->metric);
     else if (!verdict.doubt)
         verdict.doubt = find_doubt(gate, &verdict, tree);
     if (verdict.doubt)
@@ -125,7 +125,6 @@ Verdict gate_judge(const Gate *gate, const CallTree *tree)
     verdict.is_coarse = verdict.has_totals && is_too_noisy(&verdict.change, gate->limit_percent);
     if (verdict.is_coarse)
         verdict.runs_needed = margin_runs_needed(&verdict.change, gate->limit_percent / 100);
-    noise_free(&noise);
     return verdict;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 } Gate;
 
 /* Whatever could hide a regression keeps a comparison from passing. The caller frees the doubt. */
-Verdict gate_judge(const Gate *gate, const CallTree *tree);
+Verdict gate_judge(const Gate *gate, Blame *blame);
 /* Says on standard error what the verdict is, and why. */
 void gate_explain(const Verdict *verdict, const CallTree *tree);
 

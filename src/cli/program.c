@@ -115,7 +115,7 @@ static Status report_and_judge(const Options *options, Session *session, Error *
                                       [VERDICT_ABOVE] = STATUS_GREW,
                                       [VERDICT_UNSURE] = STATUS_FAILURE};
     const Gate gate = {session->metric, options->settings.metric != NULL, options->limit_percent};
-    const Verdict verdict = gate_judge(&gate, session->tree);
+    const Verdict verdict = gate_judge(&gate, &session->findings->blame);
     const bool is_written = write_report(options, session, &verdict, error);
     if (is_written)
         gate_explain(&verdict, session->tree);

@@ -18,6 +18,7 @@ typedef struct {
     const CallTree *tree;
     const Profile *profile;
     Noise noise;
+    Blame blame;
     MetricId metrics[MOST_METRICS]; /* The chosen one first. */
     size_t metric_count;
     Buffer text; /* What the next call of write_code() or write_sentence() writes. */
@@ -224,15 +225,17 @@ static void write_cause(Page *page, const Cause *cause, MetricId metric)
 }
 
 /* Guesses are worth reading only when there is a growth to explain. */
-static void write_causes(Page *page, MetricId metric, bool has_failed)
+static void write_causes(Page *page, MetricId metric, const Verdict *verdict)
 {
     if (!has_sums_that_compare(page, metric))
         return;
     const Margin *margin = noise_margin(&page->noise, metric);
-    const bool has_grown = has_failed || (margin->totals.after > margin->totals.before &&
-                                          !margin_covers_change(margin));
-    const Causes causes =
-        has_grown ? blame_or_guess(&page->noise, metric) : blame(&page->noise, metric, false);
+    const bool has_grown =
+        margin->totals.after > margin->totals.before && !margin_covers_change(margin);
+    const bool has_failed = verdict && verdict->kind == VERDICT_ABOVE && verdict->metric == metric;
+    const Causes causes = has_failed  ? verdict->causes
+                          : has_grown ? blame_or_guess(&page->blame, metric)
+                                      : *blame_causes(&page->blame, metric, false);
     const size_t count = causes.count;
     fputs(count ? "\n**What grew in " : "\nNo function grew beyond noise in ", page->out);
     write_name(page, metric_name(page->profile, metric), IN_TEXT);
@@ -325,15 +328,16 @@ void write_markdown(FILE *out, const Report *report)
 {
     const CallTree *tree = report->tree;
     Page page = {.out = out, .tree = tree, .profile = tree->profile, .noise.tree = tree};
-    const bool has_failed = report->verdict && report->verdict->kind == VERDICT_ABOVE;
+    page.blame.noise = &page.noise;
     choose_metrics(&page, report->metric);
     write_heading(&page, report->verdict);
     write_totals(&page);
     for (size_t i = 0; tree->profile->has_base && i < count_detailed_metrics(&page); i++)
-        write_causes(&page, page.metrics[i], has_failed && i == 0);
+        write_causes(&page, page.metrics[i], report->verdict);
     if (!tree->profile->has_base)
         write_summary(&page, report->limit ? report->limit : USUAL_ROWS);
     write_notes(&page, report->verdict);
+    blame_free(&page.blame);
     noise_free(&page.noise);
     ARRAY_FREE(&page.text);
 }

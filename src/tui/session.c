@@ -24,12 +24,8 @@ void session_init(Session *session, const Settings *settings, Query *query)
 
 static void drop_findings(Findings *findings)
 {
+    blame_free(&findings->blame);
     noise_free(&findings->noise);
-    for (MetricId metric = 0; metric < METRIC_LIMIT; metric++) {
-        free(findings->causes[metric][false]);
-        free(findings->causes[metric][true]);
-    }
-    *findings = (Findings){0};
 }
 
 /* What is worked out from the names alone, and so outlasts a tree that has the same ones. */
@@ -98,6 +94,7 @@ void session_set_tree(Session *session, CallTree *tree)
     session->profile = profile;
     session->tree = tree;
     session->findings->noise.tree = tree;
+    session->findings->blame.noise = &session->findings->noise;
     for (MetricId column = 0; !is_same_profile && column < tree->column_count; column++)
         session->unfiltered[column] = !tree->query.filters.count ? session_total(session, column)
                                                                  : profile_total(profile, column);
@@ -179,13 +176,10 @@ const Table *session_table(Session *session)
 
 const Causes *session_causes(const Session *session, MetricId metric)
 {
-    Causes **causes = &session->findings->causes[metric][session->by_share];
-    if (!*causes) {
-        *causes = NEW(Causes, 1);
-        if (session->profile->has_base && !session_counts_own(session, metric))
-            **causes = blame(&session->findings->noise, metric, session->by_share);
-    }
-    return *causes;
+    static const Causes none = {0};
+    if (!session->profile->has_base || session_counts_own(session, metric))
+        return &none;
+    return blame_causes(&session->findings->blame, metric, session->by_share);
 }
 
 bool session_work_ahead(Session *session)

@@ -24,7 +24,7 @@ typedef struct {
 /* What is found out about a tree's changes, once a view asks. */
 typedef struct {
     Noise noise;
-    Causes *causes[METRIC_LIMIT][2]; /* By value and by share; NULL until then. */
+    Blame blame;
 } Findings;
 
 typedef struct {

@@ -135,7 +135,8 @@ static Verdict judge_recordings(Recording old, Recording new)
     ARRAY_PUSH(&base->recordings, old);
     ARRAY_PUSH(&profile->recordings, new);
     ck_assert(profile_compare(profile, base, NULL));
-    const Verdict verdict = gate_judge(&(Gate){.limit_percent = 5}, tree_of(profile, NULL));
+    const Verdict verdict =
+        gate_judge(&(Gate){.limit_percent = 5}, blame_of(tree_of(profile, NULL)));
     keep(verdict.doubt, free);
     return verdict;
 }

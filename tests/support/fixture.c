@@ -171,6 +171,24 @@ const Table *table_of(const CallTree *tree)
     return keep(table_new(tree), release_table);
 }
 
+static void release_blame(void *object)
+{
+    Blame *blame = object;
+    Noise *noise = blame->noise;
+    blame_free(blame);
+    noise_free(noise);
+    free(noise);
+    free(blame);
+}
+
+Blame *blame_of(const CallTree *tree)
+{
+    Blame *blame = NEW(Blame, 1);
+    blame->noise = NEW(Noise, 1);
+    blame->noise->tree = tree;
+    return keep(blame, release_blame);
+}
+
 MetricId metric_of(const Profile *profile, const char *name)
 {
     const MetricId metric = profile_find_metric(profile, text_of(name));

@@ -32,6 +32,7 @@ const char *scratch_file(const char *name, const char *contents);
 /* NULL is the plain query. */
 const CallTree *tree_of(const Profile *profile, const Query *query);
 const Table *table_of(const CallTree *tree);
+Blame *blame_of(const CallTree *tree);
 MetricId metric_of(const Profile *profile, const char *name);
 /* The one function of this name. */
 FunctionId function_of(const Profile *profile, const char *name);

@@ -21,28 +21,26 @@ enum { MOST_GUESSES = 2 };
 
 typedef struct {
     Noise *noise;
-    const CallTree *tree;
-    Comparand kind;
-    double scale; /* For the base's values. */
+    TreeTally tally;
+    bool by_share;
     size_t function_count;
     bool *is_suspect; /* By function. */
     bool is_guessing; /* Nothing grew beyond noise. */
     bool stays_outermost;
-    TreeTally tally;
 } Search;
 
 static double growth_of(const Search *search, Change values)
 {
-    const Change scaled = change_of_values(values.before * search->scale, values.after);
-    return scaled.after - scaled.before;
+    return scaled_growth(values, search->tally.scale);
 }
 
 static Comparand figure_of(const Search *search, FunctionId function)
 {
-    Comparand figure = search->kind;
-    figure.function = function;
-    figure.values = search->tally.functions[function].values;
-    return figure;
+    return (Comparand){.function = function,
+                       .metric = search->tally.metric,
+                       .inclusive = true,
+                       .by_share = search->by_share,
+                       .values = search->tally.functions[function].values};
 }
 
 /* 0 for a function that cannot be blamed. Among guesses it is the growth in standard errors, so
@@ -55,7 +53,7 @@ static double evidence_against(const Search *search, FunctionId function)
     const Comparand figure = figure_of(search, function);
     if (!search->is_guessing)
         return noise_explains(search->noise, figure) ? 0 : growth;
-    const double whole = growth_of(search, busy_change(search->tree, figure.metric));
+    const double whole = growth_of(search, busy_change(search->tally.tree, figure.metric));
     return whole > 0 && growth >= FAIR_PART * whole
                ? share_of(growth, noise_error(search->noise, figure))
                : 0;
@@ -120,45 +118,21 @@ static void keep_if_large(Cause *cause, CausePart part)
     cause->part_count = MIN(cause->part_count + 1, (size_t)MOST_PARTS);
 }
 
-/* Each stack counts once, for what the cause's innermost frame on it called. */
-static void add_parts(const Search *search, NodeId top, IdArray *parts, double *growths)
-{
-    const Preorder *nodes = &search->tree->nodes;
-    const FunctionId cause = nodes->function[top];
-    ARRAY_RESERVE(parts, nodes->end[top] - top); /* By node, counted from `top`. */
-    for (NodeId node = top; node < nodes->end[top]; node++) {
-        if (tally_is_empty(&search->tally, node)) {
-            node = nodes->end[node] - 1;
-            continue;
-        }
-        const FunctionId function = nodes->function[node];
-        const FunctionId above = node == top ? cause : parts->at[nodes->parent[node] - top];
-        const FunctionId part = function == cause || above == cause ? function : above;
-        parts->at[node - top] = part;
-        growths[part] += growth_of(search, self_sides(search->tree, node, search->kind.metric));
-    }
-}
-
 static void find_parts(const Search *search, Cause *cause)
 {
-    const Preorder *nodes = &search->tree->nodes;
-    IdArray parts = {0};
-    double *growths = NEW(double, search->function_count);
-    PREORDER_EACH_OUTERMOST (top, nodes, cause->function)
-        add_parts(search, top, &parts, growths);
+    double *growths = tally_divide_growth(&search->tally, cause->function);
     for (FunctionId function = 0; function < search->function_count; function++) {
         if (growths[function] >= MINOR_CAUSE * cause_growth(cause))
             keep_if_large(cause, (CausePart){function == cause->function ? NONE : function,
                                              growths[function]});
     }
-    ARRAY_FREE(&parts);
     free(growths);
 }
 
 /* False when nothing is left that grew. */
 static bool find_cause(Search *search, Cause *cause)
 {
-    tally_beneath(&search->tally, NONE);
+    tally_all(&search->tally);
     FunctionId path[MOST_STEPS];
     size_t steps = 0;
     for (FunctionId next = likeliest(search); next != NONE && steps < MOST_STEPS;) {
@@ -170,7 +144,7 @@ static bool find_cause(Search *search, Cause *cause)
             break;
         *cause = (Cause){
             .function = next,
-            .values = {tally->values.before * search->scale, tally->values.after},
+            .values = {tally->values.before * search->tally.scale, tally->values.after},
             .is_noise = noise_explains(search->noise, figure_of(search, next)),
             .node = tally->best,
         };
@@ -215,16 +189,15 @@ static void add_causes(Search *search, Causes *causes)
  * collector's, whose growth mostly follows from the former and needs no more than a name. */
 static Causes find_causes(Search *search, const bool *is_own)
 {
-    const Function *functions = search->tree->symbols->functions.at;
+    const CallTree *tree = search->tally.tree;
+    const Function *functions = tree->symbols->functions.at;
     Causes causes = {0};
-    tally_restart(&search->tally);
     for (FunctionId id = 0; id < search->function_count; id++) {
         if (functions[id].is_idle)
             tally_set_aside(&search->tally, id);
-        const FunctionId origin = calltree_origin(search->tree, id);
-        search->is_suspect[id] = origin < search->tree->profile_function_count && is_own[origin];
+        const FunctionId origin = calltree_origin(tree, id);
+        search->is_suspect[id] = origin < tree->profile_function_count && is_own[origin];
     }
-    search->stays_outermost = false;
     add_causes(search, &causes);
     search->stays_outermost = causes.count > 0;
     tally_set_aside_all(&search->tally, search->is_suspect);
@@ -242,49 +215,61 @@ static Causes find_causes(Search *search, const bool *is_own)
     return causes;
 }
 
-static bool has_growth(const Search *search)
+static bool has_growth(const CallTree *tree, MetricId metric, double scale)
 {
-    for (NodeId node = 1; node < search->tree->nodes.count; node++) {
-        if (growth_of(search, self_sides(search->tree, node, search->kind.metric)) > 0)
+    for (NodeId node = 1; node < tree->nodes.count; node++) {
+        if (scaled_growth(self_sides(tree, node, metric), scale) > 0)
             return true;
     }
     return false;
 }
 
-static Causes search_causes(Noise *noise, MetricId metric, bool by_share, bool may_guess)
+static Causes search_causes(Blame *blame, MetricId metric, bool by_share, bool is_guessing)
 {
-    const CallTree *tree = noise->tree;
-    Search search = {
-        .noise = noise,
-        .tree = tree,
-        .kind = {.metric = metric, .inclusive = true, .by_share = by_share},
-        .scale = by_share ? base_scale(tree, metric) : 1,
-        .function_count = symbols_count(tree->symbols),
-    };
-    if (!has_growth(&search))
+    const CallTree *tree = blame->noise->tree;
+    const double scale = by_share ? base_scale(tree, metric) : 1;
+    if (!has_growth(tree, metric, scale))
         return (Causes){0};
-    search.tally = tally_new(tree, metric, search.scale);
-    search.is_suspect = NEW(bool, search.function_count);
-    bool *is_own = own_code_find(tree->profile);
-    Causes causes = find_causes(&search, is_own);
-    if (!causes.count && may_guess) {
-        search.is_guessing = true;
-        causes = find_causes(&search, is_own);
-    }
-    free(is_own);
+    if (!blame->is_own)
+        blame->is_own = own_code_find(tree->profile);
+    Search search = {
+        .noise = blame->noise,
+        .tally = tally_new(tree, metric, scale),
+        .by_share = by_share,
+        .function_count = symbols_count(tree->symbols),
+        .is_suspect = NEW(bool, symbols_count(tree->symbols)),
+        .is_guessing = is_guessing,
+    };
+    const Causes causes = find_causes(&search, blame->is_own);
     free(search.is_suspect);
     tally_free(&search.tally);
     return causes;
 }
 
-Causes blame(Noise *noise, MetricId metric, bool by_share)
+const Causes *blame_causes(Blame *blame, MetricId metric, bool by_share)
 {
-    return search_causes(noise, metric, by_share, false);
+    Causes **causes = &blame->causes[metric][by_share];
+    if (!*causes) {
+        *causes = NEW(Causes, 1);
+        **causes = search_causes(blame, metric, by_share, false);
+    }
+    return *causes;
 }
 
-Causes blame_or_guess(Noise *noise, MetricId metric)
+Causes blame_or_guess(Blame *blame, MetricId metric)
 {
-    return search_causes(noise, metric, false, true);
+    const Causes *certain = blame_causes(blame, metric, false);
+    return certain->count ? *certain : search_causes(blame, metric, false, true);
+}
+
+void blame_free(Blame *blame)
+{
+    for (MetricId metric = 0; metric < METRIC_LIMIT; metric++) {
+        free(blame->causes[metric][false]);
+        free(blame->causes[metric][true]);
+    }
+    free(blame->is_own);
+    *blame = (Blame){0};
 }
 
 Place cause_place(const CallTree *tree, const Cause *cause, MetricId metric)

@@ -30,11 +30,22 @@ typedef struct {
     size_t count;
 } Causes;
 
+/* Starts as (Blame){.noise = noise}. Causes are searched for once, when first asked for. */
+typedef struct {
+    Noise *noise;
+
+    /* Private. */
+    bool *is_own;                    /* By function. */
+    Causes *causes[METRIC_LIMIT][2]; /* By value and by share. */
+} Blame;
+
+void blame_free(Blame *blame);
+
 /* Only what grew beyond noise. With `by_share`, the base's values are scaled to the profile's
  * total. */
-Causes blame(Noise *noise, MetricId metric, bool by_share);
+const Causes *blame_causes(Blame *blame, MetricId metric, bool by_share);
 /* For a growth that needs explaining: where nothing grew beyond noise, the best guesses. */
-Causes blame_or_guess(Noise *noise, MetricId metric);
+Causes blame_or_guess(Blame *blame, MetricId metric);
 
 /* The line of a cause whose total grew most, apart from the earlier causes, or else where the
  * function is. */

@@ -16,6 +16,13 @@ static inline Change change_of_values(double before, double after)
     return (Change){fabs(after - before) <= after * rounding ? after : before, after};
 }
 
+/* The growth once the base's value is multiplied by `scale`. */
+static inline double scaled_growth(Change values, double scale)
+{
+    const Change scaled = change_of_values(values.before * scale, values.after);
+    return scaled.after - scaled.before;
+}
+
 static inline void change_add(Change *sum, Change values)
 {
     sum->before += values.before;

@@ -1,7 +1,5 @@
 #include "model/tree/preorder.h"
 
-#include <wchar.h>
-
 /* Where a stack goes: first as measured among its siblings, and then as placed. */
 typedef union {
     struct {
@@ -63,11 +61,7 @@ Preorder preorder_build(const StackArray *stacks, const IdArray *used)
 
 NodeId preorder_find(const Preorder *nodes, FunctionId function, NodeId node)
 {
-    /* This is memchr() for 32 bits, and several times quicker than a loop. */
-    _Static_assert(sizeof(wchar_t) == sizeof(FunctionId), "ids can be searched as wide characters");
-    const wchar_t *all = (const wchar_t *)nodes->function;
-    const wchar_t *found = wmemchr(all + node, (wchar_t)function, nodes->count - node);
-    return found ? (NodeId)(found - all) : nodes->count;
+    return (NodeId)ids_find(nodes->function, nodes->count, function, node);
 }
 
 void preorder_free(Preorder *nodes)

@@ -1,123 +1,228 @@
 #include "model/tree/tally.h"
 
-static bool *find_outermost(const CallTree *tree)
+static bool is_zero(Change total)
 {
+    return total.before + total.after == 0;
+}
+
+static Change total_left(const TreeTally *tally, NodeId node)
+{
+    return tally->totals[tally->segment_of[node]];
+}
+
+/* The only node of a segment with cost that can have a self cost, or several children. */
+static NodeId last_node(const TreeTally *tally, SegmentId segment)
+{
+    return tally->first_nodes[segment + 1] - 1;
+}
+
+/* Most nodes of a sampled profile only pass their cost on, and most of one that counts every call
+ * have no time. Either way there are far fewer segments than nodes. */
+static void find_segments(TreeTally *tally)
+{
+    const CallTree *tree = tally->tree;
     const Preorder nodes = tree->nodes;
-    bool *is_outermost = NEW(bool, nodes.count);
     NodeId *covered_until = NEW(NodeId, symbols_count(tree->symbols));
-    for (NodeId node = 1; node < nodes.count; node++)
-        is_outermost[node] =
-            preorder_is_outermost(&nodes, node, &covered_until[nodes.function[node]]);
+    SegmentId segment = 0;
+    size_t counted = 0;
+    for (NodeId node = 1; node < nodes.count; segment++) {
+        if (node + ROWS_AHEAD < nodes.count)
+            calltree_expect_row(tree, tree->total_row[node + ROWS_AHEAD]);
+        tally->first_nodes[segment] = node;
+        tally->totals[segment] = total_sides(tree, node, tally->metric);
+        if (is_zero(tally->totals[segment])) {
+            tally->segment_of[node] = segment;
+            node = nodes.end[node];
+            continue;
+        }
+        const RowId row = tree->total_row[node];
+        for (; node < nodes.count && tree->total_row[node] == row; node++) {
+            const FunctionId function = nodes.function[node];
+            tally->segment_of[node] = segment;
+            /* Which nodes count cannot be predicted, so each is written and may be overwritten. */
+            tally->counted_nodes[counted] = node;
+            tally->counted_functions[counted] = function;
+            counted += preorder_is_outermost(&nodes, node, &covered_until[function]);
+        }
+    }
+    tally->first_nodes[segment] = nodes.count;
+    tally->segment_of[nodes.count] = tally->segment_count = segment;
+    tally->counted = counted;
     free(covered_until);
-    return is_outermost;
 }
 
 TreeTally tally_new(const CallTree *tree, MetricId metric, double scale)
 {
-    return (TreeTally){
+    const size_t most = tree->nodes.count;
+    TreeTally tally = {
         .tree = tree,
         .metric = metric,
         .scale = scale,
         .functions = NEW_UNSET(FunctionTally, symbols_count(tree->symbols)),
-        .totals = NEW_UNSET(Change, tree->nodes.count),
-        .is_stale = NEW(bool, tree->nodes.count),
-        .is_outermost = find_outermost(tree),
+        .segment_of = NEW_UNSET(SegmentId, most + 1),
+        .first_nodes = NEW_UNSET(NodeId, most),
+        .totals = NEW_UNSET(Change, most),
+        .counted_nodes = NEW_UNSET(NodeId, most),
+        .counted_functions = NEW_UNSET(FunctionId, most),
     };
+    find_segments(&tally);
+    tally.is_stale = NEW(bool, tally.segment_count);
+    return tally;
 }
 
 void tally_free(TreeTally *tally)
 {
     free(tally->functions);
+    free(tally->segment_of);
+    free(tally->first_nodes);
     free(tally->totals);
     free(tally->is_stale);
-    free(tally->is_outermost);
+    free(tally->counted_nodes);
+    free(tally->counted_functions);
 }
 
-void tally_restart(TreeTally *tally)
-{
-    for (NodeId node = 0; node < tally->tree->nodes.count; node++)
-        tally->totals[node] = total_sides(tally->tree, node, tally->metric);
-}
+/* Declares `index` as the place of each counted node of the function. */
+#define EACH_COUNTED(index, tally, function)                                                 \
+    for (size_t index = 0; ((index) = ids_find((tally)->counted_functions, (tally)->counted, \
+                                               function, index)) < (tally)->counted;         \
+         (index)++)
 
-static void sum_again(TreeTally *tally, NodeId node)
+static void sum_again(TreeTally *tally, SegmentId segment)
 {
     const NodeId *end = tally->tree->nodes.end;
+    const NodeId node = last_node(tally, segment);
     Change sum = self_sides(tally->tree, node, tally->metric);
     for (NodeId child = node + 1; child < end[node]; child = end[child])
-        change_add(&sum, tally->totals[child]);
-    tally->totals[node] = sum;
+        change_add(&sum, total_left(tally, child));
+    tally->totals[segment] = sum;
 }
 
 /* Callers are summed again, since subtracting would leave rounding errors that look like growth. */
 static void empty_subtree(TreeTally *tally, NodeId top)
 {
     const Preorder *nodes = &tally->tree->nodes;
-    if (tally_is_empty(tally, top))
+    SegmentId segment = tally->segment_of[top];
+    if (is_zero(tally->totals[segment]))
         return;
-    memset(&tally->totals[top], 0, (nodes->end[top] - top) * sizeof *tally->totals);
-    for (NodeId node = nodes->parent[top]; node != ROOT && !tally->is_stale[node];
-         node = nodes->parent[node])
-        tally->is_stale[node] = true;
+    memset(&tally->totals[segment], 0,
+           (tally->segment_of[nodes->end[top]] - segment) * sizeof *tally->totals);
+    for (NodeId caller; (caller = nodes->parent[tally->first_nodes[segment]]) != ROOT;) {
+        segment = tally->segment_of[caller];
+        if (tally->is_stale[segment])
+            break;
+        tally->is_stale[segment] = true;
+    }
 }
 
-static void sum_stale_nodes(TreeTally *tally)
+static void sum_stale_segments(TreeTally *tally)
 {
     bool *const all = tally->is_stale;
-    for (bool *stale = all + tally->tree->nodes.count;
+    for (bool *stale = all + tally->segment_count;
          (stale = memrchr(all, true, (size_t)(stale - all))) != NULL; *stale = false)
-        sum_again(tally, (NodeId)(stale - all));
+        sum_again(tally, (SegmentId)(stale - all));
 }
 
 void tally_set_aside(TreeTally *tally, FunctionId function)
 {
-    const Preorder *nodes = &tally->tree->nodes;
-    PREORDER_EACH_OUTERMOST (top, nodes, function)
-        empty_subtree(tally, top);
-    sum_stale_nodes(tally);
+    EACH_COUNTED (index, tally, function)
+        empty_subtree(tally, tally->counted_nodes[index]);
+    sum_stale_segments(tally);
 }
 
 void tally_set_aside_all(TreeTally *tally, const bool *functions)
 {
-    const Preorder *nodes = &tally->tree->nodes;
-    for (NodeId node = 1; node < nodes->count; node++) {
-        if (functions[nodes->function[node]]) {
+    NodeId emptied_until = 0;
+    for (size_t index = 0; index < tally->counted; index++) {
+        const NodeId node = tally->counted_nodes[index];
+        if (node >= emptied_until && functions[tally->counted_functions[index]]) {
             empty_subtree(tally, node);
-            node = nodes->end[node] - 1;
+            emptied_until = tally->tree->nodes.end[node];
         }
     }
-    sum_stale_nodes(tally);
+    sum_stale_segments(tally);
 }
 
-static void sum_nodes(const TreeTally *tally, NodeId node, NodeId end)
+static void clear_functions(const TreeTally *tally)
 {
-    const Preorder nodes = tally->tree->nodes;
-    const double scale = tally->scale;
-    while (node < end) {
-        if (tally_is_empty(tally, node)) {
-            node = nodes.end[node];
-            continue;
-        }
-        FunctionTally *sum = &tally->functions[nodes.function[node]];
-        const double factor = tally->is_outermost[node];
-        const Change total = {tally->totals[node].before * factor,
-                              tally->totals[node].after * factor};
-        change_add(&sum->values, total);
-        if (total.after - total.before * scale > sum->most_growth) {
-            sum->most_growth = total.after - total.before * scale;
-            sum->best = node;
-        }
-        node++;
+    memset(tally->functions, 0, symbols_count(tally->tree->symbols) * sizeof *tally->functions);
+}
+
+static inline void add_node(FunctionTally *sum, NodeId node, Change total, double scale)
+{
+    change_add(&sum->values, total);
+    if (total.after - total.before * scale > sum->most_growth) {
+        sum->most_growth = total.after - total.before * scale;
+        sum->best = node;
     }
+}
+
+/* On its way it stops counting what has been set aside, which shortens every later pass. */
+void tally_all(TreeTally *tally)
+{
+    clear_functions(tally);
+    const TreeTally old = *tally;
+    size_t kept = 0;
+    for (size_t index = 0; index < old.counted; index++) {
+        const NodeId node = old.counted_nodes[index];
+        const FunctionId function = old.counted_functions[index];
+        const Change total = total_left(&old, node);
+        if (is_zero(total))
+            continue;
+        add_node(&old.functions[function], node, total, old.scale);
+        old.counted_nodes[kept] = node;
+        old.counted_functions[kept++] = function;
+    }
+    tally->counted = kept;
 }
 
 void tally_beneath(const TreeTally *tally, FunctionId scope)
 {
-    const Preorder *nodes = &tally->tree->nodes;
-    memset(tally->functions, 0, symbols_count(tally->tree->symbols) * sizeof *tally->functions);
-    if (scope == NONE) {
-        sum_nodes(tally, 1, nodes->count);
-        return;
+    clear_functions(tally);
+    EACH_COUNTED (top, tally, scope) {
+        const NodeId end = tally->tree->nodes.end[tally->counted_nodes[top]];
+        for (size_t index = top; index < tally->counted && tally->counted_nodes[index] < end;
+             index++) {
+            const NodeId node = tally->counted_nodes[index];
+            add_node(&tally->functions[tally->counted_functions[index]], node,
+                     total_left(tally, node), tally->scale);
+        }
     }
-    PREORDER_EACH_OUTERMOST (top, nodes, scope)
-        sum_nodes(tally, top, nodes->end[top]);
+}
+
+/* `parts` gets the function that each segment counts for, starting with the segment of `top`. That
+ * is the same as for its caller's segment, except at and right beneath the divided function. */
+static void divide_subtree(const TreeTally *tally, NodeId top, IdArray *parts, double *growths)
+{
+    const Preorder nodes = tally->tree->nodes;
+    const FunctionId divided = nodes.function[top];
+    const SegmentId first = tally->segment_of[top];
+    const SegmentId end = tally->segment_of[nodes.end[top]];
+    ARRAY_RESERVE(parts, end - first);
+    NodeId frame = top; /* The divided function's next node. */
+    for (SegmentId segment = first; segment < end; segment++) {
+        if (is_zero(tally->totals[segment]))
+            continue;
+        const NodeId start = tally->first_nodes[segment];
+        const NodeId last = last_node(tally, segment);
+        FunctionId part =
+            segment == first ? NONE : parts->at[tally->segment_of[nodes.parent[start]] - first];
+        if (part == divided)
+            part = nodes.function[start];
+        for (; frame <= last; frame = preorder_find(&nodes, divided, frame + 1)) {
+            if (frame >= start)
+                part = frame < last ? nodes.function[frame + 1] : divided;
+        }
+        parts->at[segment - first] = part;
+        growths[part] += scaled_growth(self_sides(tally->tree, last, tally->metric), tally->scale);
+    }
+}
+
+double *tally_divide_growth(const TreeTally *tally, FunctionId function)
+{
+    double *growths = NEW(double, symbols_count(tally->tree->symbols));
+    IdArray parts = {0};
+    EACH_COUNTED (index, tally, function)
+        divide_subtree(tally, tally->counted_nodes[index], &parts, growths);
+    ARRAY_FREE(&parts);
+    return growths;
 }

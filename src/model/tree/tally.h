@@ -11,35 +11,45 @@ typedef struct {
     NodeId best; /* The node that grew by that. */
 } FunctionTally;
 
+typedef uint32_t SegmentId;
+
 typedef struct {
     const CallTree *tree;
     MetricId metric;
     double scale;             /* What the base's values are multiplied by, to tell growth. */
-    FunctionTally *functions; /* As tally_beneath() left them. */
+    FunctionTally *functions; /* As tally_all() or tally_beneath() left them. */
 
-    /* By node. */
-    Change *totals;     /* Without what is set aside. */
-    bool *is_stale;     /* Its total has to be summed again. */
-    bool *is_outermost; /* None of its callers has its function. */
+    /* The rest is private. Nodes that have one total form a segment: either a run in which each
+     * passes all its cost on to the next, or a subtree without cost. Segments are numbered in the
+     * order of their nodes, and one more stands for the end of the tree. */
+    uint32_t segment_count;
+    SegmentId *segment_of; /* By node; unset beneath the top of a subtree without cost. */
+    NodeId *first_nodes;   /* By segment, as are the next two. */
+    Change *totals;        /* Without what is set aside. */
+    bool *is_stale;        /* Its total has to be summed again. */
+
+    /* The nodes that add to their function's total, in order: those that have cost, and no caller
+     * of the same function. */
+    size_t counted;
+    NodeId *counted_nodes;
+    FunctionId *counted_functions;
 } TreeTally;
 
 TreeTally tally_new(const CallTree *tree, MetricId metric, double scale);
 void tally_free(TreeTally *tally);
 
-/* Sets nothing aside. Call it first. */
-void tally_restart(TreeTally *tally);
 /* These leave out all stacks that pass through the function, or through any flagged one. */
 void tally_set_aside(TreeTally *tally, FunctionId function);
 void tally_set_aside_all(TreeTally *tally, const bool *functions);
 
-/* Sums the functions beneath `scope`, or with NONE all. The scope itself gets its total. On each
- * stack a function counts where it first appears, so a recursion puts no caller beneath it. */
+/* Sums every function. */
+void tally_all(TreeTally *tally);
+/* Sums the functions beneath `scope`, which itself gets its total. On each stack a function counts
+ * where it first appears, so a recursion puts no caller beneath it. */
 void tally_beneath(const TreeTally *tally, FunctionId scope);
 
-/* True when nothing is left in a node's subtree. */
-static inline bool tally_is_empty(const TreeTally *tally, NodeId node)
-{
-    return tally->totals[node].before + tally->totals[node].after == 0;
-}
+/* Divides a function's growth among itself and its callees, in an array by function for the caller
+ * to free. Each stack counts once, for what the function's innermost frame on it called. */
+double *tally_divide_growth(const TreeTally *tally, FunctionId function);
 
 #endif

@@ -42,9 +42,7 @@ TEST_EACH(the_cause_is_the_deepest_own_function_that_explains_the_growth, COUNT_
     Profile *profile = sketch("x", "time", cases[_i].after);
     ck_assert(profile_compare(profile, sketch("x", "time", cases[_i].before), NULL));
     const CallTree *tree = tree_of(profile, NULL);
-    Noise noise = {.tree = tree};
-    const Causes causes = blame(&noise, 0, false);
-    noise_free(&noise);
+    const Causes causes = *blame_causes(blame_of(tree), 0, false);
     Buffer text = {0};
     for (const Cause *cause = causes.at; cause < causes.at + causes.count; cause++) {
         buffer_format(&text, "%s %+g via ", function_name(tree->symbols, cause->function).at,
@@ -63,9 +61,7 @@ TEST_EACH(causes_grew_and_never_share_a_cost, 50)
     Random random = random_seeded(_i);
     Profile *profile = random_sketch(&random);
     ck_assert(profile_compare(profile, random_sketch(&random), NULL));
-    Noise noise = {.tree = tree_of(profile, NULL)};
-    const Causes causes = blame(&noise, 0, false);
-    noise_free(&noise);
+    const Causes causes = *blame_causes(blame_of(tree_of(profile, NULL)), 0, false);
     double sum = 0;
     for (size_t i = 0; i < causes.count; i++) {
         ck_assert_double_gt(cause_growth(&causes.at[i]), 0);

@@ -40,7 +40,7 @@ static Tally judge_pairs(int seed, Program program, uint32_t base_runs, uint32_t
         program.planted = random_below(&random, SIMULATED_STEPS);
         Profile *profile = simulate_comparison(&random, program, base_runs, runs);
         CallTree *tree = calltree_new(profile, &(Query){0}, NULL);
-        const Verdict verdict = gate_judge(&(Gate){.limit_percent = 5}, tree);
+        const Verdict verdict = gate_judge(&(Gate){.limit_percent = 5}, blame_of(tree));
         char planted[16];
         snprintf(planted, sizeof planted, "step%u", program.planted);
         tally.failed += !verdict_passes(&verdict);
