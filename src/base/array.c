@@ -10,6 +10,11 @@ void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
     return memory_resize(items, *capacity, size);
 }
 
+void *array_duplicate(const void *items, size_t count, size_t size)
+{
+    return count ? memcpy(memory_unset(count, size), items, count * size) : NULL;
+}
+
 void array_fill(void *items, size_t *count, size_t wanted, size_t size, int fill)
 {
     memset((char *)items + *count * size, fill, (wanted - *count) * size);

@@ -45,6 +45,11 @@ typedef ARRAY(uint32_t) IdArray;
      (from)->count ? (void)memcpy((array)->at, (from)->at, (from)->count * sizeof *(from)->at) \
                    : (void)0)
 
+/* Gives an array that shares its items with another a copy of them. */
+#define ARRAY_DETACH(array)              \
+    ((array)->capacity = (array)->count, \
+     (void)((array)->at = array_duplicate((array)->at, (array)->count, sizeof *(array)->at)))
+
 #define ARRAY_LAST(array) ((array)->at[(array)->count - 1])
 #define ARRAY_POP(array) ((array)->at[--(array)->count])
 #define ARRAY_FREE(array) (free((array)->at), (void)memset(array, 0, sizeof *(array)))
@@ -62,6 +67,7 @@ typedef ARRAY(uint32_t) IdArray;
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
     __attribute__((returns_nonnull));
+void *array_duplicate(const void *items, size_t count, size_t size);
 void array_fill(void *items, size_t *count, size_t wanted, size_t size, int fill);
 
 /* A new array of ids that are all NONE, for the caller to free. */

@@ -25,6 +25,11 @@ static bool is_call(Stack stack, StackId parent, FunctionId function)
     return pair_key(stack.function, stack.parent) == pair_key(function, parent);
 }
 
+static uint32_t hash_call(StackId parent, FunctionId function)
+{
+    return hash_integer(pair_key(parent, function));
+}
+
 StackId stacks_find(const Stacks *stacks, StackId parent, FunctionId function)
 {
     const Stack *all = stacks->all.at;
@@ -40,7 +45,7 @@ StackId stacks_find(const Stacks *stacks, StackId parent, FunctionId function)
     }
     if (links[parent].listed_count < MOST_LISTED)
         return NONE;
-    HashProbe probe = hash_probe(&stacks->index, hash_integer(pair_key(parent, function)));
+    HashProbe probe = hash_probe(&stacks->index, hash_call(parent, function));
     StackId known = hash_next(&probe);
     while (known != NONE && !is_call(all[known], parent, function))
         known = hash_next(&probe);
@@ -55,7 +60,7 @@ StackId stacks_add(Stacks *stacks, StackId parent, FunctionId function)
     StackLinks links = {.depth = caller->depth, .record = NONE};
     links.depth++;
     if (caller->listed_count == MOST_LISTED) {
-        hash_insert(&stacks->index, hash_integer(pair_key(parent, function)), added);
+        hash_insert(&stacks->index, hash_call(parent, function), added);
     } else if (added != parent + 1) {
         caller->listed_count++;
         links.next_listed = caller->last_listed;
@@ -64,4 +69,18 @@ StackId stacks_add(Stacks *stacks, StackId parent, FunctionId function)
     ARRAY_PUSH(&stacks->all, (Stack){parent, function});
     ARRAY_PUSH(&stacks->links, links);
     return added;
+}
+
+void stacks_reindex(Stacks *stacks)
+{
+    HashIndex old = stacks->index;
+    stacks->index = (HashIndex){0};
+    for (size_t slot = 0; old.count && slot <= old.mask; slot++) {
+        if (!old.slots[slot].id_plus_one)
+            continue;
+        const StackId stack = old.slots[slot].id_plus_one - 1;
+        const Stack call = stacks->all.at[stack];
+        hash_insert(&stacks->index, hash_call(call.parent, call.function), stack);
+    }
+    hash_free(&old);
 }

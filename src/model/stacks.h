@@ -41,6 +41,9 @@ StackId stacks_find(const Stacks *stacks, StackId parent, FunctionId function);
 /* For one that stacks_find() does not know. */
 StackId stacks_add(Stacks *stacks, StackId parent, FunctionId function);
 
+/* Lets stacks_find() work again after the stacks' functions got other ids. */
+void stacks_reindex(Stacks *stacks);
+
 /* Finds or adds. */
 static inline StackId stacks_call(Stacks *stacks, StackId parent, FunctionId function)
 {

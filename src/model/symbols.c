@@ -110,6 +110,17 @@ void symbols_refine(Symbols *symbols, FunctionId id, Function function)
         symbols->functions.at[id] = function;
 }
 
+FunctionId *symbols_reindex(Symbols *symbols)
+{
+    const size_t count = symbols_count(symbols);
+    symbols->functions.count = symbols->first_of_name.count = 0;
+    hash_free(&symbols->others);
+    FunctionId *ids = NEW_UNSET(FunctionId, count);
+    for (FunctionId id = 0; id < count; id++)
+        ids[id] = symbols_function(symbols, symbols->functions.at[id]);
+    return ids;
+}
+
 FunctionId symbols_named(Symbols *symbols, Text name)
 {
     return symbols_function(symbols, (Function){.name = symbols_string(symbols, name)});

@@ -52,6 +52,9 @@ StringId symbols_string(Symbols *symbols, Text text);
 FunctionId symbols_function(Symbols *symbols, Function function);
 /* Gives a function a fuller description, unless another function has that one. */
 void symbols_refine(Symbols *symbols, FunctionId id, Function function);
+/* Call it after changing functions in place. It makes one of those that are now described alike,
+ * and returns the new id of each function, for the caller to free. */
+FunctionId *symbols_reindex(Symbols *symbols);
 /* NONE when there is no such function. */
 FunctionId symbols_find(const Symbols *symbols, Function function);
 /* The function that is described exactly like one of other symbols, or NONE. */

@@ -2,7 +2,7 @@
 
 #include "model/closure.h"
 #include "model/combine/description.h"
-#include "model/combine/merge.h"
+#include "model/combine/renumber.h"
 
 #include <assert.h>
 
@@ -26,9 +26,10 @@ typedef struct {
 
 typedef struct {
     const Symbols *symbols[SIDES];
-    /* A branch in which the functions to be joined are described alike; NULL until there are any.
-     */
+    /* Symbols in which the functions to be joined are described alike; NULL until there are any.
+     * They are the newer side's own, and a branch of the base's, which must not change. */
     Symbols *renamed[SIDES];
+    Profile *newer;
     Dict keys; /* Of the families. */
     ARRAY(Family) families;
     Members members[SIDES];
@@ -180,7 +181,8 @@ static void rename_members(Sides *sides, int side)
         if (!family->is_joined || is_one_already)
             continue;
         if (!sides->renamed[side])
-            sides->symbols[side] = sides->renamed[side] = symbols_branch(sides->symbols[side]);
+            sides->symbols[side] = sides->renamed[side] =
+                side == NEWER ? sides->newer->symbols : symbols_branch(sides->symbols[side]);
         Function *common = &joined[member->family];
         if (!common->is_ambiguous)
             *common = (Function){.name = symbols_string(sides->renamed[side], family->name),
@@ -210,42 +212,44 @@ static void rename_families(Sides *sides, void (*find_families)(Sides *))
     dict_free(&sides->keys);
 }
 
-/* Copying makes one function of those that are described alike. This frees the symbols. */
-static Profile *copy_renamed(const Profile *profile, Symbols *renamed)
+static void join_newer(const Sides *sides)
 {
-    if (!renamed)
-        return NULL;
-    Profile view = *profile;
-    view.symbols = renamed;
-    Profile *copy = profile_copy(&view);
-    symbols_free(renamed);
-    return copy;
-}
-
-static void rename_in_place(Profile *profile, Symbols *renamed)
-{
-    Profile *copy = copy_renamed(profile, renamed);
-    if (!copy)
+    if (!sides->renamed[NEWER])
         return;
-    const Profile original = *profile;
-    *profile = *copy;
-    *copy = original;
-    profile_free(copy);
+    const size_t count = symbols_count(sides->renamed[NEWER]);
+    FunctionId *ids = symbols_reindex(sides->renamed[NEWER]);
+    if (symbols_count(sides->renamed[NEWER]) < count)
+        profile_renumber(sides->newer, (IdSlice){ids, count});
+    free(ids);
 }
 
 void ambiguous_join(Profile *profile)
 {
     static const Symbols no_base;
-    Sides sides = {.symbols = {profile->symbols, &no_base}};
+    Sides sides = {.symbols = {profile->symbols, &no_base}, .newer = profile};
     rename_families(&sides, find_namesakes);
-    rename_in_place(profile, sides.renamed[NEWER]);
+    join_newer(&sides);
 }
 
 Profile *ambiguous_join_sides(Profile *profile, const Profile *base)
 {
-    Sides sides = {.symbols = {profile->symbols, base->symbols}};
+    Sides sides = {.symbols = {profile->symbols, base->symbols}, .newer = profile};
     rename_families(&sides, find_namesakes);
     rename_families(&sides, find_closures);
-    rename_in_place(profile, sides.renamed[NEWER]);
-    return copy_renamed(base, sides.renamed[BASE]);
+    join_newer(&sides);
+    if (!sides.renamed[BASE])
+        return NULL;
+    FunctionId *ids = symbols_reindex(sides.renamed[BASE]);
+    Profile *view = renumbered_view_new(base, sides.renamed[BASE],
+                                        (IdSlice){ids, symbols_count(base->symbols)});
+    free(ids);
+    return view;
+}
+
+void ambiguous_free_base(Profile *joined)
+{
+    if (!joined)
+        return;
+    symbols_free(joined->symbols);
+    renumbered_view_free(joined);
 }

@@ -13,8 +13,9 @@
 /* Joins namesakes that came from different runs. Like the next, it may change all ids. */
 void ambiguous_join(Profile *profile);
 
-/* Joins those of `profile` in place. Returns a copy of the base with its own joined, for the caller
- * to free, or NULL if it has none. */
+/* Joins those of `profile` in place. Returns a view of the base with its own joined (renumber.h),
+ * or NULL if it has none. */
 Profile *ambiguous_join_sides(Profile *profile, const Profile *base);
+void ambiguous_free_base(Profile *joined);
 
 #endif

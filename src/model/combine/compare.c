@@ -157,7 +157,7 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
                          "the input has before and after counts of its own, so it takes no base");
     Profile *joined_base = ambiguous_join_sides(profile, base);
     const bool is_added = add_base(profile, joined_base ? joined_base : base, error);
-    profile_free(joined_base);
+    ambiguous_free_base(joined_base);
     return is_added;
 }
 

@@ -47,6 +47,44 @@ TEST_EACH(a_bare_name_is_compared_with_all_its_namesakes, COUNT_OF(namesakes))
     ck_assert_str_eq(stacks, namesakes[_i].expected);
 }
 
+/* With enough siblings, stacks are found by a hash of their function's id, which joining changes.
+ */
+TEST_EACH(the_base_finds_its_stacks_after_namesakes_are_joined, 2)
+{
+    const char *const siblings = "m;c 1\nm;d 1\nm;e 1\nm;f 1\nm;g 1\nm;h 1\nm;i 1\n";
+    const char *joined = _i ? "a;step (a.py) 10\na;step (b.py) 1\n" : BOTH;
+    Profile *profile = load_text(keep_string(string_format("%s%s", joined, siblings)));
+    const Profile *base = load_text(keep_string(string_format("a;step 10\n%s", siblings)));
+    ck_assert(profile_compare(profile, base, &(Error){0}));
+    ck_assert_uint_eq(profile->stacks.all.count, profile->before_base.stacks);
+    assert_contains(stacks_of(profile, "samples"), _i ? "a;step 10 11\n" : "a;step 10 10\n");
+}
+
+TEST(joining_leaves_the_base_as_it_was)
+{
+    const Profile *base = load_text(BOTH);
+    const char *before = stacks_of(base, "samples");
+    ck_assert(profile_compare(load_text("a;step 10\n"), base, &(Error){0}));
+    ck_assert_str_eq(stacks_of(base, "samples"), before);
+}
+
+TEST_EACH(joined_functions_of_a_call_graph_add_up, 2)
+{
+#define GRAPH "# callgrind format\nevents: Ir\n"
+    Profile *several = load_text(GRAPH "fn=main\n1 1\ncfn=m.f.func1\ncalls=1 1\n1 4\n"
+                                       "cfn=m.f.func2\ncalls=1 1\n1 8\n"
+                                       "fn=m.f.func1\n0 4\nfn=m.f.func2\n0 8\n");
+    Profile *one =
+        load_text(GRAPH "fn=main\n1 1\ncfn=m.f.func1\ncalls=1 1\n1 5\nfn=m.f.func1\n0 5\n");
+    Profile *profile = _i ? several : one;
+    ck_assert(profile_compare(profile, _i ? one : several, &(Error){0}));
+    const MetricId metric = profile_default_metric(profile);
+    const Cost *costs =
+        table_costs(table_of(tree_of(profile, NULL)), function_of(profile, "m.f.func*"));
+    ck_assert_double_eq(costs[metric].total, _i ? 12 : 5);
+    ck_assert_double_eq(costs[profile_base_column(profile, metric)].total, _i ? 5 : 12);
+}
+
 TEST(a_name_with_a_module_is_joined_only_within_it)
 {
     Profile *base = sketch("x", "time", "step|app=9");
