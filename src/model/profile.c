@@ -49,9 +49,8 @@ RecordId profile_indexed_record(Profile *profile, HashIndex *index, Record recor
         if (record_equals(profile->records.at[id], record))
             return id;
     }
-    const RecordId added = (RecordId)profile->records.count;
+    const RecordId added = profile_add_record(profile, record);
     hash_insert_probed(index, &probe, added);
-    ARRAY_PUSH(&profile->records, record);
     return added;
 }
 

@@ -150,6 +150,13 @@ IdArray profile_label_values(const Profile *profile, StringId key);
 
 const char *unit_name(Unit unit);
 
+/* Adds it even when it is there already, and to no index. */
+static inline RecordId profile_add_record(Profile *profile, Record record)
+{
+    ARRAY_PUSH(&profile->records, record);
+    return (RecordId)profile->records.count - 1;
+}
+
 /* Finds a record in this index, or adds it to both the profile and the index. */
 RecordId profile_indexed_record(Profile *profile, HashIndex *index, Record record);
 
@@ -174,10 +181,8 @@ static inline RecordId profile_record(Profile *profile, Record record)
         ARRAY_EXTEND(&profile->record_of_trace, (size_t)record.trace + 1, ARRAY_FILL_NONE);
         first = &profile->record_of_trace.at[record.trace];
     }
-    if (*first == NONE) {
-        *first = (RecordId)profile->records.count;
-        ARRAY_PUSH(&profile->records, record);
-    }
+    if (*first == NONE)
+        *first = profile_add_record(profile, record);
     return record_equals(profile->records.at[*first], record)
                ? *first
                : profile_indexed_record(profile, &profile->record_index, record);

@@ -178,15 +178,20 @@ static RecordId *move_records(const Transfer *transfer)
 {
     const Profile *from = transfer->from;
     LabelSetId *labels = move_labels(transfer);
+    const TraceId known_traces = id_lists_count(&transfer->into->locations.traces);
     TraceId *traces = move_traces(transfer);
     RecordId *records = ids_new(from->records.count);
     for (RecordId id = 0; id < from->records.count && !cancel_requested(); id++) {
         if (is_only_in_base(from, &from->weights, id))
             continue;
         const Record record = from->records.at[id];
-        records[id] =
-            profile_record(transfer->into, (Record){transfer->stacks[record.stack],
-                                                    labels[record.labels], traces[record.trace]});
+        const Record moved = {transfer->stacks[record.stack], labels[record.labels],
+                              traces[record.trace]};
+        /* A trace that the base brought is in no record of the other side, and nothing is added
+         * after a base, so that record need never be found. */
+        records[id] = transfer->as_base && moved.trace >= known_traces
+                          ? profile_add_record(transfer->into, moved)
+                          : profile_record(transfer->into, moved);
         move_row(transfer, &transfer->into->weights, records[id], &from->weights, id);
     }
     free(labels);

@@ -9,16 +9,17 @@ static double cost_per_count(const Profile *profile, MetricId column, MetricId c
 {
     /* A sample can last no time, and time can be charged to a gap between samples. */
     const double nearly_all = 0.9;
-    double cost = 0;
-    double count = 0;
+    double cost = 0, all_cost = 0;
+    double count = 0, all_count = 0;
     for (size_t record = 0; record < profile->records.count; record++) {
         const double value = matrix_get(&profile->weights, record, column);
         const double samples = matrix_get(&profile->weights, record, counter);
         cost += samples > 0 ? value : 0;
         count += value > 0 ? samples : 0;
+        all_cost += value;
+        all_count += samples;
     }
-    const bool go_together = cost >= nearly_all * profile_total(profile, column) &&
-                             count >= nearly_all * profile_total(profile, counter);
+    const bool go_together = cost >= nearly_all * all_cost && count >= nearly_all * all_count;
     return go_together ? share_of(cost, count) : 0;
 }
 

@@ -7,11 +7,11 @@
 /* A few runs of a few samples can agree by chance. The length of a run sets its number of samples,
  * but which of them the filters keep is a binomial draw, and the last one is a matter of rounding.
  */
-static double least_variance(const Profile *profile, MetricId metric, Change totals)
+static double least_variance(const Profile *profile, MetricId metric, const Margin *margin)
 {
     const double rounding_variance = 1.0 / 12;
-    const double cost = sample_cost(profile, metric);
-    const double kept = totals.before + totals.after;
+    const double cost = margin->sample_cost;
+    const double kept = margin->totals.before + margin->totals.after;
     const double all = profile_total(profile, metric) +
                        profile_total(profile, profile_base_column(profile, metric));
     return cost * kept / 2 * (1 - share_of(kept, all)) + cost * cost * rounding_variance;
@@ -29,15 +29,16 @@ Margin margin_of(const CallTree *tree, MetricId metric)
     const Variation old = variation_of_whole(tree, profile_base_column(profile, metric));
     margin.spread.before = sqrt(old.busy.variance);
     margin.base_runs = old.runs;
+    margin.sample_cost = sample_cost(profile, metric);
     if (!margin_has_runs(&margin)) {
-        const double variance = sample_cost(profile, metric) * (old.busy.mean + new.busy.mean);
+        const double variance = margin.sample_cost * (old.busy.mean + new.busy.mean);
         margin.margin = student_critical(INFINITY) * sqrt(variance);
         return margin;
     }
     const double freedom = old.runs + new.runs - 2;
     const double pooled =
         ((old.runs - 1) * old.busy.variance + (new.runs - 1) * new.busy.variance) / freedom;
-    margin.deviation = sqrt(fmax(pooled, least_variance(profile, metric, margin.totals)));
+    margin.deviation = sqrt(fmax(pooled, least_variance(profile, metric, &margin)));
     margin.margin =
         student_critical(freedom) * margin.deviation * sqrt(1.0 / old.runs + 1.0 / new.runs);
     return margin;

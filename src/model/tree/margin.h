@@ -12,6 +12,7 @@ typedef struct {
     /* Half the change's 95% confidence interval: by Student's t test with runs to spare, else from
      * the counts of samples. 0 for single runs of an exact metric. */
     double margin;
+    double sample_cost; /* See stats/sampling.h; 0 without a base. */
 } Margin;
 
 /* Without a base, it has only the profile's total, spread and runs. */

@@ -1,6 +1,5 @@
 #include "model/tree/noise.h"
 
-#include "model/stats/sampling.h"
 #include "model/stats/student.h"
 #include "model/tree/variation.h"
 
@@ -15,7 +14,6 @@ enum {
 
 struct MetricNoise {
     Margin margin;
-    double sample_cost;
     bool is_exact;
 
     /* The rest is set once a function is asked about. */
@@ -78,7 +76,7 @@ static Pooled pool(const MetricNoise *noise, const CallTree *tree, Comparand fig
     return (Pooled){
         .change = figure.values.after - before,
         .mean = (old_runs * before + new_runs * figure.values.after) / (old_runs + new_runs),
-        .sample_cost = noise->sample_cost * fmax(scale, 1),
+        .sample_cost = noise->margin.sample_cost * fmax(scale, 1),
         .observed = share_of(squares, freedom),
         .freedom = freedom,
     };
@@ -101,7 +99,7 @@ static bool is_testable(const MetricNoise *noise, Change values)
 {
     const double rounding = 0.5;
     const double sum = values.before * noise->old.runs + values.after * noise->new.runs;
-    return sum > 0 && sum >= (FEWEST_SAMPLES - rounding) * noise->sample_cost;
+    return sum > 0 && sum >= (FEWEST_SAMPLES - rounding) * noise->margin.sample_cost;
 }
 
 /* Chances that are far too high to pass come out as 1. */
@@ -165,9 +163,7 @@ static MetricNoise *for_metric(Noise *noise, MetricId metric)
     if (!noise->metrics[metric]) {
         MetricNoise *found = noise->metrics[metric] = NEW(MetricNoise, 1);
         found->margin = margin_of(noise->tree, metric);
-        found->sample_cost =
-            noise->tree->profile->has_base ? sample_cost(noise->tree->profile, metric) : 0;
-        found->is_exact = found->sample_cost == 0 && !margin_has_runs(&found->margin);
+        found->is_exact = found->margin.sample_cost == 0 && !margin_has_runs(&found->margin);
     }
     return noise->metrics[metric];
 }
