@@ -1,6 +1,7 @@
 #include "tui/loader.h"
 
 #include "base/job.h"
+#include "parsers/input/ahead.h"
 
 typedef struct {
     Job job;
@@ -51,6 +52,7 @@ Profile *loader_read(const Loader *loader, const Watcher *watcher, Profile **bas
         return profile;
     }
     BaseLoad load = {.loader = loader, .watcher = watcher};
+    ahead_share_cores(true);
     job_start(&load.job, read_base, &load);
     const Watcher both = {watch_profile, &load};
     Profile *profile = loader->load(loader->context, watcher ? &both : NULL, error);
@@ -60,6 +62,7 @@ Profile *loader_read(const Loader *loader, const Watcher *watcher, Profile **bas
     if (gives_up)
         job_cancel(&load.job);
     job_join(&load.job);
+    ahead_share_cores(false);
     if (!load.base && !(gives_up && error->message)) {
         error_clear(error);
         error_set(error, "%s", load.error.message);

@@ -1,6 +1,7 @@
 #include "parsers/input/ahead.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -17,6 +18,7 @@ typedef struct {
 } BatchSlot;
 
 static atomic_size_t batches_filled;
+static atomic_bool is_shared;
 
 struct ReadAhead {
     Origin origin;
@@ -88,8 +90,24 @@ Origin *ahead_origin(ReadAhead *ahead)
     return &ahead->origin;
 }
 
+void ahead_share_cores(bool has_second_load)
+{
+    is_shared = has_second_load;
+}
+
+/* Without one, handing batches from thread to thread only costs time and memory. */
+static bool has_spare_core(void)
+{
+    enum { THREADS_OF_TWO_LOADS = 4 };
+    cpu_set_t cores;
+    return !is_shared || sched_getaffinity(0, sizeof cores, &cores) != 0 ||
+           CPU_COUNT(&cores) >= THREADS_OF_TWO_LOADS;
+}
+
 bool ahead_start(ReadAhead *ahead, FillBatch *fill, void *context)
 {
+    if (!has_spare_core())
+        return false;
     ahead->fill = fill;
     ahead->context = context;
     /* Signals are for the thread that has the terminal. */

@@ -17,7 +17,9 @@ typedef void FillBatch(void *context, Buffer *batch);
 ReadAhead *ahead_new(const Origin *origin);
 /* The thread's own copy of the origin, so that it shares nothing with the parser or the screen. */
 Origin *ahead_origin(ReadAhead *ahead);
-/* False when there is no thread to be had. */
+/* Says whether two loads run at the same time from now on. */
+void ahead_share_cores(bool has_second_load);
+/* False when there is no thread to be had, or no core for it. */
 bool ahead_start(ReadAhead *ahead, FillBatch *fill, void *context);
 /* Waits for the thread to stop. */
 void ahead_free(ReadAhead *ahead);
