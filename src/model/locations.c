@@ -59,3 +59,12 @@ bool locations_have_inlining(const Locations *locations)
     }
     return false;
 }
+
+bool locations_have_addresses(const Locations *locations)
+{
+    ARRAY_EACH (location, &locations->all) {
+        if (location->address)
+            return true;
+    }
+    return false;
+}

@@ -39,6 +39,7 @@ LocationId locations_intern(Locations *locations, Location location);
 LocationId locations_add(Locations *locations, const Location *location);
 
 bool locations_have_inlining(const Locations *locations);
+bool locations_have_addresses(const Locations *locations);
 
 static inline Place location_place(const Location *location)
 {

@@ -135,7 +135,8 @@ static LabelSetId *move_labels(const Transfer *transfer)
     return sets;
 }
 
-static TraceId *move_traces(const Transfer *transfer)
+/* What is apart from all that is there is added without being looked up. */
+static TraceId *move_traces(const Transfer *transfer, bool is_apart)
 {
     const Locations *from = &transfer->from->locations;
     Locations *into = &transfer->into->locations;
@@ -151,7 +152,8 @@ static TraceId *move_traces(const Transfer *transfer)
         location.address = transfer->as_base ? 0 : location.address;
         location.binary = move_string(transfer, location.binary);
         location.inlined_into = locations[location.inlined_into];
-        locations[id] = locations_intern(into, location);
+        locations[id] =
+            is_apart ? locations_add(into, &location) : locations_intern(into, location);
     }
     TraceId *traces = NEW(TraceId, id_lists_count(&from->traces));
     IdArray moved = {0};
@@ -178,8 +180,9 @@ static RecordId *move_records(const Transfer *transfer)
 {
     const Profile *from = transfer->from;
     LabelSetId *labels = move_labels(transfer);
-    const TraceId known_traces = id_lists_count(&transfer->into->locations.traces);
-    TraceId *traces = move_traces(transfer);
+    /* A base's locations lose their addresses, so the other side has none of them. */
+    const bool is_apart = transfer->as_base && locations_have_addresses(&from->locations);
+    TraceId *traces = move_traces(transfer, is_apart);
     RecordId *records = ids_new(from->records.count);
     for (RecordId id = 0; id < from->records.count && !cancel_requested(); id++) {
         if (is_only_in_base(from, &from->weights, id))
@@ -187,9 +190,7 @@ static RecordId *move_records(const Transfer *transfer)
         const Record record = from->records.at[id];
         const Record moved = {transfer->stacks[record.stack], labels[record.labels],
                               traces[record.trace]};
-        /* A trace that the base brought is in no record of the other side, and nothing is added
-         * after a base, so that record need never be found. */
-        records[id] = transfer->as_base && moved.trace >= known_traces
+        records[id] = is_apart && moved.trace != NO_TRACE
                           ? profile_add_record(transfer->into, moved)
                           : profile_record(transfer->into, moved);
         move_row(transfer, &transfer->into->weights, records[id], &from->weights, id);
