@@ -68,6 +68,8 @@ static void sum_selves(const CallTree *tree, const IdArray *chosen)
 {
     const Slots *slots = &tree->shape.slots;
     ARRAY_EACH (slot, chosen) {
+        if (slot + ROWS_AHEAD < chosen->at + chosen->count)
+            calltree_expect_row(tree, tree->self_row[slots->places.at[slot[ROWS_AHEAD]]]);
         const double *values = matrix_find_row(tree->shape.weights, slot_record(slots, *slot));
         const double *factors = slot_factors(slots, *slot);
         double *sums = sums_of(tree, tree->self_row[slots->places.at[*slot]]);

@@ -22,9 +22,10 @@ static void join_process(Tasks *tasks, TaskId id, uint32_t pid)
 
 TaskId tasks_find(Tasks *tasks, uint32_t pid, uint32_t tid)
 {
-    TaskId id = intmap_get(&tasks->of_tid, tid);
-    if (id == NONE)
-        id = slot_of(tasks, tid);
+    TaskId *recent = &tasks->recent[tid % RECENT_TASKS];
+    if (*recent >= tasks->all.count || tasks->all.at[*recent].tid != tid)
+        *recent = slot_of(tasks, tid);
+    const TaskId id = *recent;
     if (pid != NONE && tasks->all.at[id].pid != pid)
         join_process(tasks, id, pid);
     return id;

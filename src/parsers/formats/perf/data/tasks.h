@@ -23,12 +23,15 @@ typedef struct {
  */
 enum { RECENT_EXITS = 256 };
 
+enum { RECENT_TASKS = 256 };
+
 /* Starts zeroed, but for `messages`. */
 typedef struct {
     Buffer *messages;
     Dict commands;
     ARRAY(Task) all;
     IntMap of_tid;
+    TaskId recent[RECENT_TASKS]; /* A cache of that, by the low bits of the id. */
     TaskId exited[RECENT_EXITS];
     size_t exit_count;
 } Tasks;
