@@ -1,4 +1,4 @@
-#include "support/fixture.h"
+#include "support/recording.h"
 #include "tui/load_job.h"
 
 #include <poll.h>
@@ -87,6 +87,26 @@ TEST_EACH(a_snapshot_outlives_a_load_that_fails_or_is_cancelled, 2)
     assert_contains(end.error.message, _i ? "cancelled" : "negative");
     ck_assert_str_eq(stacks_of(snapshot, "samples"), "main;a 1\nmain;b 2\n");
     load_news_free(&end);
+}
+
+TEST(a_snapshot_of_a_recording_has_its_costs_beside_the_base)
+{
+    Tape *tape = tape_new();
+    tape_sample(tape, (TapeSample){.period = 5, .chain = USER_CHAIN(1)});
+    const Profile *base = tape_load(tape);
+    tape_sample(tape, (TapeSample){.period = 2, .chain = USER_CHAIN(1)});
+    tape_round(tape);
+    const Text bytes = tape_as_pipe(tape);
+    Pipe *source = open_pipe();
+    ck_assert_int_eq(write(source->writer, bytes.at, bytes.length), (ssize_t)bytes.length);
+    LoadJob *job = load_job_start(&source->loader, LOAD_AGAIN, base);
+    load_job_ask(job, ASK_SNAPSHOT);
+    const Profile *snapshot = keep_profile(next_profile(job, source).profile);
+    close(source->writer);
+    keep_profile(next_profile(job, source).profile);
+    const MetricId time = profile_find_metric(snapshot, text_of("cpu-clock"));
+    ck_assert_double_eq(profile_total(snapshot, profile_base_column(snapshot, time)), 5);
+    ck_assert_double_eq(profile_total(snapshot, time), 7);
 }
 
 TEST(a_base_is_made_while_its_profile_is_being_read_here)

@@ -156,5 +156,7 @@ Profile *profile_copy(const Profile *profile)
     Merger *merger = merger_new(copy);
     merger_add(merger, &view, NULL);
     merger_free(merger);
+    copy->has_unweighed_samples = profile->has_unweighed_samples;
+    profile_weigh_samples(copy);
     return copy;
 }
