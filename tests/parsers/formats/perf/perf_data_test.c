@@ -416,6 +416,28 @@ TEST(a_round_shows_while_the_pipe_is_still_open)
     ck_assert_double_eq(watch.samples_seen, 4);
 }
 
+static bool note_progress(void *context, const Progress *progress)
+{
+    *(Progress *)context = *progress;
+    return true;
+}
+
+TEST(a_file_that_comes_through_a_pipe_counts_once_in_the_progress)
+{
+    const Text bytes = tape_as_file(busy_tape(2));
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    ck_assert_int_eq(write(ends[1], bytes.at, bytes.length), (ssize_t)bytes.length);
+    close(ends[1]);
+    const char *path = keep_string(string_format("/dev/fd/%d", ends[0]));
+    Progress last = {0};
+    Error error = {0};
+    keep_profile(load_joined(&(Paths){.at = &path, .count = 1}, NULL, JOIN_FILES,
+                             &(Watcher){.poll_ui = note_progress, .context = &last}, &error));
+    ck_assert_uint_eq(last.size, bytes.length);
+    ck_assert_uint_eq(last.bytes_read, bytes.length);
+}
+
 TEST(a_pipe_from_perf_inject_need_not_end_with_a_round)
 {
     Tape *tape = busy_tape(1);

@@ -44,6 +44,8 @@ static bool add_copy(Source *source, Input *input)
         fclose(copy);
     if (fd < 0)
         return false;
+    /* From here on, the progress is that of reading the copy. */
+    input->origin->size = input->origin->bytes_read = 0;
     add_file(source, fd, size);
     if (input->origin->fd >= 0)
         source->path = string_format("/proc/%d/fd/%d", (int)getpid(), fd);
