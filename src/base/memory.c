@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <malloc.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -39,9 +40,14 @@ void memory_tune(void)
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
 }
 
+/* Where a sanitizer replaces malloc(), the first call sets glibc's own heap up, and a second call
+ * at the same time would crash. */
 void memory_trim(void)
 {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
     malloc_trim(0);
+    pthread_mutex_unlock(&lock);
 }
 
 static size_t bytes_of(size_t count, size_t size)
