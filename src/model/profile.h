@@ -79,8 +79,8 @@ typedef struct {
     bool estimated_tree; /* The nesting was inferred, not recorded. */
     bool incomplete;     /* An input was cut short. */
     bool has_base;       /* Column metric_count + m of each matrix holds the base's metric m. */
-    ProfileSize
-        before_base; /* What lies beyond is the base's alone. All 0 if one file held both. */
+    /* What lies beyond this size is the base's alone. All 0 if one file held both sides. */
+    ProfileSize before_base;
     uint32_t files_read, files_skipped;
     Dict files; /* The identities of the files that were read, which nothing may overwrite. */
     ARRAY(Recording) recordings;

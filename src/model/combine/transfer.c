@@ -135,7 +135,7 @@ static LabelSetId *move_labels(const Transfer *transfer)
     return sets;
 }
 
-/* What is apart from all that is there is added without being looked up. */
+/* With `is_apart`, the locations are added as new ones without being looked up. */
 static TraceId *move_traces(const Transfer *transfer, bool is_apart)
 {
     const Locations *from = &transfer->from->locations;
@@ -180,7 +180,7 @@ static RecordId *move_records(const Transfer *transfer)
 {
     const Profile *from = transfer->from;
     LabelSetId *labels = move_labels(transfer);
-    /* A base's locations lose their addresses, so the other side has none of them. */
+    /* A base's locations lose their addresses, so they would not match the other side's anyway. */
     const bool is_apart = transfer->as_base && locations_have_addresses(&from->locations);
     TraceId *traces = move_traces(transfer, is_apart);
     RecordId *records = ids_new(from->records.count);

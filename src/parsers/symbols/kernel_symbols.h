@@ -26,8 +26,8 @@ typedef struct {
     int fd;
     Buffer copy;
     size_t size;
-    ARRAY(uint64_t)
-    strides; /* The first address in each part of the list, or 0 until it is read. */
+    /* The first address in each stride of the list's bytes, or 0 until it is read. */
+    ARRAY(uint64_t) strides;
     SymbolTable found;
     Dict names;          /* Of those that were found. */
     SymbolTable modules; /* Of the lines that follow. */

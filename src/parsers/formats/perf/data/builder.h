@@ -5,7 +5,7 @@
 #include "parsers/formats/perf/data/names.h"
 #include "parsers/formats/perf/perf_events.h"
 
-/* Starts zeroed, but for the import of itself and of its first two parts. */
+/* Starts zeroed, but for `import`, `names.import` and `events.import`. */
 typedef struct {
     Import *import;
     Names names;

@@ -11,8 +11,9 @@
 
 typedef uint32_t ImageId;
 typedef uint32_t TaskId;
-/* A place that a frame can stand at. Codes count from 1 in the order of their messages, and so do
- * traces, just as the profile's do. */
+/* A code is a place that a frame can stand at: an instruction, or a function known only by name.
+ * Codes and traces count from 1 in the order of their messages. The builder adds one trace to the
+ * profile for each message, so both sides know a trace by the same id. */
 typedef uint32_t CodeId;
 
 enum { NO_CODE = 0 };

@@ -58,7 +58,8 @@ static void read_record(Reader *reader)
         end_round(reader);
 }
 
-/* Until there is something to play or to send. Before the first data it is one at a time. */
+/* Reads until there is something to play or to send. Before the first data it reads only one
+ * record, so that reader_open() can stop there. */
 static void read_records(Reader *reader)
 {
     const size_t sent = reader->messages.count;

@@ -16,8 +16,7 @@ ALWAYS_INLINE const FixedWords *places_in(const DataEvent *event, const DataReco
     return record->type == PERF_RECORD_SAMPLE ? &event->head : &event->trailer;
 }
 
-/* From the first of the fixed words on. It is empty for a record that is too short for a trailer.
- */
+/* The body from its first fixed word on; empty when it is too short for its trailer. */
 ALWAYS_INLINE Text fixed_words(const DataEvent *event, const DataRecord *record)
 {
     if (record->type == PERF_RECORD_SAMPLE)

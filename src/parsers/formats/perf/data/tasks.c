@@ -72,7 +72,7 @@ void tasks_exit(Tasks *tasks, TaskId id)
     TaskId *oldest = &tasks->exited[tasks->exit_count % RECENT_EXITS];
     if (tasks->exit_count++ >= RECENT_EXITS && !tasks->all.at[*oldest].living_threads) {
         ARRAY_FREE(&tasks->all.at[*oldest].mappings);
-        announce_exit(tasks, *oldest); /* For the samples that came after the first time. */
+        announce_exit(tasks, *oldest); /* Again, as samples may have followed its exit. */
     }
     *oldest = task->leader;
 }
