@@ -136,6 +136,19 @@ TEST(a_mapping_counts_from_its_time_though_it_comes_a_round_later)
     ck_assert_str_eq(modules_of(tape_load(tape), "samples"), "a 1\nc 1\n");
 }
 
+/* `perf record --off-cpu` ends with samples of such a time. */
+TEST(a_time_near_the_end_of_time_does_not_blur_the_order_of_the_others)
+{
+    Tape *tape = mapped_tape();
+    tape->time = 5001;
+    tape_tick(tape, A);
+    tape->time = 5000;
+    tape_map(tape, "/nowhere/c", A, PAGE, 0, 0);
+    tape->time = UINT64_MAX << 32;
+    tape_tick(tape, B);
+    ck_assert_str_eq(modules_of(tape_load(tape), "samples"), "b 1\nc 1\n");
+}
+
 TEST_EACH(each_address_belongs_to_the_latest_mapping_over_it, 20)
 {
     enum { PAGES = 16, NAMES = 8 };

@@ -12,6 +12,8 @@ typedef struct {
 void order_add(Order *order, const DataRecord *record, uint64_t time)
 {
     Round *round = &order->current;
+    if (!order->first_time)
+        order->first_time = time;
     if (!round->runs.count || time < round->latest_time)
         ARRAY_PUSH(&round->runs, (Run){.at = round->bytes.count});
     *RECORD_ADD(&round->bytes, Held) =
@@ -37,10 +39,11 @@ static bool is_due(const Order *order, const Run *run, const Held *head)
     return run->at < run->end && head->time <= order->due_until;
 }
 
-/* The heap yields the heaviest. Times count back from the limit, to fit a double's precision. */
+/* The heap yields the heaviest. Times count from the first record, to fit a double's precision. */
 static double weight_of(const Order *order, const Held *head)
 {
-    return (double)(order->due_until - head->time);
+    const uint64_t first = order->first_time;
+    return head->time < first ? (double)(first - head->time) : -(double)(head->time - first);
 }
 
 /* The current round becomes the previous one, whose records have all been taken. */

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Round previous, current;
     Heap heap; /* Of the runs that have a record due. */
-    uint64_t due_until;
+    uint64_t first_time, due_until;
 } Order;
 
 /* Call these three only while nothing is due. The first copies the record. */
