@@ -192,6 +192,10 @@ TEST(a_metric_that_the_base_did_not_record_is_not_new)
     const char *table = output_of("flametop --base $T/old.folded $T/new --width 200");
     assert_contains(table, "cpu 940 ms (no base), samples 94 0%");
     assert_lacks(table, " new ");
+    const char *chosen = output_of("flametop --base $T/old.folded $T/new --metric cpu");
+    assert_contains(chosen, "  no base  ");
+    assert_lacks(chosen, " new ");
+    assert_lacks(chosen, "cause");
     assert_lacks(output_of("flametop --base $T/old.folded $T/new --export markdown"), "`cpu`");
     const Outcome outcome =
         shell("flametop --base $T/old.folded $T/new --metric cpu --fail-above 5");

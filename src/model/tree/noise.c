@@ -196,6 +196,8 @@ void noise_free(Noise *noise)
 
 bool noise_explains(Noise *noise, Comparand figure)
 {
+    if (profile_base_lacks(noise->tree->profile, figure.metric))
+        return true;
     const bool is_same = figure.values.before == figure.values.after &&
                          (!figure.by_share || figure.values.after == 0);
     if (!noise->tree->profile->has_base || is_same || for_metric(noise, figure.metric)->is_exact)

@@ -27,7 +27,8 @@ typedef struct {
 
 void noise_free(Noise *noise);
 
-/* False where nothing changed, and for single runs of an exact metric. */
+/* False where nothing changed, and for single runs of an exact metric. True for a metric that the
+ * base did not record, in which no change is evidence of anything. */
 bool noise_explains(Noise *noise, Comparand figure);
 /* The standard error of the change. */
 double noise_error(Noise *noise, Comparand figure);

@@ -50,6 +50,8 @@ Swatch change_swatch(const Session *session, Comparand figure)
 Human change_size(const Session *session, Comparand figure)
 {
     const Change change = as_compared(session, figure.values, figure.metric);
+    if (profile_base_lacks(session->profile, figure.metric))
+        return (Human){"no base"};
     if (change_is_noise(session, figure))
         return (Human){"noise"};
     return change.before > 0 && change.after == 0 ? (Human){"gone"} : change_ratio(change);
