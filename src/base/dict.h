@@ -28,6 +28,12 @@ static inline Text dict_text(const Dict *dict, uint32_t id)
     return dict->texts.at[id];
 }
 
+/* The dictionary's own copy of the text, for a user that needs no id. */
+static inline Text dict_keep(Dict *dict, Text text)
+{
+    return dict_text(dict, dict_intern(dict, text));
+}
+
 static inline uint32_t dict_count(const Dict *dict)
 {
     return (uint32_t)dict->texts.count;

@@ -32,8 +32,7 @@ static void append_entry(Packer *packer, RunEntry entry)
 static void finish(Packer *packer, PackedRuns *runs)
 {
     buffer_string(&packer->bytes);
-    packer->run.packed =
-        dict_text(&runs->bytes, dict_intern(&runs->bytes, buffer_text(&packer->bytes)));
+    packer->run.packed = dict_keep(&runs->bytes, buffer_text(&packer->bytes));
     ARRAY_PUSH(&runs->all, packer->run);
     ARRAY_FREE(&packer->bytes);
 }

@@ -132,7 +132,7 @@ static void add_stub(Plt *plt, size_t target, uint64_t start, uint64_t size)
     if (target >= plt->targets.count || !plt->targets.at[target].length)
         return;
     char *name = string_format("%.*s@plt", TEXT_ARGS(plt->targets.at[target]));
-    const Text kept = dict_text(plt->names, dict_intern(plt->names, text_of(name)));
+    const Text kept = dict_keep(plt->names, text_of(name));
     symbol_table_add(&plt->stubs, &(Symbol){kept, start, size, 0, BINDING_GLOBAL});
     free(name);
 }

@@ -199,7 +199,7 @@ static Text find_own(KernelSymbols *symbols, uint64_t address)
     Window window;
     Symbol symbol = search_lines(lines_near(symbols, address, window), address);
     if (symbol.name.length) {
-        symbol.name = dict_text(&symbols->names, dict_intern(&symbols->names, symbol.name));
+        symbol.name = dict_keep(&symbols->names, symbol.name);
         symbol_table_add(&symbols->found, &symbol);
         const AddressRange added = ARRAY_LAST(ranges);
         memmove(&ranges->at[place + 1], &ranges->at[place],

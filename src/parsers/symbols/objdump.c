@@ -14,7 +14,7 @@ static void take_instructions(Text output, Instructions *into, Dict *texts)
     for (Text line; text_take_line(&output, &line);) {
         uint64_t address;
         if (number_take_hex(&line, &address) && text_skip(&line, ":\t"))
-            ARRAY_PUSH(into, (Instruction){address, dict_text(texts, dict_intern(texts, line))});
+            ARRAY_PUSH(into, (Instruction){address, dict_keep(texts, line)});
     }
 }
 

@@ -135,7 +135,7 @@ static void add_costs(Disassembly *code)
 
 static Text keep_text(Listing *listing, const Buffer *text)
 {
-    return dict_text(&listing->texts, dict_intern(&listing->texts, buffer_text(text)));
+    return dict_keep(&listing->texts, buffer_text(text));
 }
 
 /* Adds the source line of the instruction that follows, unless it is that of `previous` too. */

@@ -28,7 +28,7 @@ uint32_t legacy_stacks_end(LegacyStacks *stacks)
 
 static Text kept_text(LegacyStacks *stacks, Text text)
 {
-    return dict_text(&stacks->paths, dict_intern(&stacks->paths, text));
+    return dict_keep(&stacks->paths, text);
 }
 
 /* A path may start with a variable that a line such as `build=/opt/app` has set. */

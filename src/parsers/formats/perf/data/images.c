@@ -7,7 +7,7 @@
 
 static Text keep(Images *images, Text text)
 {
-    return dict_text(&images->texts, dict_intern(&images->texts, text));
+    return dict_keep(&images->texts, text);
 }
 
 ImageId images_add(Images *images, ImageKind kind, const BinaryClues *clues)

@@ -26,7 +26,7 @@ enum {
 
 static Text keep(Metadata *metadata, Text text)
 {
-    return dict_text(&metadata->texts, dict_intern(&metadata->texts, text));
+    return dict_keep(&metadata->texts, text);
 }
 
 static Text take_string(Fields *fields)

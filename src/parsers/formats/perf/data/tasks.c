@@ -48,7 +48,7 @@ TaskId tasks_fork(Tasks *tasks, TaskId parent, uint32_t pid, uint32_t tid, bool 
 void tasks_rename(Tasks *tasks, TaskId id, Text command)
 {
     Task *task = &tasks->all.at[id];
-    task->command = dict_text(&tasks->commands, dict_intern(&tasks->commands, command));
+    task->command = dict_keep(&tasks->commands, command);
     task->is_announced = false;
     /* A thread that calls exec takes the id of its leader, which has exited. */
     tasks->all.at[task->leader].living_threads += task->has_exited;
