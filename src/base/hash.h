@@ -92,7 +92,7 @@ static inline bool hash_is_full(const HashIndex *index)
     return index->count >= index->mask / 4 * 3;
 }
 
-/* The same after a probe that found nothing, which has stopped at the free slot. */
+/* hash_insert() after a probe that found nothing, and so has stopped at the free slot. */
 static inline void hash_insert_probed(HashIndex *index, const HashProbe *probe, uint32_t id)
 {
     if (!index->count || hash_is_full(index)) {

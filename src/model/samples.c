@@ -54,8 +54,7 @@ void samples_add(Samples *samples, const Sample *sample)
 Samples samples_copy(const Samples *samples)
 {
     Samples copy = *samples;
-    copy.packed = (Buffer){0};
-    ARRAY_COPY(&copy.packed, &samples->packed);
+    ARRAY_DETACH(&copy.packed);
     return copy;
 }
 

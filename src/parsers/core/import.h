@@ -260,6 +260,15 @@ static inline Function import_known_function(const Import *import, FunctionId fu
     return import->profile->symbols->functions.at[function];
 }
 
+/* A location in a function's own file, at no known line. */
+static inline Location import_somewhere_in(const Import *import, FunctionId function)
+{
+    return (Location){.function = function, .file = import_known_function(import, function).file};
+}
+
+/* The function that a location was compiled into, through any inlined calls. */
+FunctionId import_outer_function(const Import *import, LocationId id);
+
 static inline bool import_has_metric(const Import *import, Text name)
 {
     return profile_find_metric(import->profile, name) != NONE;

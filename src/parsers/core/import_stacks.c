@@ -35,6 +35,14 @@ LocationId import_location(Import *import, Location location)
     return locations_intern(&import->profile->locations, location);
 }
 
+FunctionId import_outer_function(const Import *import, LocationId id)
+{
+    const Location *all = import->profile->locations.all.at;
+    while (all[id].inlined_into != NO_LOCATION)
+        id = all[id].inlined_into;
+    return all[id].function;
+}
+
 /* The stack beneath `parent` of a location's function, and of those that it was inlined into. */
 static StackId call_location(Import *import, StackId parent, LocationId id)
 {

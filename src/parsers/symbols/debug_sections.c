@@ -13,7 +13,7 @@ static bool is_for_unwinding(Text name)
     return text_is(name, ".debug_frame");
 }
 
-/* The others describe variables and macros, or index names, and can be half of the whole. */
+/* Sections that describe variables and macros, or index names, can be half of the whole. */
 static bool is_for_naming(Text name)
 {
     return !is_for_unwinding(name) && !text_starts(name, ".debug_loc") &&

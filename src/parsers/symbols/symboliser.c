@@ -157,12 +157,6 @@ static Text name_by_start(Symboliser *symboliser, uint64_t start)
     return buffer_text(&symboliser->scratch);
 }
 
-static Location somewhere_in(const Symboliser *symboliser, FunctionId function)
-{
-    return (Location){.function = function,
-                      .file = import_known_function(symboliser->import, function).file};
-}
-
 /* In the function that the address was compiled into. `frame` may be NULL. */
 static Location outer_location(Symboliser *symboliser, uint64_t address, const SourceFrame *frame)
 {
@@ -171,16 +165,18 @@ static Location outer_location(Symboliser *symboliser, uint64_t address, const S
     const bool has_bounds = binary_function(symboliser->binary, address, &found);
     symboliser->found_name = found.symbol || is_described;
     if (!found.symbol && is_described)
-        return somewhere_in(symboliser, inlined_function(symboliser, frame));
+        return import_somewhere_in(symboliser->import, inlined_function(symboliser, frame));
     if (!has_bounds)
-        return somewhere_in(symboliser, import_function(symboliser->import, symboliser->unknown));
+        return import_somewhere_in(symboliser->import,
+                                   import_function(symboliser->import, symboliser->unknown));
     const Memo *known = memo_find(&symboliser->function_at, found.start);
     if (known)
         return (Location){.function = known->id - 1, .file = known->extra};
     const Text name = found.symbol ? readable_name(symboliser, *found.symbol)
                                    : name_by_start(symboliser, found.start);
     const SourceLine start = frame ? start_of(symboliser, frame) : (SourceLine){0};
-    const Location location = somewhere_in(symboliser, add_function(symboliser, name, start));
+    const Location location =
+        import_somewhere_in(symboliser->import, add_function(symboliser, name, start));
     memo_add(&symboliser->function_at, (Memo){found.start, location.function + 1, location.file});
     return location;
 }
@@ -192,8 +188,9 @@ LocationId symboliser_at_address(Symboliser *symboliser, uint64_t address)
     LocationId caller = NO_LOCATION;
     for (size_t i = 0; i < MAX(frames->count, 1); i++) {
         const SourceFrame *frame = frames->count ? &frames->at[i] : NULL;
-        Location location = i ? somewhere_in(symboliser, inlined_function(symboliser, frame))
-                              : outer_location(symboliser, address, frame);
+        Location location =
+            i ? import_somewhere_in(symboliser->import, inlined_function(symboliser, frame))
+              : outer_location(symboliser, address, frame);
         const StringId file = frame ? file_of(symboliser, frame->line) : EMPTY_STRING;
         location.file = file != EMPTY_STRING ? file : location.file;
         location.line = frame ? frame->line.line : 0;

@@ -138,10 +138,8 @@ static MappedFile file_at(const LegacyStacks *stacks, uint64_t address)
 /* The name of the function that a location was compiled into. */
 static Text outer_name(const Import *import, LocationId id)
 {
-    Location location = known_location(import, id);
-    while (location.inlined_into != NO_LOCATION)
-        location = known_location(import, location.inlined_into);
-    return import_text(import, import_known_function(import, location.function).name);
+    return import_text(import,
+                       import_known_function(import, import_outer_function(import, id)).name);
 }
 
 /* The allocator is a library of its own, or else is known by the functions that enter it. */

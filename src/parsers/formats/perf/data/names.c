@@ -42,18 +42,9 @@ void names_add_symbol(Names *names, const SymbolMessage *message)
     const NativeFrame frame = {.address = message->in_kernel ? UINT64_MAX : 0,
                                .symbol = is_named ? message->symbol : text_of("[unknown]"),
                                .dso = text_of(message->path)};
-    const FunctionId function = native_function(names->import, &frame);
-    const Location location = {.function = function,
-                               .file = import_known_function(names->import, function).file};
+    const Location location =
+        import_somewhere_in(names->import, native_function(names->import, &frame));
     add_code(names, import_new_location(names->import, &location), message->image, is_named);
-}
-
-static FunctionId outer_function(const Names *names, LocationId id)
-{
-    const Location *all = names->import->profile->locations.all.at;
-    while (all[id].inlined_into != NO_LOCATION)
-        id = all[id].inlined_into;
-    return all[id].function;
 }
 
 static LocationId location_of(const Names *names, CodeId code)
@@ -87,7 +78,8 @@ void names_add_traces(Names *names, Text *messages)
         const TraceMessage *trace = RECORD_TAKE(messages, TraceMessage);
         const IdSlice codes = {record_take(messages, trace->count * sizeof(CodeId)), trace->count};
         const LocationId precise = trace->precise ? location_of(names, trace->precise) : *leaf;
-        if (precise != *leaf && outer_function(names, precise) == outer_function(names, *leaf))
+        if (precise != *leaf && import_outer_function(names->import, precise) ==
+                                    import_outer_function(names->import, *leaf))
             *leaf = precise;
         note_unnamed(names, import_new_trace(names->import, (IdSlice){leaf, trace->count}), codes);
         leaf += trace->count;
