@@ -35,8 +35,8 @@ static void assert_record(const Profile *profile, RecordId id)
     assert(record_label(profile, id, KEY_THREAD) != EMPTY_STRING);
     assert(record.trace == NO_TRACE ||
            profile->locations.stack_of_trace.at[record.trace] == record.stack);
-    for (MetricId column = 0; column < profile->weights.width; column++)
-        assert(matrix_get(&profile->weights, id, column) >= 0);
+    for (MetricId column = 0; column < profile_column_count(profile); column++)
+        assert(weights_get(&profile->weights, id, column) >= 0);
 }
 
 void profile_assert_contract(const Profile *profile)

@@ -32,8 +32,29 @@ double matrix_sum(const Matrix *matrix, MetricId metric)
     return total;
 }
 
+void matrix_freeze(Matrix *matrix)
+{
+    if (!matrix->owners) {
+        matrix->owners = NEW(atomic_uint, 1);
+        *matrix->owners = 1;
+    }
+}
+
+Matrix matrix_copy(const Matrix *matrix)
+{
+    Matrix copy = *matrix;
+    if (copy.owners)
+        ++*copy.owners;
+    else
+        ARRAY_DETACH(&copy.cells);
+    return copy;
+}
+
 void matrix_free(Matrix *matrix)
 {
-    ARRAY_FREE(&matrix->cells);
+    if (!matrix->owners || --*matrix->owners == 0) {
+        free(matrix->cells.at);
+        free(matrix->owners);
+    }
     *matrix = (Matrix){0};
 }

@@ -6,6 +6,8 @@
 
 #include "base/array.h"
 
+#include <stdatomic.h>
+
 typedef uint32_t MetricId;
 
 /* A comparison gives each metric a second column, for the base. */
@@ -15,6 +17,7 @@ enum { METRIC_LIMIT = 64, COLUMN_LIMIT = 2 * METRIC_LIMIT };
 typedef struct {
     ARRAY(double) cells;
     size_t rows, width;
+    atomic_uint *owners; /* Of the cells, once they are frozen. */
 } Matrix;
 
 static inline double matrix_get(const Matrix *matrix, size_t row, MetricId metric)
@@ -49,16 +52,26 @@ static inline const double *matrix_find_row(const Matrix *matrix, size_t row)
     return row < matrix->rows ? &matrix->cells.at[row * matrix->width] : NULL;
 }
 
+/* Adds a row of `from` to the columns of `into` that start at `first`. */
+static inline void matrix_add_columns(Matrix *into, size_t into_row, MetricId first,
+                                      const Matrix *from, size_t from_row)
+{
+    const double *cells = matrix_find_row(from, from_row);
+    double *sums = cells ? matrix_row(into, into_row, first + from->width) : NULL;
+    for (size_t metric = 0; cells && metric < from->width; metric++)
+        sums[first + metric] += cells[metric];
+}
+
 static inline void matrix_add_row(Matrix *into, size_t into_row, const Matrix *from,
                                   size_t from_row)
 {
-    const double *cells = matrix_find_row(from, from_row);
-    double *sums = cells ? matrix_row(into, into_row, from->width) : NULL;
-    for (size_t metric = 0; cells && metric < from->width; metric++)
-        sums[metric] += cells[metric];
+    matrix_add_columns(into, into_row, 0, from, from_row);
 }
 
 double matrix_sum(const Matrix *matrix, MetricId metric);
+/* Promises that the matrix will not change again, which lets its copies share its cells. */
+void matrix_freeze(Matrix *matrix);
+Matrix matrix_copy(const Matrix *matrix);
 void matrix_free(Matrix *matrix);
 
 #endif

@@ -27,7 +27,7 @@ void profile_free(Profile *profile)
     ARRAY_FREE(&profile->record_of_trace);
     hash_free(&profile->record_index);
     ARRAY_FREE(&profile->records);
-    matrix_free(&profile->weights);
+    weights_free(&profile->weights);
     runs_free(&profile->runs);
     samples_free(&profile->samples);
     samples_free(&profile->base_samples);
@@ -67,9 +67,9 @@ void profile_weigh_samples(Profile *profile)
     if (!profile->has_unweighed_samples)
         return;
     profile->has_unweighed_samples = false;
-    matrix_grow(&profile->weights, profile->records.count, profile->metric_count);
+    matrix_grow(&profile->weights.sides[SIDE_NEWER], profile->records.count, profile->metric_count);
     SAMPLES_EACH (sample, &profile->samples)
-        sample_weigh(sample, &profile->weights);
+        sample_weigh(sample, &profile->weights.sides[SIDE_NEWER]);
 }
 
 MetricId profile_find_metric(const Profile *profile, Text name)
@@ -83,13 +83,13 @@ MetricId profile_find_metric(const Profile *profile, Text name)
 
 double profile_total(const Profile *profile, MetricId column)
 {
-    return matrix_sum(&profile->weights, column);
+    return weights_sum(&profile->weights, column);
 }
 
 static bool has_weight(const Profile *profile, MetricId metric)
 {
     for (size_t record = 0; metric != NONE && record < profile->records.count; record++) {
-        if (matrix_get(&profile->weights, record, metric) > 0)
+        if (weights_get(&profile->weights, record, metric) > 0)
             return true;
     }
     return false;
@@ -122,6 +122,13 @@ ProfileSize profile_size(const Profile *profile)
     };
 }
 
+void profile_start_base(Profile *profile, RecordId first_record)
+{
+    profile->has_base = true;
+    profile->weights.base_column = profile_base_column(profile, 0);
+    profile->weights.first_record[SIDE_BASE] = first_record;
+}
+
 bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row)
 {
     bool is_in_base = false;
@@ -129,6 +136,18 @@ bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row)
         if (matrix_get(figures, row, metric) > 0)
             return false;
         is_in_base |= matrix_get(figures, row, profile_base_column(profile, metric)) > 0;
+    }
+    return is_in_base;
+}
+
+bool record_is_only_in_base(const Profile *profile, RecordId record)
+{
+    bool is_in_base = false;
+    for (MetricId metric = 0; profile->has_base && metric < profile->metric_count; metric++) {
+        if (weights_get(&profile->weights, record, metric) > 0)
+            return false;
+        is_in_base |=
+            weights_get(&profile->weights, record, profile_base_column(profile, metric)) > 0;
     }
     return is_in_base;
 }

@@ -78,7 +78,7 @@ typedef struct {
     StringId title;
     bool estimated_tree; /* The nesting was inferred, not recorded. */
     bool incomplete;     /* An input was cut short. */
-    bool has_base;       /* Column metric_count + m of each matrix holds the base's metric m. */
+    bool has_base;       /* Column metric_count + m of every figure is the base's metric m. */
     /* What lies beyond this size is the base's alone. All 0 if one file held both sides. */
     ProfileSize before_base;
     uint32_t files_read, files_skipped;
@@ -98,7 +98,7 @@ typedef struct {
     ARRAY(Record) records;
     IdArray record_of_trace; /* The first record with each trace, or NONE. */
     HashIndex record_index;  /* Of the records that are not the first of their trace or stack. */
-    Matrix weights;
+    Weights weights;
     PackedRuns runs; /* Those whose means the figures are; empty when they are sums. */
 
     /* Each of these is empty unless the format has it. */
@@ -129,8 +129,12 @@ double profile_total(const Profile *profile, MetricId column);
 
 ProfileSize profile_size(const Profile *profile);
 
+/* Gives the profile a base whose records start at `first_record`. */
+void profile_start_base(Profile *profile, RecordId first_record);
+
 /* True for a row of a comparison's figures that has cost in the base, and none after it. */
 bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row);
+bool record_is_only_in_base(const Profile *profile, RecordId record);
 
 /* The time among the samples' from which time ranges count: that of the first, or 0 when they
  * share the clock of a heap. */

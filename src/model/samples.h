@@ -5,9 +5,7 @@
 #define MODEL_SAMPLES_H
 
 #include "base/text.h"
-#include "model/matrix.h"
-
-typedef uint32_t RecordId;
+#include "model/weights.h"
 
 /* The part of a record that was spent at one time. */
 typedef struct {

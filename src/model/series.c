@@ -57,13 +57,13 @@ static void apply_moments(const Series *series, size_t first, size_t end, double
         levels[series->records.at[i]] += series->changes.at[i];
 }
 
-static void add_column(Matrix *weights, MetricId column, const double *levels, size_t count)
+static void add_column(Weights *weights, MetricId column, const double *levels, size_t count)
 {
     for (size_t record = 0; record < count; record++)
-        matrix_add(weights, record, column, fmax(round(levels[record]), 0));
+        weights_add(weights, record, column, fmax(round(levels[record]), 0));
 }
 
-void series_weigh(const Series *series, Period period, size_t record_count, Matrix *weights)
+void series_weigh(const Series *series, Period period, size_t record_count, Weights *weights)
 {
     if (period.from > series->end || period.to < 0)
         return;
@@ -100,12 +100,12 @@ void series_weigh(const Series *series, Period period, size_t record_count, Matr
     free(peaks);
 }
 
-void series_weigh_all(const Series *series, size_t record_count, Matrix *weights)
+void series_weigh_all(const Series *series, size_t record_count, Weights *weights)
 {
     series_weigh(series, (Period){0, INFINITY}, record_count, weights);
 }
 
-void series_weigh_growth(const Series *series, Period period, size_t record_count, Matrix *weights)
+void series_weigh_growth(const Series *series, Period period, size_t record_count, Weights *weights)
 {
     double *growth = NEW(double, record_count);
     apply_moments(series, count_moments(series, period.from), count_moments(series, period.to),

@@ -3,7 +3,7 @@
 #ifndef MODEL_SERIES_H
 #define MODEL_SERIES_H
 
-#include "model/matrix.h"
+#include "model/weights.h"
 
 #include <stdbool.h>
 
@@ -62,11 +62,12 @@ static inline size_t series_first_change(const Series *series, size_t moment)
 
 /* Adds each record's figures to `weights`: its mean level over the period as `live`, and its level
  * at the period's highest point as `peak`. */
-void series_weigh(const Series *series, Period period, size_t record_count, Matrix *weights);
+void series_weigh(const Series *series, Period period, size_t record_count, Weights *weights);
 /* The same for all of its time. */
-void series_weigh_all(const Series *series, size_t record_count, Matrix *weights);
+void series_weigh_all(const Series *series, size_t record_count, Weights *weights);
 /* Adds, to both columns, what each record holds at `to` beyond what it held at `from`. */
-void series_weigh_growth(const Series *series, Period period, size_t record_count, Matrix *weights);
+void series_weigh_growth(const Series *series, Period period, size_t record_count,
+                         Weights *weights);
 
 typedef struct {
     double before, now;

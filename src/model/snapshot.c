@@ -1,12 +1,5 @@
 #include "model/snapshot.h"
 
-static Matrix copy_matrix(const Matrix *matrix)
-{
-    Matrix copy = {.rows = matrix->rows, .width = matrix->width};
-    ARRAY_COPY(&copy.cells, &matrix->cells);
-    return copy;
-}
-
 static IdLists copy_lists(const IdLists *lists)
 {
     IdLists copy = {0};
@@ -43,11 +36,11 @@ Profile *profile_snapshot(const Profile *profile)
         .symbols = copy_symbols(profile->symbols),
         .stacks.index = hash_copy(&profile->stacks.index),
         .labels.sets = copy_lists(&profile->labels.sets),
-        .weights = copy_matrix(&profile->weights),
+        .weights = weights_copy(&profile->weights),
         .locations.traces = copy_lists(&profile->locations.traces),
-        .lines.costs = copy_matrix(&profile->lines.costs),
-        .graph.edge_costs = copy_matrix(&profile->graph.edge_costs),
-        .graph.totals = copy_matrix(&profile->graph.totals),
+        .lines.costs = matrix_copy(&profile->lines.costs),
+        .graph.edge_costs = matrix_copy(&profile->graph.edge_costs),
+        .graph.totals = matrix_copy(&profile->graph.totals),
     };
     memcpy(copy->metrics, profile->metrics, sizeof copy->metrics);
     ARRAY_EACH (warning, &profile->warnings)

@@ -178,7 +178,7 @@ static void label_file(Profile *profile, const char *file)
  * and a backup can be of an earlier run, so both the name and the contents must agree. */
 static bool is_copy(Load *load, const Profile *profile, const char *path)
 {
-    const Matrix *weights = &profile->weights;
+    const Matrix *weights = &profile->weights.sides[SIDE_NEWER];
     const StackArray *stacks = &profile->stacks.all;
     const uint32_t digest[] = {
         hash_bytes(weights->cells.at, weights->cells.count * sizeof *weights->cells.at),

@@ -64,7 +64,7 @@ StackList stack_list_new(const CallTree *tree, StackGroups groups)
         }
         for (MetricId column = 0; column < tree->column_count; column++) {
             matrix_add(&list.weights, count - 1, column,
-                       matrix_get(tree->shape.weights, record, column) *
+                       weights_get(tree->shape.weights, record, column) *
                            slot_factors(slots, slot)[column]);
         }
     }

@@ -71,8 +71,7 @@ TEST(a_sum_keeps_each_run_and_a_comparison_keeps_the_sides_apart)
 TEST(a_snapshot_of_a_load_has_the_figures_so_far)
 {
     Profile *profile = load_text(HP_HEADER HP_CENSUS("0", "a 5\n") HP_CENSUS("1", "a 7\n"));
-    matrix_free(&profile->weights);
-    profile->weights = (Matrix){0};
+    weights_free(&profile->weights);
     profile->heaps.at[0].is_loading = true;
     ck_assert_str_eq(stacks_of(keep_profile(profile_snapshot(profile)), "peak"), "a 7\n");
 }

@@ -6,7 +6,7 @@ Naive naive_of(const Profile *profile)
     Naive naive = {.count = profile->records.count};
     ck_assert_uint_le(naive.count, NAIVE_STACKS);
     for (size_t i = 0; i < naive.count; i++) {
-        naive.at[i].weight = matrix_get(&profile->weights, i, 0);
+        naive.at[i].weight = weights_get(&profile->weights, i, 0);
         for (StackId stack = profile->records.at[i].stack; stack != ROOT;
              stack = stack_parent(stacks, stack))
             naive.at[i].frames[stack_depth(stacks, stack) - 1] =

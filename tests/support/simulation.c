@@ -64,8 +64,8 @@ static Profile *simulate_run(Random *random, Program program)
                                    .labels = labels};
             const double mean = program.samples * share / SIMULATED_HELPERS * speed *
                                 (1 + program.function_noise * normal(random));
-            matrix_add(&profile->weights, profile_record(profile, record), 0,
-                       draw_samples(random, mean));
+            weights_add(&profile->weights, profile_record(profile, record), 0,
+                        draw_samples(random, mean));
         }
     }
     return profile;

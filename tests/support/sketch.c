@@ -86,7 +86,7 @@ Profile *sketch(const char *format, const char *metrics, const char *lines)
         const RecordId record = profile_record(profile, described);
         double value;
         for (MetricId metric = 0; number_take(&values, &value); metric++)
-            matrix_add(&profile->weights, record, metric, value);
+            weights_add(&profile->weights, record, metric, value);
     }
     return profile;
 }

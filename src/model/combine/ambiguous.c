@@ -6,8 +6,6 @@
 
 #include <assert.h>
 
-enum { NEWER, BASE, SIDES };
-
 typedef struct {
     FunctionId function;
     uint32_t family;
@@ -18,25 +16,25 @@ typedef ARRAY(Member) Members;
 /* Functions that may be mistaken for each other. */
 typedef struct {
     Text name; /* Of the function that they become. */
-    uint32_t count[SIDES];
-    bool has_lines[SIDES]; /* Of closures: the side can match them by line. */
-    bool has_unpaired;     /* Of closures: only one side has one of the numbers. */
+    uint32_t count[SIDE_COUNT];
+    bool has_lines[SIDE_COUNT]; /* Of closures: the side can match them by line. */
+    bool has_unpaired;          /* Of closures: only one side has one of the numbers. */
     bool is_joined;
 } Family;
 
 typedef struct {
-    const Symbols *symbols[SIDES];
+    const Symbols *symbols[SIDE_COUNT];
     /* Symbols in which the functions to be joined are described alike; NULL until there are any.
      * They are the newer side's own, and a branch of the base's, which must not change. */
-    Symbols *renamed[SIDES];
+    Symbols *renamed[SIDE_COUNT];
     Profile *newer;
     Dict keys; /* Of the families. */
     ARRAY(Family) families;
-    Members members[SIDES];
+    Members members[SIDE_COUNT];
     Buffer scratch;
 } Sides;
 
-static Family *add_member(Sides *sides, int side, FunctionId function, uint32_t family)
+static Family *add_member(Sides *sides, Side side, FunctionId function, uint32_t family)
 {
     ARRAY_EXTEND(&sides->families, (size_t)family + 1, 0);
     ARRAY_PUSH(&sides->members[side], (Member){function, family});
@@ -47,7 +45,7 @@ static Family *add_member(Sides *sides, int side, FunctionId function, uint32_t 
 
 static bool has_several(const Family *family)
 {
-    return family->count[NEWER] > 1 || family->count[BASE] > 1;
+    return family->count[SIDE_NEWER] > 1 || family->count[SIDE_BASE] > 1;
 }
 
 /* A family's key starts with the name that it gets when it is joined, and a NUL ends that. */
@@ -63,7 +61,7 @@ static Text namesake_key(Sides *sides, Text name, Text module)
 static Dict repeated_names(const Sides *sides)
 {
     Dict names = {0};
-    for (int side = 0; side < SIDES; side++) {
+    for (Side side = SIDE_NEWER; side < SIDE_COUNT; side++) {
         const Symbols *symbols = sides->symbols[side];
         uint32_t *uses = symbols_count_names(symbols);
         for (StringId name = 0; name < dict_count(&symbols->strings); name++) {
@@ -79,7 +77,7 @@ static Dict repeated_names(const Sides *sides)
 static void found_namesake_families(Sides *sides)
 {
     Dict repeated = repeated_names(sides);
-    for (int side = 0; side < SIDES && dict_count(&repeated); side++) {
+    for (Side side = SIDE_NEWER; side < SIDE_COUNT && dict_count(&repeated); side++) {
         const Symbols *symbols = sides->symbols[side];
         for (FunctionId id = 0; id < symbols_count(symbols); id++) {
             const Text name = function_name(symbols, id);
@@ -93,7 +91,7 @@ static void found_namesake_families(Sides *sides)
 static void find_namesakes(Sides *sides)
 {
     found_namesake_families(sides);
-    for (int side = 0; side < SIDES && dict_count(&sides->keys); side++) {
+    for (Side side = SIDE_NEWER; side < SIDE_COUNT && dict_count(&sides->keys); side++) {
         const Symbols *symbols = sides->symbols[side];
         for (FunctionId id = 0; id < symbols_count(symbols); id++) {
             const Text name = function_name(symbols, id);
@@ -112,7 +110,7 @@ static void find_namesakes(Sides *sides)
 /* A closure's name, with its numbers, in one family. */
 typedef struct {
     uint32_t family;
-    bool is_on[SIDES];
+    bool is_on[SIDE_COUNT];
 } Numbered;
 
 static void find_closures(Sides *sides)
@@ -120,7 +118,7 @@ static void find_closures(Sides *sides)
     Dict texts = {0};
     dict_intern(&texts, text_of(""));
     ARRAY(Numbered) names = {0}; /* By text. */
-    for (int side = 0; side < SIDES; side++) {
+    for (Side side = SIDE_NEWER; side < SIDE_COUNT; side++) {
         const Symbols *symbols = sides->symbols[side];
         for (FunctionId id = 0; id < symbols_count(symbols); id++) {
             if (!closure_is_in_name(function_name(symbols, id)))
@@ -139,13 +137,13 @@ static void find_closures(Sides *sides)
         }
     }
     ARRAY_EACH (name, &names) {
-        if (name->is_on[NEWER] != name->is_on[BASE])
+        if (name->is_on[SIDE_NEWER] != name->is_on[SIDE_BASE])
             sides->families.at[name->family].has_unpaired = true;
     }
     ARRAY_EACH (family, &sides->families)
-        family->is_joined = family->has_unpaired && has_several(family) && family->count[NEWER] &&
-                            family->count[BASE] &&
-                            !(family->has_lines[NEWER] && family->has_lines[BASE]);
+        family->is_joined = family->has_unpaired && has_several(family) &&
+                            family->count[SIDE_NEWER] && family->count[SIDE_BASE] &&
+                            !(family->has_lines[SIDE_NEWER] && family->has_lines[SIDE_BASE]);
     ARRAY_FREE(&names);
     dict_free(&texts);
 }
@@ -168,7 +166,7 @@ static StringId common_file(Symbols *symbols, StringId first, StringId second)
 }
 
 /* Describes each member of a joined family by what the side's members have in common. */
-static void rename_members(Sides *sides, int side)
+static void rename_members(Sides *sides, Side side)
 {
     Function *joined = NEW(Function, sides->families.count);
     ARRAY_EACH (member, &sides->members[side]) {
@@ -182,7 +180,7 @@ static void rename_members(Sides *sides, int side)
             continue;
         if (!sides->renamed[side])
             sides->symbols[side] = sides->renamed[side] =
-                side == NEWER ? sides->newer->symbols : symbols_branch(sides->symbols[side]);
+                side == SIDE_NEWER ? sides->newer->symbols : symbols_branch(sides->symbols[side]);
         Function *common = &joined[member->family];
         if (!common->is_ambiguous)
             *common = (Function){.name = symbols_string(sides->renamed[side], family->name),
@@ -203,7 +201,7 @@ static void rename_members(Sides *sides, int side)
 static void rename_families(Sides *sides, void (*find_families)(Sides *))
 {
     find_families(sides);
-    for (int side = 0; side < SIDES; side++) {
+    for (Side side = SIDE_NEWER; side < SIDE_COUNT; side++) {
         rename_members(sides, side);
         ARRAY_FREE(&sides->members[side]);
     }
@@ -214,11 +212,11 @@ static void rename_families(Sides *sides, void (*find_families)(Sides *))
 
 static void join_newer(const Sides *sides)
 {
-    if (!sides->renamed[NEWER])
+    if (!sides->renamed[SIDE_NEWER])
         return;
-    const size_t count = symbols_count(sides->renamed[NEWER]);
-    FunctionId *ids = symbols_reindex(sides->renamed[NEWER]);
-    if (symbols_count(sides->renamed[NEWER]) < count)
+    const size_t count = symbols_count(sides->renamed[SIDE_NEWER]);
+    FunctionId *ids = symbols_reindex(sides->renamed[SIDE_NEWER]);
+    if (symbols_count(sides->renamed[SIDE_NEWER]) < count)
         profile_renumber(sides->newer, (IdSlice){ids, count});
     free(ids);
 }
@@ -237,10 +235,10 @@ Profile *ambiguous_join_sides(Profile *profile, const Profile *base)
     rename_families(&sides, find_namesakes);
     rename_families(&sides, find_closures);
     join_newer(&sides);
-    if (!sides.renamed[BASE])
+    if (!sides.renamed[SIDE_BASE])
         return NULL;
-    FunctionId *ids = symbols_reindex(sides.renamed[BASE]);
-    Profile *view = renumbered_view_new(base, sides.renamed[BASE],
+    FunctionId *ids = symbols_reindex(sides.renamed[SIDE_BASE]);
+    Profile *view = renumbered_view_new(base, sides.renamed[SIDE_BASE],
                                         (IdSlice){ids, symbols_count(base->symbols)});
     free(ids);
     return view;

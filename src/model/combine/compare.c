@@ -1,6 +1,7 @@
 #include "model/combine/compare.h"
 
 #include "model/combine/ambiguous.h"
+#include "model/combine/merge.h"
 #include "model/combine/pair_labels.h"
 #include "model/combine/transfer.h"
 #include "model/metric_lookup.h"
@@ -133,7 +134,6 @@ static bool add_base(Profile *profile, const Profile *base, Error *error)
     if (!settle_metrics(&transfer, error))
         return false;
     profile->before_base = profile_size(profile);
-    matrix_grow(&profile->weights, 0, (size_t)profile->metric_count * 2);
     Matcher *matcher = matcher_new(profile->symbols, MATCH_VERSIONS);
     IntMap paired = pair_labels(profile, base);
     IntMap edge_rows = {0};
@@ -143,7 +143,7 @@ static bool add_base(Profile *profile, const Profile *base, Error *error)
     intmap_free(&paired);
     intmap_free(&edge_rows);
     matcher_free(matcher);
-    profile->has_base = true;
+    profile_start_base(profile, (RecordId)profile->before_base.records);
     char *mismatch = comparison_mismatch(profile, profile_default_metric(profile));
     if (mismatch)
         ARRAY_PUSH(&profile->warnings, mismatch);
@@ -155,9 +155,12 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
     if (profile->has_base)
         return error_set(error,
                          "the input has before and after counts of its own, so it takes no base");
+    Profile *newer_side = base->has_base ? profile_copy(base) : NULL;
+    base = newer_side ? newer_side : base;
     Profile *joined_base = ambiguous_join_sides(profile, base);
     const bool is_added = add_base(profile, joined_base ? joined_base : base, error);
     ambiguous_free_base(joined_base);
+    profile_free(newer_side);
     return is_added;
 }
 
@@ -165,6 +168,7 @@ void profile_trim_to_base(Profile *profile, bool keeps_times)
 {
     if (!keeps_times)
         samples_free(&profile->samples);
+    matrix_freeze(&profile->weights.sides[SIDE_NEWER]);
     ARRAY_FREE(&profile->stacks.links);
     hash_free(&profile->stacks.index);
     hash_free(&profile->record_index);

@@ -104,9 +104,9 @@ static bool allocations_only_rise(const Files *files)
         const IdArray *earlier = &files->records[files->files.at[i - 1]];
         const IdArray *later = &files->records[files->files.at[i]];
         ARRAY_EACH (record, later)
-            rises[files->newest[*record]] += matrix_get(&sum->weights, *record, allocated);
+            rises[files->newest[*record]] += weights_get(&sum->weights, *record, allocated);
         ARRAY_EACH (record, earlier)
-            rises[files->newest[*record]] -= matrix_get(&sum->weights, *record, allocated);
+            rises[files->newest[*record]] -= weights_get(&sum->weights, *record, allocated);
         ARRAY_EACH (record, earlier)
             only_rise &= rises[files->newest[*record]] >= 0;
         ARRAY_EACH (record, later)
@@ -142,14 +142,13 @@ static void add_series(Files *files, MetricId in_use)
     Profile *sum = files->sum;
     Series series = {0};
     HeapCensus census = {0};
+    Matrix *weights = &sum->weights.sides[SIDE_NEWER];
     const size_t count = files->files.count;
     for (size_t i = 0; i < count; i++) {
         ARRAY_EACH (record, &files->records[files->files.at[i]]) {
-            census_hold(&census, files->newest[*record],
-                        matrix_get(&sum->weights, *record, in_use));
+            census_hold(&census, files->newest[*record], matrix_get(weights, *record, in_use));
             if (i + 1 < count)
-                memset(matrix_row(&sum->weights, *record, 0), 0,
-                       sum->weights.width * sizeof(double));
+                memset(matrix_row(weights, *record, 0), 0, weights->width * sizeof(double));
         }
         const double seconds = files->has_dates
                                    ? recording_at(files, i)->date - recording_at(files, 0)->date
@@ -289,7 +288,7 @@ bool heap_history_add(HeapHistory *history, const Profile *snapshot, double time
     if (bytes_in_use(snapshot) == NONE || snapshot->recordings.count != 1)
         return false;
     Profile *newest = history->newest;
-    ARRAY_EACH (weight, &newest->weights.cells)
+    ARRAY_EACH (weight, &newest->weights.sides[SIDE_NEWER].cells)
         *weight = 0;
     while (newest->warnings.count)
         free(ARRAY_POP(&newest->warnings));
@@ -299,7 +298,7 @@ bool heap_history_add(HeapHistory *history, const Profile *snapshot, double time
         return false;
     const MetricId in_use = profile_find_metric(newest, text_of("inuse_space"));
     for (RecordId record = 0; record < newest->records.count; record++)
-        census_hold(&history->census, record, matrix_get(&newest->weights, record, in_use));
+        census_hold(&history->census, record, weights_get(&newest->weights, record, in_use));
     if (!history->series.moments.count)
         history->start = time;
     census_commit(&history->census, &history->series, time - history->start);

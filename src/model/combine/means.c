@@ -7,15 +7,15 @@
 void profile_make_run(Profile *profile)
 {
     for (MetricId metric = 0; metric < profile->metric_count; metric++)
-        runs_add(&profile->runs, &profile->weights, metric);
+        runs_add(&profile->runs, &profile->weights.sides[SIDE_NEWER], metric);
 }
 
 typedef enum { TO_MEANS, TO_SUMS } Scaling;
 
 static void scale(Profile *profile, Scaling scaling)
 {
-    Matrix *const figures[] = {&profile->weights, &profile->lines.costs, &profile->graph.edge_costs,
-                               &profile->graph.totals};
+    Matrix *const figures[] = {&profile->weights.sides[SIDE_NEWER], &profile->lines.costs,
+                               &profile->graph.edge_costs, &profile->graph.totals};
     for (MetricId metric = 0; metric < profile->metric_count; metric++) {
         const double count = profile_run_count(profile, metric);
         for (size_t i = 0; i < COUNT_OF(figures); i++) {

@@ -116,7 +116,7 @@ static void move_row(const Transfer *transfer, Matrix *into, size_t into_row, co
     }
 }
 
-/* Each of the next three returns what every id became, for the caller to free. */
+/* Each of the next two returns what every id became, for the caller to free. */
 static LabelSetId *move_labels(const Transfer *transfer)
 {
     const Labels *from = &transfer->from->labels;
@@ -135,10 +135,11 @@ static LabelSetId *move_labels(const Transfer *transfer)
     return sets;
 }
 
-/* With `is_apart`, the locations are added as new ones without being looked up. */
-static TraceId *move_traces(const Transfer *transfer, bool is_apart)
+static TraceId *move_traces(const Transfer *transfer)
 {
     const Locations *from = &transfer->from->locations;
+    /* A base's locations lose their addresses, so they would not match the other side's anyway. */
+    const bool is_apart = transfer->as_base && locations_have_addresses(from);
     Locations *into = &transfer->into->locations;
     const size_t known_locations = into->all.count;
     LocationId *locations = NEW(LocationId, from->all.count);
@@ -176,27 +177,65 @@ static TraceId *move_traces(const Transfer *transfer, bool is_apart)
     return traces;
 }
 
-static RecordId *move_records(const Transfer *transfer)
+static Record moved_record(const Transfer *transfer, RecordId id)
+{
+    const Record record = transfer->from->records.at[id];
+    return (Record){transfer->stacks[record.stack], transfer->label_sets[record.labels],
+                    transfer->traces[record.trace]};
+}
+
+/* Records that have cost only in a base that `from` has of its own are left behind. */
+static void sum_records(const Transfer *transfer, RecordId *records)
 {
     const Profile *from = transfer->from;
-    LabelSetId *labels = move_labels(transfer);
-    /* A base's locations lose their addresses, so they would not match the other side's anyway. */
-    const bool is_apart = transfer->as_base && locations_have_addresses(&from->locations);
-    TraceId *traces = move_traces(transfer, is_apart);
-    RecordId *records = ids_new(from->records.count);
+    Profile *into = transfer->into;
     for (RecordId id = 0; id < from->records.count && !cancel_requested(); id++) {
-        if (is_only_in_base(from, &from->weights, id))
+        if (record_is_only_in_base(from, id))
             continue;
-        const Record record = from->records.at[id];
-        const Record moved = {transfer->stacks[record.stack], labels[record.labels],
-                              traces[record.trace]};
-        records[id] = is_apart && moved.trace != NO_TRACE
-                          ? profile_add_record(transfer->into, moved)
-                          : profile_record(transfer->into, moved);
-        move_row(transfer, &transfer->into->weights, records[id], &from->weights, id);
+        records[id] = profile_record(into, moved_record(transfer, id));
+        move_row(transfer, &into->weights.sides[SIDE_NEWER], records[id],
+                 &from->weights.sides[SIDE_NEWER], id);
     }
-    free(labels);
-    free(traces);
+}
+
+/* The base's weights with its metrics in the order of the other side's. */
+static Matrix base_weights(const Transfer *transfer)
+{
+    const Matrix *from = &transfer->from->weights.sides[SIDE_NEWER];
+    const MetricId first = profile_base_column(transfer->into, 0);
+    bool is_in_order = from->width == transfer->into->metric_count;
+    for (MetricId metric = 0; metric < from->width; metric++)
+        is_in_order &= transfer->columns[metric] == first + metric;
+    if (is_in_order)
+        return matrix_copy(from);
+    Matrix ordered = {0};
+    matrix_grow(&ordered, from->rows, transfer->into->metric_count);
+    for (size_t row = 0; row < from->rows; row++) {
+        for (MetricId metric = 0; metric < from->width; metric++) {
+            if (transfer->columns[metric] != NONE)
+                matrix_add(&ordered, row, transfer->columns[metric] - first,
+                           matrix_get(from, row, metric));
+        }
+    }
+    return ordered;
+}
+
+/* A base's records stay its own, in their order, so none has to be looked up. */
+static void append_records(const Transfer *transfer, RecordId *records)
+{
+    for (RecordId id = 0; id < transfer->from->records.count && !cancel_requested(); id++)
+        records[id] = profile_add_record(transfer->into, moved_record(transfer, id));
+    transfer->into->weights.sides[SIDE_BASE] = base_weights(transfer);
+}
+
+static RecordId *move_records(Transfer *transfer)
+{
+    transfer->label_sets = move_labels(transfer);
+    transfer->traces = move_traces(transfer);
+    RecordId *records = ids_new(transfer->from->records.count);
+    (transfer->as_base ? append_records : sum_records)(transfer, records);
+    free(transfer->label_sets);
+    free(transfer->traces);
     return records;
 }
 

@@ -25,6 +25,8 @@ typedef struct {
     FunctionId *functions;
     StringId *modules;
     StackId *stacks;
+    LabelSetId *label_sets;
+    TraceId *traces;
     LineShift *shifts; /* Only for a base. */
 } Transfer;
 

@@ -163,7 +163,7 @@ static void divide_stated_lines(Restack *restack)
         const Record record = profile->records.at[id];
         const uint32_t first = record.trace ? NONE : first_share_of(restack, record.stack);
         if (first != NONE) {
-            matrix_add_row(&wholes, first, &profile->weights, id);
+            weights_add_to_row(&wholes, first, &profile->weights, id);
             function_of_first[first] = stack_function(&profile->stacks, record.stack);
         }
     }
@@ -199,7 +199,7 @@ static bool takes_anything(const Restack *restack, PartId part, RecordId record)
     const Matrix *factors = &restack->slots->factors;
     for (MetricId column = 0; column < factors->width; column++) {
         if (matrix_get(factors, part, column) > 0 &&
-            matrix_get(&restack->profile->weights, record, column) > 0)
+            weights_get(&restack->profile->weights, record, column) > 0)
             return true;
     }
     return false;

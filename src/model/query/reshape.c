@@ -129,7 +129,7 @@ static void divert_own_counts(Reshaped *reshaped, const Profile *profile, const 
         const RecordId record = slot_record(slots, *slot);
         bool has_counts = false;
         for (size_t i = 0; i < column_count; i++)
-            has_counts |= matrix_get(reshaped->weights, record, columns[i]) > 0;
+            has_counts |= weights_get(reshaped->weights, record, columns[i]) > 0;
         if (!has_counts)
             continue;
         PartId *costs = &divided.at[slot_part(slots, *slot)];
@@ -221,6 +221,6 @@ void reshaped_free(Reshaped *reshaped)
     slots_free(&reshaped->slots);
     free(reshaped->frames.hidden);
     free(reshaped->own_code);
-    matrix_free(&reshaped->ranged);
+    weights_free(&reshaped->ranged);
     symbols_free(reshaped->symbols);
 }

@@ -22,9 +22,9 @@ static inline bool frame_is_visible(const FrameFilter *filter, const Location *l
 typedef struct {
     Slots slots;
     FrameFilter frames;
-    char *own_code;        /* What was taken as the user's own, in short; NULL unless asked for. */
-    const Matrix *weights; /* By record: the profile's, or `ranged`. */
-    Matrix ranged;
+    char *own_code;         /* What was taken as the user's own, in short; NULL unless asked for. */
+    const Weights *weights; /* By record: the profile's, or `ranged`. */
+    Weights ranged;
     double start;     /* With a time range, profile_start(). */
     uint64_t untimed; /* With a time range, select_untimed_metrics(). */
 

@@ -74,34 +74,35 @@ static double amount_within(const Sample *sample, double from, double to)
     return round(sample->amount * overlap / sample->duration);
 }
 
-static void weigh_heaps(const Profile *profile, const Filter *range, Matrix *weights, bool *inside)
+static void weigh_heaps(const Profile *profile, const Filter *range, Weights *weights, bool *inside)
 {
     ARRAY_EACH (heap, &profile->heaps) {
         (range->is_growth ? series_weigh_growth : series_weigh)(
             heap, (Period){range->from, range->to}, profile->records.count, weights);
         for (size_t record = 0; record < profile->records.count; record++)
-            inside[record] |= matrix_get(weights, record, heap->live) > 0 ||
-                              matrix_get(weights, record, heap->peak) > 0;
+            inside[record] |= weights_get(weights, record, heap->live) > 0 ||
+                              weights_get(weights, record, heap->peak) > 0;
     }
 }
 
-static void weigh_sample(const Sample *sample, Period period, Matrix *weights, bool *inside)
+static void weigh_sample(const Sample *sample, Period period, Weights *weights, bool *inside)
 {
     const bool starts_inside = sample->start >= period.from && sample->start < period.to;
     const double amount = amount_within(sample, period.from, period.to);
-    matrix_add(weights, sample->record, sample->metric, amount);
+    weights_add(weights, sample->record, sample->metric, amount);
     if (starts_inside && sample->counter != NO_COUNTER)
-        matrix_add(weights, sample->record, sample->counter, 1);
+        weights_add(weights, sample->record, sample->counter, 1);
     inside[sample->record] |= starts_inside || amount > 0;
 }
 
-bool select_range(IdArray *places, const Profile *profile, const Query *query, Matrix *weights)
+bool select_range(IdArray *places, const Profile *profile, const Query *query, Weights *weights)
 {
     const uint32_t index = query_find(query, FILTER_RANGE);
     if (index == NONE)
         return false;
     const Filter *range = &query->filters.at[index];
     const double start = profile_start(profile);
+    *weights = weights_like(&profile->weights);
     bool *inside = NEW(bool, profile->records.count);
     SAMPLES_EACH (sample, &profile->samples)
         weigh_sample(sample, (Period){start + range->from, start + range->to}, weights, inside);

@@ -11,7 +11,7 @@ void select_labels(IdArray *places, const Profile *profile, const Query *query);
 /* Applies the time range, and sums in `weights` what each record spent or held within it. In a
  * comparison, each side's time counts from its own start. False, with nothing done, when the query
  * has none. */
-bool select_range(IdArray *places, const Profile *profile, const Query *query, Matrix *weights);
+bool select_range(IdArray *places, const Profile *profile, const Query *query, Weights *weights);
 /* A bit for each metric that has no times, of which a time range therefore knows nothing. In a
  * comparison, a metric needs times on both sides. */
 uint64_t select_untimed_metrics(const Profile *profile);

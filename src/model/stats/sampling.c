@@ -12,8 +12,8 @@ static double cost_per_count(const Profile *profile, MetricId column, MetricId c
     double cost = 0, all_cost = 0;
     double count = 0, all_count = 0;
     for (size_t record = 0; record < profile->records.count; record++) {
-        const double value = matrix_get(&profile->weights, record, column);
-        const double samples = matrix_get(&profile->weights, record, counter);
+        const double value = weights_get(&profile->weights, record, column);
+        const double samples = weights_get(&profile->weights, record, counter);
         cost += samples > 0 ? value : 0;
         count += value > 0 ? samples : 0;
         all_cost += value;
@@ -49,13 +49,13 @@ static double weight_of_one_sample(const Profile *profile, MetricId column)
     const double tolerance = 1.001;
     double least = INFINITY;
     for (size_t record = 0; record < profile->records.count && least >= LEAST_WEIGHT; record++) {
-        const double weight = matrix_get(&profile->weights, record, column);
+        const double weight = weights_get(&profile->weights, record, column);
         least = weight > 0 ? fmin(least, weight) : least;
     }
     size_t all = 0;
     size_t lightest = 0;
     for (size_t record = 0; record < profile->records.count && least >= LEAST_WEIGHT; record++) {
-        const double weight = matrix_get(&profile->weights, record, column);
+        const double weight = weights_get(&profile->weights, record, column);
         all += weight > 0;
         lightest += weight > 0 && weight <= least * tolerance;
     }

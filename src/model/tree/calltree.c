@@ -1,6 +1,7 @@
 #include "model/tree/calltree.h"
 
 #include "base/cancel.h"
+#include "base/job.h"
 #include "model/contract.h"
 
 #include <assert.h>
@@ -20,7 +21,7 @@ static void sum_idle(CallTree *tree)
         if (!calltree_keeps(tree, record) || !record_is_idle(tree->profile, record))
             continue;
         for (MetricId column = 0; column < tree->column_count; column++)
-            tree->idle[column] += matrix_get(tree->shape.weights, record, column);
+            tree->idle[column] += weights_get(tree->shape.weights, record, column);
     }
 }
 
@@ -34,7 +35,7 @@ static bool keeps_all_costs(const CallTree *tree)
         for (MetricId column = 0; !calltree_keeps(tree, record) && column < tree->column_count;
              column++) {
             if (!is_own_count(column_metric(profile, column)) &&
-                matrix_get(&profile->weights, record, column) > 0)
+                weights_get(&profile->weights, record, column) > 0)
                 return false;
         }
     }
@@ -58,6 +59,7 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
     tree->query = query_copy(query);
     tree->varying_keys = profile_varying_keys(profile);
     tree->column_count = profile_column_count(profile);
+    tree->side_count = profile->has_base ? SIDE_COUNT : 1;
     tree->inverted = query->inverted;
     tree->keeps_costs = keeps_all_costs(tree);
 
@@ -92,15 +94,40 @@ void calltree_free(CallTree *tree)
     ARRAY_FREE(&tree->has_function);
     ARRAY_FREE(&tree->function_sums->functions);
     free(tree->function_sums->costs);
-    free(tree->function_sums->covered_until);
+    free(tree->function_sums->base_costs);
+    for (Side side = SIDE_NEWER; side < SIDE_COUNT; side++) {
+        free(tree->function_sums->covered_until[side]);
+        free(tree->sides[side].self_row);
+        free(tree->sides[side].total_row);
+        free(tree->sides[side].rows[ROW_OF_SUMS]);
+    }
     free(tree->function_sums);
-    free(tree->self_row);
-    free(tree->total_row);
-    free(tree->rows[ROW_OF_SUMS]);
     reshaped_free(&tree->shape);
     query_free(&tree->query);
     ARRAY_FREE(&tree->varying_keys);
     free(tree);
+}
+
+typedef struct {
+    void (*work)(void *context, Side side);
+    void *context;
+} SideWork;
+
+static void work_on_base(void *context)
+{
+    const SideWork *task = context;
+    task->work(task->context, SIDE_BASE);
+}
+
+void calltree_each_side(Side side_count, void (*work)(void *context, Side side), void *context)
+{
+    Job job;
+    SideWork task = {work, context};
+    if (side_count == SIDE_COUNT)
+        job_start(&job, work_on_base, &task);
+    work(context, SIDE_NEWER);
+    if (side_count == SIDE_COUNT)
+        job_join(&job);
 }
 
 double calltree_matched(const CallTree *tree, const bool *functions, MetricId column)

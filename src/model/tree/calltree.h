@@ -6,7 +6,7 @@
 #include "model/query/reshape.h"
 #include "model/tree/preorder.h"
 
-/* A value for each column: either a sum that the tree holds, or a record's own weights. */
+/* One side's value for each metric: either a sum that the tree holds, or a record's own weights. */
 typedef uint32_t RowId;
 
 typedef enum { ROW_OF_SUMS, ROW_OF_RECORD, ROW_KINDS } RowKind;
@@ -28,6 +28,28 @@ static inline uint32_t row_index(RowId row)
     return row / ROW_KINDS;
 }
 
+/* The values of one side. Few nodes need a row of their own: a self value is mostly one record's,
+ * and a total that has only one part is that part's row. */
+typedef struct {
+    RowId *self_row, *total_row; /* By node; ZEROS where the side has no record. */
+    double *rows[ROW_KINDS];
+    uint32_t width;
+} TreeSide;
+
+static inline const double *side_row(const TreeSide *side, RowId row)
+{
+    return side->rows[row_kind(row)] + (size_t)row_index(row) * side->width;
+}
+
+/* A node's rows lie in two large arrays, in no order that the processor foresees. A pass that reads
+ * them all is twice as fast when it asks for those of a node this many steps ahead. */
+enum { ROWS_AHEAD = 32 };
+
+static inline void side_expect_row(const TreeSide *side, RowId row)
+{
+    __builtin_prefetch(side_row(side, row));
+}
+
 /* The figures of a function or a frame in one column. */
 typedef struct {
     double self, total;
@@ -40,8 +62,10 @@ typedef struct {
     uint32_t column_count;
     Cost *costs; /* A row of columns for each of those, and one of zeros for any later function. */
 
+    /* Private. */
     NodeId next_node;
-    NodeId *covered_until; /* By function, for preorder_is_outermost(). */
+    Cost *base_costs; /* Apart while they are summed, since two threads would share cache lines. */
+    NodeId *covered_until[SIDE_COUNT]; /* By function, for preorder_is_outermost(). */
 } FunctionSums;
 
 /* Where a function's row starts in `costs`. */
@@ -67,10 +91,8 @@ typedef struct {
     bool plain;       /* Nor does it reshape, so a call graph's own figures apply. */
     bool inverted;    /* The query's wish, for trees and exports to follow. */
 
-    /* Few nodes need a row of their own: a self value is mostly one record's, a leaf's total is
-     * its self, and a node that only passes on to one child has that one's total. */
-    RowId *self_row, *total_row;
-    double *rows[ROW_KINDS];
+    TreeSide sides[SIDE_COUNT];
+    Side side_count;
     double idle[COLUMN_LIMIT]; /* In a comparison, the part of each total that is idle time. */
 
     FunctionSums *function_sums; /* Private: worked out once, when first asked for. */
@@ -86,6 +108,9 @@ void calltree_free(CallTree *tree);
 /* Private: gives each node its self and total rows, once the tree has nodes, slots and weights. */
 void calltree_sum_rows(CallTree *tree);
 
+/* Private: does the work for each side, those of a comparison at the same time. */
+void calltree_each_side(Side side_count, void (*work)(void *context, Side side), void *context);
+
 const FunctionSums *calltree_function_sums(const CallTree *tree);
 /* Does a part of that work ahead of need. False once all of it is done. */
 bool calltree_sum_more(const CallTree *tree, uint32_t node_count);
@@ -95,28 +120,18 @@ static inline bool calltree_has_function_sums(const CallTree *tree)
     return tree->function_sums->next_node == tree->nodes.count;
 }
 
-static inline const double *calltree_row(const CallTree *tree, RowId row)
-{
-    return tree->rows[row_kind(row)] + (size_t)row_index(row) * tree->column_count;
-}
-
-/* A node's rows lie in two large arrays, in no order that the processor foresees. A pass that reads
- * them all is twice as fast when it asks for those of a node this many steps ahead. */
-enum { ROWS_AHEAD = 32 };
-
-static inline void calltree_expect_row(const CallTree *tree, RowId row)
-{
-    __builtin_prefetch(calltree_row(tree, row));
-}
-
 static inline double calltree_total(const CallTree *tree, NodeId node, MetricId column)
 {
-    return calltree_row(tree, tree->total_row[node])[column];
+    const bool of_base = column >= tree->sides[SIDE_NEWER].width;
+    const TreeSide *side = &tree->sides[of_base];
+    return side_row(side, side->total_row[node])[column - of_base * side->width];
 }
 
 static inline double calltree_self(const CallTree *tree, NodeId node, MetricId column)
 {
-    return calltree_row(tree, tree->self_row[node])[column];
+    const bool of_base = column >= tree->sides[SIDE_NEWER].width;
+    const TreeSide *side = &tree->sides[of_base];
+    return side_row(side, side->self_row[node])[column - of_base * side->width];
 }
 
 static inline bool calltree_keeps(const CallTree *tree, size_t record)

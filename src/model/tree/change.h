@@ -29,37 +29,41 @@ static inline void change_add(Change *sum, Change values)
     sum->after += values.after;
 }
 
-/* `row` has a value for each of the tree's columns. These are as they stand, to be added up. */
-static inline Change row_sides(const CallTree *tree, const double *row, MetricId metric)
-{
-    const Profile *profile = tree->profile;
-    return (Change){profile->has_base ? row[profile_base_column(profile, metric)] : 0, row[metric]};
-}
-
+/* These two are as they stand, to be added up. */
 static inline Change self_sides(const CallTree *tree, NodeId node, MetricId metric)
 {
-    return row_sides(tree, calltree_row(tree, tree->self_row[node]), metric);
+    const TreeSide *old = &tree->sides[SIDE_BASE];
+    const TreeSide *new = &tree->sides[SIDE_NEWER];
+    return (Change){old->width ? side_row(old, old->self_row[node])[metric] : 0,
+                    side_row(new, new->self_row[node])[metric]};
 }
 
 static inline Change total_sides(const CallTree *tree, NodeId node, MetricId metric)
 {
-    return row_sides(tree, calltree_row(tree, tree->total_row[node]), metric);
-}
-
-static inline Change row_change(const CallTree *tree, const double *row, MetricId metric)
-{
-    const Change sides = row_sides(tree, row, metric);
-    return change_of_values(sides.before, sides.after);
+    const TreeSide *old = &tree->sides[SIDE_BASE];
+    const TreeSide *new = &tree->sides[SIDE_NEWER];
+    return (Change){old->width ? side_row(old, old->total_row[node])[metric] : 0,
+                    side_row(new, new->total_row[node])[metric]};
 }
 
 static inline Change self_change(const CallTree *tree, NodeId node, MetricId metric)
 {
-    return row_change(tree, calltree_row(tree, tree->self_row[node]), metric);
+    const Change sides = self_sides(tree, node, metric);
+    return change_of_values(sides.before, sides.after);
 }
 
 static inline Change total_change(const CallTree *tree, NodeId node, MetricId metric)
 {
-    return row_change(tree, calltree_row(tree, tree->total_row[node]), metric);
+    const Change sides = total_sides(tree, node, metric);
+    return change_of_values(sides.before, sides.after);
+}
+
+static inline Change idle_change(const CallTree *tree, MetricId metric)
+{
+    const Profile *profile = tree->profile;
+    return change_of_values(profile->has_base ? tree->idle[profile_base_column(profile, metric)]
+                                              : 0,
+                            tree->idle[metric]);
 }
 
 /* What the base's values are multiplied by, for the two sides to have the same total. */
@@ -73,13 +77,13 @@ static inline double base_scale(const CallTree *tree, MetricId metric)
 static inline Change busy_change(const CallTree *tree, MetricId metric)
 {
     const Change whole = total_change(tree, ROOT, metric);
-    const Change idle = row_change(tree, tree->idle, metric);
+    const Change idle = idle_change(tree, metric);
     return (Change){MAX(whole.before - idle.before, 0), MAX(whole.after - idle.after, 0)};
 }
 
 static inline bool has_idle_time(const CallTree *tree, MetricId metric)
 {
-    const Change idle = row_change(tree, tree->idle, metric);
+    const Change idle = idle_change(tree, metric);
     return idle.before + idle.after > 0;
 }
 

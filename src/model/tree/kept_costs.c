@@ -100,10 +100,10 @@ KeptCosts *kept_costs_new(const CallTree *tree, FunctionId function)
         const uint32_t row = by_stack.rows[profile->records.at[record].stack];
         if (row == NONE)
             continue;
-        matrix_add_row(&by_stack.figures[WHOLE], row, &profile->weights, record);
+        weights_add_to_row(&by_stack.figures[WHOLE], row, &profile->weights, record);
         if (calltree_keeps(tree, record)) {
-            matrix_add_row(&by_stack.figures[KEPT], row, tree->shape.weights, record);
-            matrix_add_row(&by_stack.figures[KEPT_AS_SELF], row, tree->shape.weights, record);
+            weights_add_to_row(&by_stack.figures[KEPT], row, tree->shape.weights, record);
+            weights_add_to_row(&by_stack.figures[KEPT_AS_SELF], row, tree->shape.weights, record);
         }
     }
     KeptCosts *kept = NEW(KeptCosts, 1);

@@ -46,7 +46,7 @@ static void set_totals_free(SetTotals *sets)
     matrix_free(&sets->totals);
 }
 
-static LabelTables sum_records(const CallTree *tree, const IdArray *places, const Matrix *weights,
+static LabelTables sum_records(const CallTree *tree, const IdArray *places, const Weights *weights,
                                bool leaves_out_idle)
 {
     const Profile *profile = tree->profile;
@@ -60,7 +60,7 @@ static LabelTables sum_records(const CallTree *tree, const IdArray *places, cons
         if (leaves_out_idle && record_is_idle(profile, record))
             tables.left_out_idle = true;
         else
-            matrix_add_row(&sets.totals, set, weights, record);
+            weights_add_to_row(&sets.totals, set, weights, record);
     }
     IdArray keys = profile_label_keys(profile, ids_slice(&sets.used));
     ARRAY_EACH (key, &keys)
@@ -79,14 +79,14 @@ LabelTables label_tables_to_choose(const CallTree *tree)
 {
     const Profile *profile = tree->profile;
     Slots slots = slots_new(profile);
-    Matrix ranged = {0};
+    Weights ranged = {0};
     Error error = {0}; /* None is expected, since the tree was made with these patterns. */
     select_stacks(&slots.places, profile, &tree->query, &error);
     error_clear(&error);
     const bool has_range = select_range(&slots.places, profile, &tree->query, &ranged);
     const LabelTables tables =
         sum_records(tree, &slots.places, has_range ? &ranged : &profile->weights, true);
-    matrix_free(&ranged);
+    weights_free(&ranged);
     slots_free(&slots);
     return tables;
 }

@@ -5,21 +5,6 @@
 #include "model/tree/noise.h"
 #include "model/tree/rank.h"
 
-/* These add a row of the tree to a Cost for each column. */
-static inline void costs_add_to_self(Cost *costs, const CallTree *tree, RowId row)
-{
-    const double *values = calltree_row(tree, row);
-    for (size_t column = 0; column < tree->column_count; column++)
-        costs[column].self += values[column];
-}
-
-static inline void costs_add_to_total(Cost *costs, const CallTree *tree, RowId row)
-{
-    const double *values = calltree_row(tree, row);
-    for (size_t column = 0; column < tree->column_count; column++)
-        costs[column].total += values[column];
-}
-
 /* `costs` has a Cost for each of the tree's columns. */
 static inline Change costs_change(const CallTree *tree, const Cost *costs, MetricId metric,
                                   bool inclusive)

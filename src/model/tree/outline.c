@@ -20,11 +20,14 @@ static void add_root_item(Outline *outline, OutlineItem item)
     outline->frames.at[ROOT].item_count++;
 }
 
-static bool has_cost(const CallTree *tree, RowId row)
+static bool has_self_cost(const CallTree *tree, NodeId node)
 {
-    for (MetricId column = tree->column_count; column--;) {
-        if (calltree_row(tree, row)[column] > 0)
-            return true;
+    for (const TreeSide *side = tree->sides; side < tree->sides + tree->side_count; side++) {
+        const RowId row = side->self_row[node];
+        for (MetricId metric = row != ZEROS ? side->width : 0; metric--;) {
+            if (side_row(side, row)[metric] > 0)
+                return true;
+        }
     }
     return false;
 }
@@ -36,9 +39,8 @@ static void add_leaves(Outline *outline)
     ARRAY_RESERVE(&outline->items, tree->shape.slots.places.count + 1);
     OutlineItem *item = outline->items.at;
     for (NodeId node = 1, count = tree->nodes.count; node < count; node++) {
-        const RowId self = tree->self_row[node];
-        *item = (OutlineItem){self, node};
-        item += self != ZEROS && has_cost(tree, self);
+        *item = (OutlineItem){node, node};
+        item += has_self_cost(tree, node);
     }
     outline->items.count = (size_t)(item - outline->items.at);
     outline->frames.at[ROOT].item_count = (uint32_t)outline->items.count;
@@ -47,7 +49,8 @@ static void add_leaves(Outline *outline)
 Outline *outline_whole(const CallTree *tree, Direction direction)
 {
     Outline *outline = new_outline(tree, NONE, direction);
-    costs_add_to_total(outline_costs_to_fill(outline, ROOT), tree, tree->total_row[ROOT]);
+    for (MetricId column = 0; column < tree->column_count; column++)
+        outline_costs_to_fill(outline, ROOT)[column].total = calltree_total(tree, ROOT, column);
     if (direction == TO_CALLERS)
         add_leaves(outline);
     else

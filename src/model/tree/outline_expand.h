@@ -12,14 +12,16 @@ static inline bool outline_is_bottom_up(const Outline *outline)
     return outline->direction == TO_CALLERS && outline_frame(outline, ROOT)->function == NONE;
 }
 
+/* Adds an item to a Cost for each column. Bottom up, a node's self is a total of its callers. */
 static inline void costs_add_item(Cost *costs, const CallTree *tree, OutlineItem item,
                                   bool is_bottom_up)
 {
-    if (is_bottom_up) {
-        costs_add_to_total(costs, tree, item.source);
-    } else {
-        costs_add_to_total(costs, tree, tree->total_row[item.source]);
-        costs_add_to_self(costs, tree, tree->self_row[item.source]);
+    for (const TreeSide *side = tree->sides; side < tree->sides + tree->side_count; side++) {
+        const RowId self = side->self_row[item.source];
+        const double *selves = side_row(side, is_bottom_up ? ZEROS : self);
+        const double *totals = side_row(side, is_bottom_up ? self : side->total_row[item.source]);
+        for (size_t metric = 0; metric < side->width; metric++, costs++)
+            *costs = (Cost){costs->self + selves[metric], costs->total + totals[metric]};
     }
 }
 

@@ -24,10 +24,10 @@ typedef struct {
     uint32_t sorted_in; /* The generation of the order that its children are in. */
 } Frame;
 
-/* A part of a frame's cost: that of the node `source`, or in a whole tree bottom up, of that row.
- * Towards callers, `next` is the node that the part goes through one level further. */
+/* A part of a frame's cost: that of the node `source`. Towards callers, `next` is the node that the
+ * part goes through one level further. */
 typedef struct {
-    uint32_t source;
+    NodeId source;
     NodeId next;
 } OutlineItem;
 

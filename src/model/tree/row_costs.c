@@ -35,15 +35,15 @@ static Summary *summarise(const Walk *walk, const Locations *locations)
 static void charge(Walk *walk, RowCall call, RecordId record)
 {
     RowCosts *costs = walk->costs;
-    const Matrix *weights = walk->tree->shape.weights;
+    const Weights *weights = walk->tree->shape.weights;
     ARRAY_EXTEND(&walk->counted_for, (size_t)call.row + 1, ARRAY_FILL_NONE);
     if (walk->counted_for.at[call.row] != record)
-        matrix_add_row(&costs->totals, call.row, weights, record);
+        weights_add_to_row(&costs->totals, call.row, weights, record);
     walk->counted_for.at[call.row] = record;
     if (call.callee == NONE)
-        matrix_add_row(&costs->selves, call.row, weights, record);
+        weights_add_to_row(&costs->selves, call.row, weights, record);
     else
-        matrix_add_row(&costs->call_costs, row_costs_call(costs, call), weights, record);
+        weights_add_to_row(&costs->call_costs, row_costs_call(costs, call), weights, record);
 }
 
 static void charge_frames(Walk *walk, LocationId id, FunctionId callee, RecordId record)

@@ -17,36 +17,39 @@ static NodeId last_node(const TreeTally *tally, SegmentId segment)
 }
 
 /* Most nodes of a sampled profile only pass their cost on, and most of one that counts every call
- * have no time. Either way there are far fewer segments than nodes. */
+ * have no time. Either way there are far fewer segments than nodes. Which nodes start a segment, or
+ * count, cannot be predicted, so each is written and may be overwritten. */
 static void find_segments(TreeTally *tally)
 {
-    const CallTree *tree = tally->tree;
-    const Preorder nodes = tree->nodes;
-    NodeId *covered_until = NEW(NodeId, symbols_count(tree->symbols));
-    SegmentId segment = 0;
+    const CallTree tree = *tally->tree;
+    const TreeTally arrays = *tally;
+    NodeId *covered_until = NEW(NodeId, symbols_count(tree.symbols));
+    SegmentId segments = 0;
     size_t counted = 0;
-    for (NodeId node = 1; node < nodes.count; segment++) {
-        if (node + ROWS_AHEAD < nodes.count)
-            calltree_expect_row(tree, tree->total_row[node + ROWS_AHEAD]);
-        tally->first_nodes[segment] = node;
-        tally->totals[segment] = total_sides(tree, node, tally->metric);
-        if (is_zero(tally->totals[segment])) {
-            tally->segment_of[node] = segment;
-            node = nodes.end[node];
+    Change previous = {INFINITY, INFINITY};
+    for (NodeId node = 1; node < tree.nodes.count;) {
+        if (node + ROWS_AHEAD < tree.nodes.count) {
+            for (Side side = SIDE_NEWER; side < SIDE_COUNT; side++)
+                side_expect_row(&tree.sides[side], tree.sides[side].total_row[node + ROWS_AHEAD]);
+        }
+        const Change total = total_sides(&tree, node, arrays.metric);
+        arrays.first_nodes[segments] = node;
+        arrays.totals[segments] = total;
+        segments += (tree.nodes.parent[node] != node - 1) | (total.before < previous.before) |
+                    (total.after < previous.after);
+        arrays.segment_of[node] = segments - 1;
+        previous = total;
+        if (is_zero(total)) {
+            node = tree.nodes.end[node];
             continue;
         }
-        const RowId row = tree->total_row[node];
-        for (; node < nodes.count && tree->total_row[node] == row; node++) {
-            const FunctionId function = nodes.function[node];
-            tally->segment_of[node] = segment;
-            /* Which nodes count cannot be predicted, so each is written and may be overwritten. */
-            tally->counted_nodes[counted] = node;
-            tally->counted_functions[counted] = function;
-            counted += preorder_is_outermost(&nodes, node, &covered_until[function]);
-        }
+        const FunctionId function = tree.nodes.function[node];
+        arrays.counted_nodes[counted] = node;
+        arrays.counted_functions[counted] = function;
+        counted += preorder_is_outermost(&tree.nodes, node++, &covered_until[function]);
     }
-    tally->first_nodes[segment] = nodes.count;
-    tally->segment_of[nodes.count] = tally->segment_count = segment;
+    tally->first_nodes[segments] = tree.nodes.count;
+    tally->segment_of[tree.nodes.count] = tally->segment_count = segments;
     tally->counted = counted;
     free(covered_until);
 }

@@ -134,16 +134,16 @@ void import_variant(Import *import, const char *variant)
 
 MetricId import_base_metric(Import *import, MetricId metric)
 {
-    import->profile->has_base = true;
+    profile_start_base(import->profile, 0);
     return profile_base_column(import->profile, metric);
 }
 
 void import_reuse_counter(Import *import, MetricId metric, Text name, Unit unit, MetricKind kind)
 {
     Profile *profile = import->profile;
-    for (size_t record = 0; record < profile->weights.rows; record++)
-        matrix_add(&profile->weights, record, metric,
-                   -matrix_get(&profile->weights, record, metric));
+    for (size_t record = 0; record < profile->records.count; record++)
+        weights_add(&profile->weights, record, metric,
+                    -weights_get(&profile->weights, record, metric));
     Samples uncounted = {0};
     SAMPLES_EACH (sample, &profile->samples) {
         Sample changed = *sample;

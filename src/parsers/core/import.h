@@ -194,7 +194,7 @@ ALWAYS_INLINE void import_any_sample(Import *import, StackId stack, TraceId trac
     if (sample.record == NONE)
         return;
     if (!profile->has_unweighed_samples)
-        sample_weigh(&sample, &profile->weights);
+        sample_weigh(&sample, &profile->weights.sides[SIDE_NEWER]);
     samples_add(&profile->samples, &sample);
 }
 

@@ -25,7 +25,7 @@ ALWAYS_INLINE RecordId record_of(Import *import, StackId stack, TraceId trace)
 static void add(Import *import, StackId stack, TraceId trace, MetricId metric, double value)
 {
     if (import_check_weight(import, value) && (stack != ROOT || value > 0))
-        matrix_add(&import->profile->weights, record_of(import, stack, trace), metric, value);
+        weights_add(&import->profile->weights, record_of(import, stack, trace), metric, value);
 }
 
 void import_add(Import *import, StackId stack, MetricId metric, double value)
@@ -41,7 +41,8 @@ void import_add_traced(Import *import, TraceId trace, MetricId metric, double va
 ALWAYS_INLINE void add_all(Import *import, StackId stack, TraceId trace, const double *values)
 {
     const size_t count = import->profile->metric_count;
-    double *row = matrix_row(&import->profile->weights, record_of(import, stack, trace), count);
+    double *row = matrix_row(&import->profile->weights.sides[SIDE_NEWER],
+                             record_of(import, stack, trace), count);
     for (size_t metric = 0; metric < count; metric++)
         row[metric] += values[metric];
 }

@@ -72,11 +72,12 @@ void links_expect(const Import *import, const Links *links, const uint32_t rows[
         stacks[i] = stack < BROKEN ? stack : ROOT;
         __builtin_prefetch(&profile->stacks.links.at[stacks[i]]);
     }
-    for (size_t i = 0; i < LINKS_BATCH && profile->weights.rows; i++) {
+    const Matrix *weights = &profile->weights.sides[SIDE_NEWER];
+    for (size_t i = 0; i < LINKS_BATCH && weights->rows; i++) {
         const RecordId first = profile->stacks.links.at[stacks[i]].record;
-        const RecordId record = first < profile->weights.rows ? first : 0;
+        const RecordId record = first < weights->rows ? first : 0;
         __builtin_prefetch(&profile->records.at[record]);
-        __builtin_prefetch(matrix_find_row(&profile->weights, record));
+        __builtin_prefetch(matrix_find_row(weights, record));
     }
 }
 

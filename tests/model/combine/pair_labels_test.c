@@ -25,7 +25,7 @@ static const char *sides_by_label(const Profile *profile, StringId key)
         for (size_t record = 0; record < profile->records.count; record++) {
             for (MetricId column = 0; record_label(profile, record, key) == *value && column < 2;
                  column++)
-                totals[column] += matrix_get(&profile->weights, record, column);
+                totals[column] += weights_get(&profile->weights, record, column);
         }
         buffer_format(&text, "%s %g %g\n", profile_text(profile, *value).at, totals[1], totals[0]);
     }

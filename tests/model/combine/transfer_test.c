@@ -90,7 +90,15 @@ TEST_EACH(each_side_of_a_comparison_keeps_its_labels_and_lines, 20)
     ck_assert(profile_compare(profile, base, NULL));
     assert_same_details(keep_profile(profile_copy(profile)), random_profile(_i, _i));
     profile->before_base = (ProfileSize){0}; /* As if one file had held both sides. */
-    swap_sides(&profile->weights);
+    Weights weights = profile->weights;
+    profile->weights = weights_like(&weights);
+    profile->weights.first_record[SIDE_BASE] = 0;
+    for (RecordId record = 0; record < profile->records.count; record++) {
+        for (MetricId column = 0; column < 2; column++)
+            weights_add(&profile->weights, record, 1 - column,
+                        weights_get(&weights, record, column));
+    }
+    weights_free(&weights);
     swap_sides(&profile->lines.costs);
     assert_same_details(keep_profile(profile_copy(profile)), random_profile(_i + 1, _i + 1));
 }

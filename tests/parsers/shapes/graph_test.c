@@ -103,6 +103,6 @@ TEST_EACH(any_graph_keeps_its_selves_in_whole_parts, 24)
     }
     size_t fractional = 0;
     for (size_t record = 0; record < profile->records.count; record++)
-        fractional += fmod(matrix_get(&profile->weights, record, 0), 1) != 0;
+        fractional += fmod(weights_get(&profile->weights, record, 0), 1) != 0;
     ck_assert_uint_eq(fractional, 0);
 }

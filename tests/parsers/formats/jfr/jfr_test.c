@@ -36,7 +36,7 @@ TEST(inlined_frames_refer_to_their_callers)
         const Record *at = &profile->records.at[record];
         const size_t on_machine = id_lists_get(&profile->locations.traces, at->trace).count;
         inlined += (double)(stack_depth(&profile->stacks, at->stack) - on_machine) *
-                   matrix_get(&profile->weights, record, samples);
+                   weights_get(&profile->weights, record, samples);
     }
     ck_assert_double_eq(inlined, 91);
 }
