@@ -28,6 +28,7 @@ static void read_base(void *context)
     load->base = load->loader->load_base(load->loader->context, load->watcher ? &watcher : NULL,
                                          &load->error);
     load->has_failed = !load->base;
+    ahead_share_cores(false);
 }
 
 /* Without its base, the profile is not worth waiting for. */
@@ -52,17 +53,18 @@ Profile *loader_read(const Loader *loader, const Watcher *watcher, Profile **bas
         return profile;
     }
     BaseLoad load = {.loader = loader, .watcher = watcher};
+    /* The load that ends first leaves its core to the other. */
     ahead_share_cores(true);
     job_start(&load.job, read_base, &load);
     const Watcher both = {watch_profile, &load};
     Profile *profile = loader->load(loader->context, watcher ? &both : NULL, error);
+    ahead_share_cores(false);
     const Progress waiting = {.name = "the base", .wait_for = load.job.owner_fd};
     const bool gives_up =
         watcher && !load.has_failed && !(profile && watch_profile(&load, &waiting));
     if (gives_up)
         job_cancel(&load.job);
     job_join(&load.job);
-    ahead_share_cores(false);
     if (!load.base && !(gives_up && error->message)) {
         error_clear(error);
         error_set(error, "%s", load.error.message);

@@ -30,7 +30,7 @@ static void start_carrier(Relay *relay)
     carrier->beneath = relay->import->input;
     carrier->state = relay;
     carrier->position.kind = POSITION_UNKNOWN;
-    input_start_ahead(carrier, produce_batch);
+    carrier->may_read_ahead = true;
     relay->import->input = relay->carrier = carrier;
 }
 
@@ -54,6 +54,8 @@ bool relay_next(Relay *relay, Text *records)
     Input *carrier = relay->carrier;
     if (carrier && !input_poll(carrier))
         return false;
+    if (carrier)
+        input_start_ahead(carrier, produce_batch);
     if (carrier && carrier->ahead) {
         *records = buffer_text(ahead_next(carrier->ahead, carrier->origin));
     } else {

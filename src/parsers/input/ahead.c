@@ -96,7 +96,7 @@ void ahead_share_cores(bool has_second_load)
 }
 
 /* Without one, handing batches from thread to thread only costs time and memory. */
-static bool has_spare_core(void)
+bool ahead_has_core(void)
 {
     enum { THREADS_OF_TWO_LOADS = 4 };
     cpu_set_t cores;
@@ -106,8 +106,6 @@ static bool has_spare_core(void)
 
 bool ahead_start(ReadAhead *ahead, FillBatch *fill, void *context)
 {
-    if (!has_spare_core())
-        return false;
     ahead->fill = fill;
     ahead->context = context;
     /* Signals are for the thread that has the terminal. */

@@ -19,7 +19,9 @@ ReadAhead *ahead_new(const Origin *origin);
 Origin *ahead_origin(ReadAhead *ahead);
 /* Says whether two loads run at the same time from now on. */
 void ahead_share_cores(bool has_second_load);
-/* False when there is no thread to be had, or no core for it. */
+/* False while a second load leaves no core for another thread. */
+bool ahead_has_core(void);
+/* False when there is no thread to be had. */
 bool ahead_start(ReadAhead *ahead, FillBatch *fill, void *context);
 /* Waits for the thread to stop. */
 void ahead_free(ReadAhead *ahead);

@@ -93,6 +93,9 @@ static void stop_ahead(Input *input)
 
 void input_start_ahead(Input *input, FillBatch *fill)
 {
+    if (!input->may_read_ahead || !ahead_has_core())
+        return;
+    input->may_read_ahead = false;
     input->ahead = ahead_new(input->origin);
     input->stand_in = NEW(Input, 1);
     *input->stand_in = (Input){.source = input->source,
@@ -209,10 +212,8 @@ static bool read_more(Input *input, size_t limit)
         input->position = current_position(input);
     const uint64_t delivered =
         input->position.bytes + input->uncounted + input_window(input).length;
-    if (input->may_read_ahead && delivered >= READ_AHEAD_AFTER) {
-        input->may_read_ahead = false;
+    if (delivered >= READ_AHEAD_AFTER)
         input_start_ahead(input, read_block);
-    }
     input->ended =
         !(input->ahead ? fill_from_ahead(input) : fill_directly(input)) || input_failed(input);
     if (input_failed(input))

@@ -47,7 +47,8 @@ Input *input_from_text(Origin *origin, Text text);
 /* Takes over `beneath` and `state`. */
 Input *input_stack(Input *beneath, const InputSource *source, void *state);
 /* Gives the input's state and all beneath it to a second thread, until the input is freed. `fill`
- * gets the stand-in as its context. Without a thread to be had, `ahead` stays NULL. */
+ * gets the stand-in as its context. It does nothing unless the input may read ahead, and a core is
+ * free; a later call may find one. */
 void input_start_ahead(Input *input, FillBatch *fill);
 /* Frees the top of a stack, and returns the rest. */
 Input *input_unstack(Input *input);
