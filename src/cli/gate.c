@@ -31,7 +31,7 @@ static bool has_new_cost(const CallTree *tree)
 /* The new total as it would be, had the profiler lost no samples. */
 static double with_lost_samples(const Verdict *verdict, const Profile *profile)
 {
-    const double lost = comparison_side(profile, verdict->metric, false).lost_samples;
+    const double lost = comparison_side(profile, verdict->metric, SIDE_NEWER).lost_samples;
     double kept = 0;
     for (MetricId metric = 0; lost > 0 && metric < profile->metric_count; metric++) {
         if (profile->metrics[metric].kind == METRIC_SAMPLES)

@@ -16,8 +16,7 @@ void stacks_init(Stacks *stacks)
 void stacks_free(Stacks *stacks)
 {
     ARRAY_FREE(&stacks->all);
-    ARRAY_FREE(&stacks->links);
-    hash_free(&stacks->index);
+    stacks_unlink(stacks);
 }
 
 static bool is_call(Stack stack, StackId parent, FunctionId function)
@@ -52,23 +51,45 @@ StackId stacks_find(const Stacks *stacks, StackId parent, FunctionId function)
     return known;
 }
 
-StackId stacks_add(Stacks *stacks, StackId parent, FunctionId function)
+/* For the stack after the last that has links. */
+static inline void add_links(Stacks *stacks, StackId added, Stack call)
 {
-    assert(parent < stacks->all.count && function != NONE);
-    const StackId added = (StackId)stacks->all.count;
-    StackLinks *caller = &stacks->links.at[parent];
+    StackLinks *caller = &stacks->links.at[call.parent];
     StackLinks links = {.depth = caller->depth, .record = NONE};
     links.depth++;
     if (caller->listed_count == MOST_LISTED) {
-        hash_insert(&stacks->index, hash_call(parent, function), added);
-    } else if (added != parent + 1) {
+        hash_insert(&stacks->index, hash_call(call.parent, call.function), added);
+    } else if (added != call.parent + 1) {
         caller->listed_count++;
         links.next_listed = caller->last_listed;
         caller->last_listed = added;
     }
-    ARRAY_PUSH(&stacks->all, (Stack){parent, function});
     ARRAY_PUSH(&stacks->links, links);
+}
+
+StackId stacks_add(Stacks *stacks, StackId parent, FunctionId function)
+{
+    assert(parent < stacks->all.count && function != NONE);
+    const StackId added = (StackId)stacks->all.count;
+    add_links(stacks, added, (Stack){parent, function});
+    ARRAY_PUSH(&stacks->all, (Stack){parent, function});
     return added;
+}
+
+void stacks_unlink(Stacks *stacks)
+{
+    ARRAY_FREE(&stacks->links);
+    hash_free(&stacks->index);
+}
+
+Stacks stacks_linked(const StackArray *all)
+{
+    Stacks stacks = {.all = *all};
+    ARRAY_RESERVE(&stacks.links, all->count);
+    ARRAY_PUSH(&stacks.links, (StackLinks){.record = NONE});
+    for (StackId stack = ROOT + 1; stack < all->count; stack++)
+        add_links(&stacks, stack, all->at[stack]);
+    return stacks;
 }
 
 void stacks_reindex(Stacks *stacks)

@@ -41,6 +41,11 @@ StackId stacks_find(const Stacks *stacks, StackId parent, FunctionId function);
 /* For one that stacks_find() does not know. */
 StackId stacks_add(Stacks *stacks, StackId parent, FunctionId function);
 
+/* Frees what finding and adding need, which is twice the size of the stacks themselves. */
+void stacks_unlink(Stacks *stacks);
+/* Borrows stacks that lack their links, and makes new ones. Release it with stacks_unlink(). */
+Stacks stacks_linked(const StackArray *all);
+
 /* Lets stacks_find() work again after the stacks' functions got other ids. */
 void stacks_reindex(Stacks *stacks);
 

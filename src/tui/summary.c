@@ -7,8 +7,8 @@
 
 void summary_title(Buffer *into, const Session *session)
 {
-    const uint32_t files = comparison_side(session->profile, session->metric, false).files;
-    const uint32_t base_files = comparison_side(session->profile, session->metric, true).files;
+    const uint32_t files = comparison_side(session->profile, session->metric, SIDE_NEWER).files;
+    const uint32_t base_files = comparison_side(session->profile, session->metric, SIDE_BASE).files;
     buffer_append(into, text_of(session->settings->title));
     if (session->base_title)
         buffer_format(into, " vs %s", session->base_title);

@@ -123,6 +123,13 @@ static bool settle_metrics(const Transfer *transfer, Error *error)
     return true;
 }
 
+static void stop_growing(Profile *profile)
+{
+    stacks_unlink(&profile->stacks);
+    ARRAY_FREE(&profile->record_of_trace);
+    hash_free(&profile->record_index);
+}
+
 static bool add_base(Profile *profile, const Profile *base, Error *error)
 {
     Transfer transfer = {.into = profile, .from = base, .as_base = true};
@@ -143,6 +150,7 @@ static bool add_base(Profile *profile, const Profile *base, Error *error)
     intmap_free(&paired);
     intmap_free(&edge_rows);
     matcher_free(matcher);
+    stop_growing(profile);
     profile_start_base(profile, (RecordId)profile->before_base.records);
     char *mismatch = comparison_mismatch(profile, profile_default_metric(profile));
     if (mismatch)
@@ -169,33 +177,31 @@ void profile_trim_to_base(Profile *profile, bool keeps_times)
     if (!keeps_times)
         samples_free(&profile->samples);
     matrix_freeze(&profile->weights.sides[SIDE_NEWER]);
-    ARRAY_FREE(&profile->stacks.links);
-    hash_free(&profile->stacks.index);
-    hash_free(&profile->record_index);
+    stop_growing(profile);
     hash_free(&profile->locations.index);
     hash_free(&profile->locations.traces.index);
     hash_free(&profile->lines.index);
 }
 
-SideFacts comparison_side(const Profile *profile, MetricId metric, bool of_base)
+SideFacts comparison_side(const Profile *profile, MetricId metric, Side side)
 {
-    SideFacts side = {.are_parts = true};
+    SideFacts facts = {.are_parts = true};
     ARRAY_EACH (recording, &profile->recordings) {
-        if (recording->is_base != of_base || !(recording->metrics & metric_bit(metric)))
+        if (recording->is_base != (side == SIDE_BASE) || !(recording->metrics & metric_bit(metric)))
             continue;
-        side.files++;
-        side.are_parts &= recording->is_part;
-        side.interval = MAX(side.interval, recording->interval);
-        side.bytes_per_sample = MAX(side.bytes_per_sample, recording->bytes_per_sample);
-        side.lost_samples += recording->lost_samples;
+        facts.files++;
+        facts.are_parts &= recording->is_part;
+        facts.interval = MAX(facts.interval, recording->interval);
+        facts.bytes_per_sample = MAX(facts.bytes_per_sample, recording->bytes_per_sample);
+        facts.lost_samples += recording->lost_samples;
     }
-    return side;
+    return facts;
 }
 
 bool comparison_has_unequal_sums(const Profile *profile, MetricId metric)
 {
-    const SideFacts old = comparison_side(profile, metric, true);
-    const SideFacts new = comparison_side(profile, metric, false);
+    const SideFacts old = comparison_side(profile, metric, SIDE_BASE);
+    const SideFacts new = comparison_side(profile, metric, SIDE_NEWER);
     /* Each side's files per run, multiplied out. */
     return old.files && !(old.are_parts && new.are_parts) &&
            (uint64_t)old.files * profile_run_count(profile, metric) !=
@@ -206,8 +212,8 @@ bool comparison_has_unequal_sums(const Profile *profile, MetricId metric)
 char *comparison_mismatch(const Profile *profile, MetricId metric)
 {
     const double interval_slack = 1.05;
-    const SideFacts old = comparison_side(profile, metric, true);
-    const SideFacts new = comparison_side(profile, metric, false);
+    const SideFacts old = comparison_side(profile, metric, SIDE_BASE);
+    const SideFacts new = comparison_side(profile, metric, SIDE_NEWER);
     if (profile_base_lacks(profile, metric))
         return string_format("the base did not record '%s'", metric_name(profile, metric).at);
     if (!old.files)

@@ -24,7 +24,7 @@ typedef struct {
     double lost_samples;
 } SideFacts;
 
-SideFacts comparison_side(const Profile *profile, MetricId metric, bool of_base);
+SideFacts comparison_side(const Profile *profile, MetricId metric, Side side);
 
 /* True when the sides add up different numbers of files, which may be runs or parts of one. Their
  * shares compare either way. */

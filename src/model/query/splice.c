@@ -136,5 +136,10 @@ Spliced splice_frames(const Stacks *stacks, const bool *hidden, bool flattens,
             hidden && hidden[stack_function(stacks, stack)] ? stack_parent(stacks, stack) : stack;
     if (flattens)
         find_recursion(&stacks->all, image, function_count);
-    return (Spliced){merge_siblings(stacks, image), image};
+    if (stacks->links.count)
+        return (Spliced){merge_siblings(stacks, image), image};
+    Stacks linked = stacks_linked(&stacks->all);
+    const Spliced spliced = {merge_siblings(&linked, image), image};
+    stacks_unlink(&linked);
+    return spliced;
 }
