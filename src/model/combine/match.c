@@ -83,17 +83,33 @@ static uint64_t list_key(Matcher *matcher, const Description *function, uint32_t
     return pair_key(name, hash_integer(pair_key(place, scope)));
 }
 
+/* Returns the list's first link. */
+static uint32_t add_link(Matcher *matcher, FunctionId id, uint32_t name, Scope scope)
+{
+    uint32_t *first =
+        intmap_slot(&matcher->lists, list_key(matcher, &matcher->known.at[id], name, scope));
+    const uint32_t length = *first == NONE ? 1 : matcher->links.at[*first].length + 1;
+    ARRAY_PUSH(&matcher->links, (Link){id, *first, length});
+    return *first = (uint32_t)matcher->links.count - 1;
+}
+
+static void enlist_narrowly(Matcher *matcher, FunctionId id, uint32_t name)
+{
+    for (Scope scope = ANYWHERE + 1; scope < SCOPES; scope++) {
+        if (is_in_scope(&matcher->known.at[id], scope))
+            add_link(matcher, id, name, scope);
+    }
+}
+
+/* Few names need the narrower scopes, so those are filled only once the widest list is too long. */
 static void enlist(Matcher *matcher, FunctionId id, uint32_t name)
 {
-    const Description *function = &matcher->known.at[id];
-    for (Scope scope = 0; scope < SCOPES; scope++) {
-        if (!is_in_scope(function, scope))
-            continue;
-        uint32_t *first = intmap_slot(&matcher->lists, list_key(matcher, function, name, scope));
-        const uint32_t length = *first == NONE ? 1 : matcher->links.at[*first].length + 1;
-        ARRAY_PUSH(&matcher->links, (Link){id, *first, length});
-        *first = (uint32_t)matcher->links.count - 1;
-    }
+    uint32_t link = add_link(matcher, id, name, ANYWHERE);
+    const uint32_t length = matcher->links.at[link].length;
+    if (length > MOST_CANDIDATES + 1)
+        enlist_narrowly(matcher, id, name);
+    for (; length == MOST_CANDIDATES + 1 && link != NONE; link = matcher->links.at[link].next)
+        enlist_narrowly(matcher, matcher->links.at[link].function, name);
 }
 
 static Description describe_newcomer(Matcher *matcher, const Symbols *symbols, FunctionId id)
