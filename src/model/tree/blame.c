@@ -3,6 +3,7 @@
  */
 #include "model/tree/blame.h"
 
+#include "base/job.h"
 #include "model/query/own_code.h"
 #include "model/tree/line_table.h"
 #include "model/tree/tally.h"
@@ -20,7 +21,7 @@ enum { MOST_STEPS = 12 };
 enum { MOST_GUESSES = 2 };
 
 typedef struct {
-    Noise *noise;
+    Blame *blame;
     TreeTally tally;
     bool by_share;
     size_t function_count;
@@ -34,41 +35,40 @@ static double growth_of(const Search *search, Change values)
     return scaled_growth(values, search->tally.scale);
 }
 
-static Comparand figure_of(const Search *search, FunctionId function)
+static Comparand figure_of(const Search *search, FunctionId function, Change values)
 {
     return (Comparand){.function = function,
                        .metric = search->tally.metric,
                        .inclusive = true,
                        .by_share = search->by_share,
-                       .values = search->tally.functions[function].values};
+                       .values = values};
 }
 
 /* 0 for a function that cannot be blamed. Among guesses it is the growth in standard errors, so
  * that a heavy function does not lead on its noise alone. */
-static double evidence_against(const Search *search, FunctionId function)
+static double evidence_against(const Search *search, FunctionId function, Change values)
 {
-    const double growth = growth_of(search, search->tally.functions[function].values);
+    const double growth = growth_of(search, values);
     if (!search->is_suspect[function] || growth <= 0)
         return 0;
-    const Comparand figure = figure_of(search, function);
+    const Comparand figure = figure_of(search, function, values);
     if (!search->is_guessing)
-        return noise_explains(search->noise, figure) ? 0 : growth;
+        return noise_explains(search->blame->noise, figure) ? 0 : growth;
     const double whole = growth_of(search, busy_change(search->tally.tree, figure.metric));
     return whole > 0 && growth >= FAIR_PART * whole
-               ? share_of(growth, noise_error(search->noise, figure))
+               ? share_of(growth, noise_error(search->blame->noise, figure))
                : 0;
 }
 
 static FunctionId likeliest(const Search *search)
 {
+    const FunctionTally *all = search->tally.all;
     FunctionId found = NONE;
     double most = 0;
     for (FunctionId function = 0; function < search->function_count; function++) {
-        const double evidence = evidence_against(search, function);
-        const bool is_outer_equal =
-            evidence == most && found != NONE &&
-            search->tally.functions[function].best < search->tally.functions[found].best;
-        if (evidence > most || is_outer_equal) {
+        const double evidence = evidence_against(search, function, all[function].values);
+        if (evidence > most ||
+            (evidence == most && found != NONE && all[function].best < all[found].best)) {
             found = function;
             most = evidence;
         }
@@ -81,24 +81,26 @@ static FunctionId likeliest(const Search *search)
 static FunctionId step_down(Search *search, const FunctionId *path, size_t steps)
 {
     const FunctionId scope = path[steps - 1];
-    const FunctionTally *whole = &search->tally.functions[scope];
+    tally_beneath(&search->tally, scope);
+    FunctionTally *beneath = search->tally.beneath;
+    const Change whole = beneath[scope].values;
     /* Two functions can each call the other, on different stacks. */
-    for (size_t step = 0; step + 1 < steps; step++)
-        search->tally.functions[path[step]] = (FunctionTally){0};
+    for (size_t step = 0; step < steps; step++)
+        beneath[path[step]] = (FunctionTally){0};
+    const double growth = growth_of(search, whole);
     FunctionId deepest = NONE;
     FunctionId largest = NONE;
     double most = 0;
     for (FunctionId function = 0; function < search->function_count; function++) {
-        const FunctionTally *tally = &search->tally.functions[function];
-        const double part = growth_of(search, tally->values) / growth_of(search, whole->values);
-        if (function == scope || part < FAIR_PART)
+        const Change values = beneath[function].values;
+        if (values.after < FAIR_PART * growth)
             continue;
-        const double evidence = evidence_against(search, function);
+        const double part = growth_of(search, values) / growth;
+        const double evidence = part >= FAIR_PART ? evidence_against(search, function, values) : 0;
         if (evidence > 0 && part >= MOST_OF_IT &&
-            (deepest == NONE || tally->best > search->tally.functions[deepest].best))
+            (deepest == NONE || beneath[function].best > beneath[deepest].best))
             deepest = function;
-        if (evidence > most &&
-            part >= CLEARLY_MORE * share_of(tally->values.before, whole->values.before)) {
+        if (evidence > most && part >= CLEARLY_MORE * share_of(values.before, whole.before)) {
             largest = function;
             most = evidence;
         }
@@ -129,29 +131,44 @@ static void find_parts(const Search *search, Cause *cause)
     free(growths);
 }
 
+/* False for a function that grew only beneath the caller, and not on the whole. */
+static bool grew_on_the_whole(const Search *search, FunctionId function, FunctionId caller)
+{
+    const FunctionTally *all = search->tally.all;
+    return growth_of(search, all[function].values) >=
+               FAIR_PART * growth_of(search, all[caller].values) &&
+           evidence_against(search, function, all[function].values) > 0;
+}
+
+static FunctionId descend_from(Search *search, FunctionId start)
+{
+    FunctionId path[MOST_STEPS] = {start};
+    size_t steps = 1;
+    while (steps < MOST_STEPS && !search->stays_outermost) {
+        const FunctionId next = step_down(search, path, steps);
+        if (next == NONE || !grew_on_the_whole(search, next, path[steps - 1]))
+            break;
+        path[steps++] = next;
+    }
+    return path[steps - 1];
+}
+
 /* False when nothing is left that grew. */
 static bool find_cause(Search *search, Cause *cause)
 {
     tally_all(&search->tally);
-    FunctionId path[MOST_STEPS];
-    size_t steps = 0;
-    for (FunctionId next = likeliest(search); next != NONE && steps < MOST_STEPS;) {
-        tally_beneath(&search->tally, next);
-        const FunctionTally *tally = &search->tally.functions[next];
-        /* If it grew only beneath this caller, and not on the whole, the caller is the cause. */
-        if (steps && (growth_of(search, tally->values) < FAIR_PART * cause_growth(cause) ||
-                      evidence_against(search, next) == 0))
-            break;
-        *cause = (Cause){
-            .function = next,
-            .values = {tally->values.before * search->tally.scale, tally->values.after},
-            .is_noise = noise_explains(search->noise, figure_of(search, next)),
-            .node = tally->best,
-        };
-        path[steps++] = next;
-        next = search->stays_outermost ? NONE : step_down(search, path, steps);
-    }
-    return steps > 0;
+    const FunctionId start = likeliest(search);
+    if (start == NONE)
+        return false;
+    const FunctionId function = descend_from(search, start);
+    const Change values = search->tally.all[function].values;
+    *cause = (Cause){
+        .function = function,
+        .values = {values.before * search->tally.scale, values.after},
+        .is_noise = noise_explains(search->blame->noise, figure_of(search, function, values)),
+        .node = search->tally.all[function].best,
+    };
+    return true;
 }
 
 static double largest_growth(const Causes *causes)
@@ -187,7 +204,7 @@ static void add_causes(Search *search, Causes *causes)
 
 /* The user's own code comes first. Then come the stacks that have none of it, such as a garbage
  * collector's, whose growth mostly follows from the former and needs no more than a name. */
-static Causes find_causes(Search *search, const bool *is_own)
+static Causes find_causes(Search *search)
 {
     const CallTree *tree = search->tally.tree;
     const Function *functions = tree->symbols->functions.at;
@@ -196,7 +213,8 @@ static Causes find_causes(Search *search, const bool *is_own)
         if (functions[id].is_idle)
             tally_set_aside(&search->tally, id);
         const FunctionId origin = calltree_origin(tree, id);
-        search->is_suspect[id] = origin < tree->profile_function_count && is_own[origin];
+        search->is_suspect[id] =
+            origin < tree->profile_function_count && search->blame->is_own[origin];
     }
     add_causes(search, &causes);
     search->stays_outermost = causes.count > 0;
@@ -224,23 +242,36 @@ static bool has_growth(const CallTree *tree, MetricId metric, double scale)
     return false;
 }
 
+static void prepare_search(void *context)
+{
+    Search *search = context;
+    Blame *blame = search->blame;
+    const CallTree *tree = blame->noise->tree;
+    if (!blame->is_own)
+        blame->is_own = own_code_find(tree->profile);
+    search->tally = tally_new(tree, search->tally.metric, search->tally.scale);
+}
+
 static Causes search_causes(Blame *blame, MetricId metric, bool by_share, bool is_guessing)
 {
     const CallTree *tree = blame->noise->tree;
     const double scale = by_share ? base_scale(tree, metric) : 1;
     if (!has_growth(tree, metric, scale))
         return (Causes){0};
-    if (!blame->is_own)
-        blame->is_own = own_code_find(tree->profile);
     Search search = {
-        .noise = blame->noise,
-        .tally = tally_new(tree, metric, scale),
+        .blame = blame,
+        .tally = {.metric = metric, .scale = scale},
         .by_share = by_share,
         .function_count = symbols_count(tree->symbols),
         .is_suspect = NEW(bool, symbols_count(tree->symbols)),
         .is_guessing = is_guessing,
     };
-    const Causes causes = find_causes(&search, blame->is_own);
+    /* The test for noise needs the functions' sums, which take about as long as the tally. */
+    Job job;
+    job_start(&job, prepare_search, &search);
+    calltree_function_sums(tree);
+    job_join(&job);
+    const Causes causes = find_causes(&search);
     free(search.is_suspect);
     tally_free(&search.tally);
     return causes;

@@ -1,7 +1,6 @@
 #include "model/tree/calltree.h"
 
 #include "base/cancel.h"
-#include "base/job.h"
 #include "model/contract.h"
 
 #include <assert.h>
@@ -94,7 +93,6 @@ void calltree_free(CallTree *tree)
     ARRAY_FREE(&tree->has_function);
     ARRAY_FREE(&tree->function_sums->functions);
     free(tree->function_sums->costs);
-    free(tree->function_sums->base_costs);
     for (Side side = SIDE_NEWER; side < SIDE_COUNT; side++) {
         free(tree->function_sums->covered_until[side]);
         free(tree->sides[side].self_row);
@@ -106,28 +104,6 @@ void calltree_free(CallTree *tree)
     query_free(&tree->query);
     ARRAY_FREE(&tree->varying_keys);
     free(tree);
-}
-
-typedef struct {
-    void (*work)(void *context, Side side);
-    void *context;
-} SideWork;
-
-static void work_on_base(void *context)
-{
-    const SideWork *task = context;
-    task->work(task->context, SIDE_BASE);
-}
-
-void calltree_each_side(Side side_count, void (*work)(void *context, Side side), void *context)
-{
-    Job job;
-    SideWork task = {work, context};
-    if (side_count == SIDE_COUNT)
-        job_start(&job, work_on_base, &task);
-    work(context, SIDE_NEWER);
-    if (side_count == SIDE_COUNT)
-        job_join(&job);
 }
 
 double calltree_matched(const CallTree *tree, const bool *functions, MetricId column)

@@ -62,9 +62,7 @@ typedef struct {
     uint32_t column_count;
     Cost *costs; /* A row of columns for each of those, and one of zeros for any later function. */
 
-    /* Private. */
     NodeId next_node;
-    Cost *base_costs; /* Apart while they are summed, since two threads would share cache lines. */
     NodeId *covered_until[SIDE_COUNT]; /* By function, for preorder_is_outermost(). */
 } FunctionSums;
 
@@ -107,9 +105,6 @@ CallTree *calltree_new(const Profile *profile, const Query *query, Error *error)
 void calltree_free(CallTree *tree);
 /* Private: gives each node its self and total rows, once the tree has nodes, slots and weights. */
 void calltree_sum_rows(CallTree *tree);
-
-/* Private: does the work for each side, those of a comparison at the same time. */
-void calltree_each_side(Side side_count, void (*work)(void *context, Side side), void *context);
 
 const FunctionSums *calltree_function_sums(const CallTree *tree);
 /* Does a part of that work ahead of need. False once all of it is done. */

@@ -2,6 +2,8 @@
  * have few branches, so the loads that miss the cache overlap. */
 #include "model/tree/calltree.h"
 
+#include "base/job.h"
+
 /* The work on one side. */
 typedef struct {
     const Preorder *nodes;
@@ -120,9 +122,8 @@ static void sum_totals(const Plan *plan)
     }
 }
 
-static void sum_side(void *context, Side side)
+static void sum_side(CallTree *tree, Side side)
 {
-    CallTree *tree = context;
     const Weights *weights = tree->shape.weights;
     Plan plan = {
         .nodes = &tree->nodes,
@@ -146,7 +147,17 @@ static void sum_side(void *context, Side side)
     tree->sides[side] = plan.side;
 }
 
+static void sum_base(void *tree)
+{
+    sum_side(tree, SIDE_BASE);
+}
+
 void calltree_sum_rows(CallTree *tree)
 {
-    calltree_each_side(tree->side_count, sum_side, tree);
+    Job job;
+    if (tree->profile->has_base)
+        job_start(&job, sum_base, tree);
+    sum_side(tree, SIDE_NEWER);
+    if (tree->profile->has_base)
+        job_join(&job);
 }

@@ -40,7 +40,8 @@ static void find_segments(TreeTally *tally)
         arrays.segment_of[node] = segments - 1;
         previous = total;
         if (is_zero(total)) {
-            node = tree.nodes.end[node];
+            for (const NodeId end = tree.nodes.end[node]; node < end; node++)
+                arrays.segment_of[node] = segments - 1;
             continue;
         }
         const FunctionId function = tree.nodes.function[node];
@@ -61,7 +62,8 @@ TreeTally tally_new(const CallTree *tree, MetricId metric, double scale)
         .tree = tree,
         .metric = metric,
         .scale = scale,
-        .functions = NEW_UNSET(FunctionTally, symbols_count(tree->symbols)),
+        .all = NEW_UNSET(FunctionTally, symbols_count(tree->symbols)),
+        .beneath = NEW_UNSET(FunctionTally, symbols_count(tree->symbols)),
         .segment_of = NEW_UNSET(SegmentId, most + 1),
         .first_nodes = NEW_UNSET(NodeId, most),
         .totals = NEW_UNSET(Change, most),
@@ -75,7 +77,8 @@ TreeTally tally_new(const CallTree *tree, MetricId metric, double scale)
 
 void tally_free(TreeTally *tally)
 {
-    free(tally->functions);
+    free(tally->all);
+    free(tally->beneath);
     free(tally->segment_of);
     free(tally->first_nodes);
     free(tally->totals);
@@ -145,11 +148,6 @@ void tally_set_aside_all(TreeTally *tally, const bool *functions)
     sum_stale_segments(tally);
 }
 
-static void clear_functions(const TreeTally *tally)
-{
-    memset(tally->functions, 0, symbols_count(tally->tree->symbols) * sizeof *tally->functions);
-}
-
 static inline void add_node(FunctionTally *sum, NodeId node, Change total, double scale)
 {
     change_add(&sum->values, total);
@@ -162,8 +160,8 @@ static inline void add_node(FunctionTally *sum, NodeId node, Change total, doubl
 /* On its way it stops counting what has been set aside, which shortens every later pass. */
 void tally_all(TreeTally *tally)
 {
-    clear_functions(tally);
     const TreeTally old = *tally;
+    memset(old.all, 0, symbols_count(old.tree->symbols) * sizeof *old.all);
     size_t kept = 0;
     for (size_t index = 0; index < old.counted; index++) {
         const NodeId node = old.counted_nodes[index];
@@ -171,7 +169,7 @@ void tally_all(TreeTally *tally)
         const Change total = total_left(&old, node);
         if (is_zero(total))
             continue;
-        add_node(&old.functions[function], node, total, old.scale);
+        add_node(&old.all[function], node, total, old.scale);
         old.counted_nodes[kept] = node;
         old.counted_functions[kept++] = function;
     }
@@ -180,52 +178,56 @@ void tally_all(TreeTally *tally)
 
 void tally_beneath(const TreeTally *tally, FunctionId scope)
 {
-    clear_functions(tally);
-    EACH_COUNTED (top, tally, scope) {
-        const NodeId end = tally->tree->nodes.end[tally->counted_nodes[top]];
-        for (size_t index = top; index < tally->counted && tally->counted_nodes[index] < end;
-             index++) {
-            const NodeId node = tally->counted_nodes[index];
-            add_node(&tally->functions[tally->counted_functions[index]], node,
-                     total_left(tally, node), tally->scale);
+    const TreeTally copy = *tally;
+    memset(copy.beneath, 0, symbols_count(copy.tree->symbols) * sizeof *copy.beneath);
+    EACH_COUNTED (top, &copy, scope) {
+        const NodeId end = copy.tree->nodes.end[copy.counted_nodes[top]];
+        for (size_t index = top; index < copy.counted && copy.counted_nodes[index] < end; index++) {
+            const NodeId node = copy.counted_nodes[index];
+            add_node(&copy.beneath[copy.counted_functions[index]], node, total_left(&copy, node),
+                     copy.scale);
         }
     }
 }
 
-/* `parts` gets the function that each segment counts for, starting with the segment of `top`. That
- * is the same as for its caller's segment, except at and right beneath the divided function. */
-static void divide_subtree(const TreeTally *tally, NodeId top, IdArray *parts, double *growths)
+static double growth_left(const TreeTally *tally, NodeId node)
+{
+    const Change total = total_left(tally, node);
+    return total.after - total.before * tally->scale;
+}
+
+/* Gives each callee of the frame its growth, except for what lies in further frames of the frame's
+ * own function. Those are added to `frames`, to be divided in turn. */
+static void divide_frame(const TreeTally *tally, NodeId frame, IdArray *frames, double *growths)
 {
     const Preorder nodes = tally->tree->nodes;
-    const FunctionId divided = nodes.function[top];
-    const SegmentId first = tally->segment_of[top];
-    const SegmentId end = tally->segment_of[nodes.end[top]];
-    ARRAY_RESERVE(parts, end - first);
-    NodeId frame = top; /* The divided function's next node. */
-    for (SegmentId segment = first; segment < end; segment++) {
-        if (is_zero(tally->totals[segment]))
-            continue;
-        const NodeId start = tally->first_nodes[segment];
-        const NodeId last = last_node(tally, segment);
-        FunctionId part =
-            segment == first ? NONE : parts->at[tally->segment_of[nodes.parent[start]] - first];
-        if (part == divided)
-            part = nodes.function[start];
-        for (; frame <= last; frame = preorder_find(&nodes, divided, frame + 1)) {
-            if (frame >= start)
-                part = frame < last ? nodes.function[frame + 1] : divided;
+    const FunctionId divided = nodes.function[frame];
+    growths[divided] += growth_left(tally, frame);
+    for (NodeId callee = frame + 1; callee < nodes.end[frame]; callee = nodes.end[callee]) {
+        const NodeId end = nodes.end[callee];
+        double growth = growth_left(tally, callee);
+        growths[divided] -= growth;
+        for (NodeId inner = callee;
+             (inner = (NodeId)ids_find(nodes.function, end, divided, inner)) < end;
+             inner = nodes.end[inner]) {
+            growth -= growth_left(tally, inner);
+            ARRAY_PUSH(frames, inner);
         }
-        parts->at[segment - first] = part;
-        growths[part] += scaled_growth(self_sides(tally->tree, last, tally->metric), tally->scale);
+        growths[nodes.function[callee]] += growth;
     }
 }
 
 double *tally_divide_growth(const TreeTally *tally, FunctionId function)
 {
     double *growths = NEW(double, symbols_count(tally->tree->symbols));
-    IdArray parts = {0};
+    IdArray frames = {0};
     EACH_COUNTED (index, tally, function)
-        divide_subtree(tally, tally->counted_nodes[index], &parts, growths);
-    ARRAY_FREE(&parts);
+        ARRAY_PUSH(&frames, tally->counted_nodes[index]);
+    while (frames.count) {
+        const NodeId frame = ARRAY_POP(&frames);
+        if (!is_zero(total_left(tally, frame)))
+            divide_frame(tally, frame, &frames, growths);
+    }
+    ARRAY_FREE(&frames);
     return growths;
 }

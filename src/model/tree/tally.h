@@ -16,14 +16,14 @@ typedef uint32_t SegmentId;
 typedef struct {
     const CallTree *tree;
     MetricId metric;
-    double scale;             /* What the base's values are multiplied by, to tell growth. */
-    FunctionTally *functions; /* As tally_all() or tally_beneath() left them. */
+    double scale;                 /* What the base's values are multiplied by, to tell growth. */
+    FunctionTally *all, *beneath; /* By function, as tally_all() and tally_beneath() left them. */
 
     /* The rest is private. Nodes that have one total form a segment: either a run in which each
      * passes all its cost on to the next, or a subtree without cost. Segments are numbered in the
      * order of their nodes, and one more stands for the end of the tree. */
     uint32_t segment_count;
-    SegmentId *segment_of; /* By node; unset beneath the top of a subtree without cost. */
+    SegmentId *segment_of; /* By node. */
     NodeId *first_nodes;   /* By segment, as are the next two. */
     Change *totals;        /* Without what is set aside. */
     bool *is_stale;        /* Its total has to be summed again. */

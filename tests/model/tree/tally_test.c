@@ -43,10 +43,10 @@ static Expected sum_stacks(const TreeTally *tally, FunctionId scope, const bool 
     return expected;
 }
 
-static void check_sums(const TreeTally *tally, const Change *expected)
+static void check_sums(const TreeTally *tally, const FunctionTally *sums, const Change *expected)
 {
     for (FunctionId function = 0; function < symbols_count(tally->tree->symbols); function++) {
-        const FunctionTally *sum = &tally->functions[function];
+        const FunctionTally *sum = &sums[function];
         ck_assert_double_eq(sum->values.before, expected[function].before);
         ck_assert_double_eq(sum->values.after, expected[function].after);
         if (sum->values.after > sum->values.before)
@@ -61,9 +61,9 @@ static void check_tally(TreeTally *tally, FunctionId scope, const bool *is_set_a
     for (FunctionId function = 0; function < symbols_count(tally->tree->symbols); function++)
         ck_assert_double_eq(parts[function], expected.parts[function]);
     tally_beneath(tally, scope);
-    check_sums(tally, expected.beneath);
+    check_sums(tally, tally->beneath, expected.beneath);
     tally_all(tally);
-    check_sums(tally, expected.totals);
+    check_sums(tally, tally->all, expected.totals);
 }
 
 /* A quarter of the stacks have no `alloc`, so whole subtrees have no cost. */
