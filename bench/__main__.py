@@ -14,13 +14,14 @@ from .plan import Plan
 from .process import REPEAT_SECONDS
 from .report import list_formats
 from .sections.commands import commands
+from .sections.comparisons import comparisons
 from .sections.keys import keys
 from .sections.load import load, sources
 from .sections.manners import manners
 from .sections.scale import extremes, scaling, stream
 from .terminal import HEIGHT, WIDTH
 
-USUAL_SECTIONS = (load, sources, commands, scaling, extremes, keys, manners)
+USUAL_SECTIONS = (load, sources, comparisons, commands, scaling, extremes, keys, manners)
 SECTIONS = {section.__name__: section for section in (*USUAL_SECTIONS, stream)}
 
 
@@ -54,6 +55,15 @@ def _parser() -> argparse.ArgumentParser:
     add("--formats", help="IDs, separated by commas (default: those that suit each section)")
     add("--sizes", type=_some_of(SIZES), default=list(SIZES), help=f"some of {','.join(SIZES)}")
     add("--only-files", action="store_true", help="measure the FILEs instead of generated formats")
+    add(
+        "--pair",
+        type=Path,
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("OLD", "NEW"),
+        help="two further profiles to compare",
+    )
     add("--runs", type=int, default=5, help="of each measurement (default: 5)")
     add("--no-peers", action="store_true", help="leave out the peers found on PATH")
     add(
@@ -98,6 +108,7 @@ def main() -> int:
         chosen_formats=[] if options.only_files else formats,
         sizes=options.sizes,
         files=options.files,
+        pairs=options.pair,
         peers=([] if options.no_peers else PEERS) + options.peer,
         runs=options.runs,
     )

@@ -28,6 +28,7 @@ class Input:
     format: str
     label: str
     metric_count: int
+    samples: int = 0  # Of a generated input.
     size_name: str | None = None  # None unless it was generated to a size.
 
     @property
@@ -76,18 +77,19 @@ class Inputs:
             with ProcessPoolExecutor(1, initializer=gc.disable) as pool:
                 receipt.write_text(str(pool.submit(make, path).result()))
         report, writer = self._report(path), WRITERS[format_id]
-        total = int(receipt.read_text()) * writer.per_sample
+        samples = int(receipt.read_text())
+        total = samples * writer.per_sample
         has_total = isclose(report.totals.get(writer.metric, 0), total)
         # A directory always has a note, of how many files were read.
         if report.format != format_id or not has_total or (report.warnings and path.is_file()):
             raise Failure(f"{path} is {format_id} with {writer.metric} {total}, but gave {report}")
-        return Input(path, format_id, format_id, len(report.totals))
+        return Input(path, format_id, format_id, len(report.totals), samples)
 
     def given(self, path: Path) -> Input:
         report = self._report(path)
         return Input(path, report.format, path.name, len(report.totals))
 
-    def sized(self, format_id: str, size_name: str, seed: int = 1) -> Input:
+    def sized(self, format_id: str, size_name: str) -> Input:
         if format_id in RECORDED:
             recorded = self.given(Path(RECORDED[format_id]))
             if recorded.format != format_id:
@@ -96,13 +98,17 @@ class Inputs:
         if format_id not in WRITERS:
             raise Failure(f"bench/generate has no writer for {format_id}")
         wanted = _bytes_wanted(format_id, size_name)
-        make = partial(files.sized, format_id=format_id, wanted=wanted, seed=seed)
-        made = self._checked(f"{size_name}-{seed}.{format_id}", format_id, make)
+        make = partial(files.sized, format_id=format_id, wanted=wanted)
+        made = self._checked(f"{size_name}.{format_id}", format_id, make)
         return replace(made, size_name=size_name)
 
-    def earlier(self, source: Input) -> Input:
-        """Another recording of the same program. A given file has only itself."""
-        return self.sized(source.format, source.size_name, seed=2) if source.size_name else source
+    def recorded_again(self, source: Input, program: int) -> Input:
+        """As many samples as a generated input has. Program 0 is the one that it is of."""
+        make = partial(
+            files.again, format_id=source.format, samples=source.samples, program=program
+        )
+        name = f"{source.size_name}-again-{program}.{source.format}"
+        return self._checked(name, source.format, make)
 
     def directory(self, format_id: str, file_count: int) -> Input:
         make = partial(files.directory, format_id=format_id, file_count=file_count)

@@ -20,6 +20,7 @@ class Plan:
     chosen_formats: list[str] | None  # None leaves the choice to each section.
     sizes: list[str]
     files: list[Path]
+    pairs: list[list[Path]]  # Each is a base and a profile.
     peers: list[Peer]
     runs: int
     has_failed: bool = False

@@ -10,20 +10,20 @@ TOLERANCE = 0.1
 MOST_TRIES = 20
 
 
-def _write(path: Path, format_id: str, samples: int, seed: int) -> int:
+def _write(path: Path, format_id: str, samples: int, seed: int = 1, program: int = 0) -> int:
     writer = WRITERS[format_id]
     with path.open("wb") as file:
-        for piece in writer.write(record(samples, seed, writer.wide)):
+        for piece in writer.write(record(samples, program, seed, writer.wide)):
             file.write(piece.encode() if isinstance(piece, str) else piece)
         return file.tell()
 
 
-def sized(path: Path, format_id: str, wanted: int, seed: int) -> int:
+def sized(path: Path, format_id: str, wanted: int) -> int:
     """Size is roughly a power of the sample count; cheap tries find out which."""
     sizes: dict[int, int] = {}
     samples, power = 40, 1.0
     while len(sizes) < MOST_TRIES:
-        size = _write(path, format_id, samples, seed)
+        size = _write(path, format_id, samples)
         if abs(size / wanted - 1) < TOLERANCE:
             return samples
         if sizes and samples > 1000:
@@ -35,7 +35,12 @@ def sized(path: Path, format_id: str, wanted: int, seed: int) -> int:
         while samples in sizes:
             samples += 1
     samples = min(sizes, key=lambda tried: abs(sizes[tried] - wanted))
-    _write(path, format_id, samples, seed)
+    _write(path, format_id, samples)
+    return samples
+
+
+def again(path: Path, format_id: str, samples: int, program: int) -> int:
+    _write(path, format_id, samples, seed=2, program=program)
     return samples
 
 

@@ -83,7 +83,7 @@ def thread_of(tick: int) -> int:
 
 
 def _functions(count: int) -> list[Function]:
-    """The same for every seed, so that two recordings can be compared."""
+    """The same for every program, so that any two recordings can be compared."""
     random = Random(0)
     functions = []
     for number in range(1, count + 1):
@@ -97,7 +97,9 @@ def _functions(count: int) -> list[Function]:
 class _Program:
     """A walk over a call graph in which a few callees, and a few functions, get most calls."""
 
-    def __init__(self, function_count: int, usual_depth: float, seed: int) -> None:
+    def __init__(self, function_count: int, usual_depth: float, number: int, seed: int) -> None:
+        """The number decides the call graph, and the seed the walk."""
+        self.number = number
         self.random = Random(seed)
         self.usual_depth = usual_depth
         self.functions = _functions(function_count)
@@ -108,7 +110,8 @@ class _Program:
             return caller
         rank = int(self.random.paretovariate(1.3))
         if rank not in caller.callees:
-            index = int((len(self.functions) - 1) * self.random.random() ** 2)
+            chance = Random(f"{self.number} {caller.id} {rank}").random()
+            index = int((len(self.functions) - 1) * chance**2)
             caller.callees[rank] = self.functions[1 + index]
         return caller.callees[rank]
 
@@ -140,12 +143,12 @@ class _Program:
         )
 
 
-def record(sample_count: int, seed: int, wide: bool) -> Recording:
+def record(sample_count: int, program_number: int, seed: int, wide: bool) -> Recording:
     """A `wide` program grows by functions: formats without stacks would not grow otherwise."""
     function_count = 8 + (
         sample_count // 2 if wide else min(sample_count, int(14 * sample_count**0.5))
     )
-    program = _Program(function_count, min(45, 6 + sample_count / 20), seed)
+    program = _Program(function_count, min(45, 6 + sample_count / 20), program_number, seed)
     samples: list[Node] = []
     for _ in range(sample_count):
         samples.append(program.next_sample(samples))

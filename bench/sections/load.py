@@ -83,10 +83,9 @@ def load(plan: Plan) -> None:
 
 def sources(plan: Plan) -> None:
     heading(
-        "Compressed files, pipes and --base",
-        "The first complete screen as a multiple of md5sum on the plain file, with peak memory. "
-        "The base is another recording of the same size; a given file is its own base.",
-        *("Input", "Size", "Plain", *(f".{suffix}" for suffix in PACKERS), "Pipe", "--base"),
+        "Compressed files and pipes",
+        "The first complete screen as a multiple of md5sum on the plain file, with peak memory.",
+        *("Input", "Size", "Plain", *(f".{suffix}" for suffix in PACKERS), "Pipe"),
     )
     for subject in plan.subjects(("perf-script", "ghc-json", "trace-event")):
         if subject.path.is_dir():
@@ -98,7 +97,6 @@ def sources(plan: Plan) -> None:
                 partial(plan.open, subject.path),
                 *(partial(plan.open, plan.inputs.packed(subject, suffix)) for suffix in PACKERS),
                 partial(first_screen_of_pipe, ["cat", subject.path], [plan.flametop]),
-                partial(plan.open, "--base", plan.inputs.earlier(subject).path, subject.path),
             )
             cells = [
                 f"{number(c.seconds / yardstick.seconds)}×, {size(c.peak_bytes)}" for c in costs
