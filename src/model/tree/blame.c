@@ -60,15 +60,17 @@ static double evidence_against(const Search *search, FunctionId function, Change
                : 0;
 }
 
-static FunctionId likeliest(const Search *search)
+/* Among the functions that the tally has summed. */
+static FunctionId likeliest_summed(const Search *search)
 {
-    const FunctionTally *all = search->tally.all;
+    const FunctionTally *all = search->tally.functions;
     FunctionId found = NONE;
     double most = 0;
     for (FunctionId function = 0; function < search->function_count; function++) {
         const double evidence = evidence_against(search, function, all[function].values);
-        if (evidence > most ||
-            (evidence == most && found != NONE && all[function].best < all[found].best)) {
+        const bool is_outer_equal =
+            evidence == most && found != NONE && all[function].best < all[found].best;
+        if (evidence > most || is_outer_equal) {
             found = function;
             most = evidence;
         }
@@ -76,18 +78,30 @@ static FunctionId likeliest(const Search *search)
     return found;
 }
 
+/* The heavy functions are tried first, since they are quickly summed and no lighter one can have
+ * grown more than they weigh. One that grew by less than `least` may be missed. */
+static FunctionId likeliest(Search *search, double least)
+{
+    TreeTally *tally = &search->tally;
+    for (double floor = search->is_guessing ? 0 : INFINITY;; floor = nextafter(floor, 0)) {
+        floor = tally_all(tally, floor);
+        const FunctionId found = likeliest_summed(search);
+        if (floor <= least ||
+            (found != NONE && growth_of(search, tally->functions[found].values) >= floor))
+            return found;
+    }
+}
+
 /* The function beneath the last of the path that explains its growth, or NONE. Of a chain that has
  * most of the growth it is the last, since a node comes after its callers. */
-static FunctionId step_down(Search *search, const FunctionId *path, size_t steps)
+static FunctionId step_down(Search *search, const FunctionId *path, size_t steps, Change whole)
 {
-    const FunctionId scope = path[steps - 1];
-    tally_beneath(&search->tally, scope);
-    FunctionTally *beneath = search->tally.beneath;
-    const Change whole = beneath[scope].values;
+    const double growth = growth_of(search, whole);
+    tally_beneath(&search->tally, path[steps - 1], FAIR_PART * growth);
+    FunctionTally *beneath = search->tally.functions;
     /* Two functions can each call the other, on different stacks. */
     for (size_t step = 0; step < steps; step++)
         beneath[path[step]] = (FunctionTally){0};
-    const double growth = growth_of(search, whole);
     FunctionId deepest = NONE;
     FunctionId largest = NONE;
     double most = 0;
@@ -131,44 +145,29 @@ static void find_parts(const Search *search, Cause *cause)
     free(growths);
 }
 
-/* False for a function that grew only beneath the caller, and not on the whole. */
-static bool grew_on_the_whole(const Search *search, FunctionId function, FunctionId caller)
+/* False when nothing is left that grew. A cause of less than `least` may be missed. */
+static bool find_cause(Search *search, double least, Cause *cause)
 {
-    const FunctionTally *all = search->tally.all;
-    return growth_of(search, all[function].values) >=
-               FAIR_PART * growth_of(search, all[caller].values) &&
-           evidence_against(search, function, all[function].values) > 0;
-}
-
-static FunctionId descend_from(Search *search, FunctionId start)
-{
-    FunctionId path[MOST_STEPS] = {start};
-    size_t steps = 1;
-    while (steps < MOST_STEPS && !search->stays_outermost) {
-        const FunctionId next = step_down(search, path, steps);
-        if (next == NONE || !grew_on_the_whole(search, next, path[steps - 1]))
+    FunctionId path[MOST_STEPS];
+    size_t steps = 0;
+    for (FunctionId next = likeliest(search, least); next != NONE;) {
+        const FunctionTally sum = tally_one(&search->tally, next);
+        /* If it grew only beneath this caller, and not on the whole, the caller is the cause. */
+        if (steps && (growth_of(search, sum.values) < FAIR_PART * cause_growth(cause) ||
+                      evidence_against(search, next, sum.values) == 0))
             break;
+        *cause = (Cause){
+            .function = next,
+            .values = {sum.values.before * search->tally.scale, sum.values.after},
+            .is_noise = noise_explains(search->blame->noise, figure_of(search, next, sum.values)),
+            .node = sum.best,
+        };
         path[steps++] = next;
+        next = search->stays_outermost || steps == MOST_STEPS
+                   ? NONE
+                   : step_down(search, path, steps, sum.values);
     }
-    return path[steps - 1];
-}
-
-/* False when nothing is left that grew. */
-static bool find_cause(Search *search, Cause *cause)
-{
-    tally_all(&search->tally);
-    const FunctionId start = likeliest(search);
-    if (start == NONE)
-        return false;
-    const FunctionId function = descend_from(search, start);
-    const Change values = search->tally.all[function].values;
-    *cause = (Cause){
-        .function = function,
-        .values = {values.before * search->tally.scale, values.after},
-        .is_noise = noise_explains(search->blame->noise, figure_of(search, function, values)),
-        .node = search->tally.all[function].best,
-    };
-    return true;
+    return steps > 0;
 }
 
 static double largest_growth(const Causes *causes)
@@ -188,8 +187,10 @@ static void add_causes(Search *search, Causes *causes)
 {
     const size_t first = causes->count;
     const size_t most = search->is_guessing ? MOST_GUESSES : MOST_CAUSES;
-    for (Cause cause; causes->count < most && find_cause(search, &cause);) {
-        if (cause_growth(&cause) < MINOR_CAUSE * largest_growth(causes))
+    while (causes->count < most) {
+        const double least = MINOR_CAUSE * largest_growth(causes);
+        Cause cause;
+        if (!find_cause(search, least, &cause) || cause_growth(&cause) < least)
             break;
         find_parts(search, &cause);
         for (size_t i = 0; i < causes->count; i++)

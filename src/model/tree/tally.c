@@ -25,7 +25,9 @@ static void find_segments(TreeTally *tally)
     const TreeTally arrays = *tally;
     NodeId *covered_until = NEW(NodeId, symbols_count(tree.symbols));
     SegmentId segments = 0;
-    size_t counted = 0;
+    TierEntry *functions = NEW(TierEntry, symbols_count(tree.symbols));
+    Tier counted = {.nodes = NEW_UNSET(NodeId, tree.nodes.count),
+                    .functions = NEW_UNSET(FunctionId, tree.nodes.count)};
     Change previous = {INFINITY, INFINITY};
     for (NodeId node = 1; node < tree.nodes.count;) {
         if (node + ROWS_AHEAD < tree.nodes.count) {
@@ -45,13 +47,16 @@ static void find_segments(TreeTally *tally)
             continue;
         }
         const FunctionId function = tree.nodes.function[node];
-        arrays.counted_nodes[counted] = node;
-        arrays.counted_functions[counted] = function;
-        counted += preorder_is_outermost(&tree.nodes, node++, &covered_until[function]);
+        counted.nodes[counted.count] = node;
+        counted.functions[counted.count] = function;
+        const bool counts = preorder_is_outermost(&tree.nodes, node++, &covered_until[function]);
+        counted.count += counts;
+        functions[function].node_count += counts;
+        functions[function].weight += total.after * counts;
     }
     tally->first_nodes[segments] = tree.nodes.count;
     tally->segment_of[tree.nodes.count] = tally->segment_count = segments;
-    tally->counted = counted;
+    tally->counted = tiers_new(counted, functions, symbols_count(tree.symbols));
     free(covered_until);
 }
 
@@ -62,13 +67,10 @@ TreeTally tally_new(const CallTree *tree, MetricId metric, double scale)
         .tree = tree,
         .metric = metric,
         .scale = scale,
-        .all = NEW_UNSET(FunctionTally, symbols_count(tree->symbols)),
-        .beneath = NEW_UNSET(FunctionTally, symbols_count(tree->symbols)),
+        .functions = NEW_UNSET(FunctionTally, symbols_count(tree->symbols)),
         .segment_of = NEW_UNSET(SegmentId, most + 1),
         .first_nodes = NEW_UNSET(NodeId, most),
         .totals = NEW_UNSET(Change, most),
-        .counted_nodes = NEW_UNSET(NodeId, most),
-        .counted_functions = NEW_UNSET(FunctionId, most),
     };
     find_segments(&tally);
     tally.is_stale = NEW(bool, tally.segment_count);
@@ -77,21 +79,13 @@ TreeTally tally_new(const CallTree *tree, MetricId metric, double scale)
 
 void tally_free(TreeTally *tally)
 {
-    free(tally->all);
-    free(tally->beneath);
+    free(tally->functions);
     free(tally->segment_of);
     free(tally->first_nodes);
     free(tally->totals);
     free(tally->is_stale);
-    free(tally->counted_nodes);
-    free(tally->counted_functions);
+    tiers_free(&tally->counted);
 }
-
-/* Declares `index` as the place of each counted node of the function. */
-#define EACH_COUNTED(index, tally, function)                                                 \
-    for (size_t index = 0; ((index) = ids_find((tally)->counted_functions, (tally)->counted, \
-                                               function, index)) < (tally)->counted;         \
-         (index)++)
 
 static void sum_again(TreeTally *tally, SegmentId segment)
 {
@@ -130,17 +124,19 @@ static void sum_stale_segments(TreeTally *tally)
 
 void tally_set_aside(TreeTally *tally, FunctionId function)
 {
-    EACH_COUNTED (index, tally, function)
-        empty_subtree(tally, tally->counted_nodes[index]);
+    const Tier *tier = tiers_with(&tally->counted, function);
+    TIER_EACH (index, tier, function)
+        empty_subtree(tally, tier->nodes[index]);
     sum_stale_segments(tally);
 }
 
 void tally_set_aside_all(TreeTally *tally, const bool *functions)
 {
     NodeId emptied_until = 0;
-    for (size_t index = 0; index < tally->counted; index++) {
-        const NodeId node = tally->counted_nodes[index];
-        if (node >= emptied_until && functions[tally->counted_functions[index]]) {
+    const Tier *tier = tiers_from(&tally->counted, 0);
+    for (size_t index = 0; index < tier->count; index++) {
+        const NodeId node = tier->nodes[index];
+        if (node >= emptied_until && functions[tier->functions[index]]) {
             empty_subtree(tally, node);
             emptied_until = tally->tree->nodes.end[node];
         }
@@ -157,36 +153,52 @@ static inline void add_node(FunctionTally *sum, NodeId node, Change total, doubl
     }
 }
 
-/* On its way it stops counting what has been set aside, which shortens every later pass. */
-void tally_all(TreeTally *tally)
+FunctionTally tally_one(const TreeTally *tally, FunctionId function)
 {
-    const TreeTally old = *tally;
-    memset(old.all, 0, symbols_count(old.tree->symbols) * sizeof *old.all);
-    size_t kept = 0;
-    for (size_t index = 0; index < old.counted; index++) {
-        const NodeId node = old.counted_nodes[index];
-        const FunctionId function = old.counted_functions[index];
-        const Change total = total_left(&old, node);
-        if (is_zero(total))
-            continue;
-        add_node(&old.all[function], node, total, old.scale);
-        old.counted_nodes[kept] = node;
-        old.counted_functions[kept++] = function;
-    }
-    tally->counted = kept;
+    FunctionTally sum = {0};
+    const Tier *tier = tiers_with(&tally->counted, function);
+    TIER_EACH (index, tier, function)
+        add_node(&sum, tier->nodes[index], total_left(tally, tier->nodes[index]), tally->scale);
+    return sum;
 }
 
-void tally_beneath(const TreeTally *tally, FunctionId scope)
+static void clear_functions(const TreeTally *tally)
 {
+    memset(tally->functions, 0, symbols_count(tally->tree->symbols) * sizeof *tally->functions);
+}
+
+/* On its way it stops counting what has been set aside, which shortens every later pass. */
+double tally_all(TreeTally *tally, double least)
+{
+    clear_functions(tally);
     const TreeTally copy = *tally;
-    memset(copy.beneath, 0, symbols_count(copy.tree->symbols) * sizeof *copy.beneath);
-    EACH_COUNTED (top, &copy, scope) {
-        const NodeId end = copy.tree->nodes.end[copy.counted_nodes[top]];
-        for (size_t index = top; index < copy.counted && copy.counted_nodes[index] < end; index++) {
-            const NodeId node = copy.counted_nodes[index];
-            add_node(&copy.beneath[copy.counted_functions[index]], node, total_left(&copy, node),
-                     copy.scale);
-        }
+    Tier *tier = tiers_from(&tally->counted, least);
+    const Tier old = *tier;
+    size_t kept = 0;
+    for (size_t index = 0; index < old.count; index++) {
+        const NodeId node = old.nodes[index];
+        const FunctionId function = old.functions[index];
+        const Change total = total_left(&copy, node);
+        if (is_zero(total))
+            continue;
+        add_node(&copy.functions[function], node, total, copy.scale);
+        old.nodes[kept] = node;
+        old.functions[kept++] = function;
+    }
+    tier->count = kept;
+    return tier->floor;
+}
+
+void tally_beneath(const TreeTally *tally, FunctionId scope, double least)
+{
+    clear_functions(tally);
+    const TreeTally copy = *tally;
+    const Tier tier = *tiers_from(&copy.counted, MIN(least, copy.counted.functions[scope].weight));
+    TIER_EACH (top, &tier, scope) {
+        const NodeId end = copy.tree->nodes.end[tier.nodes[top]];
+        for (size_t index = top; index < tier.count && tier.nodes[index] < end; index++)
+            add_node(&copy.functions[tier.functions[index]], tier.nodes[index],
+                     total_left(&copy, tier.nodes[index]), copy.scale);
     }
 }
 
@@ -221,8 +233,9 @@ double *tally_divide_growth(const TreeTally *tally, FunctionId function)
 {
     double *growths = NEW(double, symbols_count(tally->tree->symbols));
     IdArray frames = {0};
-    EACH_COUNTED (index, tally, function)
-        ARRAY_PUSH(&frames, tally->counted_nodes[index]);
+    const Tier *tier = tiers_with(&tally->counted, function);
+    TIER_EACH (index, tier, function)
+        ARRAY_PUSH(&frames, tier->nodes[index]);
     while (frames.count) {
         const NodeId frame = ARRAY_POP(&frames);
         if (!is_zero(total_left(tally, frame)))

@@ -3,7 +3,7 @@
 #ifndef MODEL_TREE_TALLY_H
 #define MODEL_TREE_TALLY_H
 
-#include "model/tree/change.h"
+#include "model/tree/tally_tiers.h"
 
 typedef struct {
     Change values;
@@ -16,8 +16,8 @@ typedef uint32_t SegmentId;
 typedef struct {
     const CallTree *tree;
     MetricId metric;
-    double scale;                 /* What the base's values are multiplied by, to tell growth. */
-    FunctionTally *all, *beneath; /* By function, as tally_all() and tally_beneath() left them. */
+    double scale;             /* What the base's values are multiplied by, to tell growth. */
+    FunctionTally *functions; /* As tally_all() or tally_beneath() left them. */
 
     /* The rest is private. Nodes that have one total form a segment: either a run in which each
      * passes all its cost on to the next, or a subtree without cost. Segments are numbered in the
@@ -28,11 +28,9 @@ typedef struct {
     Change *totals;        /* Without what is set aside. */
     bool *is_stale;        /* Its total has to be summed again. */
 
-    /* The nodes that add to their function's total, in order: those that have cost, and no caller
-     * of the same function. */
-    size_t counted;
-    NodeId *counted_nodes;
-    FunctionId *counted_functions;
+    /* The nodes that add to their function's total: those that have cost, and no caller of the same
+     * function. */
+    Tiers counted;
 } TreeTally;
 
 TreeTally tally_new(const CallTree *tree, MetricId metric, double scale);
@@ -42,11 +40,14 @@ void tally_free(TreeTally *tally);
 void tally_set_aside(TreeTally *tally, FunctionId function);
 void tally_set_aside_all(TreeTally *tally, const bool *functions);
 
-/* Sums every function. */
-void tally_all(TreeTally *tally);
+FunctionTally tally_one(const TreeTally *tally, FunctionId function);
+
+/* These two may leave a function at zero if it cannot have grown by `least`, which makes them many
+ * times faster. The first returns the growth from which on it has left out none. */
+double tally_all(TreeTally *tally, double least);
 /* Sums the functions beneath `scope`, which itself gets its total. On each stack a function counts
  * where it first appears, so a recursion puts no caller beneath it. */
-void tally_beneath(const TreeTally *tally, FunctionId scope);
+void tally_beneath(const TreeTally *tally, FunctionId scope, double least);
 
 /* Divides a function's growth among itself and its callees, in an array by function for the caller
  * to free. Each stack counts once, for what the function's innermost frame on it called. */

@@ -43,10 +43,12 @@ static Expected sum_stacks(const TreeTally *tally, FunctionId scope, const bool 
     return expected;
 }
 
-static void check_sums(const TreeTally *tally, const FunctionTally *sums, const Change *expected)
+static void check_sums(const TreeTally *tally, const Change *expected, double least)
 {
     for (FunctionId function = 0; function < symbols_count(tally->tree->symbols); function++) {
-        const FunctionTally *sum = &sums[function];
+        const FunctionTally *sum = &tally->functions[function];
+        if (expected[function].after < least && sum->values.before + sum->values.after == 0)
+            continue;
         ck_assert_double_eq(sum->values.before, expected[function].before);
         ck_assert_double_eq(sum->values.after, expected[function].after);
         if (sum->values.after > sum->values.before)
@@ -54,16 +56,19 @@ static void check_sums(const TreeTally *tally, const FunctionTally *sums, const 
     }
 }
 
-static void check_tally(TreeTally *tally, FunctionId scope, const bool *is_set_aside)
+static void check_tally(TreeTally *tally, FunctionId scope, const bool *is_set_aside, double least)
 {
     const Expected expected = sum_stacks(tally, scope, is_set_aside);
     const double *parts = keep(tally_divide_growth(tally, scope), free);
     for (FunctionId function = 0; function < symbols_count(tally->tree->symbols); function++)
         ck_assert_double_eq(parts[function], expected.parts[function]);
-    tally_beneath(tally, scope);
-    check_sums(tally, tally->beneath, expected.beneath);
-    tally_all(tally);
-    check_sums(tally, tally->all, expected.totals);
+    tally_beneath(tally, scope, least);
+    check_sums(tally, expected.beneath, least);
+    const double floor = tally_all(tally, least);
+    ck_assert_double_le(floor, least);
+    check_sums(tally, expected.totals, floor);
+    ck_assert_double_eq(tally_one(tally, scope).values.before, expected.totals[scope].before);
+    ck_assert_double_eq(tally_one(tally, scope).values.after, expected.totals[scope].after);
 }
 
 /* A quarter of the stacks have no `alloc`, so whole subtrees have no cost. */
@@ -77,7 +82,9 @@ TEST_EACH(sums_are_those_of_the_stacks_that_are_left, 100)
     TreeTally tally = tally_new(tree_of(profile, NULL), metric_of(profile, "alloc"), 1);
     bool is_set_aside[MOST_FUNCTIONS] = {0};
     for (int round = 0; round < 4; round++) {
-        check_tally(&tally, random_below(&random, count), is_set_aside);
+        const double whole = calltree_total(tally.tree, ROOT, tally.metric);
+        check_tally(&tally, random_below(&random, count), is_set_aside,
+                    whole * random_below(&random, 4) / 4);
         const FunctionId function = random_below(&random, count);
         is_set_aside[function] = true;
         if (random_below(&random, 2))
