@@ -13,7 +13,8 @@
 #define MOST_OF_IT (2.0 / 3)
 #define FAIR_PART 0.25
 #define CLEARLY_MORE 1.5
-/* Beside the largest cause, one of less than this fraction is not worth naming. */
+/* A cause of less than this fraction of the growth that it is to explain, or of the largest cause,
+ * is not worth naming. */
 #define MINOR_CAUSE 0.1
 
 /* A step passes over any chain of callers, so real profiles take two or three. */
@@ -92,29 +93,44 @@ static FunctionId likeliest(Search *search, double least)
     }
 }
 
+/* The functions that a search has moved down through. */
+typedef struct {
+    FunctionId functions[MOST_STEPS];
+    size_t count;
+    double first_growth;
+    Change last_values;
+} Path;
+
+/* A function that is new has only callees that grew alike. */
+static bool stands_out(double part, Change values, Change caller)
+{
+    return caller.before > 0 && part >= CLEARLY_MORE * values.before / caller.before;
+}
+
 /* The function beneath the last of the path that explains its growth, or NONE. Of a chain that has
  * most of the growth it is the last, since a node comes after its callers. */
-static FunctionId step_down(Search *search, const FunctionId *path, size_t steps, Change whole)
+static FunctionId step_down(Search *search, const Path *path)
 {
-    const double growth = growth_of(search, whole);
-    tally_beneath(&search->tally, path[steps - 1], FAIR_PART * growth);
+    const double growth = growth_of(search, path->last_values);
+    const double least = fmax(FAIR_PART * growth, MINOR_CAUSE * path->first_growth);
+    tally_beneath(&search->tally, path->functions[path->count - 1], least);
     FunctionTally *beneath = search->tally.functions;
     /* Two functions can each call the other, on different stacks. */
-    for (size_t step = 0; step < steps; step++)
-        beneath[path[step]] = (FunctionTally){0};
+    for (size_t step = 0; step < path->count; step++)
+        beneath[path->functions[step]] = (FunctionTally){0};
     FunctionId deepest = NONE;
     FunctionId largest = NONE;
     double most = 0;
     for (FunctionId function = 0; function < search->function_count; function++) {
         const Change values = beneath[function].values;
-        if (values.after < FAIR_PART * growth)
+        if (growth_of(search, values) < least)
             continue;
         const double part = growth_of(search, values) / growth;
-        const double evidence = part >= FAIR_PART ? evidence_against(search, function, values) : 0;
+        const double evidence = evidence_against(search, function, values);
         if (evidence > 0 && part >= MOST_OF_IT &&
             (deepest == NONE || beneath[function].best > beneath[deepest].best))
             deepest = function;
-        if (evidence > most && part >= CLEARLY_MORE * share_of(values.before, whole.before)) {
+        if (evidence > most && stands_out(part, values, path->last_values)) {
             largest = function;
             most = evidence;
         }
@@ -148,13 +164,12 @@ static void find_parts(const Search *search, Cause *cause)
 /* False when nothing is left that grew. A cause of less than `least` may be missed. */
 static bool find_cause(Search *search, double least, Cause *cause)
 {
-    FunctionId path[MOST_STEPS];
-    size_t steps = 0;
+    Path path = {0};
     for (FunctionId next = likeliest(search, least); next != NONE;) {
         const FunctionTally sum = tally_one(&search->tally, next);
         /* If it grew only beneath this caller, and not on the whole, the caller is the cause. */
-        if (steps && (growth_of(search, sum.values) < FAIR_PART * cause_growth(cause) ||
-                      evidence_against(search, next, sum.values) == 0))
+        if (path.count && (growth_of(search, sum.values) < FAIR_PART * cause_growth(cause) ||
+                           evidence_against(search, next, sum.values) == 0))
             break;
         *cause = (Cause){
             .function = next,
@@ -162,12 +177,14 @@ static bool find_cause(Search *search, double least, Cause *cause)
             .is_noise = noise_explains(search->blame->noise, figure_of(search, next, sum.values)),
             .node = sum.best,
         };
-        path[steps++] = next;
-        next = search->stays_outermost || steps == MOST_STEPS
-                   ? NONE
-                   : step_down(search, path, steps, sum.values);
+        if (!path.count)
+            path.first_growth = growth_of(search, sum.values);
+        path.last_values = sum.values;
+        path.functions[path.count++] = next;
+        next =
+            search->stays_outermost || path.count == MOST_STEPS ? NONE : step_down(search, &path);
     }
-    return steps > 0;
+    return path.count > 0;
 }
 
 static double largest_growth(const Causes *causes)

@@ -15,6 +15,14 @@ static const struct {
     {"main;a;x=10\nmain;a;y=10\nmain;a;z=10\nmain;c=90",
      "main;a;x=20\nmain;a;y=20\nmain;a;z=20\nmain;c=90",
      "a +30 via main in x +10 ns, y +10 ns, z +10 ns\n"},
+    /* So did those of new code. */
+    {"main;c=90", "main;a;x=40\nmain;a;y=30\nmain;a;z=20\nmain;c=90",
+     "a +90 via main in x +40 ns, y +30 ns, z +20 ns\n"},
+    /* Steps that each keep a fair part do not add up to a cause that explains next to nothing. */
+    {"main;a=1000\nmain;a;b=100\nmain;a;b;c=10\nmain;a;b;c;d=1",
+     "main;a=1650\nmain;a;b=328\nmain;a;b;c=89\nmain;a;b;c;d=44",
+     "a +650 via main in \nb +228 via main > a in \nc +122 via main > a > b in itself +79 ns, d "
+     "+43 ns\n"},
     {"main;a=10\nmain;b=10\nmain;c=90", "main;a=40\nmain;b=45\nmain;c=90",
      "b +35 via main in \na +30 via main in \n"},
     /* A helper that is slower for each of its callers. */
