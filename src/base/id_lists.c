@@ -34,9 +34,23 @@ uint32_t id_lists_intern(IdLists *lists, IdSlice list)
     return id_lists_add(lists, list);
 }
 
+IdLists id_lists_copy(const IdLists *lists)
+{
+    IdLists copy = *lists;
+    copy.index = (HashIndex){0};
+    if (!owners_join(copy.owners)) {
+        ARRAY_DETACH(&copy.items);
+        ARRAY_DETACH(&copy.ends);
+    }
+    return copy;
+}
+
 void id_lists_free(IdLists *lists)
 {
-    ARRAY_FREE(&lists->items);
-    ARRAY_FREE(&lists->ends);
+    if (owners_leave(lists->owners)) {
+        free(lists->items.at);
+        free(lists->ends.at);
+    }
     hash_free(&lists->index);
+    *lists = (IdLists){0};
 }

@@ -3,6 +3,7 @@
 #define BASE_ID_LISTS_H
 
 #include "base/hash.h"
+#include "base/owners.h"
 #include "base/text.h"
 
 /* Borrowed ids. */
@@ -16,12 +17,15 @@ typedef struct {
     IdArray items;
     ARRAY(size_t) ends; /* Where each list ends in `items`. */
     HashIndex index;    /* Of as many of the first lists as it counts. */
+    Owners owners;      /* Of the items and ends. */
 } IdLists;
 
 /* Finds or adds the list, which must not lie within `lists`. */
 uint32_t id_lists_intern(IdLists *lists, IdSlice list);
 /* Adds it even when it is there already, and spares the hashing until a list is next interned. */
 uint32_t id_lists_add(IdLists *lists, IdSlice list);
+/* It shares the lists if they are frozen. */
+IdLists id_lists_copy(const IdLists *lists);
 void id_lists_free(IdLists *lists);
 
 /* Valid until a list is added. */

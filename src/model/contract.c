@@ -1,24 +1,32 @@
 #include "model/contract.h"
 
+#include "base/intmap.h"
+
 #include <assert.h>
 
 static void assert_stacks(const Profile *profile)
 {
     const Stacks *stacks = &profile->stacks;
+    IntMap calls = {0};
     for (StackId stack = ROOT + 1; stack < stacks->all.count; stack++) {
         assert(stack_parent(stacks, stack) < stack);
         assert(stack_function(stacks, stack) < symbols_count(profile->symbols));
+        StackId *twin = intmap_slot(
+            &calls, pair_key(stack_parent(stacks, stack), stack_function(stacks, stack)));
+        assert(*twin == NONE);
+        *twin = stack;
     }
+    intmap_free(&calls);
 }
 
 /* The functions of a trace are those of its stack. */
 static void assert_trace(const Profile *profile, TraceId trace)
 {
     const Locations *locations = &profile->locations;
-    const IdSlice frames = id_lists_get(&locations->traces, trace);
+    const TraceFrames frames = locations_trace(locations, trace);
     StackId stack = locations->stack_of_trace.at[trace];
-    for (size_t i = 0; i < frames.count; i++) {
-        for (LocationId id = frames.at[i]; id != NO_LOCATION;
+    for (size_t i = 0; i < frames.stored.count; i++) {
+        for (LocationId id = trace_frame(frames, i); id != NO_LOCATION;
              id = locations->all.at[id].inlined_into) {
             assert(stack != ROOT);
             assert(stack_function(&profile->stacks, stack) == locations->all.at[id].function);
@@ -43,7 +51,7 @@ void profile_assert_contract(const Profile *profile)
 {
     assert(profile->metric_count <= METRIC_LIMIT);
     assert_stacks(profile);
-    for (TraceId trace = NO_TRACE + 1; trace < id_lists_count(&profile->locations.traces); trace++)
+    for (TraceId trace = NO_TRACE + 1; trace < profile->locations.stack_of_trace.count; trace++)
         assert_trace(profile, trace);
     for (RecordId record = 0; record < profile->records.count; record++)
         assert_record(profile, record);

@@ -15,6 +15,7 @@ void locations_free(Locations *locations)
     ARRAY_FREE(&locations->all);
     hash_free(&locations->index);
     id_lists_free(&locations->traces);
+    id_lists_free(&locations->base_traces);
     ARRAY_FREE(&locations->stack_of_trace);
 }
 
@@ -55,15 +56,6 @@ bool locations_have_inlining(const Locations *locations)
 {
     ARRAY_EACH (location, &locations->all) {
         if (location->inlined_into != NO_LOCATION)
-            return true;
-    }
-    return false;
-}
-
-bool locations_have_addresses(const Locations *locations)
-{
-    ARRAY_EACH (location, &locations->all) {
-        if (location->address)
             return true;
     }
     return false;

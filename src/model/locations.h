@@ -28,7 +28,17 @@ typedef struct {
     HashIndex index; /* Of as many of the first locations as it counts. */
     IdLists traces;
     IdArray stack_of_trace;
+
+    /* In a comparison, the base's locations and traces follow the profile's own, each without the
+     * one that stands for nothing. The traces are not rewritten, so they can be shared. */
+    IdLists base_traces;
+    LocationId base_offset;
 } Locations;
+
+typedef struct {
+    IdSlice stored;
+    LocationId offset; /* What the stored ids lack. */
+} TraceFrames;
 
 void locations_init(Locations *locations);
 void locations_free(Locations *locations);
@@ -39,7 +49,6 @@ LocationId locations_intern(Locations *locations, Location location);
 LocationId locations_add(Locations *locations, const Location *location);
 
 bool locations_have_inlining(const Locations *locations);
-bool locations_have_addresses(const Locations *locations);
 
 static inline Place location_place(const Location *location)
 {
@@ -48,7 +57,21 @@ static inline Place location_place(const Location *location)
 
 static inline bool locations_have_traces(const Locations *locations)
 {
-    return id_lists_count(&locations->traces) > NO_TRACE + 1;
+    return locations->stack_of_trace.count > NO_TRACE + 1;
+}
+
+/* Valid until a trace is added. */
+static inline TraceFrames locations_trace(const Locations *locations, TraceId id)
+{
+    const TraceId last_own = id_lists_count(&locations->traces) - 1;
+    return id <= last_own ? (TraceFrames){id_lists_get(&locations->traces, id), 0}
+                          : (TraceFrames){id_lists_get(&locations->base_traces, id - last_own),
+                                          locations->base_offset};
+}
+
+static inline LocationId trace_frame(TraceFrames trace, size_t index)
+{
+    return trace.stored.at[index] + trace.offset;
 }
 
 #endif

@@ -32,29 +32,17 @@ double matrix_sum(const Matrix *matrix, MetricId metric)
     return total;
 }
 
-void matrix_freeze(Matrix *matrix)
-{
-    if (!matrix->owners) {
-        matrix->owners = NEW(atomic_uint, 1);
-        *matrix->owners = 1;
-    }
-}
-
 Matrix matrix_copy(const Matrix *matrix)
 {
     Matrix copy = *matrix;
-    if (copy.owners)
-        ++*copy.owners;
-    else
+    if (!owners_join(copy.owners))
         ARRAY_DETACH(&copy.cells);
     return copy;
 }
 
 void matrix_free(Matrix *matrix)
 {
-    if (!matrix->owners || --*matrix->owners == 0) {
+    if (owners_leave(matrix->owners))
         free(matrix->cells.at);
-        free(matrix->owners);
-    }
     *matrix = (Matrix){0};
 }

@@ -5,8 +5,7 @@
 #define MODEL_MATRIX_H
 
 #include "base/array.h"
-
-#include <stdatomic.h>
+#include "base/owners.h"
 
 typedef uint32_t MetricId;
 
@@ -17,7 +16,7 @@ enum { METRIC_LIMIT = 64, COLUMN_LIMIT = 2 * METRIC_LIMIT };
 typedef struct {
     ARRAY(double) cells;
     size_t rows, width;
-    atomic_uint *owners; /* Of the cells, once they are frozen. */
+    Owners owners; /* Of the cells. */
 } Matrix;
 
 static inline double matrix_get(const Matrix *matrix, size_t row, MetricId metric)
@@ -69,8 +68,7 @@ static inline void matrix_add_row(Matrix *into, size_t into_row, const Matrix *f
 }
 
 double matrix_sum(const Matrix *matrix, MetricId metric);
-/* Promises that the matrix will not change again, which lets its copies share its cells. */
-void matrix_freeze(Matrix *matrix);
+/* It shares the cells if they are frozen. */
 Matrix matrix_copy(const Matrix *matrix);
 void matrix_free(Matrix *matrix);
 

@@ -116,7 +116,6 @@ ProfileSize profile_size(const Profile *profile)
         .stacks = profile->stacks.all.count,
         .records = profile->records.count,
         .locations = profile->locations.all.count,
-        .traces = id_lists_count(&profile->locations.traces),
         .lines = profile->lines.lines.count,
         .edges = profile->graph.edges.count,
     };

@@ -70,7 +70,7 @@ typedef struct {
 
 /* How many of each thing a profile had at one time. */
 typedef struct {
-    size_t functions, stacks, records, locations, traces, lines, edges;
+    size_t functions, stacks, records, locations, lines, edges;
 } ProfileSize;
 
 typedef struct {
@@ -94,6 +94,7 @@ typedef struct {
 
     Symbols *symbols;
     Stacks stacks;
+    bool *may_repeat; /* By stack, in a view (model/combine/renumber.h) where some do; else NULL. */
     Labels labels;
     ARRAY(Record) records;
     IdArray record_of_trace; /* The first record with each trace, or NONE. */

@@ -1,13 +1,5 @@
 #include "model/snapshot.h"
 
-static IdLists copy_lists(const IdLists *lists)
-{
-    IdLists copy = {0};
-    ARRAY_COPY(&copy.items, &lists->items);
-    ARRAY_COPY(&copy.ends, &lists->ends);
-    return copy;
-}
-
 /* A branch borrows its texts, which a load that fails would take with it. */
 static Symbols *copy_symbols(const Symbols *symbols)
 {
@@ -35,9 +27,9 @@ Profile *profile_snapshot(const Profile *profile)
         .preferred_metric = profile->preferred_metric,
         .symbols = copy_symbols(profile->symbols),
         .stacks.index = hash_copy(&profile->stacks.index),
-        .labels.sets = copy_lists(&profile->labels.sets),
+        .labels.sets = id_lists_copy(&profile->labels.sets),
         .weights = weights_copy(&profile->weights),
-        .locations.traces = copy_lists(&profile->locations.traces),
+        .locations.traces = id_lists_copy(&profile->locations.traces),
         .lines.costs = matrix_copy(&profile->lines.costs),
         .graph.edge_costs = matrix_copy(&profile->graph.edge_costs),
         .graph.totals = matrix_copy(&profile->graph.totals),
@@ -52,7 +44,6 @@ Profile *profile_snapshot(const Profile *profile)
     copy->samples = samples_copy(&profile->samples);
     copy->has_unweighed_samples = profile->has_unweighed_samples;
     profile_weigh_samples(copy);
-    copy->base_samples = samples_copy(&profile->base_samples);
     ARRAY_EACH (heap, &profile->heaps) {
         ARRAY_PUSH(&copy->heaps, series_copy(heap));
         if (heap->is_loading)

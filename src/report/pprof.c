@@ -159,13 +159,14 @@ static LocationId first_visible(const CallTree *tree, LocationId id)
 
 static Text spell_trace(Export *export, TraceId trace)
 {
-    const IdSlice frames = id_lists_get(&export->tree->profile->locations.traces, trace);
+    const TraceFrames frames = locations_trace(&export->tree->profile->locations, trace);
     export->trace.count = 0;
-    for (size_t i = 0; i < frames.count; i++) {
-        bool *is_used = &export->is_location_used[frames.at[i]];
-        *is_used = *is_used || first_visible(export->tree, frames.at[i]) != NO_LOCATION;
+    for (size_t i = 0; i < frames.stored.count; i++) {
+        const LocationId id = trace_frame(frames, i);
+        bool *is_used = &export->is_location_used[id];
+        *is_used = *is_used || first_visible(export->tree, id) != NO_LOCATION;
         if (*is_used)
-            protobuf_append_varint(&export->trace, frames.at[i]);
+            protobuf_append_varint(&export->trace, id);
     }
     return buffer_text(&export->trace);
 }

@@ -176,7 +176,8 @@ void profile_trim_to_base(Profile *profile, bool keeps_times)
 {
     if (!keeps_times)
         samples_free(&profile->samples);
-    matrix_freeze(&profile->weights.sides[SIDE_NEWER]);
+    owners_freeze(&profile->weights.sides[SIDE_NEWER].owners);
+    owners_freeze(&profile->locations.traces.owners);
     stop_growing(profile);
     hash_free(&profile->locations.index);
     hash_free(&profile->locations.traces.index);

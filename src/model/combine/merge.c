@@ -140,7 +140,6 @@ static void cut_off_base(Profile *view)
     view->stacks.all.count = size.stacks;
     view->records.count = size.records;
     view->locations.all.count = size.locations;
-    view->locations.traces.ends.count = size.traces;
     view->lines.lines.count = size.lines;
     view->graph.edges.count = size.edges;
 }

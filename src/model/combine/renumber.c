@@ -1,5 +1,6 @@
 #include "model/combine/renumber.h"
 
+#include "base/intmap.h"
 #include "model/combine/merge.h"
 
 static void renumber(FunctionId *function, IdSlice ids)
@@ -29,18 +30,31 @@ static void renumber_all(Profile *profile, IdSlice ids)
     profile->graph.totals = totals;
 }
 
-/* True when one stack has two callees that are now the same function. */
-static bool repeats_stacks(const Stacks *stacks, IdSlice ids)
+/* Flags the callees of one stack that are now the same function, and all beneath them. The caller
+ * frees the flags; NULL when there are none. */
+static bool *find_repeats(const StackArray *stacks, IdSlice ids)
 {
     uint32_t *sharers = NEW(uint32_t, ids.count);
     for (FunctionId function = 0; function < ids.count; function++)
         sharers[ids.at[function]]++;
-    bool repeats = false;
-    for (StackId stack = ROOT + 1; stack < stacks->all.count && !repeats; stack++) {
-        const Stack call = stacks->all.at[stack];
-        repeats =
-            sharers[call.function] > 1 && stacks_find(stacks, call.parent, call.function) != stack;
+    IntMap calls = {0};
+    bool *repeats = NULL;
+    for (StackId stack = ROOT + 1; stack < stacks->count; stack++) {
+        const Stack call = stacks->at[stack];
+        if (sharers[call.function] == 1)
+            continue;
+        StackId *earlier = intmap_slot(&calls, pair_key(call.parent, call.function));
+        if (*earlier != NONE) {
+            repeats = repeats ? repeats : NEW(bool, stacks->count);
+            repeats[*earlier] = repeats[stack] = true;
+        }
+        *earlier = stack;
     }
+    for (StackId stack = ROOT + 1; repeats && stack < stacks->count; stack++) {
+        if (repeats[stacks->at[stack].parent])
+            repeats[stack] = true;
+    }
+    intmap_free(&calls);
     free(sharers);
     return repeats;
 }
@@ -62,9 +76,10 @@ void profile_renumber(Profile *profile, IdSlice ids)
     stacks_reindex(&profile->stacks);
     hash_free(&profile->locations.index);
     /* Copying adds up whatever may now be repeated. */
-    if (profile->lines.lines.count || profile->graph.edges.count ||
-        repeats_stacks(&profile->stacks, ids))
+    bool *repeats = find_repeats(&profile->stacks.all, ids);
+    if (repeats || profile->lines.lines.count || profile->graph.edges.count)
         replace_with_copy(profile);
+    free(repeats);
 }
 
 Profile *renumbered_view_new(const Profile *profile, Symbols *symbols, IdSlice ids)
@@ -77,6 +92,7 @@ Profile *renumbered_view_new(const Profile *profile, Symbols *symbols, IdSlice i
     ARRAY_DETACH(&view->lines.lines);
     ARRAY_DETACH(&view->graph.edges);
     renumber_all(view, ids);
+    view->may_repeat = find_repeats(&view->stacks.all, ids);
     return view;
 }
 
@@ -87,5 +103,6 @@ void renumbered_view_free(Profile *view)
     ARRAY_FREE(&view->lines.lines);
     ARRAY_FREE(&view->graph.edges);
     matrix_free(&view->graph.totals);
+    free(view->may_repeat);
     free(view);
 }

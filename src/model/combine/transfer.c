@@ -28,23 +28,27 @@ static StringId move_module(const Transfer *transfer, StringId module)
     return *moved != NONE ? *moved : (*moved = move_string(transfer, module));
 }
 
-static FunctionId move_function(const Transfer *transfer, FunctionId id)
+static FunctionId add_function(const Transfer *transfer, FunctionId id)
 {
-    if (transfer->functions[id] == NONE) {
-        Function function = transfer->from->symbols->functions.at[id];
-        function.name = move_string(transfer, function.name);
-        function.minified_name = move_string(transfer, function.minified_name);
-        function.module = move_module(transfer, function.module);
-        function.file = move_string(transfer, function.file);
-        /* After an edit, another anonymous function can stand on the line that this one had. */
-        if (transfer->as_base && symbols_find(transfer->into->symbols, function) != NONE) {
-            char *name =
-                string_format("%.*s [base]", TEXT_ARGS(function_name(transfer->from->symbols, id)));
-            function.name = symbols_string(transfer->into->symbols, text_of(name));
-            free(name);
-        }
-        transfer->functions[id] = symbols_function(transfer->into->symbols, function);
+    Function function = transfer->from->symbols->functions.at[id];
+    function.name = move_string(transfer, function.name);
+    function.minified_name = move_string(transfer, function.minified_name);
+    function.module = move_module(transfer, function.module);
+    function.file = move_string(transfer, function.file);
+    /* After an edit, another anonymous function can stand on the line that this one had. */
+    while (transfer->as_base && symbols_find(transfer->into->symbols, function) != NONE) {
+        char *name =
+            string_format("%.*s [base]", TEXT_ARGS(profile_text(transfer->into, function.name)));
+        function.name = symbols_string(transfer->into->symbols, text_of(name));
+        free(name);
     }
+    return symbols_function(transfer->into->symbols, function);
+}
+
+static inline FunctionId move_function(const Transfer *transfer, FunctionId id)
+{
+    if (transfer->functions[id] == NONE)
+        transfer->functions[id] = add_function(transfer, id);
     return transfer->functions[id];
 }
 
@@ -135,26 +139,27 @@ static LabelSetId *move_labels(const Transfer *transfer)
     return sets;
 }
 
-static TraceId *move_traces(const Transfer *transfer)
+/* All but what it was inlined into. */
+static Location move_location(const Transfer *transfer, Location location)
+{
+    const Place place = move_place(transfer, location_place(&location));
+    location.function = place.function;
+    location.file = place.file;
+    location.line = place.line;
+    location.binary = move_string(transfer, location.binary);
+    return location;
+}
+
+static TraceId *sum_traces(const Transfer *transfer)
 {
     const Locations *from = &transfer->from->locations;
-    /* A base's locations lose their addresses, so they would not match the other side's anyway. */
-    const bool is_apart = transfer->as_base && locations_have_addresses(from);
     Locations *into = &transfer->into->locations;
     const size_t known_locations = into->all.count;
     LocationId *locations = NEW(LocationId, from->all.count);
     for (LocationId id = NO_LOCATION + 1; id < from->all.count; id++) {
-        Location location = from->all.at[id];
-        const Place place = move_place(transfer, location_place(&location));
-        location.function = place.function;
-        location.file = place.file;
-        location.line = place.line;
-        /* The base's addresses are those of another build. */
-        location.address = transfer->as_base ? 0 : location.address;
-        location.binary = move_string(transfer, location.binary);
+        Location location = move_location(transfer, from->all.at[id]);
         location.inlined_into = locations[location.inlined_into];
-        locations[id] =
-            is_apart ? locations_add(into, &location) : locations_intern(into, location);
+        locations[id] = locations_intern(into, location);
     }
     TraceId *traces = NEW(TraceId, id_lists_count(&from->traces));
     IdArray moved = {0};
@@ -174,6 +179,27 @@ static TraceId *move_traces(const Transfer *transfer)
     }
     ARRAY_FREE(&moved);
     free(locations);
+    return traces;
+}
+
+static TraceId *append_traces(const Transfer *transfer)
+{
+    const Locations *from = &transfer->from->locations;
+    Locations *into = &transfer->into->locations;
+    into->base_offset = (LocationId)into->all.count - 1;
+    for (LocationId id = NO_LOCATION + 1; id < from->all.count; id++) {
+        Location location = move_location(transfer, from->all.at[id]);
+        location.address = 0; /* It is one of another build. */
+        if (location.inlined_into != NO_LOCATION)
+            location.inlined_into += into->base_offset;
+        locations_add(into, &location);
+    }
+    into->base_traces = id_lists_copy(&from->traces);
+    TraceId *traces = NEW(TraceId, id_lists_count(&from->traces));
+    for (TraceId trace = NO_TRACE + 1; trace < id_lists_count(&from->traces); trace++) {
+        traces[trace] = (TraceId)into->stack_of_trace.count;
+        ARRAY_PUSH(&into->stack_of_trace, transfer->stacks[from->stack_of_trace.at[trace]]);
+    }
     return traces;
 }
 
@@ -231,7 +257,7 @@ static void append_records(const Transfer *transfer, RecordId *records)
 static RecordId *move_records(Transfer *transfer)
 {
     transfer->label_sets = move_labels(transfer);
-    transfer->traces = move_traces(transfer);
+    transfer->traces = (transfer->as_base ? append_traces : sum_traces)(transfer);
     RecordId *records = ids_new(transfer->from->records.count);
     (transfer->as_base ? append_records : sum_records)(transfer, records);
     free(transfer->label_sets);
@@ -241,19 +267,48 @@ static RecordId *move_records(Transfer *transfer)
 
 /* Two profiles of one program often list their stacks in the same order, so the one after the
  * latest is tried first. */
+static StackId find_stack(const Stacks *stacks, StackId latest, Stack call)
+{
+    const StackId guess = latest + 1;
+    return guess < stacks->all.count && stack_parent(stacks, guess) == call.parent &&
+                   stack_function(stacks, guess) == call.function
+               ? guess
+               : stacks_find(stacks, call.parent, call.function);
+}
+
+/* Nothing is added after a base, so its new stacks get no links. The few that it may repeat are
+ * remembered in `added`. */
+static inline StackId append_stack(const Transfer *transfer, StackId stack, Stack call,
+                                   IntMap *added)
+{
+    StackArray *all = &transfer->into->stacks.all;
+    if (transfer->from->may_repeat && transfer->from->may_repeat[stack]) {
+        StackId *known = intmap_slot(added, pair_key(call.parent, call.function));
+        if (*known != NONE)
+            return *known;
+        *known = (StackId)all->count;
+    }
+    ARRAY_PUSH(all, call);
+    return (StackId)all->count - 1;
+}
+
 static void move_stacks(Transfer *transfer)
 {
-    const Stacks *from = &transfer->from->stacks;
+    const StackArray from = transfer->from->stacks.all;
     Stacks *into = &transfer->into->stacks;
-    StackId *stacks = transfer->stacks = NEW(StackId, from->all.count);
-    for (StackId stack = 1; stack < from->all.count && !cancel_requested(); stack++) {
-        const StackId parent = stacks[stack_parent(from, stack)];
-        const FunctionId function = move_function(transfer, stack_function(from, stack));
-        const StackId guess = stacks[stack - 1] + 1;
-        const bool is_guessed = guess < into->all.count && stack_parent(into, guess) == parent &&
-                                stack_function(into, guess) == function;
-        stacks[stack] = is_guessed ? guess : stacks_call(into, parent, function);
+    StackId *stacks = transfer->stacks = NEW(StackId, from.count);
+    IntMap added = {0};
+    for (StackId stack = 1; stack < from.count && !cancel_requested(); stack++) {
+        const Stack call = {stacks[from.at[stack].parent],
+                            move_function(transfer, from.at[stack].function)};
+        StackId moved =
+            call.parent < into->links.count ? find_stack(into, stacks[stack - 1], call) : NONE;
+        if (moved == NONE)
+            moved = transfer->as_base ? append_stack(transfer, stack, call, &added)
+                                      : stacks_add(into, call.parent, call.function);
+        stacks[stack] = moved;
     }
+    intmap_free(&added);
 }
 
 static void move_samples(const Transfer *transfer, const RecordId *records)

@@ -19,7 +19,7 @@ typedef struct {
 
     FunctionId *frame_of_location;
     IdArray inlined;
-    TraceId previous;
+    TraceFrames previous;
     IdArray previous_stacks; /* Of its frames, from ROOT inwards. */
 
     /* For the records without a trace. */
@@ -74,16 +74,17 @@ static StackId call_location(Restack *restack, StackId parent, LocationId id)
 
 static StackId follow_trace(Restack *restack, TraceId trace)
 {
-    const IdLists *traces = &restack->profile->locations.traces;
-    const IdSlice frames = id_lists_get(traces, trace);
-    const size_t shared = ids_common_suffix(frames, id_lists_get(traces, restack->previous));
+    const TraceFrames frames = locations_trace(&restack->profile->locations, trace);
+    const TraceFrames previous = restack->previous;
+    const size_t shared =
+        frames.offset == previous.offset ? ids_common_suffix(frames.stored, previous.stored) : 0;
     IdArray *stacks = &restack->previous_stacks;
     stacks->count = shared + 1;
-    for (size_t i = frames.count - shared; i--;) {
-        const StackId stack = call_location(restack, ARRAY_LAST(stacks), frames.at[i]);
+    for (size_t i = frames.stored.count - shared; i--;) {
+        const StackId stack = call_location(restack, ARRAY_LAST(stacks), trace_frame(frames, i));
         ARRAY_PUSH(stacks, stack);
     }
-    restack->previous = trace;
+    restack->previous = frames;
     return ARRAY_LAST(stacks);
 }
 
@@ -234,7 +235,12 @@ static void move_untraced(Restack *restack, RecordId record)
 Stacks restack_by_location(const Profile *profile, Slots *slots, Symbols *rows, bool merges_inlined)
 {
     Restack restack = {
-        .profile = profile, .slots = slots, .rows = rows, .merges_inlined = merges_inlined};
+        .profile = profile,
+        .slots = slots,
+        .rows = rows,
+        .merges_inlined = merges_inlined,
+        .previous = locations_trace(&profile->locations, NO_TRACE),
+    };
     stacks_init(&restack.stacks);
     ARRAY_PUSH(&restack.previous_stacks, ROOT);
     if (rows)

@@ -49,8 +49,8 @@ static Comparand figure_of(const Search *search, FunctionId function, Change val
  * that a heavy function does not lead on its noise alone. */
 static double evidence_against(const Search *search, FunctionId function, Change values)
 {
-    const double growth = growth_of(search, values);
-    if (!search->is_suspect[function] || growth <= 0)
+    const double growth = values.after > 0 ? growth_of(search, values) : 0;
+    if (growth <= 0 || !search->is_suspect[function])
         return 0;
     const Comparand figure = figure_of(search, function, values);
     if (!search->is_guessing)
@@ -79,18 +79,19 @@ static FunctionId likeliest_summed(const Search *search)
     return found;
 }
 
-/* The heavy functions are tried first, since they are quickly summed and no lighter one can have
- * grown more than they weigh. One that grew by less than `least` may be missed. */
+/* The heaviest functions are tried first, since they are quickly summed. A lighter one then matters
+ * only if it weighs more than they grew, and more than `least`. */
 static FunctionId likeliest(Search *search, double least)
 {
     TreeTally *tally = &search->tally;
-    for (double floor = search->is_guessing ? 0 : INFINITY;; floor = nextafter(floor, 0)) {
-        floor = tally_all(tally, floor);
-        const FunctionId found = likeliest_summed(search);
-        if (floor <= least ||
-            (found != NONE && growth_of(search, tally->functions[found].values) >= floor))
-            return found;
-    }
+    const double floor = tally_all(tally, search->is_guessing ? 0 : INFINITY);
+    const FunctionId found = likeliest_summed(search);
+    if (found != NONE)
+        least = fmax(least, growth_of(search, tally->functions[found].values));
+    if (floor <= least)
+        return found;
+    tally_all(tally, least);
+    return likeliest_summed(search);
 }
 
 /* The functions that a search has moved down through. */
@@ -123,7 +124,7 @@ static FunctionId step_down(Search *search, const Path *path)
     double most = 0;
     for (FunctionId function = 0; function < search->function_count; function++) {
         const Change values = beneath[function].values;
-        if (growth_of(search, values) < least)
+        if (values.after < least || growth_of(search, values) < least)
             continue;
         const double part = growth_of(search, values) / growth;
         const double evidence = evidence_against(search, function, values);

@@ -104,37 +104,50 @@ static void add_stated_lines(LineTable *table, const CallTree *tree, FunctionId 
     kept_costs_free(kept);
 }
 
+static void add_costs(LineTable *table, const CallTree *tree, FunctionId wanted)
+{
+    if (locations_have_traces(&tree->profile->locations))
+        add_traces(table, tree);
+    if (tree->profile->lines.lines.count)
+        add_stated_lines(table, tree, wanted);
+}
+
 LineTable *line_table_new(const CallTree *tree, FunctionId function)
 {
     LineTable *table = NEW(LineTable, 1);
     list_lines(table, tree, function);
-    if (table->lines.count && locations_have_traces(&tree->profile->locations))
-        add_traces(table, tree);
-    if (table->lines.count && tree->profile->lines.lines.count)
-        add_stated_lines(table, tree, function);
+    if (table->lines.count)
+        add_costs(table, tree, function);
     return table;
 }
 
+static void mark_subtrees(bool *marks, const Preorder *nodes, FunctionId function, bool value)
+{
+    PREORDER_EACH_OUTERMOST (top, nodes, function)
+        memset(marks + top, value, nodes->end[top] - top);
+}
+
+/* Lines are summed from the records that the tree keeps, so its nodes need not be rebuilt. Records
+ * outside the function are left out too, which spares reading their traces. */
 LineTable *line_table_without(const CallTree *tree, FunctionId function, IdSlice dropped)
 {
-    if (!dropped.count)
-        return line_table_new(tree, function);
-    const Preorder *nodes = &tree->nodes;
-    bool *is_dropped = NEW(bool, nodes->count);
-    for (size_t i = 0; i < dropped.count; i++) {
-        PREORDER_EACH_OUTERMOST (top, nodes, dropped.at[i])
-            memset(is_dropped + top, true, nodes->end[top] - top);
-    }
-    /* Lines are summed from the records that the tree keeps, so its nodes need not be rebuilt. */
-    IdArray places = {0};
-    ARRAY_EACH (node, &tree->shape.slots.places)
-        ARRAY_PUSH(&places, *node == NONE || is_dropped[*node] ? NONE : *node);
+    LineTable *table = NEW(LineTable, 1);
+    list_lines(table, tree, function);
+    if (!table->lines.count)
+        return table;
+    bool *is_kept = NEW(bool, tree->nodes.count);
+    mark_subtrees(is_kept, &tree->nodes, function, true);
+    for (size_t i = 0; i < dropped.count; i++)
+        mark_subtrees(is_kept, &tree->nodes, dropped.at[i], false);
     CallTree narrower = *tree;
-    narrower.shape.slots.places = places;
-    narrower.keeps_costs = false;
-    LineTable *table = line_table_new(&narrower, function);
-    ARRAY_FREE(&places);
-    free(is_dropped);
+    IdArray *places = &narrower.shape.slots.places;
+    ARRAY_DETACH(places);
+    ARRAY_EACH (node, places)
+        *node = *node != NONE && is_kept[*node] ? *node : NONE;
+    narrower.keeps_costs &= !dropped.count;
+    add_costs(table, &narrower, function);
+    ARRAY_FREE(places);
+    free(is_kept);
     return table;
 }
 

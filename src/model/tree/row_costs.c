@@ -68,13 +68,13 @@ void row_costs_add_traces(RowCosts *costs, const CallTree *tree, const FrameFilt
     for (RecordId record = 0; record < tree->shape.slots.record_count; record++) {
         if (!calltree_keeps(tree, record))
             continue;
-        const IdSlice trace =
-            id_lists_get(&profile->locations.traces, profile->records.at[record].trace);
+        const TraceFrames trace =
+            locations_trace(&profile->locations, profile->records.at[record].trace);
         FunctionId callee = NONE;
-        for (size_t i = 0; i < trace.count; i++) {
-            const Summary summary = summaries[trace.at[i]];
+        for (size_t i = 0; i < trace.stored.count; i++) {
+            const Summary summary = summaries[trace_frame(trace, i)];
             if (summary.has_row)
-                charge_frames(&walk, trace.at[i], callee, record);
+                charge_frames(&walk, trace_frame(trace, i), callee, record);
             callee = summary.outermost != NONE ? summary.outermost : callee;
         }
     }

@@ -71,17 +71,6 @@ TEST_EACH(a_sum_has_the_labels_and_lines_of_one_file_with_both, 20)
     assert_same_details(sum, random_profile(_i, _i + 1));
 }
 
-/* Exchanges the two columns of a comparison of one metric. */
-static void swap_sides(Matrix *figures)
-{
-    for (size_t row = 0; row < figures->rows; row++) {
-        double *cells = matrix_row(figures, row, 2);
-        const double after = cells[0];
-        cells[0] = cells[1];
-        cells[1] = after;
-    }
-}
-
 TEST_EACH(each_side_of_a_comparison_keeps_its_labels_and_lines, 20)
 {
     Profile *profile = random_profile(_i, _i);
@@ -89,16 +78,15 @@ TEST_EACH(each_side_of_a_comparison_keeps_its_labels_and_lines, 20)
     profile_trim_to_base(base, false);
     ck_assert(profile_compare(profile, base, NULL));
     assert_same_details(keep_profile(profile_copy(profile)), random_profile(_i, _i));
-    profile->before_base = (ProfileSize){0}; /* As if one file had held both sides. */
-    Weights weights = profile->weights;
-    profile->weights = weights_like(&weights);
-    profile->weights.first_record[SIDE_BASE] = 0;
-    for (RecordId record = 0; record < profile->records.count; record++) {
-        for (MetricId column = 0; column < 2; column++)
-            weights_add(&profile->weights, record, 1 - column,
-                        weights_get(&weights, record, column));
-    }
-    weights_free(&weights);
-    swap_sides(&profile->lines.costs);
-    assert_same_details(keep_profile(profile_copy(profile)), random_profile(_i + 1, _i + 1));
+
+    /* The helpers take a metric by its name, so the base's column becomes a second metric. */
+    Matrix *newer = &profile->weights.sides[SIDE_NEWER];
+    for (RecordId record = 0; record < profile->records.count; record++)
+        matrix_add(newer, record, 1, weights_get(&profile->weights, record, 1));
+    matrix_free(&profile->weights.sides[SIDE_BASE]);
+    profile->weights.base_column = 0;
+    profile->has_base = false;
+    profile->metrics[profile->metric_count++] = profile->metrics[0];
+    profile->metrics[0].name = symbols_string(profile->symbols, text_of("newer"));
+    assert_same_details(profile, random_profile(_i + 1, _i + 1));
 }
