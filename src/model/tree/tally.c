@@ -202,45 +202,41 @@ void tally_beneath(const TreeTally *tally, FunctionId scope, double least)
     }
 }
 
-static double growth_left(const TreeTally *tally, NodeId node)
-{
-    const Change total = total_left(tally, node);
-    return total.after - total.before * tally->scale;
-}
-
-/* Gives each callee of the frame its growth, except for what lies in further frames of the frame's
- * own function. Those are added to `frames`, to be divided in turn. */
-static void divide_frame(const TreeTally *tally, NodeId frame, IdArray *frames, double *growths)
+/* `parts` gets the function that each segment counts for, starting with the segment of `top`. That
+ * is the same as for its caller, except at and right beneath the divided function. */
+static void divide_subtree(const TreeTally *tally, NodeId top, IdArray *parts, double *growths)
 {
     const Preorder nodes = tally->tree->nodes;
-    const FunctionId divided = nodes.function[frame];
-    growths[divided] += growth_left(tally, frame);
-    for (NodeId callee = frame + 1; callee < nodes.end[frame]; callee = nodes.end[callee]) {
-        const NodeId end = nodes.end[callee];
-        double growth = growth_left(tally, callee);
-        growths[divided] -= growth;
-        for (NodeId inner = callee;
-             (inner = (NodeId)ids_find(nodes.function, end, divided, inner)) < end;
-             inner = nodes.end[inner]) {
-            growth -= growth_left(tally, inner);
-            ARRAY_PUSH(frames, inner);
+    const FunctionId divided = nodes.function[top];
+    const SegmentId first = tally->segment_of[top];
+    const SegmentId end = tally->segment_of[nodes.end[top]];
+    ARRAY_RESERVE(parts, end - first);
+    for (SegmentId segment = first; segment < end; segment++) {
+        const Change total = tally->totals[segment];
+        if (is_zero(total))
+            continue;
+        const double growth = total.after - total.before * tally->scale;
+        NodeId node = MAX(tally->first_nodes[segment], top);
+        FunctionId part = divided;
+        if (segment != first) {
+            part = parts->at[tally->segment_of[nodes.parent[node]] - first];
+            growths[part] -= growth;
         }
-        growths[nodes.function[callee]] += growth;
+        for (const NodeId last = last_node(tally, segment); node <= last; node++)
+            part =
+                (part == divided) | (nodes.function[node] == divided) ? nodes.function[node] : part;
+        parts->at[segment - first] = part;
+        growths[part] += growth;
     }
 }
 
 double *tally_divide_growth(const TreeTally *tally, FunctionId function)
 {
     double *growths = NEW(double, symbols_count(tally->tree->symbols));
-    IdArray frames = {0};
+    IdArray parts = {0};
     const Tier *tier = tiers_with(&tally->counted, function);
     TIER_EACH (index, tier, function)
-        ARRAY_PUSH(&frames, tier->nodes[index]);
-    while (frames.count) {
-        const NodeId frame = ARRAY_POP(&frames);
-        if (!is_zero(total_left(tally, frame)))
-            divide_frame(tally, frame, &frames, growths);
-    }
-    ARRAY_FREE(&frames);
+        divide_subtree(tally, tier->nodes[index], &parts, growths);
+    ARRAY_FREE(&parts);
     return growths;
 }
