@@ -292,8 +292,10 @@ static void pair_top_levels(Alignment *alignment)
 
 static void run_pass(Alignment *alignment)
 {
-    list_landmarks(alignment);
     Spots old = list_spots(alignment, alignment->from);
+    if (!old.count)
+        return;
+    list_landmarks(alignment);
     Spots new = list_spots(alignment, alignment->into);
     for (size_t first = 0; first < old.count;) {
         const Run group = group_of(&old, old.at[first]);

@@ -222,9 +222,13 @@ static void divide_subtree(const TreeTally *tally, NodeId top, IdArray *parts, d
             part = parts->at[tally->segment_of[nodes.parent[node]] - first];
             growths[part] -= growth;
         }
-        for (const NodeId last = last_node(tally, segment); node <= last; node++)
-            part =
-                (part == divided) | (nodes.function[node] == divided) ? nodes.function[node] : part;
+        /* Only the segment's innermost frame of the function matters. */
+        const NodeId last = last_node(tally, segment);
+        NodeId beneath = part == divided ? node : ROOT;
+        for (; node <= last; node++)
+            beneath = nodes.function[node] == divided ? node + 1 : beneath;
+        if (beneath != ROOT)
+            part = beneath <= last ? nodes.function[beneath] : divided;
         parts->at[segment - first] = part;
         growths[part] += growth;
     }
