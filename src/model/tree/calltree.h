@@ -45,7 +45,7 @@ static inline const double *side_row(const TreeSide *side, RowId row)
  * them all is twice as fast when it asks for those of a node this many steps ahead. */
 enum { ROWS_AHEAD = 32 };
 
-static inline void side_expect_row(const TreeSide *side, RowId row)
+ALWAYS_INLINE void side_expect_row(const TreeSide *side, RowId row)
 {
     __builtin_prefetch(side_row(side, row));
 }
@@ -127,6 +127,12 @@ static inline double calltree_self(const CallTree *tree, NodeId node, MetricId c
     const bool of_base = column >= tree->sides[SIDE_NEWER].width;
     const TreeSide *side = &tree->sides[of_base];
     return side_row(side, side->self_row[node])[column - of_base * side->width];
+}
+
+ALWAYS_INLINE void calltree_expect_self(const CallTree *tree, NodeId node)
+{
+    for (Side side = SIDE_NEWER; side < tree->side_count; side++)
+        side_expect_row(&tree->sides[side], tree->sides[side].self_row[node]);
 }
 
 static inline bool calltree_keeps(const CallTree *tree, size_t record)

@@ -22,28 +22,37 @@ static void add_root_item(Outline *outline, OutlineItem item)
 
 static bool has_self_cost(const CallTree *tree, NodeId node)
 {
-    for (const TreeSide *side = tree->sides; side < tree->sides + tree->side_count; side++) {
-        const RowId row = side->self_row[node];
-        for (MetricId metric = row != ZEROS ? side->width : 0; metric--;) {
-            if (side_row(side, row)[metric] > 0)
-                return true;
-        }
+    double sum = 0;
+    for (Side which = SIDE_NEWER; which < tree->side_count; which++) {
+        const TreeSide *side = &tree->sides[which];
+        for (size_t metric = 0; metric < side->width; metric++)
+            sum += side_row(side, side->self_row[node])[metric];
     }
-    return false;
+    return sum > 0;
 }
 
-/* Bottom up, the root's parts are the nodes that have a self cost. */
+/* Bottom up, the root's parts are the nodes that have a self cost. Those that have a row are listed
+ * first, without a branch, and their rows are read afterwards. */
 static void add_leaves(Outline *outline)
 {
-    const CallTree *tree = outline->tree;
-    ARRAY_RESERVE(&outline->items, tree->shape.slots.places.count + 1);
-    OutlineItem *item = outline->items.at;
-    for (NodeId node = 1, count = tree->nodes.count; node < count; node++) {
-        *item = (OutlineItem){node, node};
-        item += has_self_cost(tree, node);
+    const CallTree tree = *outline->tree;
+    ARRAY_RESERVE(&outline->items, tree.shape.slots.places.count + 1);
+    OutlineItem *items = outline->items.at;
+    const RowId *newer = tree.sides[SIDE_NEWER].self_row;
+    const RowId *last = tree.sides[tree.side_count - 1].self_row;
+    uint32_t listed = 0;
+    for (NodeId node = 1; node < tree.nodes.count; node++) {
+        items[listed] = (OutlineItem){node, node};
+        listed += (newer[node] | last[node]) != ZEROS;
     }
-    outline->items.count = (size_t)(item - outline->items.at);
-    outline->frames.at[ROOT].item_count = (uint32_t)outline->items.count;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < listed; i++) {
+        if (i + ROWS_AHEAD < listed)
+            calltree_expect_self(&tree, items[i + ROWS_AHEAD].source);
+        items[count] = items[i];
+        count += has_self_cost(&tree, items[i].source);
+    }
+    outline->items.count = outline->frames.at[ROOT].item_count = count;
 }
 
 Outline *outline_whole(const CallTree *tree, Direction direction)

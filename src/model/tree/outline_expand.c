@@ -33,6 +33,8 @@ static void gather_children(Outline *outline, FrameId parent)
     const bool is_bottom_up = outline_is_bottom_up(outline);
     const OutlineItem *item = outline->successors.at;
     for (size_t left = outline->successors.count; left--; item++) {
+        if (left >= ROWS_AHEAD)
+            calltree_expect_self(&tree, item[ROWS_AHEAD].source);
         const FrameId child =
             outline_gather_child(outline, parent, first_child, tree.nodes.function[item->next]);
         outline->frames.at[child].item_count++;

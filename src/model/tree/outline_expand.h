@@ -16,12 +16,15 @@ static inline bool outline_is_bottom_up(const Outline *outline)
 static inline void costs_add_item(Cost *costs, const CallTree *tree, OutlineItem item,
                                   bool is_bottom_up)
 {
-    for (const TreeSide *side = tree->sides; side < tree->sides + tree->side_count; side++) {
+    for (Side which = SIDE_NEWER; which < tree->side_count; which++) {
+        const TreeSide *side = &tree->sides[which];
         const RowId self = side->self_row[item.source];
-        const double *selves = side_row(side, is_bottom_up ? ZEROS : self);
         const double *totals = side_row(side, is_bottom_up ? self : side->total_row[item.source]);
-        for (size_t metric = 0; metric < side->width; metric++, costs++)
-            *costs = (Cost){costs->self + selves[metric], costs->total + totals[metric]};
+        for (size_t metric = 0; metric < side->width; metric++)
+            costs[metric].total += totals[metric];
+        for (size_t metric = 0; !is_bottom_up && metric < side->width; metric++)
+            costs[metric].self += side_row(side, self)[metric];
+        costs += side->width;
     }
 }
 
