@@ -129,6 +129,7 @@ static void work(void *context)
     LoadNews *result = &load->result;
     if (load->kind == LOAD_AS_BASE) {
         result->base = profile_copy(load->given);
+        profile_trim_to_base(result->base, true);
         result->profile = cancel_requested() ? NULL : profile_copy(load->given);
     } else {
         read_profiles(load);

@@ -60,6 +60,18 @@ TEST_EACH(the_base_finds_its_stacks_after_namesakes_are_joined, 2)
     assert_contains(stacks_of(profile, "samples"), _i ? "a;step 10 11\n" : "a;step 10 10\n");
 }
 
+/* The newer side has neither `a` nor `m;step`, so the joined stacks are all added. */
+TEST(stacks_of_a_base_that_joining_makes_alike_become_one)
+{
+    Profile *profile = load_text("step 1\nm 1\n");
+    const Profile *base = load_text("a;step (a.py);x;y 1\nm;step (a.py);x 2\nz 4\n"
+                                    "a;step (b.py);x;y 8\nm;step (b.py);x 16\n");
+    ck_assert(profile_compare(profile, base, &(Error){0}));
+    ck_assert_str_eq(stacks_of(profile, "samples"),
+                     "a;step;x;y 9 0\nm 0 1\nm;step;x 18 0\nstep 0 1\nz 4 0\n");
+    ck_assert_uint_eq(profile->stacks.all.count - profile->before_base.stacks, 7);
+}
+
 TEST(joining_leaves_the_base_as_it_was)
 {
     const Profile *base = load_text(BOTH);
