@@ -128,27 +128,28 @@ void profile_start_base(Profile *profile, RecordId first_record)
     profile->weights.first_record[SIDE_BASE] = first_record;
 }
 
+/* In any of a side's columns, which start at `first`. */
+static bool has_cost(const Profile *profile, const Matrix *figures, size_t row, MetricId first)
+{
+    for (MetricId metric = 0; metric < profile->metric_count; metric++) {
+        if (matrix_get(figures, row, first + metric) > 0)
+            return true;
+    }
+    return false;
+}
+
 bool is_only_in_base(const Profile *profile, const Matrix *figures, size_t row)
 {
-    bool is_in_base = false;
-    for (MetricId metric = 0; profile->has_base && metric < profile->metric_count; metric++) {
-        if (matrix_get(figures, row, metric) > 0)
-            return false;
-        is_in_base |= matrix_get(figures, row, profile_base_column(profile, metric)) > 0;
-    }
-    return is_in_base;
+    return profile->has_base && !has_cost(profile, figures, row, 0) &&
+           has_cost(profile, figures, row, profile_base_column(profile, 0));
 }
 
 bool record_is_only_in_base(const Profile *profile, RecordId record)
 {
-    bool is_in_base = false;
-    for (MetricId metric = 0; profile->has_base && metric < profile->metric_count; metric++) {
-        if (weights_get(&profile->weights, record, metric) > 0)
-            return false;
-        is_in_base |=
-            weights_get(&profile->weights, record, profile_base_column(profile, metric)) > 0;
-    }
-    return is_in_base;
+    const Weights *weights = &profile->weights;
+    return profile->has_base && !has_cost(profile, &weights->sides[SIDE_NEWER], record, 0) &&
+           has_cost(profile, &weights->sides[SIDE_BASE], weights_row(weights, SIDE_BASE, record),
+                    0);
 }
 
 double profile_start(const Profile *profile)

@@ -8,11 +8,12 @@
 
 /* Makes `profile` a comparison, with `base` in the base columns of the metrics they share. Of a
  * base that is itself a comparison, only the newer side is taken. The profile's ids may change
- * (model/combine/ambiguous.h). False when they share no metric. */
+ * (model/combine/ambiguous.h), and nothing can be added to it afterwards. False when they share no
+ * metric. */
 bool profile_compare(Profile *profile, const Profile *base, Error *error);
 
 /* Frees what a profile needs only to grow or to be shown, leaving it good only as a base. A time
- * range needs its times. */
+ * range needs its times. Comparisons then share its weights and traces, and do not copy them. */
 void profile_trim_to_base(Profile *profile, bool keeps_times);
 
 /* Of the files on one side of a comparison that have a metric. */

@@ -1,7 +1,6 @@
 #include "model/combine/transfer.h"
 
 #include "base/cancel.h"
-#include "model/combine/transfer_parts.h"
 #include "model/combine/transfer_records.h"
 
 static void move_samples(const Transfer *transfer, const RecordId *records)

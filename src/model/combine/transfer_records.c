@@ -3,7 +3,6 @@
 #include "model/combine/transfer_records.h"
 
 #include "base/cancel.h"
-#include "model/combine/transfer_parts.h"
 
 /* Two profiles of one program often list their stacks in the same order, so the one after the
  * latest is tried first. */

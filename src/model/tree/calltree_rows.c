@@ -60,7 +60,7 @@ static void choose_self_rows(Plan *plan)
  * part needs a sum. Which nodes do cannot be predicted, so masks stand in for branches. */
 static void choose_total_rows(Plan *plan)
 {
-    enum { SEVERAL = NONE };
+    const RowId several = UINT32_MAX;
     const Preorder nodes = *plan->nodes;
     RowId *total_row = plan->side.total_row =
         array_duplicate(plan->side.self_row, nodes.count, sizeof(RowId));
@@ -71,7 +71,7 @@ static void choose_total_rows(Plan *plan)
     for (NodeId node = nodes.count; node--;) {
         if (total_row[node] == ZEROS)
             continue;
-        const uint32_t needs_sum = total_row[node] == SEVERAL;
+        const uint32_t needs_sum = total_row[node] == several;
         total_row[node] &= row_id(ROW_OF_SUMS, first_sum + count) | (needs_sum - 1);
         summed[count] = node;
         count += needs_sum;
@@ -137,8 +137,9 @@ static void sum_side(CallTree *tree, Side side)
     choose_self_rows(&plan);
     const size_t cells_of_selves = (size_t)plan.sum_count * plan.side.width;
     choose_total_rows(&plan);
+    const size_t cells = (size_t)plan.sum_count * plan.side.width;
     plan.side.rows[ROW_OF_RECORD] = plan.weights->cells.at;
-    plan.side.rows[ROW_OF_SUMS] = NEW_UNSET(double, (size_t)plan.sum_count *plan.side.width);
+    plan.side.rows[ROW_OF_SUMS] = NEW_UNSET(double, cells);
     memset(plan.side.rows[ROW_OF_SUMS], 0, cells_of_selves * sizeof(double));
     sum_selves(&plan);
     sum_totals(&plan);

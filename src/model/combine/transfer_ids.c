@@ -1,4 +1,4 @@
-#include "model/combine/transfer_parts.h"
+#include "model/combine/transfer_ids.h"
 
 #include "model/combine/description.h"
 #include "model/name.h"

@@ -1,8 +1,34 @@
-/* Private to a transfer: what a string, function, place or row of figures becomes. */
-#ifndef MODEL_COMBINE_TRANSFER_PARTS_H
-#define MODEL_COMBINE_TRANSFER_PARTS_H
+/* How the ids of one profile translate into another's. */
+#ifndef MODEL_COMBINE_TRANSFER_IDS_H
+#define MODEL_COMBINE_TRANSFER_IDS_H
 
-#include "model/combine/transfer.h"
+#include "base/intmap.h"
+#include "model/combine/line_shift.h"
+#include "model/profile.h"
+
+typedef struct {
+    Profile *into;
+    const Profile *from;
+    MetricId columns[METRIC_LIMIT]; /* NONE for a metric that is left behind. */
+    bool as_base;
+    bool as_run; /* One more of the runs that `into` has, which then keeps no times. */
+    /* Optional: by the key and value of a label of `from`, the string of `into` that takes the
+     * value's place. */
+    const IntMap *label_values;
+    /* The row of each of the call graph's edges. It starts empty, and serves every later transfer
+     * into the same profile. */
+    IntMap *edge_rows;
+
+    /* Private. */
+    FunctionId *functions;
+    StringId *modules;
+    StackId *stacks;
+    LabelSetId *label_sets;
+    TraceId *traces;
+    LineShift *shifts; /* Only for a base. */
+} Transfer;
+
+/* The rest is private to the files of the transfer. */
 
 StringId transfer_string(const Transfer *transfer, StringId string);
 
