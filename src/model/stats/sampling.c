@@ -23,13 +23,25 @@ static double cost_per_count(const Matrix *weights, MetricId metric, MetricId co
     return go_together ? share_of(cost, count) : 0;
 }
 
+/* Events that are recorded together mostly fall in the same records, so there only its name tells
+ * whose samples a count is of. NONE when the metric has no such count. */
+static MetricId named_counter(const Profile *profile, MetricId metric)
+{
+    char *name = string_format("%s samples", metric_name(profile, metric).at);
+    const MetricId counter = profile_find_metric(profile, text_of(name));
+    free(name);
+    return counter;
+}
+
 static double cost_on_side(const Profile *profile, MetricId metric, Side side)
 {
     const Metric *wanted = &profile->metrics[metric];
+    const MetricId named = named_counter(profile, metric);
     bool has_counter = false;
     for (MetricId counter = 0; counter < profile->metric_count; counter++) {
         const Metric *each = &profile->metrics[counter];
-        if (each->kind != METRIC_SAMPLES || strcmp(each->format, wanted->format) != 0)
+        if (each->kind != METRIC_SAMPLES || strcmp(each->format, wanted->format) != 0 ||
+            (named != NONE && counter != named))
             continue;
         has_counter = true;
         const double cost = cost_per_count(&profile->weights.sides[side], metric, counter);
