@@ -1,5 +1,7 @@
 #include "base/id_lists.h"
 
+#include <assert.h>
+
 size_t ids_common_suffix(IdSlice a, IdSlice b)
 {
     return text_common_suffix(ids_bytes(a), ids_bytes(b)) / sizeof *a.at;
@@ -7,6 +9,7 @@ size_t ids_common_suffix(IdSlice a, IdSlice b)
 
 uint32_t id_lists_add(IdLists *lists, IdSlice list)
 {
+    assert(!lists->owners.count);
     ARRAY_RESERVE(&lists->items, lists->items.count + list.count);
     if (list.count)
         memcpy(lists->items.at + lists->items.count, list.at, ids_bytes(list).length);

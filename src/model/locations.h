@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     IdSlice stored;
-    LocationId offset; /* What the stored ids lack. */
+    LocationId offset; /* To be added to each of those. */
 } TraceFrames;
 
 void locations_init(Locations *locations);

@@ -1,5 +1,7 @@
 #include "model/matrix.h"
 
+#include <assert.h>
+
 static void widen(Matrix *matrix, size_t width)
 {
     const size_t old_width = matrix->width;
@@ -16,6 +18,7 @@ static void widen(Matrix *matrix, size_t width)
 void matrix_grow(Matrix *matrix, size_t rows, size_t width)
 {
     enum { ROWS_AT_ONCE = 128 };
+    assert(!matrix->owners.count);
     if (width > matrix->width)
         widen(matrix, width);
     if (rows > matrix->rows) {

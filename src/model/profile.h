@@ -94,7 +94,6 @@ typedef struct {
 
     Symbols *symbols;
     Stacks stacks;
-    bool *may_repeat; /* By stack, in a view (model/combine/renumber.h) where some do; else NULL. */
     Labels labels;
     ARRAY(Record) records;
     IdArray record_of_trace; /* The first record with each trace, or NONE. */

@@ -2,7 +2,6 @@
 
 #include "model/closure.h"
 #include "model/combine/description.h"
-#include "model/combine/renumber.h"
 
 #include <assert.h>
 
@@ -229,7 +228,7 @@ void ambiguous_join(Profile *profile)
     join_newer(&sides);
 }
 
-Profile *ambiguous_join_sides(Profile *profile, const Profile *base)
+RenumberedView *ambiguous_join_sides(Profile *profile, const Profile *base)
 {
     Sides sides = {.symbols = {profile->symbols, base->symbols}, .newer = profile};
     rename_families(&sides, find_namesakes);
@@ -238,16 +237,16 @@ Profile *ambiguous_join_sides(Profile *profile, const Profile *base)
     if (!sides.renamed[SIDE_BASE])
         return NULL;
     FunctionId *ids = symbols_reindex(sides.renamed[SIDE_BASE]);
-    Profile *view = renumbered_view_new(base, sides.renamed[SIDE_BASE],
-                                        (IdSlice){ids, symbols_count(base->symbols)});
+    RenumberedView *view = renumbered_view_new(base, sides.renamed[SIDE_BASE],
+                                               (IdSlice){ids, symbols_count(base->symbols)});
     free(ids);
     return view;
 }
 
-void ambiguous_free_base(Profile *joined)
+void ambiguous_free_base(RenumberedView *joined)
 {
     if (!joined)
         return;
-    symbols_free(joined->symbols);
+    symbols_free(joined->profile.symbols);
     renumbered_view_free(joined);
 }

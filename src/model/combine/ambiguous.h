@@ -8,14 +8,14 @@
 #ifndef MODEL_COMBINE_AMBIGUOUS_H
 #define MODEL_COMBINE_AMBIGUOUS_H
 
-#include "model/profile.h"
+#include "model/combine/renumber.h"
 
 /* Joins namesakes that came from different runs. Like the next, it may change all ids. */
 void ambiguous_join(Profile *profile);
 
-/* Joins those of `profile` in place. Returns a view of the base with its own joined (renumber.h),
- * or NULL if it has none. */
-Profile *ambiguous_join_sides(Profile *profile, const Profile *base);
-void ambiguous_free_base(Profile *joined);
+/* Joins those of `profile` in place. Returns a view of the base with its own joined, or NULL if it
+ * has none. */
+RenumberedView *ambiguous_join_sides(Profile *profile, const Profile *base);
+void ambiguous_free_base(RenumberedView *joined);
 
 #endif

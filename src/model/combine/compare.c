@@ -130,9 +130,9 @@ static void stop_growing(Profile *profile)
     hash_free(&profile->record_index);
 }
 
-static bool add_base(Profile *profile, const Profile *base, Error *error)
+static bool add_base(Profile *profile, const Profile *base, const bool *may_repeat, Error *error)
 {
-    Transfer transfer = {.into = profile, .from = base, .as_base = true};
+    Transfer transfer = {.into = profile, .from = base, .as_base = true, .may_repeat = may_repeat};
     memset(transfer.columns, ARRAY_FILL_NONE, sizeof transfer.columns);
     if (is_bare_count(profile) == is_bare_count(base) || strcmp(profile->format, base->format) == 0)
         pair_by_name(&transfer);
@@ -165,9 +165,10 @@ bool profile_compare(Profile *profile, const Profile *base, Error *error)
                          "the input has before and after counts of its own, so it takes no base");
     Profile *newer_side = base->has_base ? profile_copy(base) : NULL;
     base = newer_side ? newer_side : base;
-    Profile *joined_base = ambiguous_join_sides(profile, base);
-    const bool is_added = add_base(profile, joined_base ? joined_base : base, error);
-    ambiguous_free_base(joined_base);
+    RenumberedView *joined = ambiguous_join_sides(profile, base);
+    const bool is_added = joined ? add_base(profile, &joined->profile, joined->may_repeat, error)
+                                 : add_base(profile, base, NULL, error);
+    ambiguous_free_base(joined);
     profile_free(newer_side);
     return is_added;
 }

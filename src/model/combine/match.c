@@ -106,10 +106,12 @@ static void enlist(Matcher *matcher, FunctionId id, uint32_t name)
 {
     uint32_t link = add_link(matcher, id, name, ANYWHERE);
     const uint32_t length = matcher->links.at[link].length;
-    if (length > MOST_CANDIDATES + 1)
+    if (length > MOST_CANDIDATES + 1) {
         enlist_narrowly(matcher, id, name);
-    for (; length == MOST_CANDIDATES + 1 && link != NONE; link = matcher->links.at[link].next)
-        enlist_narrowly(matcher, matcher->links.at[link].function, name);
+    } else if (length > MOST_CANDIDATES) {
+        for (; link != NONE; link = matcher->links.at[link].next)
+            enlist_narrowly(matcher, matcher->links.at[link].function, name);
+    }
 }
 
 static Description describe_newcomer(Matcher *matcher, const Symbols *symbols, FunctionId id)

@@ -82,27 +82,29 @@ void profile_renumber(Profile *profile, IdSlice ids)
     free(repeats);
 }
 
-Profile *renumbered_view_new(const Profile *profile, Symbols *symbols, IdSlice ids)
+RenumberedView *renumbered_view_new(const Profile *profile, Symbols *symbols, IdSlice ids)
 {
-    Profile *view = NEW_UNSET(Profile, 1);
-    *view = *profile;
-    view->symbols = symbols;
-    ARRAY_DETACH(&view->stacks.all);
-    ARRAY_DETACH(&view->locations.all);
-    ARRAY_DETACH(&view->lines.lines);
-    ARRAY_DETACH(&view->graph.edges);
-    renumber_all(view, ids);
-    view->may_repeat = find_repeats(&view->stacks.all, ids);
+    RenumberedView *view = NEW_UNSET(RenumberedView, 1);
+    Profile *copy = &view->profile;
+    *copy = *profile;
+    copy->symbols = symbols;
+    ARRAY_DETACH(&copy->stacks.all);
+    ARRAY_DETACH(&copy->locations.all);
+    ARRAY_DETACH(&copy->lines.lines);
+    ARRAY_DETACH(&copy->graph.edges);
+    renumber_all(copy, ids);
+    view->may_repeat = find_repeats(&copy->stacks.all, ids);
     return view;
 }
 
-void renumbered_view_free(Profile *view)
+void renumbered_view_free(RenumberedView *view)
 {
-    ARRAY_FREE(&view->stacks.all);
-    ARRAY_FREE(&view->locations.all);
-    ARRAY_FREE(&view->lines.lines);
-    ARRAY_FREE(&view->graph.edges);
-    matrix_free(&view->graph.totals);
+    Profile *copy = &view->profile;
+    ARRAY_FREE(&copy->stacks.all);
+    ARRAY_FREE(&copy->locations.all);
+    ARRAY_FREE(&copy->lines.lines);
+    ARRAY_FREE(&copy->graph.edges);
+    matrix_free(&copy->graph.totals);
     free(view->may_repeat);
     free(view);
 }

@@ -9,10 +9,15 @@
  * change all other ids too. */
 void profile_renumber(Profile *profile, IdSlice ids);
 
+typedef struct {
+    Profile profile;
+    bool *may_repeat; /* By stack; NULL when none does. */
+} RenumberedView;
+
 /* For a profile that must not change, with a reindexed branch of its symbols. Both must outlive the
  * view. It may repeat stacks, lines and edges, so it is good only as the source of a transfer
  * (transfer.h), which adds those up. */
-Profile *renumbered_view_new(const Profile *profile, Symbols *symbols, IdSlice ids);
-void renumbered_view_free(Profile *view);
+RenumberedView *renumbered_view_new(const Profile *profile, Symbols *symbols, IdSlice ids);
+void renumbered_view_free(RenumberedView *view);
 
 #endif

@@ -11,7 +11,8 @@ typedef struct {
     const Profile *from;
     MetricId columns[METRIC_LIMIT]; /* NONE for a metric that is left behind. */
     bool as_base;
-    bool as_run; /* One more of the runs that `into` has, which then keeps no times. */
+    bool as_run;            /* One more of the runs that `into` has, which then keeps no times. */
+    const bool *may_repeat; /* Optional: the stacks of a base that may be there twice. */
     /* Optional: by the key and value of a label of `from`, the string of `into` that takes the
      * value's place. */
     const IntMap *label_values;

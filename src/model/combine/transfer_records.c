@@ -21,7 +21,7 @@ static inline StackId append_stack(const Transfer *transfer, StackId stack, Stac
                                    IntMap *added)
 {
     StackArray *all = &transfer->into->stacks.all;
-    if (transfer->from->may_repeat && transfer->from->may_repeat[stack]) {
+    if (transfer->may_repeat && transfer->may_repeat[stack]) {
         StackId *known = intmap_slot(added, pair_key(call.parent, call.function));
         if (*known != NONE)
             return *known;
@@ -40,6 +40,7 @@ static void move_stacks(Transfer *transfer)
     for (StackId stack = 1; stack < from.count && !cancel_requested(); stack++) {
         const Stack call = {stacks[from.at[stack].parent],
                             transfer_function(transfer, from.at[stack].function)};
+        /* A parent without links was added just now, and has no callees but the base's. */
         StackId moved =
             call.parent < into->links.count ? find_stack(into, stacks[stack - 1], call) : NONE;
         if (moved == NONE)

@@ -138,6 +138,7 @@ Spliced splice_frames(const Stacks *stacks, const bool *hidden, bool flattens,
         find_recursion(&stacks->all, image, function_count);
     if (stacks->links.count)
         return (Spliced){merge_siblings(stacks, image), image};
+    /* A comparison keeps no links, since that saves up to a sixth of its memory. */
     Stacks linked = stacks_linked(&stacks->all);
     const Spliced spliced = {merge_siblings(&linked, image), image};
     stacks_unlink(&linked);

@@ -23,8 +23,9 @@ enum { MOST_GUESSES = 2 };
 
 typedef struct {
     Blame *blame;
-    TreeTally tally;
+    MetricId metric;
     bool by_share;
+    TreeTally tally;
     size_t function_count;
     bool *is_suspect; /* By function. */
     bool is_guessing; /* Nothing grew beyond noise. */
@@ -39,7 +40,7 @@ static double growth_of(const Search *search, Change values)
 static Comparand figure_of(const Search *search, FunctionId function, Change values)
 {
     return (Comparand){.function = function,
-                       .metric = search->tally.metric,
+                       .metric = search->metric,
                        .inclusive = true,
                        .by_share = search->by_share,
                        .values = values};
@@ -84,7 +85,8 @@ static FunctionId likeliest_summed(const Search *search)
 static FunctionId likeliest(Search *search, double least)
 {
     TreeTally *tally = &search->tally;
-    const double floor = tally_all(tally, search->is_guessing ? 0 : INFINITY);
+    const double floor = search->is_guessing ? 0 : tally_highest_floor(tally);
+    tally_all(tally, floor);
     const FunctionId found = likeliest_summed(search);
     if (found != NONE)
         least = fmax(least, growth_of(search, tally->functions[found].values));
@@ -102,6 +104,12 @@ typedef struct {
     Change last_values;
 } Path;
 
+/* What the next function on the path must have grown by. */
+static double least_growth(const Search *search, const Path *path)
+{
+    return fmax(FAIR_PART * growth_of(search, path->last_values), MINOR_CAUSE * path->first_growth);
+}
+
 /* A function that is new has only callees that grew alike. */
 static bool stands_out(double part, Change values, Change caller)
 {
@@ -113,7 +121,7 @@ static bool stands_out(double part, Change values, Change caller)
 static FunctionId step_down(Search *search, const Path *path)
 {
     const double growth = growth_of(search, path->last_values);
-    const double least = fmax(FAIR_PART * growth, MINOR_CAUSE * path->first_growth);
+    const double least = least_growth(search, path);
     tally_beneath(&search->tally, path->functions[path->count - 1], least);
     FunctionTally *beneath = search->tally.functions;
     /* Two functions can each call the other, on different stacks. */
@@ -169,7 +177,7 @@ static bool find_cause(Search *search, double least, Cause *cause)
     for (FunctionId next = likeliest(search, least); next != NONE;) {
         const FunctionTally sum = tally_one(&search->tally, next);
         /* If it grew only beneath this caller, and not on the whole, the caller is the cause. */
-        if (path.count && (growth_of(search, sum.values) < FAIR_PART * cause_growth(cause) ||
+        if (path.count && (growth_of(search, sum.values) < least_growth(search, &path) ||
                            evidence_against(search, next, sum.values) == 0))
             break;
         *cause = (Cause){
@@ -182,8 +190,9 @@ static bool find_cause(Search *search, double least, Cause *cause)
             path.first_growth = growth_of(search, sum.values);
         path.last_values = sum.values;
         path.functions[path.count++] = next;
-        next =
-            search->stays_outermost || path.count == MOST_STEPS ? NONE : step_down(search, &path);
+        if (search->stays_outermost || path.count == MOST_STEPS)
+            break;
+        next = step_down(search, &path);
     }
     return path.count > 0;
 }
@@ -252,6 +261,11 @@ static Causes find_causes(Search *search)
     return causes;
 }
 
+static double scale_of(const CallTree *tree, MetricId metric, bool by_share)
+{
+    return by_share ? base_scale(tree, metric) : 1;
+}
+
 static bool has_growth(const CallTree *tree, MetricId metric, double scale)
 {
     for (NodeId node = 1; node < tree->nodes.count; node++) {
@@ -268,18 +282,18 @@ static void prepare_search(void *context)
     const CallTree *tree = blame->noise->tree;
     if (!blame->is_own)
         blame->is_own = own_code_find(tree->profile);
-    search->tally = tally_new(tree, search->tally.metric, search->tally.scale);
+    search->tally =
+        tally_new(tree, search->metric, scale_of(tree, search->metric, search->by_share));
 }
 
 static Causes search_causes(Blame *blame, MetricId metric, bool by_share, bool is_guessing)
 {
     const CallTree *tree = blame->noise->tree;
-    const double scale = by_share ? base_scale(tree, metric) : 1;
-    if (!has_growth(tree, metric, scale))
+    if (!has_growth(tree, metric, scale_of(tree, metric, by_share)))
         return (Causes){0};
     Search search = {
         .blame = blame,
-        .tally = {.metric = metric, .scale = scale},
+        .metric = metric,
         .by_share = by_share,
         .function_count = symbols_count(tree->symbols),
         .is_suspect = NEW(bool, symbols_count(tree->symbols)),

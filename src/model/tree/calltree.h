@@ -115,18 +115,25 @@ static inline bool calltree_has_function_sums(const CallTree *tree)
     return tree->function_sums->next_node == tree->nodes.count;
 }
 
+/* The side that has a column, which becomes that side's metric. */
+static inline const TreeSide *calltree_side(const CallTree *tree, MetricId *column)
+{
+    const uint32_t width = tree->sides[SIDE_NEWER].width;
+    const Side side = *column < width ? SIDE_NEWER : SIDE_BASE;
+    *column -= side * width;
+    return &tree->sides[side];
+}
+
 static inline double calltree_total(const CallTree *tree, NodeId node, MetricId column)
 {
-    const bool of_base = column >= tree->sides[SIDE_NEWER].width;
-    const TreeSide *side = &tree->sides[of_base];
-    return side_row(side, side->total_row[node])[column - of_base * side->width];
+    const TreeSide *side = calltree_side(tree, &column);
+    return side_row(side, side->total_row[node])[column];
 }
 
 static inline double calltree_self(const CallTree *tree, NodeId node, MetricId column)
 {
-    const bool of_base = column >= tree->sides[SIDE_NEWER].width;
-    const TreeSide *side = &tree->sides[of_base];
-    return side_row(side, side->self_row[node])[column - of_base * side->width];
+    const TreeSide *side = calltree_side(tree, &column);
+    return side_row(side, side->self_row[node])[column];
 }
 
 ALWAYS_INLINE void calltree_expect_self(const CallTree *tree, NodeId node)

@@ -34,7 +34,7 @@ static inline Change self_sides(const CallTree *tree, NodeId node, MetricId metr
 {
     const TreeSide *old = &tree->sides[SIDE_BASE];
     const TreeSide *new = &tree->sides[SIDE_NEWER];
-    return (Change){old->width ? side_row(old, old->self_row[node])[metric] : 0,
+    return (Change){tree->profile->has_base ? side_row(old, old->self_row[node])[metric] : 0,
                     side_row(new, new->self_row[node])[metric]};
 }
 
@@ -42,7 +42,7 @@ static inline Change total_sides(const CallTree *tree, NodeId node, MetricId met
 {
     const TreeSide *old = &tree->sides[SIDE_BASE];
     const TreeSide *new = &tree->sides[SIDE_NEWER];
-    return (Change){old->width ? side_row(old, old->total_row[node])[metric] : 0,
+    return (Change){tree->profile->has_base ? side_row(old, old->total_row[node])[metric] : 0,
                     side_row(new, new->total_row[node])[metric]};
 }
 

@@ -10,7 +10,7 @@ static Change total_left(const TreeTally *tally, NodeId node)
     return tally->totals[tally->segment_of[node]];
 }
 
-/* The only node of a segment with cost that can have a self cost, or several children. */
+/* The only node of a segment with cost that can have a self cost, or several children with cost. */
 static NodeId last_node(const TreeTally *tally, SegmentId segment)
 {
     return tally->first_nodes[segment + 1] - 1;
@@ -21,11 +21,12 @@ static NodeId last_node(const TreeTally *tally, SegmentId segment)
  * count, cannot be predicted, so each is written and may be overwritten. */
 static void find_segments(TreeTally *tally)
 {
+    /* A copy, which the compiler knows that the stores do not change. */
     const CallTree tree = *tally->tree;
-    const TreeTally arrays = *tally;
+    const MetricId metric = tally->metric;
     NodeId *covered_until = NEW(NodeId, symbols_count(tree.symbols));
     SegmentId segments = 0;
-    TierEntry *functions = NEW(TierEntry, symbols_count(tree.symbols));
+    FunctionSize *sizes = NEW(FunctionSize, symbols_count(tree.symbols));
     Tier counted = {.nodes = NEW_UNSET(NodeId, tree.nodes.count),
                     .functions = NEW_UNSET(FunctionId, tree.nodes.count)};
     Change previous = {INFINITY, INFINITY};
@@ -34,16 +35,16 @@ static void find_segments(TreeTally *tally)
             for (Side side = SIDE_NEWER; side < SIDE_COUNT; side++)
                 side_expect_row(&tree.sides[side], tree.sides[side].total_row[node + ROWS_AHEAD]);
         }
-        const Change total = total_sides(&tree, node, arrays.metric);
-        arrays.first_nodes[segments] = node;
-        arrays.totals[segments] = total;
+        const Change total = total_sides(&tree, node, metric);
+        tally->first_nodes[segments] = node;
+        tally->totals[segments] = total;
         segments += (tree.nodes.parent[node] != node - 1) | (total.before < previous.before) |
                     (total.after < previous.after);
-        arrays.segment_of[node] = segments - 1;
+        tally->segment_of[node] = segments - 1;
         previous = total;
         if (is_zero(total)) {
             for (const NodeId end = tree.nodes.end[node]; node < end; node++)
-                arrays.segment_of[node] = segments - 1;
+                tally->segment_of[node] = segments - 1;
             continue;
         }
         const FunctionId function = tree.nodes.function[node];
@@ -51,12 +52,12 @@ static void find_segments(TreeTally *tally)
         counted.functions[counted.count] = function;
         const bool counts = preorder_is_outermost(&tree.nodes, node++, &covered_until[function]);
         counted.count += counts;
-        functions[function].node_count += counts;
-        functions[function].weight += total.after * counts;
+        sizes[function].node_count += counts;
+        sizes[function].weight += total.after * counts;
     }
     tally->first_nodes[segments] = tree.nodes.count;
     tally->segment_of[tree.nodes.count] = tally->segment_count = segments;
-    tally->counted = tiers_new(counted, functions, symbols_count(tree.symbols));
+    tally->counted = tiers_new(counted, sizes, symbols_count(tree.symbols));
     free(covered_until);
 }
 
@@ -124,7 +125,7 @@ static void sum_stale_segments(TreeTally *tally)
 
 void tally_set_aside(TreeTally *tally, FunctionId function)
 {
-    const Tier *tier = tiers_with(&tally->counted, function);
+    const Tier *tier = tier_of(&tally->counted, function);
     TIER_EACH (index, tier, function)
         empty_subtree(tally, tier->nodes[index]);
     sum_stale_segments(tally);
@@ -133,7 +134,7 @@ void tally_set_aside(TreeTally *tally, FunctionId function)
 void tally_set_aside_all(TreeTally *tally, const bool *functions)
 {
     NodeId emptied_until = 0;
-    const Tier *tier = tiers_from(&tally->counted, 0);
+    const Tier *tier = tier_from(&tally->counted, 0);
     for (size_t index = 0; index < tier->count; index++) {
         const NodeId node = tier->nodes[index];
         if (node >= emptied_until && functions[tier->functions[index]]) {
@@ -156,7 +157,7 @@ static inline void add_node(FunctionTally *sum, NodeId node, Change total, doubl
 FunctionTally tally_one(const TreeTally *tally, FunctionId function)
 {
     FunctionTally sum = {0};
-    const Tier *tier = tiers_with(&tally->counted, function);
+    const Tier *tier = tier_of(&tally->counted, function);
     TIER_EACH (index, tier, function)
         add_node(&sum, tier->nodes[index], total_left(tally, tier->nodes[index]), tally->scale);
     return sum;
@@ -167,43 +168,56 @@ static void clear_functions(const TreeTally *tally)
     memset(tally->functions, 0, symbols_count(tally->tree->symbols) * sizeof *tally->functions);
 }
 
+double tally_highest_floor(const TreeTally *tally)
+{
+    return ARRAY_LAST(&tally->counted.all).floor;
+}
+
 /* On its way it stops counting what has been set aside, which shortens every later pass. */
-double tally_all(TreeTally *tally, double least)
+void tally_all(TreeTally *tally, double least)
 {
     clear_functions(tally);
-    const TreeTally copy = *tally;
-    Tier *tier = tiers_from(&tally->counted, least);
-    const Tier old = *tier;
+    Tier *tier = &tally->counted.all.at[tier_index(&tally->counted, least)];
     size_t kept = 0;
-    for (size_t index = 0; index < old.count; index++) {
-        const NodeId node = old.nodes[index];
-        const FunctionId function = old.functions[index];
-        const Change total = total_left(&copy, node);
+    for (size_t index = 0; index < tier->count; index++) {
+        const NodeId node = tier->nodes[index];
+        const FunctionId function = tier->functions[index];
+        const Change total = total_left(tally, node);
         if (is_zero(total))
             continue;
-        add_node(&copy.functions[function], node, total, copy.scale);
-        old.nodes[kept] = node;
-        old.functions[kept++] = function;
+        add_node(&tally->functions[function], node, total, tally->scale);
+        tier->nodes[kept] = node;
+        tier->functions[kept++] = function;
     }
     tier->count = kept;
-    return tier->floor;
 }
 
 void tally_beneath(const TreeTally *tally, FunctionId scope, double least)
 {
     clear_functions(tally);
-    const TreeTally copy = *tally;
-    const Tier tier = *tiers_from(&copy.counted, MIN(least, copy.counted.functions[scope].weight));
-    TIER_EACH (top, &tier, scope) {
-        const NodeId end = copy.tree->nodes.end[tier.nodes[top]];
-        for (size_t index = top; index < tier.count && tier.nodes[index] < end; index++)
-            add_node(&copy.functions[tier.functions[index]], tier.nodes[index],
-                     total_left(&copy, tier.nodes[index]), copy.scale);
+    const Tier *tier = tier_from(&tally->counted, MIN(least, tally->counted.sizes[scope].weight));
+    TIER_EACH (top, tier, scope) {
+        const NodeId end = tally->tree->nodes.end[tier->nodes[top]];
+        for (size_t index = top; index < tier->count && tier->nodes[index] < end; index++)
+            add_node(&tally->functions[tier->functions[index]], tier->nodes[index],
+                     total_left(tally, tier->nodes[index]), tally->scale);
     }
 }
 
-/* `parts` gets the function that each segment counts for, starting with the segment of `top`. That
- * is the same as for its caller, except at and right beneath the divided function. */
+/* What a run of nodes counts for: the callee of its innermost frame of the divided function, or the
+ * function itself if that frame is the last. Without one it is `part`, as for the run's caller. */
+static FunctionId part_of_run(const FunctionId *run, size_t count, FunctionId divided,
+                              FunctionId part)
+{
+    size_t callee = part == divided ? 0 : SIZE_MAX;
+    for (size_t i = 0; i < count; i++)
+        callee = run[i] == divided ? i + 1 : callee;
+    return callee < count ? run[callee] : callee == count ? divided : part;
+}
+
+/* `parts` gets the function that each segment counts for, starting with the segment of `top`. Each
+ * takes its growth from its caller's part. The rounding errors of that are far too small to show
+ * beside a cause. */
 static void divide_subtree(const TreeTally *tally, NodeId top, IdArray *parts, double *growths)
 {
     const Preorder nodes = tally->tree->nodes;
@@ -216,19 +230,14 @@ static void divide_subtree(const TreeTally *tally, NodeId top, IdArray *parts, d
         if (is_zero(total))
             continue;
         const double growth = total.after - total.before * tally->scale;
-        NodeId node = MAX(tally->first_nodes[segment], top);
+        const NodeId start = MAX(tally->first_nodes[segment], top);
         FunctionId part = divided;
         if (segment != first) {
-            part = parts->at[tally->segment_of[nodes.parent[node]] - first];
+            part = parts->at[tally->segment_of[nodes.parent[start]] - first];
             growths[part] -= growth;
         }
-        /* Only the segment's innermost frame of the function matters. */
-        const NodeId last = last_node(tally, segment);
-        NodeId beneath = part == divided ? node : ROOT;
-        for (; node <= last; node++)
-            beneath = nodes.function[node] == divided ? node + 1 : beneath;
-        if (beneath != ROOT)
-            part = beneath <= last ? nodes.function[beneath] : divided;
+        part = part_of_run(&nodes.function[start], tally->first_nodes[segment + 1] - start, divided,
+                           part);
         parts->at[segment - first] = part;
         growths[part] += growth;
     }
@@ -238,7 +247,7 @@ double *tally_divide_growth(const TreeTally *tally, FunctionId function)
 {
     double *growths = NEW(double, symbols_count(tally->tree->symbols));
     IdArray parts = {0};
-    const Tier *tier = tiers_with(&tally->counted, function);
+    const Tier *tier = tier_of(&tally->counted, function);
     TIER_EACH (index, tier, function)
         divide_subtree(tally, tier->nodes[index], &parts, growths);
     ARRAY_FREE(&parts);

@@ -42,9 +42,11 @@ void tally_set_aside_all(TreeTally *tally, const bool *functions);
 
 FunctionTally tally_one(const TreeTally *tally, FunctionId function);
 
-/* These two may leave a function at zero if it cannot have grown by `least`, which makes them many
- * times faster. The first returns the growth from which on it has left out none. */
-double tally_all(TreeTally *tally, double least);
+/* The `least` at which the next two are fastest. */
+double tally_highest_floor(const TreeTally *tally);
+/* These may leave a function at zero if it cannot have grown by `least`, which makes them many
+ * times faster. */
+void tally_all(TreeTally *tally, double least);
 /* Sums the functions beneath `scope`, which itself gets its total. On each stack a function counts
  * where it first appears, so a recursion puts no caller beneath it. */
 void tally_beneath(const TreeTally *tally, FunctionId scope, double least);

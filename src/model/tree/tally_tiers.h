@@ -16,24 +16,29 @@ typedef struct {
 typedef struct {
     double weight;
     uint32_t node_count;
-} TierEntry;
+} FunctionSize;
 
 typedef struct {
-    ARRAY(Tier) all;      /* By rising floor, from 0. */
-    TierEntry *functions; /* By id. */
+    ARRAY(Tier) all;     /* By rising floor, from 0. */
+    FunctionSize *sizes; /* By function. */
 } Tiers;
 
-/* Takes over the whole list and the functions. Each tier has at most half the nodes of the one
+/* Takes over the whole list and the sizes. Each tier has at most half the nodes of the one
  * before, so together they no more than double the memory. */
-Tiers tiers_new(Tier whole, TierEntry *functions, size_t function_count);
+Tiers tiers_new(Tier whole, FunctionSize *sizes, size_t function_count);
 void tiers_free(Tiers *tiers);
 
 /* The shortest tier with all functions that weigh at least `least`. */
-Tier *tiers_from(const Tiers *tiers, double least);
+size_t tier_index(const Tiers *tiers, double least);
 
-static inline const Tier *tiers_with(const Tiers *tiers, FunctionId function)
+static inline const Tier *tier_from(const Tiers *tiers, double least)
 {
-    return tiers_from(tiers, tiers->functions[function].weight);
+    return &tiers->all.at[tier_index(tiers, least)];
+}
+
+static inline const Tier *tier_of(const Tiers *tiers, FunctionId function)
+{
+    return tier_from(tiers, tiers->sizes[function].weight);
 }
 
 /* Declares `index` as the place of each of the function's nodes. */

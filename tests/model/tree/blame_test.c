@@ -23,6 +23,9 @@ static const struct {
      "main;a=1650\nmain;a;b=328\nmain;a;b;c=89\nmain;a;b;c;d=44",
      "a +650 via main in \nb +228 via main > a in \nc +122 via main > a > b in itself +79 ns, d "
      "+43 ns\n"},
+    {"main=100000\nmain;b=10000\nmain;b;c=100\nmain;z;c=1000",
+     "main=107150\nmain;b=11900\nmain;b;c=1200\nmain;z;c=850",
+     "main +7000 via  in \nb +3000 via main in itself +1.90 us, c +1.10 us\n"},
     {"main;a=10\nmain;b=10\nmain;c=90", "main;a=40\nmain;b=45\nmain;c=90",
      "b +35 via main in \na +30 via main in \n"},
     /* A helper that is slower for each of its callers. */

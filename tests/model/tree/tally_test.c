@@ -64,9 +64,8 @@ static void check_tally(TreeTally *tally, FunctionId scope, const bool *is_set_a
         ck_assert_double_eq(parts[function], expected.parts[function]);
     tally_beneath(tally, scope, least);
     check_sums(tally, expected.beneath, least);
-    const double floor = tally_all(tally, least);
-    ck_assert_double_le(floor, least);
-    check_sums(tally, expected.totals, floor);
+    tally_all(tally, least);
+    check_sums(tally, expected.totals, least);
     ck_assert_double_eq(tally_one(tally, scope).values.before, expected.totals[scope].before);
     ck_assert_double_eq(tally_one(tally, scope).values.after, expected.totals[scope].after);
 }

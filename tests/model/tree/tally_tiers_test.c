@@ -5,16 +5,16 @@ enum { FUNCTIONS = 60, NODES = 2000 };
 
 static Tiers random_tiers(Random *random)
 {
-    TierEntry *functions = NEW(TierEntry, FUNCTIONS);
+    FunctionSize *sizes = NEW(FunctionSize, FUNCTIONS);
     for (size_t id = 0; id < FUNCTIONS; id++)
-        functions[id].weight = 1U << random_below(random, 16);
+        sizes[id].weight = 1U << random_below(random, 16);
     const Tier whole = {0, NODES, NEW(NodeId, NODES), NEW(FunctionId, NODES)};
     for (NodeId node = 0; node < NODES; node++) {
         whole.nodes[node] = node;
         whole.functions[node] = random_below(random, FUNCTIONS);
-        functions[whole.functions[node]].node_count++;
+        sizes[whole.functions[node]].node_count++;
     }
-    return tiers_new(whole, functions, FUNCTIONS);
+    return tiers_new(whole, sizes, FUNCTIONS);
 }
 
 TEST_EACH(a_tier_has_every_node_of_the_functions_that_were_asked_for, 20)
@@ -22,12 +22,12 @@ TEST_EACH(a_tier_has_every_node_of_the_functions_that_were_asked_for, 20)
     Random random = random_seeded(_i);
     Tiers tiers = random_tiers(&random);
     const double least = 1U << random_below(&random, 17);
-    const Tier *whole = tiers_from(&tiers, 0);
-    const Tier *tier = tiers_from(&tiers, least);
+    const Tier *whole = tier_from(&tiers, 0);
+    const Tier *tier = tier_from(&tiers, least);
     ck_assert_double_le(tier->floor, least);
     size_t next = 0;
     for (NodeId node = 0; node < NODES; node++) {
-        if (tiers.functions[whole->functions[node]].weight < tier->floor)
+        if (tiers.sizes[whole->functions[node]].weight < tier->floor)
             continue;
         ck_assert_uint_eq(tier->nodes[next], node);
         ck_assert_uint_eq(tier->functions[next++], whole->functions[node]);
