@@ -22,7 +22,7 @@ enum { MOST_STEPS = 12 };
 enum { MOST_GUESSES = 2 };
 
 typedef struct {
-    Blame *blame;
+    Noise *noise;
     MetricId metric;
     bool by_share;
     TreeTally tally;
@@ -55,10 +55,10 @@ static double evidence_against(const Search *search, FunctionId function, Change
         return 0;
     const Comparand figure = figure_of(search, function, values);
     if (!search->is_guessing)
-        return noise_explains(search->blame->noise, figure) ? 0 : growth;
+        return noise_explains(search->noise, figure) ? 0 : growth;
     const double whole = growth_of(search, busy_change(search->tally.tree, figure.metric));
     return whole > 0 && growth >= FAIR_PART * whole
-               ? share_of(growth, noise_error(search->blame->noise, figure))
+               ? share_of(growth, noise_error(search->noise, figure))
                : 0;
 }
 
@@ -183,7 +183,7 @@ static bool find_cause(Search *search, double least, Cause *cause)
         *cause = (Cause){
             .function = next,
             .values = {sum.values.before * search->tally.scale, sum.values.after},
-            .is_noise = noise_explains(search->blame->noise, figure_of(search, next, sum.values)),
+            .is_noise = noise_explains(search->noise, figure_of(search, next, sum.values)),
             .node = sum.best,
         };
         if (!path.count)
@@ -232,7 +232,7 @@ static void add_causes(Search *search, Causes *causes)
 
 /* The user's own code comes first. Then come the stacks that have none of it, such as a garbage
  * collector's, whose growth mostly follows from the former and needs no more than a name. */
-static Causes find_causes(Search *search)
+static Causes find_causes(Search *search, const bool *is_own)
 {
     const CallTree *tree = search->tally.tree;
     const Function *functions = tree->symbols->functions.at;
@@ -241,8 +241,7 @@ static Causes find_causes(Search *search)
         if (functions[id].is_idle)
             tally_set_aside(&search->tally, id);
         const FunctionId origin = calltree_origin(tree, id);
-        search->is_suspect[id] =
-            origin < tree->profile_function_count && search->blame->is_own[origin];
+        search->is_suspect[id] = origin < tree->profile_function_count && is_own[origin];
     }
     add_causes(search, &causes);
     search->stays_outermost = causes.count > 0;
@@ -275,13 +274,10 @@ static bool has_growth(const CallTree *tree, MetricId metric, double scale)
     return false;
 }
 
-static void prepare_search(void *context)
+static void prepare_tally(void *context)
 {
     Search *search = context;
-    Blame *blame = search->blame;
-    const CallTree *tree = blame->noise->tree;
-    if (!blame->is_own)
-        blame->is_own = own_code_find(tree->profile);
+    const CallTree *tree = search->noise->tree;
     search->tally =
         tally_new(tree, search->metric, scale_of(tree, search->metric, search->by_share));
 }
@@ -292,7 +288,7 @@ static Causes search_causes(Blame *blame, MetricId metric, bool by_share, bool i
     if (!has_growth(tree, metric, scale_of(tree, metric, by_share)))
         return (Causes){0};
     Search search = {
-        .blame = blame,
+        .noise = blame->noise,
         .metric = metric,
         .by_share = by_share,
         .function_count = symbols_count(tree->symbols),
@@ -301,10 +297,12 @@ static Causes search_causes(Blame *blame, MetricId metric, bool by_share, bool i
     };
     /* The test for noise needs the functions' sums, which take about as long as the tally. */
     Job job;
-    job_start(&job, prepare_search, &search);
+    job_start(&job, prepare_tally, &search);
     calltree_function_sums(tree);
+    if (!blame->is_own)
+        blame->is_own = own_code_find(tree->profile);
     job_join(&job);
-    const Causes causes = find_causes(&search);
+    const Causes causes = find_causes(&search, blame->is_own);
     free(search.is_suspect);
     tally_free(&search.tally);
     return causes;
