@@ -23,9 +23,8 @@ enum { MOST_GUESSES = 2 };
 
 typedef struct {
     Noise *noise;
-    MetricId metric;
-    bool by_share;
     TreeTally tally;
+    bool by_share;
     size_t function_count;
     bool *is_suspect; /* By function. */
     bool is_guessing; /* Nothing grew beyond noise. */
@@ -40,7 +39,7 @@ static double growth_of(const Search *search, Change values)
 static Comparand figure_of(const Search *search, FunctionId function, Change values)
 {
     return (Comparand){.function = function,
-                       .metric = search->metric,
+                       .metric = search->tally.metric,
                        .inclusive = true,
                        .by_share = search->by_share,
                        .values = values};
@@ -260,11 +259,6 @@ static Causes find_causes(Search *search, const bool *is_own)
     return causes;
 }
 
-static double scale_of(const CallTree *tree, MetricId metric, bool by_share)
-{
-    return by_share ? base_scale(tree, metric) : 1;
-}
-
 static bool has_growth(const CallTree *tree, MetricId metric, double scale)
 {
     for (NodeId node = 1; node < tree->nodes.count; node++) {
@@ -274,33 +268,33 @@ static bool has_growth(const CallTree *tree, MetricId metric, double scale)
     return false;
 }
 
-static void prepare_tally(void *context)
+/* What a search needs besides its tally, and takes about as long: the test for noise asks for the
+ * functions' sums. */
+static void prepare_search(void *context)
 {
-    Search *search = context;
-    const CallTree *tree = search->noise->tree;
-    search->tally =
-        tally_new(tree, search->metric, scale_of(tree, search->metric, search->by_share));
+    Blame *blame = context;
+    const CallTree *tree = blame->noise->tree;
+    calltree_function_sums(tree);
+    if (!blame->is_own)
+        blame->is_own = own_code_find(tree->profile);
 }
 
 static Causes search_causes(Blame *blame, MetricId metric, bool by_share, bool is_guessing)
 {
     const CallTree *tree = blame->noise->tree;
-    if (!has_growth(tree, metric, scale_of(tree, metric, by_share)))
+    const double scale = by_share ? base_scale(tree, metric) : 1;
+    if (!has_growth(tree, metric, scale))
         return (Causes){0};
+    Job job;
+    job_start(&job, prepare_search, blame);
     Search search = {
         .noise = blame->noise,
-        .metric = metric,
+        .tally = tally_new(tree, metric, scale),
         .by_share = by_share,
         .function_count = symbols_count(tree->symbols),
         .is_suspect = NEW(bool, symbols_count(tree->symbols)),
         .is_guessing = is_guessing,
     };
-    /* The test for noise needs the functions' sums, which take about as long as the tally. */
-    Job job;
-    job_start(&job, prepare_tally, &search);
-    calltree_function_sums(tree);
-    if (!blame->is_own)
-        blame->is_own = own_code_find(tree->profile);
     job_join(&job);
     const Causes causes = find_causes(&search, blame->is_own);
     free(search.is_suspect);
