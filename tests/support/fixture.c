@@ -127,6 +127,15 @@ static void remove_directory(void *path)
     free(path);
 }
 
+const char *scratch_pipe(Text bytes, int *writer)
+{
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    ck_assert_int_eq(write(ends[1], bytes.at, bytes.length), (ssize_t)bytes.length);
+    *writer = ends[1];
+    return keep_string(string_format("/dev/fd/%d", ends[0]));
+}
+
 const char *scratch_file(const char *name, const char *contents)
 {
     static const char *directory;

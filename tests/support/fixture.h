@@ -28,6 +28,8 @@ const char *refusal_of_bytes(Text bytes);
 Text file_bytes(const char *path);
 /* A path in a directory of this test's own; `contents` is written there unless it is NULL. */
 const char *scratch_file(const char *name, const char *contents);
+/* The path of a pipe that holds the bytes. It stays open until the caller closes `writer`. */
+const char *scratch_pipe(Text bytes, int *writer);
 
 /* NULL is the plain query. */
 const CallTree *tree_of(const Profile *profile, const Query *query);

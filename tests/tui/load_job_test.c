@@ -22,12 +22,9 @@ static Profile *load_pipe(void *context, const Watcher *watcher, Error *error)
 
 static Pipe *open_pipe(void)
 {
-    int ends[2];
-    ck_assert_int_eq(pipe(ends), 0);
     Pipe *source = keep(NEW(Pipe, 1), free);
     source->loader = (Loader){.load = load_pipe, .context = source};
-    source->path = keep_string(string_format("/dev/fd/%d", ends[0]));
-    source->writer = ends[1];
+    source->path = scratch_pipe(text_of(""), &source->writer);
     return source;
 }
 

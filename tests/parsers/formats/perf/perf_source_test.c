@@ -189,12 +189,8 @@ static bool note_samples_and_hang_up(void *context, const Progress *progress)
 
 TEST(a_round_shows_while_the_pipe_is_still_open)
 {
-    const Text bytes = tape_as_pipe(busy_tape(2));
-    int ends[2];
-    ck_assert_int_eq(pipe(ends), 0);
-    ck_assert_int_eq(write(ends[1], bytes.at, bytes.length), (ssize_t)bytes.length);
-    Watch watch = {.writer = ends[1]};
-    const char *path = keep_string(string_format("/dev/fd/%d", ends[0]));
+    Watch watch = {0};
+    const char *path = scratch_pipe(tape_as_pipe(busy_tape(2)), &watch.writer);
     Error error = {0};
     keep_profile(load_joined(&(Paths){.at = &path, .count = 1}, NULL, JOIN_FILES,
                              &(Watcher){.poll_ui = note_samples_and_hang_up, .context = &watch},
@@ -211,11 +207,9 @@ static bool note_progress(void *context, const Progress *progress)
 TEST(a_file_that_comes_through_a_pipe_counts_once_in_the_progress)
 {
     const Text bytes = tape_as_file(busy_tape(2));
-    int ends[2];
-    ck_assert_int_eq(pipe(ends), 0);
-    ck_assert_int_eq(write(ends[1], bytes.at, bytes.length), (ssize_t)bytes.length);
-    close(ends[1]);
-    const char *path = keep_string(string_format("/dev/fd/%d", ends[0]));
+    int writer;
+    const char *path = scratch_pipe(bytes, &writer);
+    close(writer);
     Progress last = {0};
     Error error = {0};
     keep_profile(load_joined(&(Paths){.at = &path, .count = 1}, NULL, JOIN_FILES,
