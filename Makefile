@@ -14,8 +14,6 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla
 SANITIZE := -O1 -g -DCHECK_CONTRACTS \
 	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-# The sanitizers' strstr() measures its whole haystack at each call, which makes a scan quadratic.
-SANITIZER_OPTIONS := ASAN_OPTIONS=intercept_strstr=0
 
 # Set with `=`, so that pkg-config runs only after `make deps` has had its turn.
 COMPILE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -Isrc -I$(BUILD)/generated $(WARNINGS) \
@@ -88,7 +86,7 @@ test: $(BUILD)/run-tests $(BUILD)/flametop
 	$(BUILD)/run-tests
 
 test-sanitized:
-	$(SANITIZER_OPTIONS) $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' test
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' test
 
 # FILES=... narrows format and lint to some C files.
 FILES ?= $(shell find $(wildcard src tests tools fuzz bench) -name '*.[ch]')

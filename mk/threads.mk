@@ -11,7 +11,7 @@ test-threads:
 	$(MAKE) BUILD=$(THREADS_BUILD) CC=clang CFLAGS='-O1 -g -Werror -fsanitize=thread' \
 		$(THREADS_BUILD)/flametop $(THREADS_BUILD)/run-tests
 	for suite in $(THREAD_SUITES); do \
-		TSAN_OPTIONS=halt_on_error=1:handle_segv=0:report_thread_leaks=0:intercept_strstr=0 \
+		TSAN_OPTIONS=halt_on_error=1:handle_segv=0:report_thread_leaks=0 \
 		CK_RUN_SUITE=$$suite \
 			$(THREADS_BUILD)/run-tests || exit; \
 	done

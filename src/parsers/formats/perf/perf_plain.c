@@ -35,15 +35,15 @@ static Layout find_sample(Text window, bool has_headers, Extent *sample)
     const char *chain = *window.at == '\t' ? window.at : newline + 1;
     if (*chain != '\t' || !first_line.length)
         return NOT_PLAIN;
-    /* The window ends in a NUL, and strstr() is several times quicker than memmem() at this. */
-    const char *separator = newline[-1] == '\r' ? "\n\r\n" : "\n\n";
-    const char *last = strstr(chain, separator);
-    if (!last || last + strlen(separator) == text_end(window))
+    const Text ending = text_of(newline[-1] == '\r' ? "\r\n" : "\n");
+    const char *last = text_find_pair(text_between(chain, text_end(window)), '\n', *ending.at);
+    if (!last || last + 1 + ending.length >= text_end(window))
         return unfinished;
     *sample = (Extent){.header = chain > window.at ? first_line : (Text){0},
                        .chain = text_between(chain, last + 1),
-                       .end = last + strlen(separator)};
-    return !has_headers || (unsigned char)*sample->end >= ' ' ? PLAIN : NOT_PLAIN;
+                       .end = last + 1 + ending.length};
+    const bool is_ended = !has_headers || (unsigned char)*sample->end >= ' ';
+    return is_ended && sample->end[-1] == '\n' ? PLAIN : NOT_PLAIN;
 }
 
 /* The length of the whole lines that both end in. Unless the texts are equal, a line counts only
