@@ -31,6 +31,7 @@ static void *run(void *argument)
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, &earlier);
 
     Job *job = argument;
+    sched_setaffinity(0, sizeof job->cores, &job->cores);
     cancel_watch(&job->is_cancelled);
     job->work(job->context);
     job->has_ended = true;
@@ -39,12 +40,24 @@ static void *run(void *argument)
     return NULL;
 }
 
+/* Linux often queues a new thread behind its creator for some milliseconds, even beside an idle
+ * core, and many jobs last no longer than that. Once it runs, a job may use every core again. */
+static void start_elsewhere(Job *job, pthread_attr_t *attributes)
+{
+    sched_getaffinity(0, sizeof job->cores, &job->cores);
+    cpu_set_t others = job->cores;
+    CPU_CLR((size_t)sched_getcpu(), &others);
+    if (CPU_COUNT(&others))
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+}
+
 void job_start(Job *job, void (*work)(void *context), void *context)
 {
     *job = (Job){.owner_fd = new_event(), .job_fd = new_event(), .work = work, .context = context};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    start_elsewhere(job, &attributes);
     if (pthread_create(&job->thread, &attributes, run, job) != 0)
         fatal("cannot start a thread: too many processes, or too little memory");
     pthread_attr_destroy(&attributes);

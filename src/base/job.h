@@ -6,6 +6,7 @@
 #include "base/cancel.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 typedef struct {
     int owner_fd; /* Readable after job_notify(), and when the work has ended. */
@@ -15,6 +16,7 @@ typedef struct {
     void (*work)(void *context);
     void *context;
     pthread_t thread;
+    cpu_set_t cores; /* The owner's. */
     atomic_bool is_cancelled, has_ended;
 } Job;
 
