@@ -4,9 +4,7 @@
 #define BASE_JOB_H
 
 #include "base/cancel.h"
-
-#include <pthread.h>
-#include <sched.h>
+#include "base/thread.h"
 
 typedef struct {
     int owner_fd; /* Readable after job_notify(), and when the work has ended. */
@@ -15,8 +13,7 @@ typedef struct {
     /* Private. */
     void (*work)(void *context);
     void *context;
-    pthread_t thread;
-    cpu_set_t cores; /* The owner's. */
+    Thread thread;
     atomic_bool is_cancelled, has_ended;
 } Job;
 

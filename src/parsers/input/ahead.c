@@ -1,7 +1,7 @@
 #include "parsers/input/ahead.h"
 
-#include <pthread.h>
-#include <sched.h>
+#include "base/thread.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -27,7 +27,7 @@ struct ReadAhead {
     void *context;
 
     bool is_running;
-    pthread_t thread;
+    Thread thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
     size_t filled, taken;
@@ -59,7 +59,7 @@ size_t ahead_batches_filled(void)
     return atomic_load_explicit(&batches_filled, memory_order_relaxed);
 }
 
-static void *work(void *argument)
+static void work(void *argument)
 {
     ReadAhead *ahead = argument;
     for (bool goes_on = true; goes_on;) {
@@ -72,7 +72,6 @@ static void *work(void *argument)
         goes_on &= !ahead->must_stop;
         pthread_mutex_unlock(&ahead->lock);
     }
-    return NULL;
 }
 
 ReadAhead *ahead_new(const Origin *origin)
@@ -114,7 +113,7 @@ bool ahead_start(ReadAhead *ahead, FillBatch *fill, void *context)
     sigfillset(&all);
     sigdelset(&all, SIGSEGV);
     pthread_sigmask(SIG_SETMASK, &all, &usual);
-    ahead->is_running = pthread_create(&ahead->thread, NULL, work, ahead) == 0;
+    ahead->is_running = thread_start(&ahead->thread, work, ahead);
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     return ahead->is_running;
 }
@@ -126,7 +125,7 @@ void ahead_free(ReadAhead *ahead)
         ahead->must_stop = true;
         pthread_cond_signal(&ahead->changed);
         pthread_mutex_unlock(&ahead->lock);
-        pthread_join(ahead->thread, NULL);
+        thread_join(&ahead->thread);
     }
     error_clear(&ahead->error);
     for (size_t slot = 0; slot < SLOTS; slot++)
