@@ -59,17 +59,6 @@ static inline uint64_t scan_stride_for(const char *block, char c)
     return hits;
 }
 
-/* Reads one byte more than SCAN_STRIDE. */
-static inline bool scan_stride_has_pair(const char *block, char first, char second)
-{
-    ScanBytes pairs = {0};
-#pragma GCC unroll 4
-    for (size_t i = 0; i < SCAN_STRIDE; i += SCAN_WIDTH)
-        pairs |= (scan_load(block + i) == (signed char)first) &
-                 (scan_load(block + i + 1) == (signed char)second);
-    return scan_hits(pairs) != 0;
-}
-
 static inline uint32_t scan_differences(const char *a, const char *b)
 {
     return scan_hits(scan_load(a) == scan_load(b)) ^ ((1U << SCAN_WIDTH) - 1);

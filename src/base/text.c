@@ -7,23 +7,6 @@ const char *text_find(Text text, const char *needle)
     return text.length ? memmem(text.at, text.length, needle, strlen(needle)) : NULL;
 }
 
-/* The C library's strstr() is as quick only on some processors. */
-const char *text_find_pair(Text text, char first, char second)
-{
-    size_t at = 0;
-    for (; at + SCAN_STRIDE < text.length; at += SCAN_STRIDE) {
-        if (scan_stride_has_pair(text.at + at, first, second))
-            return text.at + at +
-                   __builtin_ctzll(scan_stride_for(text.at + at, first) &
-                                   scan_stride_for(text.at + at + 1, second));
-    }
-    for (; at + 1 < text.length; at++) {
-        if (text.at[at] == first && text.at[at + 1] == second)
-            return text.at + at;
-    }
-    return NULL;
-}
-
 int text_compare(Text a, Text b)
 {
     const size_t shared = MIN(a.length, b.length);

@@ -111,8 +111,6 @@ static inline Text text_trim(Text text)
 
 /* These return NULL when there is no such place. */
 const char *text_find(Text text, const char *needle);
-/* For two characters in a row, in a long text. It is ten times as quick as text_find(). */
-const char *text_find_pair(Text text, char first, char second);
 
 static inline const char *text_find_char(Text text, char c)
 {

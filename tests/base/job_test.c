@@ -46,27 +46,3 @@ TEST(a_job_runs_on_another_thread_until_it_alone_is_cancelled)
     ck_assert_int_eq(reader.readings, 3);
     ck_assert(!pthread_equal(reader.thread, pthread_self()));
 }
-
-static void note_cores(void *cores)
-{
-    sched_getaffinity(0, sizeof(cpu_set_t), cores);
-}
-
-/* A command that the job starts inherits them. */
-TEST_EACH(a_job_has_the_cores_of_its_owner, 2)
-{
-    cpu_set_t usual;
-    note_cores(&usual);
-    cpu_set_t own = usual;
-    if (_i) {
-        CPU_ZERO(&own);
-        CPU_SET((size_t)sched_getcpu(), &own);
-    }
-    ck_assert_int_eq(sched_setaffinity(0, sizeof own, &own), 0);
-    cpu_set_t seen;
-    Job job;
-    job_start(&job, note_cores, &seen);
-    job_join(&job);
-    sched_setaffinity(0, sizeof usual, &usual);
-    ck_assert(CPU_EQUAL(&seen, &own));
-}

@@ -41,23 +41,6 @@ TEST_EACH(scans_by_the_block_agree_with_scans_by_the_byte, 20)
                       length - changed - 1);
 }
 
-TEST_EACH(a_pair_is_found_where_a_plain_search_finds_it, 20)
-{
-    enum { LONGEST = 4 * SCAN_STRIDE };
-    Random random = random_seeded(_i);
-    const char *pair = _i % 2 ? "\n\n" : "\n\r";
-    char bytes[LONGEST];
-    for (size_t i = 0; i < LONGEST; i++)
-        bytes[i] = random_below(&random, 6) ? '\0' : pair[random_below(&random, 2)];
-    for (size_t start = 0; start < LONGEST; start++) {
-        for (size_t end = start; end <= LONGEST; end++) {
-            const Text text = text_between(bytes + start, bytes + end);
-            if (text_find_pair(text, pair[0], pair[1]) != text_find(text, pair))
-                ck_abort_msg("they differ from %zu to %zu", start, end);
-        }
-    }
-}
-
 TEST(a_bad_or_dangerous_character_costs_only_itself)
 {
     const Text text = text_of("a\tb\x1b\xc2\x9b\xff\u00e9\xe2\x82");

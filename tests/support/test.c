@@ -2,6 +2,8 @@
 
 #include "base/dict.h"
 
+#include <sched.h>
+
 static Dict suite_names;
 static ARRAY(TCase *) cases;
 
@@ -18,6 +20,14 @@ void test_register(const char *file, const TTest *test, int repeats)
 uint32_t random_below(Random *random, size_t limit)
 {
     return (uint32_t)(hash_integer(random->state++ * 0x2545f4914f6cdd1dU + 1) % limit);
+}
+
+void keep_to_one_core(void)
+{
+    cpu_set_t core;
+    CPU_ZERO(&core);
+    CPU_SET((size_t)sched_getcpu(), &core);
+    ck_assert_int_eq(sched_setaffinity(0, sizeof core, &core), 0);
 }
 
 int main(void)

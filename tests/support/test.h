@@ -37,4 +37,7 @@ static inline Random random_seeded(int seed)
 /* From 0 up to, but not including, `limit`. */
 uint32_t random_below(Random *random, size_t limit);
 
+/* Until the test ends. */
+void keep_to_one_core(void);
+
 #endif

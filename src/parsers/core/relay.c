@@ -67,6 +67,11 @@ bool relay_next(Relay *relay, Text *records)
     return !relay->is_done;
 }
 
+bool relay_is_ahead(const Relay *relay)
+{
+    return relay->carrier && relay->carrier->ahead;
+}
+
 void relay_stop(Relay *relay)
 {
     Import *import = relay->import;

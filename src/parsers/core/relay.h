@@ -20,6 +20,8 @@ typedef struct Relay Relay;
 Relay *relay_start(Import *import, Produce *produce, void *state);
 /* Some whole records, aligned as malloc() aligns, and valid until the next call. */
 bool relay_next(Relay *relay, Text *records);
+/* False while the two take turns. Records may then point into the input's window. */
+bool relay_is_ahead(const Relay *relay);
 void relay_stop(Relay *relay);
 
 #endif

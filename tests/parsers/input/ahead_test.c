@@ -1,7 +1,6 @@
 #include "parsers/input/ahead.h"
 #include "support/fixture.h"
 
-#include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -100,18 +99,12 @@ TEST_EACH(a_load_takes_up_a_core_that_becomes_free, 2)
                       _i ? "app 1 1.0: 1 cycles:\n\t%16x f (app)\n\n" : "main;function%x 1\n",
                       line % 100);
     const char *path = save(&text, false);
-    cpu_set_t cores;
-    cpu_set_t one_core;
-    CPU_ZERO(&one_core);
-    CPU_SET((size_t)sched_getcpu(), &one_core);
-    ck_assert(!sched_getaffinity(0, sizeof cores, &cores) &&
-              !sched_setaffinity(0, sizeof one_core, &one_core));
+    keep_to_one_core();
     size_t before = ahead_batches_filled();
     ahead_share_cores(true);
     const Watcher watcher = {free_the_core_midway, &before};
     const Profile *profile =
         keep_profile(load_joined(&(Paths){&path, 1, 1}, NULL, JOIN_FILES, &watcher, &(Error){0}));
-    ck_assert(!sched_setaffinity(0, sizeof cores, &cores));
     ck_assert_uint_gt(ahead_batches_filled(), before);
     ck_assert_double_eq(grand_total(profile, "samples"), LINES);
 }

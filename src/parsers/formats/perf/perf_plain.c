@@ -5,11 +5,13 @@
 
 /* A batch has the text of its samples' new lines, then their records, then where those start. The
  * builder seldom needs the text, and whatever it touches has to move between the cores' caches.
+ * While the two take turns on one core, the lines are not copied but lent from the input's window.
  *
  * A record is this, the text of the header, and the length of each new line. */
 typedef struct {
     PerfHeader header; /* Its texts point to where `header_text` was in the window. */
     Text header_text;
+    const char *lent_lines; /* NULL when they are in the batch, from `text_start` on. */
     size_t text_start, shared;
     uint32_t line_count, lane;
 } PlainRecord;
@@ -22,9 +24,27 @@ typedef struct {
 
 typedef enum { PLAIN, NOT_PLAIN, PAST_THE_WINDOW } Layout;
 
+/* The first newline that lies `gap` bytes after another, or NULL. It keeps the newlines of each
+ * stride on its way, and the last stride may reach into the input's padding. strstr() could find
+ * the place too, but on many processors it is ten times slower. */
+static const char *find_blank_line(NewlineBits *newlines, Text text, size_t gap)
+{
+    ARRAY_RESERVE(newlines, text.length / SCAN_STRIDE + 1);
+    uint64_t *next = newlines->at;
+    uint64_t previous = 0;
+    for (const char *at = text.at; at < text_end(text); at += SCAN_STRIDE) {
+        const uint64_t hits = *next++ = scan_stride_for(at, '\n');
+        const uint64_t ends = hits & (hits << gap | previous >> (SCAN_STRIDE - gap));
+        if (ends)
+            return at + __builtin_ctzll(ends);
+        previous = hits;
+    }
+    return NULL;
+}
+
 /* Pasting can put blank lines inside call chains, so with headers it takes the start of the next
  * one to show that a chain has ended. */
-static Layout find_sample(Text window, bool has_headers, Extent *sample)
+static Layout find_sample(PerfPlainScan *scan, Text window, Extent *sample)
 {
     enum { LONGEST_AWAITED = 64 << 10 };
     const Layout unfinished = window.length < LONGEST_AWAITED ? PAST_THE_WINDOW : NOT_PLAIN;
@@ -35,15 +55,16 @@ static Layout find_sample(Text window, bool has_headers, Extent *sample)
     const char *chain = *window.at == '\t' ? window.at : newline + 1;
     if (*chain != '\t' || !first_line.length)
         return NOT_PLAIN;
-    const Text ending = text_of(newline[-1] == '\r' ? "\r\n" : "\n");
-    const char *last = text_find_pair(text_between(chain, text_end(window)), '\n', *ending.at);
-    if (!last || last + 1 + ending.length >= text_end(window))
+    const bool has_returns = newline[-1] == '\r';
+    const Text rest = text_between(chain, text_end(window));
+    const char *blank = find_blank_line(&scan->newlines, rest, has_returns ? 2 : 1);
+    if (!blank || blank + 1 >= text_end(window))
         return unfinished;
     *sample = (Extent){.header = chain > window.at ? first_line : (Text){0},
-                       .chain = text_between(chain, last + 1),
-                       .end = last + 1 + ending.length};
-    const bool is_ended = !has_headers || (unsigned char)*sample->end >= ' ';
-    return is_ended && sample->end[-1] == '\n' ? PLAIN : NOT_PLAIN;
+                       .chain = text_between(chain, blank - has_returns),
+                       .end = blank + 1};
+    const bool is_ended = !scan->has_headers || (unsigned char)*sample->end >= ' ';
+    return is_ended && (!has_returns || blank[-1] == '\r') ? PLAIN : NOT_PLAIN;
 }
 
 /* The length of the whole lines that both end in. Unless the texts are equal, a line counts only
@@ -70,27 +91,37 @@ static inline bool has_padded_address(Text line)
            line.at[1 + PERF_ADDRESS_WIDTH] == ' ';
 }
 
-/* Lists where each line ends. Whether a stride holds a newline cannot be predicted, so its first is
- * stored without a branch. The last stride may reach into the input's padding. */
-static size_t find_line_ends(IdArray *ends, Text lines)
+/* Lists the first of a stride's newlines, if it has any, without a branch. */
+static inline uint32_t *list_first(uint32_t *next, uint32_t start, uint64_t hits)
 {
     const uint64_t top_bit = UINT64_C(1) << (SCAN_STRIDE - 1);
-    ARRAY_RESERVE(ends, lines.length + SCAN_STRIDE);
+    *next = start + (uint32_t)__builtin_ctzll(hits | top_bit);
+    return next + (hits != 0);
+}
+
+/* Lists where the lines in the first `length` bytes end. How many newlines a stride holds cannot
+ * be predicted, but it is seldom more than two. */
+static size_t find_line_ends(IdArray *ends, const uint64_t *newlines, size_t length)
+{
+    ARRAY_RESERVE(ends, length + SCAN_STRIDE);
     uint32_t *next = ends->at;
-    for (uint32_t start = 0; start < lines.length; start += SCAN_STRIDE) {
-        uint64_t hits = scan_stride_for(lines.at + start, '\n');
+    for (uint32_t start = 0; start < length; start += SCAN_STRIDE) {
+        uint64_t hits = *newlines++;
+        next = list_first(next, start, hits);
         do {
-            *next = start + (uint32_t)__builtin_ctzll(hits | top_bit);
-            next += (hits != 0) & (*next < lines.length);
-        } while (hits &= hits - 1);
+            hits &= hits - 1;
+            next = list_first(next, start, hits);
+        } while (hits & (hits - 1));
     }
+    while (next > ends->at && next[-1] >= length)
+        next--;
     return (size_t)(next - ends->at);
 }
 
 /* Returns their number, or NONE if one is no frame. */
 static uint32_t add_lines(PerfPlainScan *scan, Text lines)
 {
-    const size_t count = find_line_ends(&scan->line_ends, lines);
+    const size_t count = find_line_ends(&scan->line_ends, scan->newlines.at, lines.length);
     uint32_t *lengths = record_add(&scan->records, count * sizeof *lengths);
     const char *at = lines.at;
     for (size_t i = 0; i < count; i++) {
@@ -122,9 +153,11 @@ static bool add_sample(PerfPlainScan *scan, const Extent *sample, Buffer *batch)
         records->count = start;
         return false;
     }
+    const char *lent_lines = relay_is_ahead(scan->relay) ? NULL : new_lines.at;
     *(PlainRecord *)(records->at + start) =
-        (PlainRecord){header, sample->header, batch->count, shared, line_count, lane};
-    record_add_text(batch, new_lines);
+        (PlainRecord){header, sample->header, lent_lines, batch->count, shared, line_count, lane};
+    if (!lent_lines)
+        record_add_text(batch, new_lines);
     scan->chains[lane] = sample->chain;
     return true;
 }
@@ -138,17 +171,19 @@ static void copy_chains(PerfPlainScan *scan)
     }
 }
 
-/* A pipe may stall, and then the sample at its end must not be held back. */
+/* A pipe may stall, and then the sample at its end must not be held back. Nor may the window move
+ * while lines are lent from it. */
 static void scan_samples(PerfPlainScan *scan, Input *input, Buffer *batch, size_t enough)
 {
     while (batch->count + scan->records.count < enough) {
         Extent sample;
-        const Layout layout = find_sample(input_window(input), scan->has_headers, &sample);
+        const Layout layout = find_sample(scan, input_window(input), &sample);
         if (layout == PLAIN && add_sample(scan, &sample, batch)) {
             input->at = sample.end;
             continue;
         }
-        if (layout != PAST_THE_WINDOW || !input->origin->size)
+        const bool has_lent = scan->records.count && !relay_is_ahead(scan->relay);
+        if (layout != PAST_THE_WINDOW || !input->origin->size || has_lent)
             return;
         copy_chains(scan);
         if (!input_more(input))
@@ -173,6 +208,7 @@ void perf_plain_scan_free(PerfPlainScan *scan)
     for (size_t lane = 0; lane < PERF_LANES; lane++)
         free(scan->copies[lane].at);
     ARRAY_FREE(&scan->records);
+    ARRAY_FREE(&scan->newlines);
     ARRAY_FREE(&scan->line_ends);
 }
 
@@ -188,7 +224,7 @@ PerfPlainSample perf_take_plain_sample(Text batch, Text *records)
     const char *header_text = record_take(records, record->header_text.length);
     PerfPlainSample sample = {
         .header = record->header,
-        .chain = {.text = batch.at + record->text_start,
+        .chain = {.text = record->lent_lines ? record->lent_lines : batch.at + record->text_start,
                   .lengths = record_take(records, record->line_count * sizeof(uint32_t)),
                   .line_count = record->line_count,
                   .shared = record->shared,

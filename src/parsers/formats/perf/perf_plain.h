@@ -11,14 +11,19 @@
 /* True when a line is the header of a sample in this file; `line` is empty for a missing one. */
 typedef bool AcceptsHeader(const void *context, const PerfHeader *header, Text line);
 
-/* Starts zeroed, but for the first three. */
+/* For each SCAN_STRIDE bytes of a text, a bit at each newline. */
+typedef ARRAY(uint64_t) NewlineBits;
+
+/* Starts zeroed, but for the first four. */
 typedef struct {
     _Alignas(CACHE_LINE) AcceptsHeader *accepts;
     const void *context;
     bool has_headers;
+    const Relay *relay;
     Text chains[PERF_LANES]; /* The latest of each lane: in the input's window, or in its copy. */
     Buffer copies[PERF_LANES];
     Buffer records;
+    NewlineBits newlines; /* Of the latest chain. */
     IdArray line_ends;
 } PerfPlainScan;
 
@@ -31,7 +36,7 @@ typedef struct {
 Produce perf_produce_plain_samples;
 void perf_plain_scan_free(PerfPlainScan *scan);
 
-/* The records of a batch, of which there is at least one. A sample points into its batch. */
+/* The records of a batch, of which there is at least one. A sample lasts as long as its batch. */
 Text perf_plain_records(Text batch);
 PerfPlainSample perf_take_plain_sample(Text batch, Text *records);
 

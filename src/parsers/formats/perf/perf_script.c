@@ -280,6 +280,7 @@ static void take_plain_samples(Reader *reader)
     PerfPlainScan scan = {
         .accepts = accepts_header, .context = &style, .has_headers = reader->style.has_headers};
     Relay *relay = relay_start(reader->import, perf_produce_plain_samples, &scan);
+    scan.relay = relay;
     for (Text batch; relay_next(relay, &batch);) {
         Text records = perf_plain_records(batch);
         PerfPlainSample sample = perf_take_plain_sample(batch, &records);

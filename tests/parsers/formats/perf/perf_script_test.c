@@ -278,6 +278,45 @@ TEST_EACH(reusing_outer_frames_changes_no_stack, 8)
     ARRAY_FREE(&text);
 }
 
+/* A blank line that holds blanks ends a sample too, but not a plain one. */
+static const Profile *load_line_by_line(Text text)
+{
+    Buffer slow = {0};
+    for (Text line; text_take_line(&text, &line);)
+        buffer_format(&slow, "%.*s%s\n", TEXT_ARGS(line), line.length ? "" : " ");
+    const Profile *profile = load_text(buffer_string(&slow));
+    ARRAY_FREE(&slow);
+    return profile;
+}
+
+/* Lines from a few bytes to two strides, read by two threads or by one beside another load. */
+TEST_EACH(lines_of_any_length_read_as_they_do_one_by_one, 4)
+{
+    Random random = random_seeded(_i);
+    const char *newline = _i % 2 ? "\r\n" : "\n";
+    Buffer text = {0};
+    buffer_append(&text, text_of(HEADER LEAF "\n"));
+    while (text.count < 2 << 20) {
+        buffer_append(&text, text_of("app 1 5.000001: cycles:"));
+        for (uint32_t depth = 1 + random_below(&random, 9); depth--;) {
+            const int width = (int)random_below(&random, random_below(&random, 2) ? 4 : 130);
+            buffer_format(&text, "%s\t1 f%0*d", newline, width, 0);
+        }
+        buffer_format(&text, "%s%s", newline, newline);
+    }
+    if (_i >= 2) {
+        keep_to_one_core();
+        ahead_share_cores(true);
+    }
+    const size_t batches = ahead_batches_filled();
+    const Profile *profile = load_file(scratch_file("test", buffer_string(&text)));
+    ck_assert((ahead_batches_filled() == batches) == (_i >= 2));
+    ck_assert(strcmp(stacks_of(profile, "samples"),
+                     stacks_of(load_line_by_line(buffer_text(&text)), "samples")) == 0);
+    ck_assert_str_eq(warnings_of(profile), "");
+    ARRAY_FREE(&text);
+}
+
 /* More threads than lanes, and now and then a sample that must be read line by line. */
 TEST_EACH(a_long_file_with_odd_samples_reads_as_it_does_line_by_line, 4)
 {
@@ -298,11 +337,7 @@ TEST_EACH(a_long_file_with_odd_samples_reads_as_it_does_line_by_line, 4)
             buffer_format(&text, "app 1 5.%06d: PERF_RECORD_EXIT(1:1):(1:1)%s", sample, newline);
     }
     const Profile *profile = load_file(scratch_file("test", buffer_string(&text)));
-    /* A blank line that holds blanks ends a sample too, but not a plain one. */
-    Buffer slow = {0};
-    for (Text rest = buffer_text(&text), line; text_take_line(&rest, &line);)
-        buffer_format(&slow, "%.*s%s\n", TEXT_ARGS(line), line.length ? "" : " ");
-    const Profile *expected = load_text(buffer_string(&slow));
+    const Profile *expected = load_line_by_line(buffer_text(&text));
     ck_assert_double_eq(grand_total(profile, "samples"), 9000);
     const Query by_thread = {.grouping = GROUP_BY_THREAD};
     ck_assert(strcmp(stacks_of_tree(tree_of(profile, &by_thread), 0),
@@ -310,7 +345,6 @@ TEST_EACH(a_long_file_with_odd_samples_reads_as_it_does_line_by_line, 4)
     assert_contains(warnings_of(expected), "skipped");
     assert_contains(warnings_of(profile), warnings_of(expected));
     ARRAY_FREE(&text);
-    ARRAY_FREE(&slow);
 }
 
 TEST_EACH(blank_lines_inside_call_chains_change_nothing, 4)
