@@ -105,3 +105,19 @@ void stacks_reindex(Stacks *stacks)
     }
     hash_free(&old);
 }
+
+/* They are added again in place, since none gets a higher id than it had. */
+StackId *stacks_merge(Stacks *stacks, const bool *may_repeat)
+{
+    const StackArray old = stacks->all;
+    StackId *ids = NEW(StackId, old.count);
+    stacks->all.count = stacks->links.count = ROOT + 1;
+    stacks->links.at[ROOT] = (StackLinks){.record = NONE};
+    hash_free(&stacks->index);
+    for (StackId stack = ROOT + 1; stack < old.count; stack++) {
+        const Stack call = {ids[old.at[stack].parent], old.at[stack].function};
+        ids[stack] = may_repeat[stack] ? stacks_call(stacks, call.parent, call.function)
+                                       : stacks_add(stacks, call.parent, call.function);
+    }
+    return ids;
+}

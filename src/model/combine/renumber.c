@@ -68,17 +68,34 @@ static void replace_with_copy(Profile *profile)
     profile_free(copy);
 }
 
+/* Records that now have one stack stay apart, as they may. */
+static void merge_stacks(Profile *profile, const bool *may_repeat)
+{
+    StackId *ids = stacks_merge(&profile->stacks, may_repeat);
+    ARRAY_EACH (record, &profile->records)
+        record->stack = ids[record->stack];
+    ARRAY_EACH (stack, &profile->locations.stack_of_trace)
+        *stack = ids[*stack];
+    hash_free(&profile->record_index);
+    free(ids);
+}
+
 void profile_renumber(Profile *profile, IdSlice ids)
 {
     Matrix old_totals = profile->graph.totals;
     renumber_all(profile, ids);
     matrix_free(&old_totals);
-    stacks_reindex(&profile->stacks);
-    hash_free(&profile->locations.index);
-    /* Copying adds up whatever may now be repeated. */
-    bool *repeats = find_repeats(&profile->stacks.all, ids);
-    if (repeats || profile->lines.lines.count || profile->graph.edges.count)
+    /* Copying adds up the lines and edges that may now be repeated. */
+    if (profile->lines.lines.count || profile->graph.edges.count) {
         replace_with_copy(profile);
+        return;
+    }
+    hash_free(&profile->locations.index);
+    bool *repeats = find_repeats(&profile->stacks.all, ids);
+    if (repeats)
+        merge_stacks(profile, repeats);
+    else
+        stacks_reindex(&profile->stacks);
     free(repeats);
 }
 

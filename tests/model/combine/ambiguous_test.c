@@ -1,4 +1,5 @@
 #include "model/combine/compare.h"
+#include "model/contract.h"
 #include "support/shell.h"
 #include "support/sketch.h"
 
@@ -70,6 +71,35 @@ TEST(stacks_of_a_base_that_joining_makes_alike_become_one)
     ck_assert_str_eq(stacks_of(profile, "samples"),
                      "a;step;x;y 9 0\nm 0 1\nm;step;x 18 0\nstep 0 1\nz 4 0\n");
     ck_assert_uint_eq(profile->stacks.all.count - profile->before_base.stacks, 7);
+}
+
+/* With places, the two functions called `step` are told apart. */
+static const char *random_steps(int seed, bool has_places)
+{
+    Random random = random_seeded(seed);
+    const char *const frames[] = {"step (a.py)", "step (b.py)", "c (c.py:1)", "c (c.py:2)", "d",
+                                  "e",           "f",           "g",          "h"};
+    Buffer text = {0};
+    for (int line = 0; line < 200; line++) {
+        for (uint32_t depth = 1 + random_below(&random, 4); depth--;) {
+            const uint32_t frame = random_below(&random, COUNT_OF(frames));
+            buffer_format(&text, "%s%s", frame < 2 && !has_places ? "step" : frames[frame],
+                          depth ? ";" : " 1\n");
+        }
+    }
+    buffer_string(&text);
+    return keep(text.at, free);
+}
+
+TEST_EACH(joining_gives_the_stacks_of_a_profile_that_never_told_them_apart, 20)
+{
+    const Profile *base = load_text(random_steps(_i + 1, false));
+    Profile *joined = load_text(random_steps(_i, true));
+    Profile *expected = load_text(random_steps(_i, false));
+    ck_assert(profile_compare(joined, base, NULL) && profile_compare(expected, base, NULL));
+    profile_assert_contract(joined);
+    ck_assert_uint_eq(joined->stacks.all.count, expected->stacks.all.count);
+    ck_assert_str_eq(stacks_of(joined, "samples"), stacks_of(expected, "samples"));
 }
 
 TEST(joining_leaves_the_base_as_it_was)
