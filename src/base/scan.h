@@ -31,16 +31,26 @@ static inline ScanBytes scan_load_part(const char *block, size_t length)
     return part;
 }
 
+/* scan_hits() for any processor. Each lane keeps another bit, and the product adds up eight lanes
+ * in its top byte. */
+static inline uint32_t scan_hits_portably(ScanBytes comparison)
+{
+    const uint64_t lane_bits = 0x8040201008040201;
+    const uint64_t each_byte = 0x0101010101010101;
+    uint64_t halves[2];
+    memcpy(halves, &comparison, sizeof halves);
+    const uint64_t low = (le64toh(halves[0]) & lane_bits) * each_byte >> 56;
+    const uint64_t high = (le64toh(halves[1]) & lane_bits) * each_byte >> 56;
+    return (uint32_t)(high << 8 | low);
+}
+
 /* Bit i is set where lane i of a comparison is true. */
 static inline uint32_t scan_hits(ScanBytes comparison)
 {
 #ifdef __SSE2__
     return (uint32_t)_mm_movemask_epi8((__m128i)comparison);
 #else
-    uint32_t hits = 0;
-    for (unsigned i = 0; i < SCAN_WIDTH; i++)
-        hits |= (uint32_t)(comparison[i] != 0) << i;
-    return hits;
+    return scan_hits_portably(comparison);
 #endif
 }
 

@@ -41,6 +41,17 @@ TEST_EACH(scans_by_the_block_agree_with_scans_by_the_byte, 20)
                       length - changed - 1);
 }
 
+TEST(every_set_of_lanes_becomes_its_bits)
+{
+    for (uint32_t bits = 0; bits < 1 << SCAN_WIDTH; bits++) {
+        ScanBytes lanes = {0};
+        for (int lane = 0; lane < SCAN_WIDTH; lane++)
+            lanes[lane] = bits >> lane & 1 ? -1 : 0;
+        if (scan_hits(lanes) != bits || scan_hits_portably(lanes) != bits)
+            ck_abort_msg("wrong for %#x", bits);
+    }
+}
+
 TEST(a_bad_or_dangerous_character_costs_only_itself)
 {
     const Text text = text_of("a\tb\x1b\xc2\x9b\xff\u00e9\xe2\x82");
