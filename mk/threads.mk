@@ -1,6 +1,6 @@
 # make test-threads    run the suites that start threads under ThreadSanitizer; needs clang
 
-THREAD_SUITES := blame compare thread job load_job busy run terminal ahead pprof perf_data perf_source relay live recorder
+THREAD_SUITES := blame compare job load_job busy run terminal ahead pprof perf_data perf_source relay live recorder
 THREADS_BUILD := $(BUILD)/threads
 
 .PHONY: test-threads

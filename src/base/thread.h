@@ -1,9 +1,8 @@
-/* A thread that starts at once if a core is free, with as much stack as the main one. */
+/* A thread with as much stack as the main one, and a spare stack for signal handlers. */
 #ifndef BASE_THREAD_H
 #define BASE_THREAD_H
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdbool.h>
 
 /* All of it is private. */
@@ -11,7 +10,6 @@ typedef struct {
     pthread_t id;
     void (*work)(void *context);
     void *context;
-    cpu_set_t cores; /* Those that its creator may use. */
 } Thread;
 
 /* False when there is no thread to be had. Else `thread` must not move until thread_join(). */
