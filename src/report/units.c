@@ -41,6 +41,8 @@ static Human scaled(const char *sign, double value, Unit unit)
 {
     /* A count fits its column unrounded up to here. */
     const double exact_count_limit = 99999.5;
+    /* A sum of means can miss a whole number by this share of itself. */
+    const double rounding_error = 1e-9;
     const bool is_small_count = unit == UNIT_COUNT && value < exact_count_limit;
     const Scale *scale = scales[unit];
     while (!is_small_count && scale < &scales[unit][MOST_SCALES - 1] &&
@@ -48,7 +50,7 @@ static Human scaled(const char *sign, double value, Unit unit)
         scale++;
     value /= scale->size;
     int decimals = value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
-    if (scale->size == 1 && value == floor(value))
+    if (scale->size == 1 && fabs(value - round(value)) <= value * rounding_error)
         decimals = 0;
     Human human;
     if (value > 0 && value < 0.01)

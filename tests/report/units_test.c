@@ -19,6 +19,8 @@ static const struct {
     {99999, UNIT_COUNT, "99999"},
     {50.9e6, UNIT_COUNT, "50.9 M"},
     {1.25, UNIT_COUNT, "1.25"},
+    {(0.1 + 0.2) * 10, UNIT_COUNT, "3"},
+    {3.001, UNIT_COUNT, "3.00"},
     {0.004, UNIT_COUNT, "0.004"},
     {-2048, UNIT_BYTES, "-2.00 KiB"},
 };
