@@ -48,8 +48,9 @@ Stacks stacks_linked(const StackArray *all);
 
 /* Lets stacks_find() work again after the stacks' functions got other ids. */
 void stacks_reindex(Stacks *stacks);
-/* The same where some have become alike, and are flagged. Makes one of those, and returns the new
- * id of each stack for the caller to free. The stacks forget their records. */
+/* Like stacks_reindex(), but makes one stack of those that are now equal. Only the flagged ones are
+ * compared. Returns each stack's new id, for the caller to free. All stacks forget their records.
+ */
 StackId *stacks_merge(Stacks *stacks, const bool *may_repeat);
 
 /* Finds or adds. */

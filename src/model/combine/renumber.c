@@ -68,7 +68,8 @@ static void replace_with_copy(Profile *profile)
     profile_free(copy);
 }
 
-/* Records that now have one stack stay apart, as they may. */
+/* Records that now have one stack stay apart, so that they still show the size of one sample.
+ * They can no longer be found by their stack, so any cost that is added gets a new record. */
 static void merge_stacks(Profile *profile, const bool *may_repeat)
 {
     StackId *ids = stacks_merge(&profile->stacks, may_repeat);

@@ -64,6 +64,7 @@ static Layout find_sample(PerfPlainScan *scan, Text window, Extent *sample)
                        .chain = text_between(chain, blank - has_returns),
                        .end = blank + 1};
     const bool is_ended = !scan->has_headers || (unsigned char)*sample->end >= ' ';
+    /* Two newlines around any one byte pass for a blank line of a file with returns. */
     return is_ended && (!has_returns || blank[-1] == '\r') ? PLAIN : NOT_PLAIN;
 }
 
