@@ -53,6 +53,7 @@ typedef struct {
     double lost_samples;
     /* For the dumps of a heap: what tells their process from others, and their order within it. */
     uint64_t process, sequence;
+    uint64_t digest;        /* Of its stacks and costs as read, so that it is known again. */
     StringId unread_events; /* A list for people, such as "jdk.GCHeapSummary (12), ...". */
 } Recording;
 

@@ -65,10 +65,8 @@ void runs_add(PackedRuns *runs, const Matrix *weights, MetricId column)
     }
     for (uint32_t record = 0; record < weights->rows; record++) {
         const double value = matrix_get(weights, record, column);
-        if (value <= 0)
-            continue;
-        append_entry(&packer, (RunEntry){record, value});
-        run->digest = hash_integer(pair_key(run->digest, hash_bytes(&value, sizeof value)));
+        if (value > 0)
+            append_entry(&packer, (RunEntry){record, value});
     }
     finish(&packer, runs);
 }
@@ -76,7 +74,7 @@ void runs_add(PackedRuns *runs, const Matrix *weights, MetricId column)
 void runs_add_moved(PackedRuns *runs, const PackedRun *run, MetricId column,
                     const uint32_t *records)
 {
-    Packer packer = {.run = {.column = column, .digest = run->digest, .step = run->step}};
+    Packer packer = {.run = {.column = column, .step = run->step}};
     Text rest = run->packed;
     for (RunEntry entry = {0}; run_take_entry(run, &rest, &entry);)
         append_entry(&packer, (RunEntry){records[entry.record], entry.value});

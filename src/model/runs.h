@@ -9,8 +9,7 @@
 /* One run's values in one column, for the records that have any. */
 typedef struct {
     MetricId column;
-    uint32_t digest; /* Of the values, so that the same run is known again. */
-    double step;     /* The smallest value, of which a sampled run's others are multiples. */
+    double step; /* The smallest value, of which a sampled run's others are multiples. */
     Text packed;
 } PackedRun;
 

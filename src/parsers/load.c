@@ -178,13 +178,8 @@ static void label_file(Profile *profile, const char *file)
  * and a backup can be of an earlier run, so both the name and the contents must agree. */
 static bool is_copy(Load *load, const Profile *profile, const char *path)
 {
-    const Matrix *weights = &profile->weights.sides[SIDE_NEWER];
-    const StackArray *stacks = &profile->stacks.all;
-    const uint32_t digest[] = {
-        hash_bytes(weights->cells.at, weights->cells.count * sizeof *weights->cells.at),
-        hash_bytes(stacks->at, stacks->count * sizeof *stacks->at)};
     Buffer key = {0};
-    BUFFER_APPEND_VALUE(&key, digest);
+    BUFFER_APPEND_VALUE(&key, profile->recordings.at[0].digest);
     buffer_append(&key, path_of_original(text_of(path)));
     const uint32_t known = dict_count(&load->originals);
     const bool is_known = dict_intern(&load->originals, buffer_text(&key)) < known;

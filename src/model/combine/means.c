@@ -38,13 +38,13 @@ void profile_take_means(Profile *sum)
 static bool has_run(const Profile *profile, const Profile *run)
 {
     size_t known = 0;
-    ARRAY_EACH (new, &run->runs.all) {
+    ARRAY_EACH (new, &run->recordings) {
         bool is_known = false;
-        ARRAY_EACH (old, &profile->runs.all)
+        ARRAY_EACH (old, &profile->recordings)
             is_known |= old->digest == new->digest;
         known += is_known;
     }
-    return known == run->runs.all.count;
+    return known == run->recordings.count;
 }
 
 static bool add_run(Profile *means, const Profile *run, Error *error)

@@ -39,6 +39,14 @@ static void name_threads(Import *import)
     free(threads);
 }
 
+static uint64_t digest_of(const Profile *profile)
+{
+    const Matrix *weights = &profile->weights.sides[SIDE_NEWER];
+    const StackArray *stacks = &profile->stacks.all;
+    return pair_key(hash_bytes(weights->cells.at, weights->cells.count * sizeof *weights->cells.at),
+                    hash_bytes(stacks->at, stacks->count * sizeof *stacks->at));
+}
+
 static void keep_recording(Import *import)
 {
     Profile *profile = import->profile;
@@ -49,6 +57,7 @@ static void keep_recording(Import *import)
     Recording recording = import->recording;
     recording.file = symbols_string(profile->symbols, text_of(import->input->origin->name));
     recording.format = profile->format;
+    recording.digest = digest_of(profile);
     recording.unread_events = symbols_string(profile->symbols, buffer_text(&unread));
     ARRAY_PUSH(&profile->recordings, recording);
     ARRAY_FREE(&unread);

@@ -1,5 +1,7 @@
 #include "model/combine/compare.h"
+#include "model/combine/means.h"
 #include "model/contract.h"
+#include "model/stats/sampling.h"
 #include "support/shell.h"
 #include "support/sketch.h"
 
@@ -100,6 +102,25 @@ TEST_EACH(joining_gives_the_stacks_of_a_profile_that_never_told_them_apart, 20)
     profile_assert_contract(joined);
     ck_assert_uint_eq(joined->stacks.all.count, expected->stacks.all.count);
     ck_assert_str_eq(stacks_of(joined, "samples"), stacks_of(expected, "samples"));
+}
+
+TEST(a_run_is_known_again_after_its_functions_were_joined)
+{
+    const char *const text = "main;step (a.py) 10\nmain;step (b.py) 30\n";
+    Profile *shown = load_text(text);
+    ck_assert(profile_compare(shown, load_text("main;step 20\n"), NULL));
+    Error error = {0};
+    ck_assert_ptr_null(profile_with_run(shown, load_text(text), &error));
+    assert_contains(error.message, "counted already");
+    error_clear(&error);
+}
+
+TEST(joining_leaves_the_size_of_one_sample_as_it_was)
+{
+    Profile *profile = load_text("f;step (a.py) 1000000\nf;step (b.py) 1000000\n"
+                                 "g;step (a.py) 1000000\ng;step (b.py) 1000000\nh 14000000\n");
+    ck_assert(profile_compare(profile, load_text("f;step 1000000\nh 9000000\n"), NULL));
+    ck_assert_double_eq(sample_cost(profile, 0), 1000000);
 }
 
 TEST(joining_leaves_the_base_as_it_was)

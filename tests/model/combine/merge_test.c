@@ -175,6 +175,7 @@ TEST(a_comparison_with_one_more_run_still_pairs_with_a_base_of_another_binary)
     Profile *first = sketch("x", "time", "main|new#1;work|new#2=6");
     ck_assert(profile_compare(first, base, NULL));
     Profile *run = sketch("x", "time", "main|new#1;work|new#2=8");
+    ARRAY_PUSH(&run->recordings, (Recording){.format = "x"});
     Profile *means = profile_with_run(first, run, NULL);
     ck_assert_uint_eq(symbols_count(means->symbols), 2);
     ck_assert(profile_compare(means, base, NULL));
