@@ -123,8 +123,8 @@ TEST(pprof_keeps_a_line_within_a_function_without_calling_it_the_start)
     ck_assert(functions[function_of(again, "g")].is_placed);
 }
 
-static const char *const with_inlining[] = {"data/perf-data/dwarf.perf.data",
-                                            "data/heaptrack/orders.heaptrack.zst",
+/* These name their inlined calls themselves. A perf.data needs the binaries that ran for that. */
+static const char *const with_inlining[] = {"data/heaptrack/orders.heaptrack.zst",
                                             "data/pprof/cpu.pb.gz", "data/jfr/ledger.jfr"};
 
 TEST_EACH(pprof_keeps_inlined_calls_and_the_module_of_each, COUNT_OF(with_inlining))

@@ -112,6 +112,19 @@ TEST_EACH(inlined_calls_and_lines_are_found_wherever_they_are_kept, COUNT_OF(bui
     ck_assert_int_eq(access(profile_text(profile, leaf->binary).at, R_OK), 0);
 }
 
+TEST(a_pprof_export_keeps_inlined_calls_without_the_binary)
+{
+    build("");
+    scratch_bytes("perf.data", tape_as_file(tape_of_hot_spot(true)));
+    output_of("flametop $T/perf.data --export pprof > $T/app.pb.gz && rm $T/app");
+    const Profile *again = load_file(scratch_file("app.pb.gz", NULL));
+    ck_assert_str_eq(stacks_of(again, "samples"), WHOLE_STACK);
+    ck_assert_str_eq(function_module(again->symbols, function_of(again, "inner")).at, "app");
+    ck_assert_str_eq(
+        output_of("flametop $T/app.pb.gz --no-inline --metric samples --export folded"),
+        "main;work 1\n");
+}
+
 /* gcc mangles no name for any of these, and gives a lambda's function no line. */
 static const char local_source[] =
     "#define INLINE __attribute__((always_inline))\n"
